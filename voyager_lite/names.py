@@ -1,0 +1,37 @@
+"""Names as people type them."""
+
+import difflib
+import re
+from collections.abc import Collection
+
+
+def tidy(typed: str) -> str:
+    """Turn "Iron Pickaxe" or "minecraft:iron_pickaxe" into "iron_pickaxe"."""
+    return re.sub(r"[\s_-]+", "_", typed.strip().lower().removeprefix("minecraft:"))
+
+
+def match(typed: str, known: Collection[str]) -> str | None:
+    """The known name that `typed` means, whatever its case, spacing or number."""
+    if typed in known:
+        return typed
+    name = tidy(typed)
+    forms = (
+        name,
+        name.removesuffix("s"),
+        name.removesuffix("es"),
+        re.sub("ies$", "y", name),
+        re.sub("ves$", "f", name),
+        name + "s",
+    )
+    return next((form for form in forms if form in known), None)
+
+
+def suggestion(typed: str, known: Collection[str]) -> str:
+    """A sentence that offers the nearest known name, with a leading space; or nothing."""
+    close = difflib.get_close_matches(tidy(typed)[:100], sorted(known), n=1)
+    return f" Did you mean {close[0]}?" if close else ""
+
+
+def words(name: str) -> list[str]:
+    """The words of a name. The last one usually says what kind of thing it is."""
+    return name.split("_")

@@ -1,0 +1,267 @@
+"""The plain records that the world, the roles and the store hand to one another.
+
+All are frozen and hold only plain data, so pydantic can carry them to and from JSON.
+"""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+HintLevel = Literal["book", "feedback", "opaque"]
+Role = Literal["input", "fuel", "tool", "station", "target"]
+GoalVerb = Literal[
+    "get", "hold", "mine", "attack", "use", "place", "eat", "equip", "sleep", "reach", "other"
+]
+
+
+@dataclass(frozen=True)
+class Need:
+    """One requirement of a deed. Any of `names` will do; inputs and fuel are used up."""
+
+    role: Role
+    names: tuple[str, ...]
+    count: int = 1
+
+    def __str__(self) -> str:
+        names = " or ".join(self.names)
+        return {
+            "input": f"{self.count} {names}",
+            "fuel": f"fuel ({names})",
+            "tool": f"a tool ({names})",
+            "station": f"a {names} placed nearby",
+            "target": f"something to use it on ({names})",
+        }[self.role]
+
+
+@dataclass(frozen=True)
+class Hint:
+    """What holding an item shows: that it helps to make `product` by `verb`.
+
+    `needs` and `makes`, the rest of the recipe, are shown only under `book` hints.
+    """
+
+    verb: str
+    product: str
+    needs: tuple[Need, ...] = ()
+    makes: int = 0
+
+
+@dataclass(frozen=True)
+class Sighting:
+    """A kind of block, creature or biome on one layer: how much of it was seen, and one place."""
+
+    name: str
+    kind: Literal["block", "creature", "biome"]
+    count: int
+    x: int
+    y: int
+    layer: int
+
+
+@dataclass(frozen=True)
+class Observation:
+    """All that the player can tell at one tick. x grows east, y south, and layer 0 is the top."""
+
+    tick: int
+    x: int
+    y: int
+    layer: int
+    layers: int
+    biome: str
+    night: bool
+    #: Meter name to (level, maximum). The player dies when the first one reaches zero.
+    meters: dict[str, tuple[int, int]]
+    inventory: dict[str, int]
+    #: Uses left in the one in hand, for each held item that wears out.
+    uses_left: dict[str, int] = field(default_factory=dict)
+    equipped: tuple[str, ...] = ()
+    facing: str = "south"
+    #: What stands on the four tiles beside the player, by compass direction.
+    beside: dict[str, str] = field(default_factory=dict)
+    #: What is in view, with the place of the nearest, nearest first.
+    nearby: tuple[Sighting, ...] = ()
+    #: All that has been seen in this world, with the place of the latest.
+    seen: tuple[Sighting, ...] = ()
+    #: For things held or seen: any of "food", "fuel", "station", "armour" and "hostile".
+    marks: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    #: For each item that has been held, in order of id: what it helps to make.
+    hints: dict[str, tuple[Hint, ...]] = field(default_factory=dict)
+    achievements: dict[str, bool] = field(default_factory=dict)
+
+    def __str__(self) -> str:
+        """The player's state and view as text. Hints and past sightings are left to the caller."""
+
+        def marked(name: str) -> str:
+            marks = self.marks.get(name)
+            return f"{name} [{', '.join(marks)}]" if marks else name
+
+        def held(name: str) -> str:
+            wear = f" ({self.uses_left[name]} uses left)" if name in self.uses_left else ""
+            worn = " (equipped)" if name in self.equipped else ""
+            return f"{self.inventory[name]} {marked(name)}{wear}{worn}"
+
+        lines = {
+            "Place": [
+                f"({self.x}, {self.y}) on layer {self.layer} of 0-{self.layers - 1}",
+                self.biome,
+                "night" if self.night else "day",
+                f"facing {self.facing}",
+            ],
+            "Meters": [f"{name} {now}/{most}" for name, (now, most) in self.meters.items()],
+            "Inventory": [held(name) for name in self.inventory],
+            "Beside": [f"{way} {name}" for way, name in self.beside.items()],
+            "In view (nearest offset)": [
+                f"{s.count} {marked(s.name)} ({s.x - self.x:+}, {s.y - self.y:+})"
+                for s in self.nearby
+            ],
+        }
+        if self.achievements:
+            lines["Achievements left"] = [a for a, done in self.achievements.items() if not done]
+        return "\n".join(
+            f"{title}: {', '.join(filter(None, parts)) or 'nothing'}"
+            for title, parts in lines.items()
+        )
+
+
+@dataclass(frozen=True)
+class Event:
+    """Something that the player did `times` times, or that the world refused.
+
+    `name` is the block mined, creature defeated, item made, placed, eaten or equipped, target of
+    a use, or place reached ("layer_2", or a biome). `say` and `die` carry only `text`.
+    """
+
+    verb: str
+    name: str
+    text: str
+    times: int = 1
+    layer: int = 0
+    #: The kind of refusal, as in `ActionFailed`; empty for a success.
+    refusal: str = ""
+    #: The item that a `use` was made with.
+    item: str = ""
+    #: After a success, what one deed took. After a refusal, as much as the hints tell of what
+    #: was lacking; an input's count is what one deed takes.
+    needs: tuple[Need, ...] = ()
+    #: Items, meter points and achievements gained, over all the times.
+    gained: dict[str, int] = field(default_factory=dict)
+    #: The block that a `place` or a `use` left behind.
+    leaves: str = ""
+
+
+@dataclass(frozen=True)
+class Goal:
+    """One thing to bring about.
+
+    `get` is to gain `count` more of an item, meter or achievement, and `hold` to have `count` in
+    all. `reach` names a biome or "layer_N". `other` is prose, which state cannot check. The other
+    verbs ask for `count` events of that verb and name; `use` also names the `item` used.
+    """
+
+    verb: GoalVerb
+    name: str = ""
+    count: int = 1
+    item: str = ""
+
+    @property
+    def key(self) -> str:
+        """The goal without its count: what a task rests under and a skill is filed under."""
+        if self.verb == "other":
+            return self.name
+        return " ".join(filter(None, (self.verb, self.item and f"{self.item} on", self.name)))
+
+    def __str__(self) -> str:
+        if self.verb in ("get", "hold", "mine", "attack", "place", "eat"):
+            return f"{self.verb} {self.count} {self.name}"
+        return self.key
+
+
+@dataclass(frozen=True)
+class Task:
+    """A goal, and why the curriculum chose it."""
+
+    goal: Goal
+    reason: str = ""
+    #: Anything more that the curriculum wants the coder to know.
+    context: str = ""
+
+
+@dataclass(frozen=True)
+class Program:
+    """A file of functions. Its entry is the last one whose first parameter is `bot`."""
+
+    source: str
+    #: Keyword arguments for the entry.
+    arguments: dict[str, int | float | str | bool] = field(default_factory=dict)
+    #: Why there is nothing to run, when a coder's reply held no usable code.
+    fault: str = ""
+
+
+@dataclass(frozen=True)
+class Failure:
+    """Why a program stopped early."""
+
+    #: An `ActionFailed` or `AttemptOver` kind, a Python exception's name, or a sandbox limit.
+    kind: str
+    message: str
+    #: The program's and skills' frames, outermost first: (function, line number, line).
+    frames: tuple[tuple[str, int, str], ...] = ()
+
+    def __str__(self) -> str:
+        frames = (f"\n  in {name}, line {number}: {line}" for name, number, line in self.frames)
+        return f"{self.kind}: {self.message}{''.join(frames)}"
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What running one program did."""
+
+    before: Observation
+    after: Observation
+    events: tuple[Event, ...] = ()
+    failure: Failure | None = None
+    #: The call trace: (caller, library skill called, times). The caller is a skill or the entry.
+    calls: tuple[tuple[str, str, int], ...] = ()
+
+    @property
+    def ticks(self) -> int:
+        return self.after.tick - self.before.tick
+
+
+@dataclass(frozen=True)
+class Verdict:
+    passed: bool
+    critique: str = ""
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """One iteration: a program run for a task. Iterations and rounds count from 1."""
+
+    iteration: int
+    round: int
+    task: Task
+    program: Program
+    outcome: Outcome
+    verdict: Verdict
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Where a fact, skill or lesson came from."""
+
+    #: "world" for what play showed, a coder's name, "user", or an imported library.
+    source: str
+    iteration: int = 0
+
+
+@dataclass(frozen=True)
+class TaskRecord:
+    """How the tasks with one goal key have gone. A task counts once, when its rounds end."""
+
+    goal: Goal
+    passes: int = 0
+    failures: int = 0
+    #: Failures since the last pass.
+    streak: int = 0
+    #: The iteration in which it last ended.
+    last: int = 0

@@ -1,0 +1,64 @@
+"""The three roles that the loop is handed, and all that they get to see.
+
+A role keeps no state of its own: it answers from the `Situation`, which the run folder can
+rebuild. That is what makes a resumed run equal an uninterrupted one.
+"""
+
+import random
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from voyager_lite.memory import Facts
+from voyager_lite.records import Attempt, Observation, Outcome, Program, Task, TaskRecord, Verdict
+from voyager_lite.skills_lib import Library
+
+
+@dataclass
+class Knowledge:
+    """What the agent carries from one iteration to the next."""
+
+    facts: Facts = field(default_factory=Facts)
+    library: Library = field(default_factory=Library)
+    #: By goal key.
+    tasks: dict[str, TaskRecord] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Situation:
+    """The moment at which a role is asked."""
+
+    seed: int
+    #: The iteration under way, counted from 1.
+    iteration: int
+    observation: Observation
+    knowledge: Knowledge
+    #: The failed rounds at the current task so far.
+    rounds: tuple[Attempt, ...] = ()
+
+    def random(self) -> random.Random:
+        """A generator that gives the same numbers whenever this iteration is repeated."""
+        return random.Random(f"{self.seed}/{self.iteration}")
+
+
+class Curriculum(Protocol):
+    def propose(self, situation: Situation) -> Task | None:
+        """The next task, or None when nothing is left to learn."""
+
+
+class Coder(Protocol):
+    #: Every figure names its coder.
+    name: str
+
+    def write(self, task: Task, situation: Situation) -> Program | None:
+        """A program for the task. After a failed round, None gives the task up at no cost."""
+
+    def distil(self, attempt: Attempt, situation: Situation) -> Program | None:
+        """The skill to offer the gate after a passed attempt, if any.
+
+        Its entry's docstring is its description, and it is verified against the attempt's goal.
+        """
+
+
+class Critic(Protocol):
+    def judge(self, task: Task, outcome: Outcome, situation: Situation) -> Verdict:
+        """Whether the outcome meets the task, and what went wrong if not."""
