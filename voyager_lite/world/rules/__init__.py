@@ -1,0 +1,1 @@
+"""Rulebooks: their format, and how they are read, checked and generated."""
