@@ -1,0 +1,197 @@
+"""Skills as folders in the Agent Skills format: skills/NAME/SKILL.md and a script beside it."""
+
+import hashlib
+import json
+import re
+import sys
+from dataclasses import asdict, replace
+from pathlib import Path
+
+import yaml
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    Json,
+    NonNegativeInt,
+    PositiveInt,
+    ValidationError,
+)
+
+from voyager_lite.errors import BadInput
+from voyager_lite.programs import MAX_SOURCE
+from voyager_lite.records import Goal, Origin, Program
+from voyager_lite.skills_lib.skill import Skill, make_skill
+
+MAX_FILE_BYTES = 4 * MAX_SOURCE
+#: The format's own limits.
+MAX_NAME, MAX_DESCRIPTION = 64, 1024
+
+
+class _Metadata(BaseModel):
+    """The format allows only strings here, so each value is JSON text."""
+
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+    goal: Json[Goal]
+    arguments: Json[dict[str, int | float | str | bool]] = {}
+    layer: NonNegativeInt = 0
+    inventory: Json[dict[str, NonNegativeInt]] = {}
+    version: PositiveInt = 1
+    origin: Json[Origin] = Origin("user")
+    calls: Json[tuple[str, ...]] = ()
+    #: Only for a description that the format's own field cannot hold.
+    full_description: Json[str] | None = None
+
+
+class _FrontMatter(BaseModel):
+    name: str
+    description: str = Field(min_length=1, max_length=MAX_DESCRIPTION)
+    metadata: _Metadata
+
+
+def skill_folder(name: str) -> str:
+    """Where a skill lives, as "skills/NAME". No two skills share a folder, on any file system."""
+    slug = name.replace("_", "-")
+    reserved = re.fullmatch(r"con|prn|aux|nul|(com|lpt)\d", slug)  # on Windows
+    if reserved or len(slug) > MAX_NAME or not re.fullmatch(r"[a-z0-9]+(-[a-z0-9]+)*", slug):
+        digest = hashlib.sha256(name.encode()).hexdigest()[:8]
+        readable = "-".join(re.findall(r"[a-z0-9]+", name.lower()))[: MAX_NAME - 1 - len(digest)]
+        slug = f"{readable.rstrip('-') or 'skill'}-{digest}"
+    return f"skills/{slug}"
+
+
+def skill_files(skill: Skill) -> dict[str, str]:
+    """Relative path -> text, for each file of a skill's folder."""
+    folder = skill_folder(skill.name)
+    slug = folder.removeprefix("skills/")
+    summary = skill.description.strip()[:MAX_DESCRIPTION] or skill.name
+    metadata = {
+        "goal": asdict(skill.goal),
+        "arguments": skill.arguments,
+        "layer": skill.layer,
+        "inventory": skill.inventory,
+        "version": skill.version,
+        "origin": asdict(skill.origin),
+        "calls": skill.calls,
+    }
+    if summary != skill.description:
+        metadata["full_description"] = skill.description
+    arguments = "".join(f", {name}={value!r}" for name, value in skill.arguments.items())
+    page = [
+        "---",
+        f"name: {_quoted(slug)}",
+        f"description: {_quoted(summary)}",
+        "metadata:",
+        *(f"  {key}: {_json_text(value)}" for key, value in metadata.items()),
+        "---",
+        "",
+        f"A Voyager Lite skill. Its code is in [{_script(slug)}]({_script(slug)}). It is called as:",
+        "",
+        f"    {skill.name}(bot{arguments})",
+        "",
+    ]
+    return {f"{folder}/SKILL.md": "\n".join(page), f"{folder}/{_script(slug)}": skill.source}
+
+
+def read_skills(root: Path) -> dict[str, Skill]:
+    """The skills in the skills/ folder of a run or an export, by name."""
+    folder = _inside(root / "skills", root)
+    if not folder.is_dir():
+        raise BadInput(f"{root} has no skills/ folder.")
+    folders = (path for path in sorted(folder.iterdir()) if not path.name.startswith("."))
+    skills = (read_skill(_inside(path, root)) for path in folders if path.is_dir())
+    return {skill.name: skill for skill in skills}
+
+
+def read_skill(folder: Path) -> Skill:
+    """The skill in one skills/NAME folder. Nothing in it is run."""
+    page, script = folder / "SKILL.md", folder / _script(folder.name)
+    front = _front_matter(page, _read(page, folder))
+    meta = front.metadata
+    program = Program(_read(script, folder), meta.arguments)
+    try:
+        skill = make_skill(
+            program, meta.goal, meta.origin, layer=meta.layer, inventory=meta.inventory
+        )
+    except SyntaxError as error:
+        raise BadInput(f"{script}, line {error.lineno or 1}: {error.msg}") from None
+    if skill_folder(skill.name) != f"skills/{folder.name}":
+        raise BadInput(
+            f"{script}: its entry, the last function that takes `bot`, is {skill.name}, "
+            f"which belongs in {skill_folder(skill.name)}."
+        )
+    description = front.description if meta.full_description is None else meta.full_description
+    return replace(skill, description=description, version=meta.version, calls=meta.calls)
+
+
+def _script(slug: str) -> str:
+    return f"scripts/{slug.replace('-', '_')}.py"
+
+
+def _quoted(text: str) -> str:
+    """A YAML string with no "---" in it, since readers of the format end the front matter there."""
+    quoted = yaml.safe_dump(text, default_style='"', allow_unicode=True, width=sys.maxsize)
+    return quoted.rstrip("\n").replace("--", r"-\x2d")
+
+
+def _json_text(value: object) -> str:
+    """JSON inside a single-quoted YAML string, which needs no backslashes and so stays readable."""
+    return "'" + json.dumps(value).replace("'", "''").replace("---", r"-\u002d\u002d") + "'"
+
+
+def _inside(path: Path, folder: Path) -> Path:
+    try:
+        if path.resolve().is_relative_to(folder.resolve()):
+            return path
+    except RuntimeError:  # a loop of links
+        pass
+    raise BadInput(f"{path} is a link that does not lead to a place in {folder}.")
+
+
+def _read(path: Path, folder: Path) -> str:
+    if not _inside(path, folder).is_file():
+        raise BadInput(f"{path} is missing, or is not a file.")
+    if path.stat().st_size > MAX_FILE_BYTES:
+        raise BadInput(f"{path} is larger than {MAX_FILE_BYTES:,} bytes.")
+    try:
+        return path.read_text(encoding="utf-8-sig")
+    except (OSError, UnicodeDecodeError) as error:
+        raise BadInput(f"{path} cannot be read as UTF-8 text: {error}") from None
+
+
+def _front_matter(path: Path, text: str) -> _FrontMatter:
+    # The opening "---" stays in, where YAML allows it, so that its line numbers are the file's.
+    found = re.match(r"(\s*^---[ \t]*\n.*?)^---[ \t]*$", text, re.DOTALL | re.MULTILINE)
+    if not found:
+        raise BadInput(f"{path}, line 1: expected front matter between two lines of ---.")
+    try:
+        _refuse_tangles(found[1])
+        front = _FrontMatter.model_validate(yaml.load(found[1], yaml.BaseLoader))
+    except yaml.YAMLError as error:
+        mark = getattr(error, "problem_mark", None)
+        problem = getattr(error, "problem", error)
+        raise BadInput(f"{path}, line {mark.line + 1 if mark else 1}: {problem}") from None
+    except ValidationError as error:
+        first = error.errors()[0]
+        entry = ".".join(map(str, first["loc"])) or "front matter"
+        line = _line_of(str(first["loc"][:2][-1]) if first["loc"] else "", text)
+        raise BadInput(f"{path}, line {line}: {entry}: {first['msg']}") from None
+    if front.name.lower() != path.parent.name:
+        raise BadInput(f"{path}, line {_line_of('name', text)}: the name must be its folder's.")
+    return front
+
+
+def _refuse_tangles(text: str) -> None:
+    """Refuse deep nesting before the loader, which is recursive, meets it."""
+    depth = 0
+    for event in yaml.parse(text, yaml.BaseLoader):
+        depth += isinstance(event, yaml.CollectionStartEvent)
+        depth -= isinstance(event, yaml.CollectionEndEvent)
+        if depth > 8:
+            raise yaml.MarkedYAMLError(problem="nested too deeply", problem_mark=event.start_mark)
+
+
+def _line_of(key: str, text: str) -> int:
+    lines = enumerate(text.split("\n"), 1)
+    return next((number for number, line in lines if line.lstrip().startswith(f"{key}:")), 1)

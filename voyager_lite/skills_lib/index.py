@@ -1,0 +1,121 @@
+"""Offline text retrieval that forgives case, inflection, typos and another choice of verb."""
+
+import functools
+import math
+import re
+from collections import Counter, defaultdict
+
+import numpy as np
+
+MAX_QUERY_WORDS = 32
+#: What a word counts for when it is only like the one asked for.
+LIKENESS = 0.6
+#: A shorter word has too many neighbours for a typo or a prefix to mean anything.
+SHORTEST_FUZZY = 4
+
+_FILLER = "a an and at by can do for from how i in into is it me my of on or some the to with"
+_SAME_DEED = (
+    "craft make build create construct assemble produce",
+    "mine dig chop cut break quarry",
+    "get obtain collect gather acquire fetch",
+    "attack kill defeat fight hunt slay",
+    "smelt cook melt roast",
+    "place put",
+    "equip wear",
+    "eat consume",
+    "reach go travel visit explore find",
+    "sleep rest",
+)
+
+
+@functools.lru_cache(maxsize=1 << 16)
+def _stem(word: str) -> str:
+    """One form for "dig" and "digging", or "try" and "tries". It need not be a word."""
+    word = re.sub(r"(?<=..)ie[sd]$", "y", word)
+    word = re.sub(r"(?<=..[^s])s$", "", word)
+    word = re.sub(r"(?<=...)(ing|ed|e)$", "", word)
+    return re.sub(r"(?<=..)([a-z])\1$", r"\1", word)
+
+
+_SKIPPED = frozenset(_FILLER.split())
+_SYNONYMS = {
+    _stem(verb): {_stem(other) for other in verbs.split()}
+    for verbs in _SAME_DEED
+    for verb in verbs.split()
+}
+
+
+def _words(text: str) -> list[str]:
+    return [word for word in re.findall(r"[^\W_]+", text.casefold()) if word not in _SKIPPED]
+
+
+def _spellings(word: str) -> set[str]:
+    """The word, and the word less any one letter. Two words one typo apart share a spelling."""
+    if not SHORTEST_FUZZY <= len(word) <= 30:
+        return {word}
+    return {word[:i] + word[i + 1 :] for i in range(len(word) + 1)}
+
+
+class Index:
+    """Texts by key, ranked by TF-IDF. The ranking depends on what it holds, not on its history."""
+
+    def __init__(self) -> None:
+        self._slots: dict[str, int] = {}
+        self._keys: list[str] = []
+        self._stems: dict[int, tuple[str, ...]] = {}
+        #: Stem -> slot -> the stem's weight in that text.
+        self._postings: defaultdict[str, dict[int, float]] = defaultdict(dict)
+        #: A misspelling or the start of a word -> the stems that it may stand for.
+        self._alike: defaultdict[str, set[str]] = defaultdict(set)
+
+    def put(self, key: str, title: str, body: str = "") -> None:
+        """Add or replace a text. A word of the title counts double."""
+        self.remove(key)
+        slot = self._slots.setdefault(key, len(self._keys))
+        if slot == len(self._keys):
+            self._keys.append(key)
+        weights = {_stem(word): 1.0 for word in _words(body)}
+        weights |= {_stem(word): 2.0 for word in _words(title)}
+        # A softer penalty than the cosine's, so that a full description does not sink a text.
+        length = sum(weight**2 for weight in weights.values()) ** 0.25
+        for stem, weight in weights.items():
+            if stem not in self._postings:
+                starts = {stem[:n] for n in range(SHORTEST_FUZZY, min(len(stem), 30))}
+                for form in _spellings(stem) | starts:
+                    self._alike[form].add(stem)
+            self._postings[stem][slot] = weight / length
+        self._stems[slot] = tuple(weights)
+
+    def remove(self, key: str) -> None:
+        """Forget a text, if it is there."""
+        slot = self._slots.get(key, -1)
+        for stem in self._stems.pop(slot, ()):
+            del self._postings[stem][slot]
+
+    def search(self, query: str, k: int = 5) -> list[str]:
+        """The keys of up to `k` texts that share something with the query, best first."""
+        if k <= 0 or not self._stems:
+            return []
+        scores = np.zeros(len(self._keys))
+        for word, _ in Counter(_words(query)).most_common(MAX_QUERY_WORDS):
+            scores += self._scores(word)
+        kth_best = np.sort(scores)[-k:][0]
+        slots = np.flatnonzero((scores > 0) & (scores >= kth_best))
+        ranked = zip(
+            (-scores[slots]).tolist(), (self._keys[s] for s in slots.tolist()), strict=True
+        )
+        return [key for _, key in sorted(ranked)[:k]]
+
+    def _scores(self, word: str) -> np.ndarray:
+        """What one word of a query adds to each text: the weight of its best match there."""
+        stem = _stem(word)
+        # A word that some text holds is no typo, though it may be the start of a longer one.
+        forms = {stem} if self._postings.get(stem) else _spellings(stem) | _spellings(word)
+        alike = _SYNONYMS.get(stem, set()).union(*(self._alike.get(form, ()) for form in forms))
+        best = np.zeros(len(self._keys))
+        for other in alike | {stem}:
+            if posting := self._postings.get(other):
+                slots = np.fromiter(posting, np.intp, len(posting))
+                weights = np.fromiter(posting.values(), float, len(posting))
+                best[slots] = np.maximum(best[slots], weights * (1 if other == stem else LIKENESS))
+        return best * math.log(1 + len(self._stems) / max(1, np.count_nonzero(best)))

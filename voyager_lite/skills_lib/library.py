@@ -1,0 +1,102 @@
+"""The skills that an agent has, and the ways to look them up."""
+
+import builtins
+import difflib
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+from voyager_lite.skills_lib.index import Index
+from voyager_lite.skills_lib.skill import Skill
+from voyager_lite.skills_lib.source import global_names
+
+_NOT_TYPOS = frozenset(dir(builtins)) | {"ActionFailed"}
+
+
+@dataclass
+class Library:
+    """Skills by name. Change them through `put`, `add` and `remove`, which keep look-ups true."""
+
+    skills: dict[str, Skill] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self._by_goal: defaultdict[str, set[str]] = defaultdict(set)
+        self._mentioned_by: defaultdict[str, set[str]] = defaultdict(set)
+        self._index = Index()
+        #: Changed since the last search. A run that never searches never pays for the index.
+        self._unindexed: set[str] = set()
+        for skill in self.skills.values():
+            self._file(skill)
+
+    def add(self, skill: Skill) -> Skill:
+        """Keep a skill, as the next version if its name is taken. Returns the record kept."""
+        if old := self.skills.get(skill.name):
+            skill = replace(skill, version=old.version + 1)
+        self.put(skill)
+        return skill
+
+    def put(self, skill: Skill) -> None:
+        """Keep a record exactly as it is, in place of any of the same name."""
+        self.remove(skill.name)
+        self.skills[skill.name] = skill
+        self._file(skill)
+
+    def remove(self, name: str) -> None:
+        """Drop a skill, if it is there."""
+        if skill := self.skills.pop(name, None):
+            self._by_goal[skill.goal.key].discard(name)
+            for mention in skill.mentions:
+                self._mentioned_by[mention].discard(name)
+            self._index.remove(name)
+            self._unindexed.discard(name)
+
+    def for_goal(self, goal_key: str) -> Skill | None:
+        """The skill for a goal from the latest iteration. The order of loading plays no part."""
+        skills = (self.skills[name] for name in self._by_goal.get(goal_key, ()))
+        return max(skills, key=lambda skill: (skill.origin.iteration, skill.name), default=None)
+
+    def callers(self, name: str) -> list[Skill]:
+        """Every other skill that could call this one, directly or not; the nearest first."""
+        found = [name]
+        seen = {name}
+        for callee in found:
+            new = self._mentioned_by.get(callee, set()) - seen
+            found += sorted(new)
+            seen |= new
+        return [self.skills[caller] for caller in found[1:]]
+
+    def sources(self, source: str, overrides: Mapping[str, Skill] | None = None) -> dict[str, str]:
+        """Name -> source of each skill that a program could reach, as the sandbox takes them.
+
+        `overrides` stand in for the skills of their names, to try a change before it is kept.
+        A name that nothing defines brings the nearest skill along, for the error to suggest.
+        """
+        overrides = overrides or {}
+        try:
+            reads, defines = global_names(source)
+        except SyntaxError:
+            return {}
+        wanted = sorted(reads)
+        for name in sorted(reads - defines - _NOT_TYPOS):
+            if name not in self.skills and name not in overrides:
+                wanted += difflib.get_close_matches(name, self.skills, n=1)
+        sources: dict[str, str] = {}
+        for name in wanted:
+            skill = overrides.get(name) or self.skills.get(name)
+            if skill and name not in sources:
+                sources[name] = skill.source
+                wanted += skill.mentions
+        return sources
+
+    def search(self, query: str, k: int = 5) -> list[Skill]:
+        """Up to `k` skills whose name, goal or description is like the query, best first."""
+        while self._unindexed:
+            skill = self.skills[self._unindexed.pop()]
+            self._index.put(skill.name, f"{skill.name} {skill.goal.key}", skill.description)
+        return [self.skills[name] for name in self._index.search(query, k)]
+
+    def _file(self, skill: Skill) -> None:
+        self._by_goal[skill.goal.key].add(skill.name)
+        for mention in skill.mentions:
+            self._mentioned_by[mention].add(skill.name)
+        self._unindexed.add(skill.name)
