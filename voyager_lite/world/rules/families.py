@@ -29,7 +29,7 @@ class Header(Entry):
     """The part of a file that is not in the rulebook itself."""
 
     title: str = ""
-    families: dict[Name, Members] = {}
+    families: dict[Name, Members] = Field(default_factory=dict)
 
 
 class Families:

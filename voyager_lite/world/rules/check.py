@@ -1,0 +1,108 @@
+"""What a player who starts with nothing can get, and how soon."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from voyager_lite.world.rules.deeds import Deed, list_deeds
+from voyager_lite.world.rules.schema import Rulebook
+
+#: An "item" held or a "sight" (block or creature) met, by name; or a "layer" entered, by number.
+Fact = tuple[str, str | int]
+
+
+@dataclass(frozen=True)
+class _Rule:
+    """Once one fact of each group in `needs` holds, so does each of `gives`."""
+
+    needs: list[list[Fact]]
+    gives: list[Fact]
+    #: Whether it is the player's doing, and so a step further from the start.
+    deed: bool = False
+
+
+def obtainable(book: Rulebook) -> tuple[str, ...]:
+    """The items that can be got from an empty inventory, the soonest first.
+
+    This follows the rules alone. It takes every stroke to paint somewhere, however narrow its
+    `where`, and every source to be plentiful.
+    """
+    return tuple(depths(book))
+
+
+def unreachable(book: Rulebook) -> tuple[str, ...]:
+    reached = depths(book)
+    return tuple(name for name in book.item_names() if name not in reached)
+
+
+def depths(book: Rulebook) -> dict[str, int]:
+    """For each obtainable item, the length of the longest chain of deeds that it waits for."""
+    rules = [*_terrain_rules(book), *_living_rules(book), *_deed_rules(book)]
+    waiting: dict[Fact, list[tuple[int, int]]] = defaultdict(list)
+    for number, rule in enumerate(rules):
+        for group, facts in enumerate(rule.needs):
+            for fact in facts:
+                waiting[fact].append((number, group))
+    unmet = [set(range(len(rule.needs))) for rule in rules]
+    reached: dict[Fact, int] = {}
+    now: list[Fact] = [("layer", 0)]
+    depth = 0
+    while now:
+        later: list[Fact] = []
+        for fact in now:  # It grows on the way, by what needs no deed.
+            reached.setdefault(fact, depth)
+            for number, group in waiting.pop(fact, ()):
+                if group in unmet[number]:
+                    unmet[number].remove(group)
+                    if not unmet[number]:
+                        (later if rules[number].deed else now).extend(rules[number].gives)
+        now, depth = later, depth + 1
+    return {str(name): depth for (kind, name), depth in reached.items() if kind == "item"}
+
+
+def _terrain_rules(book: Rulebook) -> Iterator[_Rule]:
+    for number, layer in enumerate(book.layers):
+        yield _Rule([[("layer", number)]], [("sight", layer.fill), ("sight", layer.floor)])
+        # The way in is through the layer's fill: a lucky cave is not counted on.
+        fill = book.blocks[layer.fill]
+        if number and (fill.form != "solid" or fill.drops is not None):
+            tools: list[list[Fact]] = []
+            if fill.form == "solid" and fill.tool:
+                tools = [[("item", name) for name in book.members(fill.tool)]]
+            yield _Rule([[("layer", number - 1)], *tools], [("layer", number)], deed=True)
+    painted = [{layer.fill, layer.biome} for layer in book.layers]
+    for stroke in book.terrain:
+        name = stroke.block or stroke.creature or stroke.biome or ""
+        conditions = [book.members(*refs) for refs in (stroke.on, stroke.within) if refs]
+        for number in stroke.layers if stroke.chance else ():
+            if all(painted[number].intersection(names) for names in conditions):
+                painted[number].add(name)
+                yield _Rule([[("layer", number)]], [("sight", name)])
+
+
+def _living_rules(book: Rulebook) -> Iterator[_Rule]:
+    for name, block in book.blocks.items():
+        if block.grows_into:
+            yield _Rule([[("sight", name)]], [("sight", block.grows_into)])
+    for name, creature in book.creatures.items():
+        spawn = creature.spawn
+        if spawn and spawn.appear and max(spawn.least) >= 1:
+            layers: list[Fact] = [("layer", number) for number in spawn.layers]
+            grounds: list[Fact] = [("sight", block) for block in book.members(*spawn.on)]
+            yield _Rule([layers, grounds], [("sight", name)])
+
+
+def _deed_rules(book: Rulebook) -> Iterator[_Rule]:
+    for deed in list_deeds(book):
+        gives: list[Fact] = [("item", name) for name in deed.gives if name not in book.meters]
+        if deed.leaves:
+            gives.append(("sight", deed.leaves))
+        yield _Rule(list(_deed_needs(deed)), gives, deed=True)
+
+
+def _deed_needs(deed: Deed) -> Iterator[list[Fact]]:
+    if deed.verb in ("mine", "attack"):
+        yield [("sight", deed.name)]
+    for need in deed.needs:
+        kind = "sight" if need.role in ("station", "target") else "item"
+        yield [(kind, name) for name in need.names]
