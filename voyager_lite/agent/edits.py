@@ -1,0 +1,82 @@
+"""Hand edits to a run folder: each is validated and taken in, or refused with its file and line."""
+
+import json
+import tomllib
+from dataclasses import replace
+from pathlib import Path
+
+from voyager_lite.agent.gate import Gate
+from voyager_lite.errors import BadInput
+from voyager_lite.records import Origin
+from voyager_lite.roles import Situation
+from voyager_lite.settings import read_settings
+from voyager_lite.skills_lib import read_skill, skill_files
+from voyager_lite.store.files import Edit
+from voyager_lite.store.reports import FEATURES, PROGRESS
+from voyager_lite.store.writer import RULES, SETTINGS, Store
+
+#: Files whose meaning cannot be changed, though their layout can, and why.
+FIXED = {
+    RULES: "the rules of a run cannot change",
+    PROGRESS: "this file only reports on the run",
+    FEATURES: "in a run of `learn`, this file only reports on the tasks",
+}
+
+
+def take_in_edits(store: Store, gate: Gate, situation: Situation) -> None:
+    """Raises `BadInput` at the first edit that is refused, and leaves that file as it is."""
+    skills: dict[Path, list[Edit]] = {}
+    for edit in store.edits():
+        if edit.name.startswith("skills/"):
+            skills.setdefault(store.folder.joinpath(*edit.name.split("/")[:2]), []).append(edit)
+        elif edit.name == SETTINGS:
+            _take_in_settings(store, edit)
+        else:
+            if edit.name in FIXED:
+                _refuse_new_meaning(edit)
+            store.take_in([edit])
+    for folder, edits in skills.items():
+        _take_in_skill(folder, edits, store, gate, situation)
+
+
+def _take_in_settings(store: Store, edit: Edit) -> None:
+    edited = read_settings(edit.path)
+    try:
+        store.take_in([edit], settings=store.settings.continued_as(edited))
+    except BadInput as error:
+        raise edit.refused(str(error)) from None
+
+
+def _refuse_new_meaning(edit: Edit) -> None:
+    parse = tomllib.loads if edit.name.endswith(".toml") else json.loads
+    try:
+        same = parse(edit.text) == parse(edit.ours)
+    except (ValueError, RecursionError) as error:
+        raise edit.refused(f"it does not parse: {error}") from None
+    if not same:
+        raise edit.refused(FIXED[edit.name])
+
+
+def _take_in_skill(
+    folder: Path, edits: list[Edit], store: Store, gate: Gate, situation: Situation
+) -> None:
+    # What a skill calls is traced, not declared.
+    skill = replace(read_skill(folder), origin=Origin("user", store.status.iterations), calls=())
+    ours = skill_files(skill)
+    for edit in edits:
+        # The page is written afresh for each version, which would lose any prose added to it.
+        if edit.path.name == "SKILL.md" and _prose(edit.text) not in (
+            "",
+            _prose(edit.ours),
+            _prose(ours[edit.name]),
+        ):
+            raise edit.refused("only the front matter can be edited; notes go in the script")
+    ruling = gate.admit(skill, situation)
+    if not ruling.kept:
+        script_first = max(edits, key=lambda edit: edit.path.suffix == ".py")
+        raise script_first.refused(f"the gate refused {skill.name}, because {ruling.reason}")
+    store.take_in(edits, [ruling])
+
+
+def _prose(page: str) -> str:
+    return " ".join(page.lstrip().partition("\n---")[2].split())

@@ -1,0 +1,103 @@
+"""The gate: a skill enters the library only by passing again in fresh worlds."""
+
+import random
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from voyager_lite.agent.stage import Stage
+from voyager_lite.errors import BadInput
+from voyager_lite.records import Failure, Task
+from voyager_lite.roles import Critic, Situation
+from voyager_lite.skills_lib import Skill
+from voyager_lite.store import Rehearsal, Ruling
+
+WORLDS, PASSES_NEEDED = 3, 2
+#: Of a changed skill's direct callers, only this many, the newest, are rehearsed.
+MAX_CALLERS = 3
+
+
+@dataclass(frozen=True)
+class _Trial:
+    """One skill's rehearsals, and the skills that it called in them."""
+
+    rehearsals: tuple[Rehearsal, ...] = ()
+    calls: frozenset[str] = frozenset()
+
+    @property
+    def failures(self) -> list[Failure]:
+        return [rehearsal.failure for rehearsal in self.rehearsals if rehearsal.failure]
+
+    @property
+    def passed(self) -> bool:
+        return len(self.rehearsals) - len(self.failures) >= PASSES_NEEDED
+
+    @property
+    def failed(self) -> bool:
+        return len(self.failures) > WORLDS - PASSES_NEEDED
+
+
+@dataclass(frozen=True)
+class Gate:
+    stage: Stage
+    critic: Critic
+    #: With this off, as in an ablation, every offered skill is kept.
+    rehearses: bool = True
+
+    def admit(self, skill: Skill, situation: Situation) -> Ruling:
+        """Rehearse a skill, and add it to the library if it passes and breaks no caller."""
+        library = situation.knowledge.library
+        if not self.rehearses:
+            library.add(skill)
+            return Ruling(skill.name, True, "the gate is off")
+        change = {skill.name: skill}
+        own = self._try(skill, change, situation)
+        rehearsals = own.rehearsals
+        if own.failed:
+            return Ruling(skill.name, False, f"it failed: {own.failures[-1]}", rehearsals)
+        for caller in _direct_callers(skill.name, library.skills):
+            trial = self._try(caller, change, situation)
+            rehearsals += trial.rehearsals
+            if trial.failed:
+                # A caller that fails without the change too must not block every repair.
+                unchanged = self._try(caller, {}, situation)
+                rehearsals += unchanged.rehearsals
+                if unchanged.passed:
+                    reason = f"it breaks {caller.name}: {trial.failures[-1]}"
+                    return Ruling(skill.name, False, reason, rehearsals)
+        library.add(replace(skill, calls=tuple(sorted(own.calls.union(skill.calls)))))
+        return Ruling(skill.name, True, "it passed", rehearsals)
+
+    def _try(self, skill: Skill, change: Mapping[str, Skill], situation: Situation) -> _Trial:
+        # The same worlds for every version of a skill, so that versions are compared fairly.
+        seeds = random.Random(f"{situation.seed}/gate/{skill.name}")
+        trial = _Trial()
+        while not (trial.passed or trial.failed):
+            rehearsal, calls = self._rehearse(skill, seeds.getrandbits(31), change, situation)
+            trial = _Trial((*trial.rehearsals, rehearsal), trial.calls | calls)
+        return trial
+
+    def _rehearse(
+        self, skill: Skill, seed: int, change: Mapping[str, Skill], situation: Situation
+    ) -> tuple[Rehearsal, set[str]]:
+        try:
+            life = self.stage.life(seed, skill.inventory, skill.layer)
+        except BadInput as error:  # it was verified under other rules
+            return Rehearsal(skill.name, seed, 0, Failure("bad_start", str(error))), set()
+        outcome = life.perform(skill.program, situation.knowledge.library, change)
+        # An error fails it even after the goal is met, because it would stop any caller.
+        failure = outcome.failure
+        if failure is None:
+            there = replace(situation, observation=outcome.before, rounds=())
+            verdict = self.critic.judge(Task(skill.goal), outcome, there)
+            failure = None if verdict.passed else Failure("goal_not_met", verdict.critique)
+        calls = {callee for caller, callee, _ in outcome.calls if caller == skill.name != callee}
+        return Rehearsal(skill.name, seed, outcome.ticks, failure), calls
+
+
+def _direct_callers(name: str, skills: Mapping[str, Skill]) -> list[Skill]:
+    if name not in skills:
+        return []
+    callers = (skill for skill in skills.values() if name in skill.mentions)
+    # Those whose traces show the call come first: the others may never reach it.
+    ranked = sorted(callers, key=lambda s: (name not in s.calls, -s.origin.iteration, s.name))
+    return ranked[:MAX_CALLERS]

@@ -1,0 +1,139 @@
+"""The loop: propose a task, write a program, run it, judge it, and keep what was learned."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+
+from voyager_lite.agent.gate import Gate
+from voyager_lite.agent.offers import offers
+from voyager_lite.agent.stage import Life
+from voyager_lite.errors import Stopped
+from voyager_lite.records import (
+    Attempt,
+    Goal,
+    Observation,
+    Origin,
+    Program,
+    Task,
+    TaskRecord,
+    Verdict,
+)
+from voyager_lite.roles import Coder, Critic, Curriculum, Situation
+from voyager_lite.store import Ending, Entry, Ruling, Status
+from voyager_lite.store.writer import Store
+
+#: Called as each iteration starts, with the status so far and the task.
+Watcher = Callable[[Status, Task], None]
+
+
+@dataclass
+class Agent:
+    store: Store
+    life: Life
+    curriculum: Curriculum
+    coder: Coder
+    critic: Critic
+    gate: Gate
+    watch: Watcher | None = None
+    #: The failed rounds at the current task.
+    rounds: tuple[Attempt, ...] = field(init=False)
+
+    def __post_init__(self) -> None:
+        status = self.store.status
+        unfinished = self.store.journal.entries(first=status.iterations - status.open_rounds + 1)
+        self.rounds = tuple(entry.attempt for entry in unfinished)
+
+    def run(self) -> Ending:
+        """Learn until there is a reason to end, and return it. An early stop raises `Stopped`."""
+        while self._within_budgets():
+            situation = self.situation()
+            task = self.rounds[0].task if self.rounds else self.curriculum.propose(situation)
+            if task is None:
+                return Ending.NOTHING_LEFT
+            if self.watch:
+                self.watch(self.store.status, task)
+            program = self.coder.write(task, situation)
+            if program is None and self.rounds:
+                self._end(task.goal, self.rounds[-1])
+                self.store.give_up()
+            else:
+                self._iterate(
+                    task, program or Program("", fault="no program was written"), situation
+                )
+        return Ending.ITERATIONS_DONE
+
+    def situation(self) -> Situation:
+        store = self.store
+        iteration = store.status.iterations + 1
+        return Situation(
+            store.settings.seed, iteration, self.life.observation, store.knowledge, self.rounds
+        )
+
+    def _within_budgets(self) -> bool:
+        status, settings = self.store.status, self.store.settings
+        if status.iterations >= settings.iterations:
+            return False
+        spent = status.ticks + status.rehearsal_ticks
+        if settings.max_ticks is not None and spent >= settings.max_ticks:
+            raise Stopped(Ending.TICKS_SPENT)
+        return True
+
+    def _iterate(self, task: Task, program: Program, situation: Situation) -> None:
+        knowledge = self.store.knowledge
+        outcome = self.life.perform(program, knowledge.library)
+        if program.fault:
+            verdict = Verdict(False, f"There was nothing to run: {program.fault}")
+        else:
+            verdict = self.critic.judge(task, outcome, situation)
+        attempt = Attempt(
+            situation.iteration, len(self.rounds) + 1, task, program, outcome, verdict
+        )
+        knowledge.facts.absorb(outcome.after, outcome.events, attempt.iteration)
+        rulings = self._keep_skills(attempt) if verdict.passed else ()
+
+        # Later rounds see the attempt as the journal has it, so that a resume changes nothing.
+        outcome = replace(outcome, before=_brief(outcome.before), after=_brief(outcome.after))
+        attempt = replace(attempt, outcome=outcome)
+        self.rounds += (attempt,)
+        if verdict.passed or attempt.round >= self.store.settings.rounds:
+            self._end(task.goal, attempt)
+        self._commit(attempt, rulings)
+
+    def _keep_skills(self, attempt: Attempt) -> tuple[Ruling, ...]:
+        if not self.store.settings.skills or (attempt.outcome.failure and not self.gate.rehearses):
+            return ()
+        situation = self.situation()
+        distilled = self.coder.distil(attempt, situation)
+        origin = Origin(self.coder.name, attempt.iteration)
+        offered = offers(attempt, distilled, situation.knowledge.library, origin)
+        return tuple(self.gate.admit(skill, situation) for skill in offered)
+
+    def _end(self, goal: Goal, last: Attempt) -> None:
+        tasks, passed = self.store.knowledge.tasks, last.verdict.passed
+        old = tasks.get(goal.key, TaskRecord(goal))
+        tasks[goal.key] = replace(
+            old,
+            goal=goal,
+            passes=old.passes + passed,
+            failures=old.failures + (not passed),
+            streak=0 if passed else old.streak + 1,
+            last=last.iteration,
+        )
+        self.rounds = ()
+
+    def _commit(self, attempt: Attempt, rulings: tuple[Ruling, ...]) -> None:
+        status, life = self.store.status, self.life
+        new = set(life.world.held()).difference(status.items)
+        milestones = [
+            name
+            for name, items in life.stage.rules.milestones.items()
+            if status.milestones[name] is None and not new.isdisjoint(items)
+        ]
+        entry = Entry(attempt, rulings, first_held=tuple(sorted(new)))
+        self.store.record(
+            entry, life.actions, life.world, open_rounds=len(self.rounds), milestones=milestones
+        )
+
+
+def _brief(observation: Observation) -> Observation:
+    """Without the parts that grow with the run."""
+    return replace(observation, hints={}, marks={}, seen=())

@@ -1,0 +1,236 @@
+"""Settings in, parts wired, loop called."""
+
+import platform
+import secrets
+import time
+import tomllib
+from contextlib import suppress
+from dataclasses import dataclass, field
+from importlib.metadata import version
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from voyager_lite.agent.critic import StateCritic
+from voyager_lite.agent.edits import take_in_edits
+from voyager_lite.agent.gate import Gate
+from voyager_lite.agent.loop import Agent, Watcher
+from voyager_lite.agent.stage import Stage
+from voyager_lite.curriculum import Frontier, RandomOrder, TaskList
+from voyager_lite.errors import BadInput, Stopped
+from voyager_lite.learner import Learner
+from voyager_lite.names import suggestion, tidy
+from voyager_lite.programs import MAX_SOURCE, entry_of, parse
+from voyager_lite.records import Outcome, Program
+from voyager_lite.roles import Coder, Critic, Curriculum
+from voyager_lite.sandbox import Sandbox
+from voyager_lite.settings import BUDGETS, Settings, anchored, read_settings
+from voyager_lite.store import Ending, Journal, Status, database
+from voyager_lite.store.exports import gather
+from voyager_lite.store.writer import Store, create
+from voyager_lite.world import Rules, World, load_rules
+from voyager_lite.world.rules.load import to_toml
+from voyager_lite.world.rules.schema import Rulebook
+
+AnyPath = str | PathLike[str]
+
+CURRICULA = {"frontier": Frontier, "random": RandomOrder}
+
+
+@dataclass(frozen=True)
+class Run(Status):
+    """Where a run stood when it ended, and its folder, which `Journal` reads."""
+
+    folder: Path = field(kw_only=True)
+
+
+@dataclass(frozen=True)
+class _OwnRoles:
+    """The roles that a caller passed in. None stands for the one that the settings give."""
+
+    curriculum: Curriculum | None
+    coder: Coder | None
+    critic: Critic | None
+
+    def names(self) -> dict[str, str]:
+        roles = vars(self).items()
+        return {
+            k: getattr(role, "name", type(role).__name__) for k, role in roles if role is not None
+        }
+
+
+def learn(
+    run: AnyPath | None = None,
+    *,
+    config: AnyPath | None = None,
+    curriculum: AnyPath | Curriculum | None = None,
+    coder: Coder | None = None,
+    critic: Critic | None = None,
+    watch: Watcher | None = None,
+    **settings: Any,
+) -> Run:
+    """Learn in the folder `run`, or in a new one under runs/. A run that is there is resumed.
+
+    `settings` are the fields of `Settings`, and win over the `config` file. Raises `BadInput`, or
+    `Stopped` when the run ends early and can be resumed.
+    """
+    if isinstance(curriculum, str | PathLike):
+        settings["curriculum"], curriculum = curriculum, None
+    wanted = settle(config, **settings)
+    own = _OwnRoles(curriculum, coder, critic)
+    folder = new_folder() if run is None else Path(run)
+    rules = load_rules(wanted.rules)
+    if (folder / database.NAME).exists():
+        _refuse_other_start(folder, wanted, rules)
+    else:
+        _start(folder, wanted, rules, own)
+    return _work(folder, {name: getattr(wanted, name) for name in BUDGETS}, own, watch, rules)
+
+
+def resume(
+    run: AnyPath,
+    *,
+    curriculum: Curriculum | None = None,
+    coder: Coder | None = None,
+    critic: Critic | None = None,
+    watch: Watcher | None = None,
+    **budgets: Any,
+) -> Run:
+    """Go on with a run, to `iterations` in all. Roles of your own must be passed in again."""
+    return _work(Path(run), budgets, _OwnRoles(curriculum, coder, critic), watch)
+
+
+def try_program(file: AnyPath, **settings: Any) -> Outcome:
+    """Run one program in a fresh world, with the skills of `library`. Nothing is stored."""
+    wanted = settle(None, **settings)
+    try:
+        with Path(file).open(encoding="utf-8-sig") as opened:
+            program = Program(opened.read(MAX_SOURCE + 1))
+        entry_of(parse(program.source))
+    except SyntaxError as error:
+        raise BadInput(f"{file}, line {error.lineno or 1}: {error.msg}") from None
+    except (OSError, ValueError) as error:
+        raise BadInput(f"cannot read {file}: {getattr(error, 'strerror', error)}") from None
+    library = gather(wanted.library).library
+    with Sandbox() as sandbox:
+        stage = Stage(load_rules(wanted.rules), wanted.hints, wanted.ticks, sandbox)
+        return stage.life(wanted.seed).perform(program, library)
+
+
+def settle(config: AnyPath | None, **settings: Any) -> Settings:
+    """The defaults, then a config file, then the settings given."""
+    base = read_settings(Path(config)) if config else Settings()
+    return anchored(base.changed(**settings), Path())
+
+
+def new_folder() -> Path:
+    """A name for a run that was given none."""
+    return Path("runs", f"{time.strftime('%Y%m%d-%H%M%S')}-{secrets.token_hex(2)}")
+
+
+def _start(folder: Path, settings: Settings, rules: Rules, own: _OwnRoles) -> None:
+    """Check every input, and only then make the folder."""
+    files = _task_copy(settings)
+    knowledge = gather(settings.library)
+    world = World(rules, settings.seed, hints=settings.hints)
+    knowledge.facts.absorb(world.observe(), (), 0)
+    status = Status(
+        seed=settings.seed,
+        rules=Path(settings.rules).name,
+        hints=settings.hints,
+        coder=(own.coder or Learner()).name,
+        milestones=dict.fromkeys(rules.milestones),
+    )
+    made_with = {"voyager_lite": version("voyager-lite"), "python": platform.python_version()}
+    create(
+        folder,
+        settings,
+        status,
+        knowledge,
+        world,
+        rulebook=to_toml(rules.book),
+        made_with=made_with | own.names(),
+        files=files,
+    )
+
+
+def _work(
+    folder: Path,
+    budgets: dict[str, Any],
+    own: _OwnRoles,
+    watch: Watcher | None,
+    rules: Rules | None = None,
+) -> Run:
+    with Store(folder) as store, Sandbox() as sandbox:
+        _refuse_other_roles(store.journal, own)
+        store.settings.continued_as(store.settings.changed(**budgets))
+        rules = rules or load_rules(
+            Rulebook.model_validate(tomllib.loads(store.journal.rulebook()))
+        )
+        agent = _wire(store, Stage(rules, store.settings.hints, store.settings.ticks, sandbox), own)
+        agent.watch = watch
+        take_in_edits(store, agent.gate, agent.situation())
+        store.configure(store.settings.changed(**budgets))
+        try:
+            store.report()
+            store.report(agent.run())
+        except (Stopped, KeyboardInterrupt) as stop:
+            with suppress(Stopped):  # on a full disk, even the reason cannot be written
+                store.report(str(stop) or Ending.INTERRUPTED)
+            raise
+        return Run(**vars(store.status), folder=folder)
+
+
+def _wire(store: Store, stage: Stage, own: _OwnRoles) -> Agent:
+    life = stage.life(store.settings.seed)
+    life.restore(*store.journal.world())
+    if life.world.digest() != store.journal.world_digest():
+        raise database.damaged(
+            store.folder, "its actions do not lead to the world that it recorded"
+        )
+    critic = own.critic or StateCritic()
+    gate = Gate(stage, critic, rehearses=store.settings.gate)
+    return Agent(
+        store, life, own.curriculum or _curriculum(store), own.coder or Learner(), critic, gate
+    )
+
+
+def _curriculum(store: Store) -> Curriculum:
+    if built_in := CURRICULA.get(tidy(store.settings.curriculum)):
+        return built_in()
+    return TaskList.read(store.folder / _task_file(store.settings))
+
+
+def _task_file(settings: Settings) -> str:
+    """The run's own copy of its task list, with which the folder can be moved anywhere."""
+    return f"tasks{Path(settings.curriculum).suffix}"
+
+
+def _task_copy(settings: Settings) -> dict[str, str]:
+    """The name and text of that copy, if the curriculum is a task list."""
+    if tidy(settings.curriculum) in CURRICULA:
+        return {}
+    path = Path(settings.curriculum)
+    if not path.is_file():
+        hint = suggestion(settings.curriculum, CURRICULA)
+        raise BadInput(f"the curriculum {path} is not {', '.join(CURRICULA)} or a file.{hint}")
+    TaskList.read(path)
+    return {_task_file(settings): path.read_text(encoding="utf-8-sig")}
+
+
+def _refuse_other_start(folder: Path, settings: Settings, rules: Rules) -> None:
+    """Repeating a command resumes its run only if it, and the files that it names, are the same."""
+    with Journal(folder) as journal:
+        journal.settings().continued_as(settings)
+        if journal.rulebook() != to_toml(rules.book):
+            raise BadInput(f"the rules in {settings.rules} have changed since the run was started")
+        if any(journal.file(name) != text for name, text in _task_copy(settings).items()):
+            raise BadInput(f"the curriculum {settings.curriculum} differs from the run's copy")
+
+
+def _refuse_other_roles(journal: Journal, own: _OwnRoles) -> None:
+    before, now = journal.made_with(), own.names()
+    for role in vars(own):
+        if before.get(role) != now.get(role):
+            was, given = (names.get(role, "the built-in one") for names in (before, now))
+            raise BadInput(f"the run's {role} is {was}, not {given}")

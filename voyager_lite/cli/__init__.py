@@ -1,0 +1,40 @@
+"""The command line: arguments in, text out. Each module holds one group of commands.
+
+A command imports what it needs when it is called, which keeps `--help` and `status` quick.
+"""
+
+import signal
+import sys
+from collections.abc import Sequence
+
+import typer
+
+from voyager_lite.cli import programs, runs, skills
+from voyager_lite.errors import BadInput, Stopped
+
+BAD_INPUT, STOPPED = 2, 3
+
+app = typer.Typer(
+    help="A Minecraft-style open world, and an agent that keeps learning in it.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+app.add_typer(runs.app)
+app.add_typer(programs.app)
+app.add_typer(skills.app, name="skills")
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    """Run a command, and exit with its status. Typer turns Ctrl-C into 130."""
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        app(arguments, prog_name="voyager-lite")
+    except BadInput as error:
+        typer.echo(f"Error: {error}", err=True)
+        sys.exit(BAD_INPUT)
+    except Stopped as error:
+        typer.echo(f"Stopped: {error}. Nothing is lost.", err=True)
+        sys.exit(STOPPED)

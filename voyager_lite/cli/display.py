@@ -1,0 +1,90 @@
+"""What a person sees of a run: the progress bar and the summary."""
+
+import shlex
+import textwrap
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+
+from typer import echo
+
+from voyager_lite.errors import BadInput, Stopped
+from voyager_lite.records import Task
+from voyager_lite.store import Ending, Journal, Status
+
+NEWEST_ITEMS = 8
+
+
+@contextmanager
+def watched(folder: Path) -> Iterator[Callable[[Status, Task], None]]:
+    """Show a bar on stderr while a run goes on, and its summary on stdout when it stops."""
+    from tqdm import tqdm
+
+    stack, bar = ExitStack(), None
+
+    def watch(status: Status, task: Task) -> None:
+        nonlocal bar
+        if bar is None:  # not before, so that a refusal or a compile notice has the line to itself
+            with Journal(folder) as journal:
+                total = journal.settings().iterations
+            shape = "{n_fmt}/{total_fmt} |{bar:20}| {elapsed}{postfix}"
+            bar = stack.enter_context(
+                tqdm(
+                    total=total,
+                    initial=status.iterations,
+                    bar_format=shape,
+                    leave=False,
+                    miniters=0,
+                )
+            )
+        goal = " ".join(str(task.goal).split())
+        bar.set_postfix_str(f"{len(status.items)} items, {status.skills} skills: {goal}", False)
+        bar.update(status.iterations - bar.n)
+
+    def show_summary() -> None:
+        with Journal(folder) as journal:
+            echo(summary(journal))
+
+    try:
+        with stack:
+            yield watch
+    except (Stopped, KeyboardInterrupt):
+        with suppress(BadInput, Stopped):  # it may have stopped before there was a run
+            show_summary()
+        raise
+    show_summary()
+
+
+def summary(journal: Journal) -> str:
+    status, folder = journal.status(), shlex.quote(str(journal.folder))
+    milestones = (
+        f"{name} {'not reached' if when is None else f'at iteration {when}'}"
+        for name, when in status.milestones.items()
+    )
+    newest = ", ".join(status.items[::-1][:NEWEST_ITEMS])
+    ticks = f"{status.ticks:,} ticks, and {status.rehearsal_ticks:,} in rehearsals"
+    steps = [f"voyager-lite skills list {folder}"] if status.skills else []
+    if status.ended == Ending.ITERATIONS_DONE:
+        steps.append(f"voyager-lite resume {folder} --iterations {2 * status.iterations or 160}")
+    elif status.ended == Ending.TICKS_SPENT:
+        spent = status.ticks + status.rehearsal_ticks
+        steps.append(f"voyager-lite resume {folder} --max-ticks {2 * spent or 100_000}")
+    elif status.ended != Ending.NOTHING_LEFT:
+        steps.append(f"voyager-lite resume {folder}")
+    rows = {
+        "Run": str(journal.folder),
+        "World": f"{status.rules}, seed {status.seed}, {status.hints} hints",
+        "Coder": status.coder,
+        "Ended": status.ended or "not yet: it is running, or was killed",
+        "Iterations": f"{status.iterations} ({ticks})",
+        "Milestones": "\n".join(milestones),
+        "Items": textwrap.fill(f"{len(status.items)}{newest and f' (newest: {newest})'}", 80),
+        "Skills": f"{status.skills} ({status.skills_calling_skills} call other skills)",
+        "Digest": status.digest,
+        "Next": "\n".join(steps),
+    }
+    return "\n".join(
+        f"{title:12}{textwrap.indent(text, ' ' * 12).lstrip()}"
+        for title, text in rows.items()
+        if text
+    )

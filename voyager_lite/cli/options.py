@@ -1,0 +1,29 @@
+"""Options that several commands share. None means "not given", so that a config file can say."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+RunFolder = Annotated[Path, Argument(metavar="DIR", help="A run folder.")]
+Json = Annotated[bool, Option("--json", help="Print JSON.")]
+Seed = Annotated[int | None, Option(metavar="N", help="The world's seed.  [default: 0]")]
+Rules = Annotated[
+    str | None, Option(metavar="NAME|FILE", help="The rulebook.  [default: overworld]")
+]
+Hints = Annotated[
+    str | None, Option(metavar="LEVEL", help="book, feedback or opaque.  [default: feedback]")
+]
+Libraries = Annotated[
+    list[str] | None,
+    Option(metavar="DIR", help="Start with the knowledge of a run or an export. Repeatable."),
+]
+Ticks = Annotated[int | None, Option(metavar="N", help="Ticks for one attempt.  [default: 2000]")]
+MaxTicks = Annotated[
+    int | None,
+    Option(metavar="N", help="Stop once this many ticks are spent, rehearsals included."),
+]
+
+
+def given(**options: Any) -> dict[str, Any]:
+    return {name: value for name, value in options.items() if value is not None}

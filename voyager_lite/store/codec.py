@@ -1,0 +1,32 @@
+"""Records to JSON and back.
+
+The text itself is left to `json`, which, unlike pydantic's, carries any string and any float that
+a program can make.
+"""
+
+import json
+from functools import cache
+from typing import Any, TypeVar
+
+Record = TypeVar("Record")
+
+
+@cache
+def _adapter(kind: type) -> Any:
+    from pydantic import TypeAdapter  # slow to import, and `status` does without
+
+    return TypeAdapter(kind)
+
+
+def compact(data: object) -> str:
+    return json.dumps(data, separators=(",", ":"))
+
+
+def encode(record: object) -> str:
+    """Defaults are left out, so that a new field changes no stored run and no digest."""
+    kind: type = type(record)
+    return compact(_adapter(kind).dump_python(record, exclude_defaults=True))
+
+
+def decode(kind: type[Record], text: str) -> Record:
+    return _adapter(kind).validate_python(json.loads(text))  # type: ignore[arg-type]

@@ -1,0 +1,74 @@
+"""The tables of `run.db`, how to open it, and what its failures mean to a user."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from voyager_lite.errors import BadInput, Stopped
+from voyager_lite.store.entries import FORMAT
+
+NAME = "run.db"
+
+SCHEMA = f"""
+PRAGMA user_version = {FORMAT};
+-- JSON values: settings, made_with, status, the text of the rulebook and the digest of the world.
+CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL);
+CREATE TABLE attempts (iteration INTEGER PRIMARY KEY, entry TEXT NOT NULL, actions TEXT NOT NULL);
+CREATE TABLE snapshots (iteration INTEGER PRIMARY KEY, world BLOB NOT NULL);
+CREATE TABLE items (name TEXT PRIMARY KEY, iteration INTEGER NOT NULL);
+-- Every version of every record of knowledge; a null value removes one.
+CREATE TABLE history (
+    id INTEGER PRIMARY KEY, iteration INTEGER NOT NULL,
+    shelf TEXT NOT NULL, key TEXT NOT NULL, value TEXT
+);
+CREATE INDEX history_by_key ON history (shelf, key);
+-- The current version of each. Row order is the order of the dict that holds them.
+CREATE TABLE latest (
+    shelf TEXT NOT NULL, key TEXT NOT NULL, id INTEGER NOT NULL REFERENCES history,
+    PRIMARY KEY (shelf, key)
+);
+-- What each readable file should say. Until `done`, it may still say `previous`.
+CREATE TABLE files (path TEXT PRIMARY KEY, text TEXT NOT NULL, previous TEXT, done INT NOT NULL);
+CREATE INDEX files_to_write ON files (path) WHERE NOT done;
+"""
+
+
+def connect(folder: Path) -> sqlite3.Connection:
+    """Open an existing journal of this format."""
+    path = folder / NAME
+    if not path.is_file():
+        raise BadInput(f"{folder} is not a run folder: it has no {NAME}")
+    # Not "ro": after a crash, whoever comes first has to recover the file.
+    db = sqlite3.connect(f"{path.resolve().as_uri()}?mode=rw", uri=True)
+    try:
+        (found,) = db.execute("PRAGMA user_version").fetchone()
+        if found > FORMAT:
+            raise BadInput(
+                f"{path} has format {found}, and this version reads {FORMAT}: upgrade voyager-lite"
+            )
+        if found < FORMAT:
+            raise damaged(folder, "it holds no run")
+    except BaseException:
+        db.close()
+        raise
+    return db
+
+
+def damaged(folder: Path, cause: object) -> BadInput:
+    return BadInput(f"{folder / NAME} is damaged ({cause}). Nothing was changed.")
+
+
+@contextmanager
+def explained(folder: Path) -> Iterator[None]:
+    """Turn the failures of SQLite and of the disk into errors that a user can act on."""
+    try:
+        yield
+    except OSError as error:
+        raise Stopped(f"cannot use {error.filename or folder}: {error.strerror}") from error
+    except sqlite3.DatabaseError as error:
+        if isinstance(error, sqlite3.OperationalError) and (
+            error.sqlite_errorcode != sqlite3.SQLITE_ERROR  # such as a missing table
+        ):
+            raise Stopped(f"cannot use {folder / NAME}: {error}") from error
+        raise damaged(folder, error) from error

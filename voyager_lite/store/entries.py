@@ -1,0 +1,81 @@
+"""What the journal records, besides knowledge."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from voyager_lite.records import Attempt, Failure
+
+#: The version of the run folder. The terrain function and the meaning of a tick are part of it.
+FORMAT = 1
+
+
+class Ending(StrEnum):
+    """The usual reasons for a run to stop. Any other is the message of a `Stopped`."""
+
+    ITERATIONS_DONE = "the iterations are done"
+    NOTHING_LEFT = "nothing is left to learn"
+    TICKS_SPENT = "the budget of ticks is spent"
+    INTERRUPTED = "interrupted"
+
+
+@dataclass(frozen=True)
+class Rehearsal:
+    """One replay of a skill in a fresh world."""
+
+    skill: str
+    seed: int
+    ticks: int
+    #: Why it did not pass, and where if the program stopped early.
+    failure: Failure | None = None
+
+
+@dataclass(frozen=True)
+class Ruling:
+    """The gate's answer to one offered skill."""
+
+    skill: str
+    kept: bool
+    reason: str
+    #: The skill's own, then those of its callers.
+    rehearsals: tuple[Rehearsal, ...] = ()
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One iteration. Its observations lack `hints`, `marks` and `seen`, which grow with the run."""
+
+    attempt: Attempt
+    rulings: tuple[Ruling, ...] = ()
+    first_held: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Status:
+    """Where a run stands, and what it has spent."""
+
+    format: int = FORMAT
+    seed: int = 0
+    rules: str = ""
+    hints: str = ""
+    coder: str = ""
+    iterations: int = 0
+    ticks: int = 0
+    rehearsal_ticks: int = 0
+    model_calls: int = 0
+    #: None when a model's price is unknown.
+    cost_usd: float | None = 0.0
+    #: The iteration in which each was reached.
+    milestones: dict[str, int | None] = field(default_factory=dict)
+    skills: int = 0
+    skills_calling_skills: int = 0
+    #: The goal of the last iteration, and whether it was met.
+    last_task: str = ""
+    last_passed: bool = False
+    #: The failed rounds so far at that task, if it is unfinished.
+    open_rounds: int = 0
+    #: Why the run last stopped. Empty while it is running, and after a crash.
+    ended: str = ""
+    #: A hash of world, knowledge and attempts, with no clock time or path in it.
+    digest: str = ""
+    #: Every item ever held, in the order in which they were first held.
+    items: list[str] = field(default_factory=list)

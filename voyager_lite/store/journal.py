@@ -1,0 +1,157 @@
+"""Reading a run. Any number of readers may do so while it is being written."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+from voyager_lite.errors import BadInput
+from voyager_lite.store import database
+from voyager_lite.store.codec import Record, decode
+from voyager_lite.store.entries import Entry, Status
+
+if TYPE_CHECKING:
+    from voyager_lite.roles import Knowledge
+    from voyager_lite.settings import Settings
+    from voyager_lite.skills_lib import Skill
+
+#: Later than any iteration.
+END = 2**62
+
+
+class Journal:
+    """A read-only view of a run folder. Use it in a `with` block, or `close` it."""
+
+    def __init__(self, folder: str | PathLike[str]) -> None:
+        self.folder = Path(folder)
+        with database.explained(self.folder):
+            self._db = database.connect(self.folder)
+            self._db.execute("PRAGMA query_only = ON")
+
+    def close(self) -> None:
+        self._db.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def status(self) -> Status:
+        with self._reading():
+            return Status(**self._meta("status"), items=list(self.items()))
+
+    def settings(self) -> "Settings":
+        from voyager_lite.settings import Settings
+
+        with self._reading():
+            return Settings.model_validate(self._meta("settings"))
+
+    def made_with(self) -> dict[str, str]:
+        """The versions and the roles that the run was started with."""
+        return self._meta("made_with")
+
+    def file(self, name: str) -> str:
+        """A readable file as the store last wrote it or took it in, whatever is on the disk."""
+        with self._reading():
+            ((text,),) = self._rows("SELECT text FROM files WHERE path = ?", name)
+            return text
+
+    def rulebook(self) -> str:
+        """The rulebook as used, in TOML."""
+        return self._meta("rulebook")
+
+    def items(self) -> dict[str, int]:
+        """Every item ever held, with the iteration in which it first was."""
+        return dict(self._rows("SELECT name, iteration FROM items ORDER BY rowid"))
+
+    def entries(self, first: int = 1, last: int = END) -> list[Entry]:
+        """The iterations from `first` to `last`, both included."""
+        with self._reading():
+            return [decode(Entry, text) for text in self._attempts("entry", first, last)]
+
+    def actions(self, first: int = 1, last: int = END) -> list[int]:
+        """The actions of those iterations. All of them, replayed, rebuild the world."""
+        with self._reading():
+            return [a for text in self._attempts("actions", first, last) for a in json.loads(text)]
+
+    def world(self, iteration: int = END) -> tuple[bytes | None, list[int]]:
+        """The world after an iteration: a snapshot (None for the start) and the actions since."""
+        sql = "SELECT iteration, world FROM snapshots WHERE iteration <= ? ORDER BY 1 DESC LIMIT 1"
+        with self._reading():
+            taken, snapshot = next(iter(self._rows(sql, iteration)), (0, None))
+            return snapshot, self.actions(taken + 1, iteration)
+
+    def world_digest(self) -> str:
+        """The digest of the world after the last iteration."""
+        return self._meta("world")
+
+    def knowledge(self, iteration: int | None = None) -> "Knowledge":
+        """What the agent knew after an iteration; by default, the latest."""
+        from voyager_lite.store.shelves import KINDS, assemble
+
+        with self._reading():
+            return assemble({name: self.shelf(name, KINDS[name], iteration) for name in KINDS})
+
+    def shelf(
+        self, name: str, kind: type[Record], iteration: int | None = None
+    ) -> dict[str, Record]:
+        """One kind of knowledge: "facts", "things", "skills" or "tasks"."""
+        with self._reading():
+            if iteration is None:
+                sql = (
+                    "SELECT latest.key, value FROM latest JOIN history USING (id)"
+                    " WHERE latest.shelf = ? ORDER BY latest.rowid"
+                )
+                rows = self._rows(sql, name)
+            else:
+                sql = (
+                    "SELECT key, value FROM history WHERE shelf = ? AND iteration <= ? ORDER BY id"
+                )
+                rows = self._rows(sql, name, iteration)
+            texts: dict[str, str] = {}
+            for key, text in rows:
+                if text is None:
+                    del texts[key]
+                else:
+                    texts[key] = text
+            return {key: decode(kind, text) for key, text in texts.items()}
+
+    def versions(self, skill: str) -> list[tuple[int, "Skill"]]:
+        """Every stored state of a skill, oldest first, each with its iteration."""
+        from voyager_lite.skills_lib import Skill
+
+        sql = "SELECT iteration, value FROM history WHERE shelf = 'skills' AND key = ? ORDER BY id"
+        with self._reading():
+            return [(when, decode(Skill, text)) for when, text in self._rows(sql, skill) if text]
+
+    def _attempts(self, column: str, first: int, last: int) -> list[str]:
+        sql = f"SELECT {column} FROM attempts WHERE iteration BETWEEN ? AND ? ORDER BY iteration"
+        return [text for (text,) in self._rows(sql, first, last)]
+
+    def _meta(self, key: str) -> Any:
+        with self._reading():
+            ((text,),) = self._rows("SELECT value FROM meta WHERE key = ?", key)
+            return json.loads(text)
+
+    def _rows(self, sql: str, *values: object) -> list[Any]:
+        with database.explained(self.folder):
+            return self._db.execute(sql, values).fetchall()
+
+    @contextmanager
+    def _reading(self) -> Iterator[None]:
+        """See one commit throughout, and report a value that does not parse as damage."""
+        if self._db.in_transaction:
+            yield
+            return
+        try:
+            self._db.execute("BEGIN")
+            yield
+        except BadInput:
+            raise
+        except ValueError as error:
+            raise database.damaged(self.folder, str(error).partition("\n")[0]) from error
+        finally:
+            self._db.rollback()

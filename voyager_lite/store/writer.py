@@ -1,0 +1,262 @@
+"""The run folder's only writer. A transaction is the commit point; the readable files follow it."""
+
+import hashlib
+import sqlite3
+import time
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, closing, contextmanager, suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Protocol, Self
+
+from filelock import FileLock, Timeout
+
+from voyager_lite.errors import BadInput
+from voyager_lite.roles import Knowledge
+from voyager_lite.settings import Settings
+from voyager_lite.skills_lib import skill_files
+from voyager_lite.store import database
+from voyager_lite.store.codec import compact, encode
+from voyager_lite.store.entries import Entry, Ruling, Status
+from voyager_lite.store.files import Edit, Files
+from voyager_lite.store.journal import Journal
+from voyager_lite.store.reports import FEATURES, PROGRESS, reports
+from voyager_lite.store.shelves import KINDS, Shelves, changes, shelves_of
+
+SETTINGS, RULES, MEMORY, LOCK = "run.toml", "rules.toml", "MEMORY.md", ".lock"
+#: Resuming replays the actions since the last snapshot, so this bounds its time.
+SNAPSHOT_TICKS = 20_000
+#: The reports grow with the run, so a fast one does not write them after every iteration.
+REPORT_SECONDS = 0.5
+
+
+class Storable(Protocol):
+    """What the store needs of a world."""
+
+    def digest(self) -> str: ...
+    def snapshot(self) -> bytes: ...
+
+
+def create(
+    folder: Path,
+    settings: Settings,
+    status: Status,
+    knowledge: Knowledge,
+    world: Storable,
+    *,
+    rulebook: str,
+    made_with: Mapping[str, str],
+    files: Mapping[str, str],
+) -> None:
+    """Make a run folder, all or nothing: until the journal takes its name, there is no run."""
+    texts = {
+        SETTINGS: settings.to_toml(made_with),
+        RULES: rulebook,
+        MEMORY: "# Memory\n",
+        **files,
+    }
+    for name in (*texts, PROGRESS, FEATURES, "skills", f"{database.NAME}-wal"):
+        if (folder / name).exists():
+            raise BadInput(f"{folder} holds {name} but no {database.NAME}. Choose another folder.")
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except (FileExistsError, NotADirectoryError, PermissionError) as error:
+        raise BadInput(f"cannot make the folder {folder}: {error.strerror}") from None
+    draft = folder / f".{database.NAME}"
+    with database.explained(folder), _locked(folder):
+        if (folder / database.NAME).exists():
+            raise BadInput(f"another process has just started a run in {folder}")
+        draft.unlink(missing_ok=True)
+        with closing(sqlite3.connect(draft)) as db:
+            db.executescript(f"PRAGMA journal_mode = OFF; BEGIN; {database.SCHEMA}")
+            saved: Shelves = {name: {} for name in KINDS}
+            status = _save(db, Files(db, folder), status, saved, knowledge, world.digest())
+            Files(db, folder).stage(texts)
+            _put(db, settings=settings.model_dump(), made_with=made_with, rulebook=rulebook)
+            _put(db, world=world.digest())
+            db.commit()
+        draft.replace(folder / database.NAME)
+
+
+class Store:
+    """An open run, locked against other writers. Change `knowledge`, then commit by a method."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        with ExitStack() as stack, database.explained(folder):
+            self._db = stack.enter_context(closing(database.connect(folder)))
+            stack.enter_context(_locked(folder))
+            (verdict,) = self._db.execute("PRAGMA quick_check(1)").fetchone()
+            if verdict != "ok":
+                raise database.damaged(folder, verdict.rpartition("\n")[2])
+            # In this mode readers never block the writer, and a commit waits for no disk.
+            self._db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL")
+            stack.callback(self._leave_one_file)
+            self.journal = stack.enter_context(Journal(folder))
+            self.settings = self.journal.settings()
+            self.status = self.journal.status()
+            self.knowledge = self.journal.knowledge()
+            self._saved = _copy(self.knowledge)
+            self._files = Files(self._db, folder)
+            self._reported = 0.0
+            self.close = stack.pop_all().close
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def record(
+        self,
+        entry: Entry,
+        actions: Sequence[int],
+        world: Storable,
+        *,
+        open_rounds: int,
+        milestones: Iterable[str],
+    ) -> None:
+        """Commit one iteration, with the milestones that it reached."""
+        attempt, status = entry.attempt, self.status
+        now, tick = attempt.iteration, status.ticks + len(actions)
+        status = replace(
+            _rehearsed(status, entry.rulings),
+            iterations=now,
+            ticks=tick,
+            items=[*status.items, *entry.first_held],
+            milestones=status.milestones | dict.fromkeys(milestones, now),
+            last_task=str(attempt.task.goal),
+            last_passed=attempt.verdict.passed,
+            open_rounds=open_rounds,
+        )
+        text, digest = encode(entry), world.digest()
+        with self._commit(status, text, digest) as db:
+            db.execute("INSERT INTO attempts VALUES (?, ?, ?)", (now, text, compact(actions)))
+            db.executemany("INSERT INTO items VALUES (?, ?)", [(n, now) for n in entry.first_held])
+            if tick // SNAPSHOT_TICKS > self.status.ticks // SNAPSHOT_TICKS:
+                db.execute("INSERT INTO snapshots VALUES (?, ?)", (now, world.snapshot()))
+            _put(db, world=digest)
+
+    def give_up(self) -> None:
+        """Commit the end of a task that took no further iteration."""
+        with self._commit(replace(self.status, open_rounds=0)):
+            pass
+
+    def edits(self) -> list[Edit]:
+        """Write again what is missing or unfinished, and list the files that the user changed."""
+        with database.explained(self.folder):
+            return self._files.check()
+
+    def take_in(
+        self,
+        edits: Iterable[Edit],
+        rulings: Sequence[Ruling] = (),
+        settings: Settings | None = None,
+    ) -> None:
+        """Commit some edits as valid, with the knowledge and the settings that they led to."""
+        with self._commit(_rehearsed(self.status, rulings)) as db:
+            for edit in edits:
+                self._files.accept(edit)
+            _put(db, settings=(settings or self.settings).model_dump())
+        self.settings = settings or self.settings
+
+    def configure(self, settings: Settings) -> None:
+        """Commit new budgets."""
+        if settings != self.settings:
+            with self._commit(self.status) as db:
+                _put(db, settings=settings.model_dump())
+                self._files.stage({SETTINGS: settings.to_toml(self.journal.made_with())})
+            self.settings = settings
+
+    def report(self, ended: str = "") -> None:
+        """Bring the reports up to date, and say why the run stopped, if it has.
+
+        It uses only what is committed, so it is safe to call after an interruption.
+        """
+        with database.explained(self.folder):
+            self._db.rollback()
+            self._files.flush()
+            with self._db:
+                sql = "UPDATE meta SET value = json_set(value, '$.ended', ?) WHERE key = 'status'"
+                self._db.execute(sql, (str(ended),))
+            with self._db:
+                self._files.stage(reports(self.journal))
+            self._files.flush()
+        self.status = replace(self.status, ended=str(ended))
+        self._reported = time.monotonic()
+
+    @contextmanager
+    def _commit(self, status: Status, *evidence: str) -> Iterator[sqlite3.Connection]:
+        with database.explained(self.folder):
+            with self._db as db:
+                yield db
+                status = _save(db, self._files, status, self._saved, self.knowledge, *evidence)
+            self.status, self._saved = status, _copy(self.knowledge)
+            self._files.flush()
+        if evidence and time.monotonic() - self._reported > REPORT_SECONDS:
+            self.report()
+
+    def _leave_one_file(self) -> None:
+        """Fold the log into the journal, which can then be read even in a read-only folder."""
+        with suppress(sqlite3.OperationalError):  # a reader has it open, or the disk is full
+            self._db.executescript("PRAGMA busy_timeout = 0; PRAGMA journal_mode = DELETE")
+
+
+def _save(
+    db: sqlite3.Connection,
+    files: Files,
+    status: Status,
+    saved: Shelves,
+    knowledge: Knowledge,
+    *evidence: str,
+) -> Status:
+    """Write the changed knowledge and the status, whose digest takes in both it and `evidence`."""
+    hashed = list(evidence)
+    for shelf, live in shelves_of(knowledge).items():
+        for key, record in changes(saved[shelf], live):
+            value = None if record is None else encode(record)
+            row = (status.iterations, shelf, key, value)
+            version = db.execute("INSERT INTO history VALUES (NULL, ?, ?, ?, ?)", row).lastrowid
+            hashed.append(compact(row))
+            if record is None:
+                db.execute("DELETE FROM latest WHERE shelf = ? AND key = ?", (shelf, key))
+                continue
+            db.execute(
+                "INSERT INTO latest VALUES (?, ?, ?)"
+                " ON CONFLICT (shelf, key) DO UPDATE SET id = excluded.id",
+                (shelf, key, version),
+            )
+            if shelf == "skills":
+                files.stage(skill_files(record))
+    if hashed:
+        digest = hashlib.sha256("\n".join([status.digest, *hashed]).encode()).hexdigest()
+        status = replace(status, digest=digest)
+    skills = knowledge.library.skills.values()
+    status = replace(
+        status, skills=len(skills), skills_calling_skills=sum(bool(s.calls) for s in skills)
+    )
+    _put(db, status={name: value for name, value in vars(status).items() if name != "items"})
+    return status
+
+
+def _put(db: sqlite3.Connection, **values: object) -> None:
+    db.executemany("REPLACE INTO meta VALUES (?, ?)", [(k, compact(v)) for k, v in values.items()])
+
+
+def _copy(knowledge: Knowledge) -> Shelves:
+    return {name: dict(shelf) for name, shelf in shelves_of(knowledge).items()}
+
+
+def _rehearsed(status: Status, rulings: Iterable[Ruling]) -> Status:
+    ticks = sum(rehearsal.ticks for ruling in rulings for rehearsal in ruling.rehearsals)
+    return replace(status, rehearsal_ticks=status.rehearsal_ticks + ticks)
+
+
+@contextmanager
+def _locked(folder: Path) -> Iterator[None]:
+    try:
+        lock = FileLock(folder / LOCK).acquire(blocking=False)
+    except Timeout:
+        raise BadInput(f"another process is writing to {folder}") from None
+    with lock:
+        yield
