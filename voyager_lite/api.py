@@ -167,9 +167,10 @@ def _work(
         rules = rules or load_rules(
             Rulebook.model_validate(tomllib.loads(store.journal.rulebook()))
         )
+        edits = store.edits()
         agent = _wire(store, Stage(rules, store.settings.hints, store.settings.ticks, sandbox), own)
         agent.watch = watch
-        take_in_edits(store, agent.gate, agent.situation())
+        take_in_edits(edits, store, agent.gate, agent.situation())
         store.configure(store.settings.changed(**budgets))
         try:
             store.report()

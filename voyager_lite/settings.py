@@ -17,7 +17,7 @@ from voyager_lite.records import HintLevel
 BUDGETS = ("iterations", "max_ticks")
 #: A table in `run.toml` that records how the run was made, and sets nothing.
 MADE_WITH = "made_with"
-MAX_CONFIG_BYTES = 100_000
+MAX_CONFIG_BYTES = 10_000
 
 
 def _listed(value: object) -> object:
@@ -31,7 +31,7 @@ Hints = Annotated[HintLevel, BeforeValidator(lambda v: tidy(v) if isinstance(v, 
 class Settings(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
-    seed: int = Field(0, ge=0, lt=2**63)
+    seed: int = Field(default=0, ge=0, lt=2**63)
     #: A built-in rulebook's name, or a file.
     rules: NameOrPath = "overworld"
     hints: Hints = "feedback"
@@ -40,16 +40,16 @@ class Settings(BaseModel):
     #: Run folders or exports whose skills and facts the run starts with.
     library: Annotated[tuple[NameOrPath, ...], BeforeValidator(_listed)] = ()
     #: Attempts at one task.
-    rounds: int = Field(4, ge=1, le=100)
+    rounds: int = Field(default=4, ge=1, le=100)
     #: Ticks for one attempt.
-    ticks: int = Field(2000, ge=1, le=1_000_000)
+    ticks: int = Field(default=2000, ge=1, le=1_000_000)
     #: Whether skills are kept at all, and whether they must first pass the gate.
     skills: bool = True
     gate: bool = True
 
-    iterations: int = Field(160, ge=0, lt=2**63)
+    iterations: int = Field(default=160, ge=0, lt=2**63)
     #: No iteration starts once this many ticks are spent, rehearsals included.
-    max_ticks: int | None = Field(None, ge=0, lt=2**63)
+    max_ticks: int | None = Field(default=None, ge=0, lt=2**63)
 
     def changed(self, **values: Any) -> "Settings":
         """A validated copy with other values."""

@@ -23,10 +23,10 @@ FIXED = {
 }
 
 
-def take_in_edits(store: Store, gate: Gate, situation: Situation) -> None:
+def take_in_edits(edits: list[Edit], store: Store, gate: Gate, situation: Situation) -> None:
     """Raises `BadInput` at the first edit that is refused, and leaves that file as it is."""
     skills: dict[Path, list[Edit]] = {}
-    for edit in store.edits():
+    for edit in edits:
         if edit.name.startswith("skills/"):
             skills.setdefault(store.folder.joinpath(*edit.name.split("/")[:2]), []).append(edit)
         elif edit.name == SETTINGS:
@@ -35,8 +35,8 @@ def take_in_edits(store: Store, gate: Gate, situation: Situation) -> None:
             if edit.name in FIXED:
                 _refuse_new_meaning(edit)
             store.take_in([edit])
-    for folder, edits in skills.items():
-        _take_in_skill(folder, edits, store, gate, situation)
+    for folder, its_edits in skills.items():
+        _take_in_skill(folder, its_edits, store, gate, situation)
 
 
 def _take_in_settings(store: Store, edit: Edit) -> None:

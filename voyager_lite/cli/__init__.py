@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 import typer
 
-from voyager_lite.cli import programs, runs, skills
+from voyager_lite.cli import programs, rules, runs, skills
 from voyager_lite.errors import BadInput, Stopped
 
 BAD_INPUT, STOPPED = 2, 3
@@ -25,6 +25,7 @@ app = typer.Typer(
 app.add_typer(runs.app)
 app.add_typer(programs.app)
 app.add_typer(skills.app, name="skills")
+app.add_typer(rules.app, name="rules")
 
 
 def main(arguments: Sequence[str] | None = None) -> None:

@@ -63,7 +63,7 @@ class Files:
         done = []
         for name, text, previous in staged.fetchall():
             found = self._read(name, text)
-            if found is None or found == previous:
+            if found is None or (previous is not None and found == _as_read(previous)):
                 self._write(name, text)
             elif found != _as_read(text):
                 continue
@@ -104,4 +104,4 @@ class Files:
 
 
 def _as_read(text: str) -> str:
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")

@@ -1,0 +1,162 @@
+import json
+import signal
+import subprocess
+import sys
+import time
+from contextlib import suppress
+
+import pytest
+
+import voyager_lite as vl
+from tests import glade
+from voyager_lite.cli import main
+
+
+@pytest.fixture
+def cli(capsys, tmp_path, monkeypatch):
+    """Run a command in an empty folder, and give its exit status, stdout and stderr."""
+    monkeypatch.chdir(tmp_path)
+    handler = signal.getsignal(signal.SIGTERM)
+
+    def cli(*arguments):
+        with pytest.raises(SystemExit) as stop:
+            main([str(argument) for argument in arguments])
+        return stop.value.code, *capsys.readouterr()
+
+    yield cli
+    signal.signal(signal.SIGTERM, handler)
+
+
+def test_learn_makes_a_run_with_progress_on_stderr_and_a_summary_on_stdout(cli, tmp_path):
+    code, out, err = cli("learn", "--iterations", 5)
+    (folder,) = (tmp_path / "runs").iterdir()
+    status = json.loads(cli("status", folder, "--json")[1])
+    assert (code, status["iterations"], status["format"], status["cost_usd"]) == (0, 5, 1, 0)
+    assert set(status["milestones"]) == {"wooden_tool", "stone_tool", "iron_tool", "diamond_tool"}
+    assert status["items"][-1] in out
+    assert "voyager-lite resume runs" in out
+    assert "0/5" in err
+    assert vl.learn("python", iterations=5).digest == status["digest"]
+
+
+def test_resume_and_run_toml_both_give_the_straight_runs_digest(cli):
+    cli("learn", "--run", "a", "--seed", 3, "--iterations", 4, "--curriculum", "random")
+    resumed = cli("resume", "a", "--iterations", 9)[1]
+    assert cli("learn", "--run", "b", "--config", "a/run.toml")[0] == 0
+    status = json.loads(cli("status", "b", "--json")[1])
+    assert status["iterations"] == 9
+    assert status["digest"] in resumed
+
+
+def test_a_run_keeps_its_own_copy_of_a_task_list(cli, tmp_path, glade_rules):
+    (tmp_path / "list.txt").write_text("log\nplank\n")
+    cli(
+        "learn", "--run", "a", "--rules", glade_rules, "--curriculum", "list.txt", "--iterations", 1
+    )
+    (tmp_path / "list.txt").unlink()
+    (tmp_path / "a/tasks.txt").unlink()
+    run = vl.resume("a", iterations=20)
+    assert (run.items, run.ended) == (["log", "plank"], "nothing is left to learn")
+
+
+def test_a_spent_budget_exits_3_and_says_how_to_go_on(cli):
+    code, out, err = cli("learn", "--run", "a", "--max-ticks", 1)
+    assert code == 3
+    assert "resume a --max-ticks" in out
+    assert "budget of ticks" in err
+
+
+@pytest.mark.parametrize(
+    ("command", "message"),
+    [
+        ("learn --hints all", "hints"),
+        ("learn --iterations -1", "iterations"),
+        ("learn --curriculum fronteir", "Did you mean frontier"),
+        ("learn --config nowhere.toml", "nowhere.toml"),
+        ("learn --library nowhere", "nowhere"),
+        ("resume nowhere", "not a run folder"),
+        ("status nowhere", "not a run folder"),
+        ("try nowhere.py", "nowhere.py"),
+        ("skills list nowhere", "nowhere"),
+    ],
+)
+def test_bad_input_exits_2_with_its_cause_and_leaves_nothing(cli, tmp_path, command, message):
+    code, out, err = cli(*command.split())
+    assert (code, out) == (2, "")
+    assert message in err
+    assert not list(tmp_path.iterdir())
+
+
+def test_skills_are_listed_shown_searched_and_exported(cli, play):
+    play()
+    assert cli("skills", "export", "run", "out")[0] == 0
+    for folder in ("run", "out"):
+        assert "Fell trees." in cli("skills", "list", folder)[1]
+        assert cli("skills", "show", folder, "Make Pick")[1].endswith(f"# calls: saw\n{glade.PICK}")
+        assert json.loads(cli("skills", "search", folder, "fell a tree", "--json")[1])[0] == "chop"
+    assert "Did you mean chop" in cli("skills", "show", "run", "chip")[2]
+
+
+def test_try_runs_a_program_and_exits_1_if_it_fails(cli, play, tmp_path, glade_rules):
+    play()
+    (tmp_path / "mine.py").write_text(glade.SAW, encoding="utf-8-sig", newline="\r\n")
+    code, out, _ = cli("try", "mine.py", "--rules", glade_rules, "--library", "run")
+    assert (code, "Inventory: 2 plank" in out) == (0, True)
+    code, out, _ = cli("try", "mine.py", "--rules", glade_rules)
+    assert (code, "line 3: chop(bot)" in out) == (1, True)
+    (tmp_path / "mine.py").write_text("def f(bot):\n    bot.say(\n")
+    code, _, err = cli("try", "mine.py")
+    assert (code, "mine.py, line 2" in err) == (2, True)
+
+
+def imported_by(*arguments):
+    command = [sys.executable, "-X", "importtime", "-m", "voyager_lite", *map(str, arguments)]
+    log = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    return {line.rpartition("|")[2].strip() for line in log.splitlines()}
+
+
+def test_help_and_status_import_nothing_heavy(play):
+    heavy = {"numba", "numpy", "pydantic", "networkx", "litellm", "gymnasium"}
+    for arguments in (["--help"], ["status", play(iterations=1).folder]):
+        imported = imported_by(*arguments)
+        assert "typer" in imported
+        assert not imported & heavy
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="sends POSIX signals")
+def test_ctrl_c_sigterm_and_kill_change_nothing(tmp_path):
+    folder = tmp_path / "run"
+
+    def iterations():
+        with suppress(vl.BadInput), vl.Journal(folder) as journal:
+            return journal.status().iterations
+        return 0
+
+    for sent, expected in [(signal.SIGINT, 130), (signal.SIGKILL, -9), (signal.SIGTERM, 130)]:
+        wanted = iterations() + 3
+        with subprocess.Popen(
+            [
+                sys.executable,
+                "-m",
+                "voyager_lite",
+                "learn",
+                "--run",
+                folder,
+                "--iterations",
+                "9999",
+            ],
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            # A shell makes a background job, as CI may be, ignore Ctrl-C.
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        ) as process:
+            while iterations() < wanted and process.poll() is None:
+                time.sleep(0.01)
+            process.send_signal(sent)
+            out, err = process.communicate()
+        assert process.returncode == expected, err
+        assert b"Traceback" not in err
+        assert (b"interrupted" in out) == (expected == 130)
+    total = iterations() + 3
+    straight = vl.learn(tmp_path / "straight", iterations=total)
+    assert vl.resume(folder, iterations=total).digest == straight.digest

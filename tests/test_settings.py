@@ -1,0 +1,42 @@
+import pytest
+
+from voyager_lite import BadInput, Settings
+from voyager_lite.settings import read_settings
+
+
+def read(tmp_path, text):
+    (tmp_path / "config.toml").write_text(text, newline="")
+    return read_settings(tmp_path / "config.toml")
+
+
+def test_settings_survive_their_file(tmp_path):
+    settings = Settings(seed=4, gate=False, max_ticks=9, library=("a", "b"))
+    assert read(tmp_path, settings.to_toml({"python": "3"})) == settings
+
+
+def test_a_file_may_be_written_as_people_write(tmp_path):
+    text = '\ufeff# Mine\r\n\r\nSeed = 4\r\nmax-ticks = 9\r\nhints = "Book"\r\nlibrary = "a"\r\n'
+    assert read(tmp_path, text) == Settings(seed=4, max_ticks=9, hints="book", library=("a",))
+
+
+def test_paths_are_found_beside_the_file_but_do_not_hide_built_in_names(tmp_path):
+    for name in ("mine.toml", "frontier"):
+        (tmp_path / name).touch()
+    settings = read(tmp_path, 'rules = "mine.toml"\ncurriculum = "frontier"')
+    assert (settings.rules, settings.curriculum) == (str(tmp_path / "mine.toml"), "frontier")
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("iteratons = 3", "Did you mean iterations"),
+        ("seed = -1", "seed = -1"),
+        ('hints = "all"', "'book', 'feedback' or 'opaque'"),
+        ("seed = 1\nrounds =", "line 2|end of document"),
+        pytest.param("seed = " + "[" * 4000, "nested too deeply", id="deep"),
+        pytest.param("#" * 200_000, "larger than", id="large"),
+    ],
+)
+def test_a_mistake_is_named_with_its_file(tmp_path, text, message):
+    with pytest.raises(BadInput, match=rf"config\.toml: .*({message})"):
+        read(tmp_path, text)
