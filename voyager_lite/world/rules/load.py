@@ -139,6 +139,7 @@ class _Draft:
         for name, table in document.items():
             self._origins[name,] = path, (name,)
             entries: dict[Any, Any]
+            blank: list[Any] | Document
             if name == "terrain" and isinstance(table, list):
                 entries, blank = dict(enumerate(table)), []
             elif name != "terrain" and isinstance(table, dict):

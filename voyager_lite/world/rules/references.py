@@ -113,7 +113,11 @@ def _unknown_names(book: Rulebook) -> Iterator[Mistake]:
 
 
 def _clashes(book: Rulebook) -> Iterator[Mistake]:
-    sights = {"block": book.blocks, "creature": book.creatures, "biome": book.biome_names()}
+    sights: dict[str, Collection[str]] = {
+        "block": book.blocks,
+        "creature": book.creatures,
+        "biome": book.biome_names(),
+    }
     for one, other in combinations(sights, 2):
         for name in sights[other]:
             if name in sights[one]:
@@ -151,9 +155,9 @@ def _oddities(book: Rulebook) -> Iterator[Mistake]:
 
 
 def _missing_layers(book: Rulebook) -> Iterator[Mistake]:
-    spawns = [(("creatures", n), c.spawn.layers) for n, c in book.creatures.items() if c.spawn]
-    strokes = [(("terrain", index), stroke.layers) for index, stroke in enumerate(book.terrain)]
-    for where, layers in (*spawns, *strokes):
+    used: dict[Where, list[int]] = {("terrain", i): s.layers for i, s in enumerate(book.terrain)}
+    used |= {("creatures", name): c.spawn.layers for name, c in book.creatures.items() if c.spawn}
+    for where, layers in used.items():
         if max(layers, default=0) > (deepest := len(book.layers) - 1):
             yield Mistake(where, f"there is no layer {max(layers)}; the deepest is {deepest}.")
 

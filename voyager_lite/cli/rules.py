@@ -1,0 +1,53 @@
+"""`voyager-lite rules`: check, show and generate rulebooks."""
+
+import json
+from typing import Annotated
+
+import typer
+
+app = typer.Typer(help="Check, show and generate rulebooks.", no_args_is_help=True)
+
+Source = Annotated[str, typer.Argument(metavar="NAME|FILE", help="A built-in rulebook or a file.")]
+
+
+@app.command()
+def check(rules: Source = "overworld") -> None:
+    """Name each mistake in a rulebook, and list the items that cannot be obtained."""
+    from voyager_lite.world.rules.check import unreachable
+    from voyager_lite.world.rules.load import read_rulebook
+
+    book = read_rulebook(rules)
+    total, lost = len(book.item_names()), unreachable(book)
+    typer.echo(f"{rules}: no mistakes; {total - len(lost)} of {total} items can be obtained.")
+    for name in lost:
+        typer.echo(f"unreachable: {name}")
+
+
+@app.command()
+def show(
+    rules: Source = "overworld",
+    as_json: Annotated[bool, typer.Option("--json", help="Print names as JSON.")] = False,
+) -> None:
+    """Print how each item is got, the soonest first."""
+    from voyager_lite.world.rules.describe import contents, recipe_book
+    from voyager_lite.world.rules.load import read_rulebook
+
+    book = read_rulebook(rules)
+    typer.echo(json.dumps(contents(book), indent=2) if as_json else recipe_book(book))
+
+
+@app.command()
+def generate(
+    rename: Annotated[bool, typer.Option("--rename", help="Replace every word.")] = False,
+    rewire: Annotated[bool, typer.Option("--rewire", help="Change most recipes.")] = False,
+    grow: Annotated[int, typer.Option(metavar="N", help="Add N items in further tiers.")] = 0,
+    seed: Annotated[int, typer.Option(help="The same seed gives the same variant.")] = 0,
+    rules: Annotated[str, typer.Option(metavar="NAME|FILE", help="Start from this.")] = "overworld",
+) -> None:
+    """Print a solvable variant of a rulebook, as TOML."""
+    from voyager_lite.world.rules import generate as variants
+    from voyager_lite.world.rules.load import read_rulebook, to_toml
+
+    book = read_rulebook(rules)
+    variant = variants.generate(book, rename=rename, rewire=rewire, grow=grow, seed=seed)
+    typer.echo(to_toml(variant), nl=False)

@@ -1,0 +1,53 @@
+"""Invented words, and a rulebook with every word replaced by one."""
+
+import itertools
+import random
+import re
+from collections import defaultdict
+from collections.abc import Callable
+from typing import Any
+
+from voyager_lite.errors import BadInput
+from voyager_lite.world.rules.schema import Entry, Rulebook
+
+#: The middle pairs can be said, but English has no words of this shape with them.
+SOUNDS = ("bdfgklmnprstvz", "aeiou", ("kv", "zv", "dz", "gv", "zr", "vk", "zg", "vd", "zb", "vz"))
+ENDINGS = ("aeiou", "klmnrt")
+WORD = re.compile(r"[a-z0-9]+")
+
+
+def word_maker(book: Rulebook, rng: random.Random) -> Callable[[], str]:
+    """A function that gives a new word at each call, never one that is in the rulebook."""
+    taken = set(WORD.findall(book.model_dump_json(exclude_defaults=True)))
+    words = [w for w in map("".join, itertools.product(*SOUNDS, *ENDINGS)) if w not in taken]
+    rng.shuffle(words)
+
+    def invent() -> str:
+        if not words:
+            raise BadInput("This rulebook has more words than can be invented.")
+        return words.pop()
+
+    return invent
+
+
+def rename(book: Rulebook, rng: random.Random) -> Rulebook:
+    """The same world in another language. A word is replaced alike wherever it occurs."""
+    invented: dict[str, str] = defaultdict(word_maker(book, rng))
+
+    def translate(value: Any) -> Any:
+        if isinstance(value, str):
+            return WORD.sub(lambda word: invented[word[0]], value)
+        if isinstance(value, list | tuple):
+            return [translate(part) for part in value]
+        if isinstance(value, dict):
+            return {translate(key): translate(part) for key, part in value.items()}
+        if isinstance(value, Entry):
+            # These three hold the engine's own words, not names.
+            kept = ("look", "form", "behaviour")
+            return {key: part if key in kept else translate(part) for key, part in value}
+        return value
+
+    tables = translate(book)
+    # Results are reported by milestone, so those keep their names.
+    tables["milestones"] = dict(zip(book.milestones, tables["milestones"].values(), strict=True))
+    return Rulebook.model_validate(tables)
