@@ -86,7 +86,7 @@ def skill_files(skill: Skill) -> dict[str, str]:
         *(f"  {key}: {_json_text(value)}" for key, value in metadata.items()),
         "---",
         "",
-        f"A Voyager Lite skill. Its code is in [{_script(slug)}]({_script(slug)}). It is called as:",
+        f"A Voyager Lite skill, in [{_script(slug)}]({_script(slug)}). It is called as:",
         "",
         f"    {skill.name}(bot{arguments})",
         "",

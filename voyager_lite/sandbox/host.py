@@ -1,0 +1,134 @@
+"""The host's side of a run: hand the program over, answer its Bot calls, report how it ended."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from types import MappingProxyType
+from typing import Any, Self
+
+from voyager_lite.errors import ActionFailed, AttemptOver
+from voyager_lite.records import Failure, Program
+from voyager_lite.sandbox import wire
+from voyager_lite.sandbox.limits import Limits
+from voyager_lite.sandbox.primitives import Misuse, primitives_of
+from voyager_lite.sandbox.process import Process, WorkerDied
+
+#: A longer stack is shown by its two ends.
+MAX_FRAMES = 12
+
+
+@dataclass(frozen=True)
+class Result:
+    """How a program ended, and its call trace: (caller, library skill called, times)."""
+
+    failure: Failure | None = None
+    calls: tuple[tuple[str, str, int], ...] = ()
+
+
+class Sandbox:
+    """One worker, started on first use and replaced whenever it dies. For one thread at a time."""
+
+    def __init__(self, limits: Limits | None = None) -> None:
+        self.limits = limits or Limits()
+        self._worker: Process | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """End the worker. A later run starts another."""
+        if self._worker:
+            self._worker.kill()
+            self._worker = None
+
+    def run(
+        self, program: Program, bot: object, skills: Mapping[str, str] = MappingProxyType({})
+    ) -> Result:
+        """Call the program's entry with a stand-in for `bot`, and `skills` (name -> source) at hand.
+
+        Whatever the program does comes back as a `Result`. Only a fault of the Bot's own is raised.
+        """
+        if program.fault:
+            return Result(Failure("no_program", program.fault))
+        if not (self._worker and self._worker.alive):
+            self.close()
+            self._worker = Process(self.limits)
+        conversation = _Conversation(program, bot, skills)
+        try:
+            result = conversation.hold(self._worker)
+        except WorkerDied as death:
+            self.close()
+            return Result(conversation.explain_death(death.output, self.limits))
+        except BaseException:
+            self.close()  # It is in mid-program, and of no more use.
+            raise
+        if result.failure and result.failure.kind == "MemoryError":
+            self.close()  # The next program should have the whole allowance.
+        return result
+
+
+class _Conversation:
+    """One run. The messages of refusals stay here, where the program cannot reach them."""
+
+    def __init__(self, program: Program, bot: object, skills: Mapping[str, str]) -> None:
+        self._program, self._bot, self._skills = program, bot, dict(skills)
+        self._primitives = primitives_of(bot.__class__)
+        self._refusals: list[Failure] = []
+        self._over: Failure | None = None
+
+    def hold(self, worker: Process) -> Result:
+        job = {
+            "source": self._program.source,
+            "arguments": self._program.arguments,
+            "skills": self._skills,
+            "primitives": list(self._primitives),
+        }
+        kind, *content = worker.ask("run", job)
+        while kind == "call":
+            kind, *content = worker.ask(*self._answer(*content))
+        ending, calls = content
+        return Result(ending and self._explain(**ending), tuple(map(tuple, calls)))
+
+    def explain_death(self, output: str, limits: Limits) -> Failure:
+        """A worker that runs out of time writes its stack, innermost first, as it dies."""
+        if "most recent call first" not in output:
+            return self._over or Failure("crashed", "the program brought the interpreter down")
+        stack = re.findall(r'File "(.*)", line (\d+) in (.*)', output)
+        frames = [(file, function, int(number)) for file, number, function in reversed(stack)]
+        message = f"the program computed for more than {limits.cpu_seconds:g} seconds"
+        return self._explain("out_of_time", message, frames, None)
+
+    def _answer(self, name: str, args: list[Any] | None, kwargs: dict[str, Any]) -> tuple[Any, ...]:
+        if self._over:
+            return ("over",)
+        try:
+            bound = self._primitives[name].bind(args, kwargs)
+            return "value", wire.pack(getattr(self._bot, name)(*bound.args, **bound.kwargs))
+        except Misuse as misuse:
+            return "misused", str(misuse)
+        except ActionFailed as refusal:
+            self._refusals.append(Failure(refusal.kind, str(refusal)))
+            return "refused", refusal.kind, len(self._refusals) - 1
+        except AttemptOver as over:
+            self._over = Failure(over.kind, str(over))
+            return ("over",)
+
+    def _explain(
+        self, kind: str, message: str, frames: Iterable[tuple[str, str, int]], refusal: int | None
+    ) -> Failure:
+        cause = Failure(kind, message) if refusal is None else self._refusals[refusal]
+        sources = {wire.skill_file(name): source for name, source in self._skills.items()}
+        sources[wire.PROGRAM_FILE] = self._program.source
+        # Recursion repeats its frames; once is enough to read.
+        shown = list(dict.fromkeys(tuple(frame) for frame in frames if frame[0] in sources))
+        del shown[MAX_FRAMES // 2 : -MAX_FRAMES // 2]
+        quoted = ((name, n, _line(sources[file], n)) for file, name, n in shown)
+        return replace(self._over or cause, frames=tuple(quoted))
+
+
+def _line(source: str, number: int) -> str:
+    # Not `splitlines`, which also breaks at characters that Python's own line count ignores.
+    return "".join(re.split(r"\r\n?|\n", source)[number - 1 : number]).strip()[:200]

@@ -1,0 +1,62 @@
+"""What a program may spend, and how the operating system holds the worker to it."""
+
+import contextlib
+import faulthandler
+import os
+import signal
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Limits:
+    """The allowance for one program run."""
+
+    #: One unit for each turn of a loop and each call; more for a Bot call. Deterministic.
+    fuel: int = 1_000_000
+    #: The worker's own processor time, for single steps too long for fuel to notice.
+    cpu_seconds: float = 5.0
+    memory_mb: int = 256
+
+
+if sys.platform == "win32":
+
+    def confine(limits: Limits) -> None:
+        """Windows has no resource limits that a process can simply set on itself."""
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+    @contextlib.contextmanager
+    def deadline(seconds: float) -> Iterator[None]:
+        """With no processor timer to be had, allow ten times as long by the clock."""
+        faulthandler.dump_traceback_later(10 * seconds, exit=True, file=1)
+        yield
+        faulthandler.cancel_dump_traceback_later()
+
+else:
+    import fcntl
+    import resource
+
+    def confine(limits: Limits) -> None:
+        """Give up, for good, all that the worker does not need. It can import nothing after."""
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+        # Python runs no handler during one long operation, so these two signals must kill unaided.
+        for fatal in (signal.SIGPROF, signal.SIGIO):
+            signal.signal(fatal, signal.SIG_DFL)
+            signal.pthread_sigmask(signal.SIG_UNBLOCK, [fatal])
+        faulthandler.register(signal.SIGPROF, file=1, all_threads=False, chain=True)
+        # Standard error is an idle pipe to the host: when the host dies, it closes, and SIGIO comes.
+        fcntl.fcntl(2, fcntl.F_SETOWN, os.getpid())
+        fcntl.fcntl(2, fcntl.F_SETFL, os.O_ASYNC | os.O_NONBLOCK)
+        for kind in ("NOFILE", "NPROC", "FSIZE", "CORE"):
+            resource.setrlimit(getattr(resource, f"RLIMIT_{kind}"), (0, 0))
+        # macOS refuses this limit, and Linux does if a lower one is in force already.
+        with contextlib.suppress(ValueError):
+            resource.setrlimit(resource.RLIMIT_AS, (limits.memory_mb << 20,) * 2)
+
+    @contextlib.contextmanager
+    def deadline(seconds: float) -> Iterator[None]:
+        """After this much processor time, write the stack to standard output and die."""
+        signal.setitimer(signal.ITIMER_PROF, seconds)
+        yield
+        signal.setitimer(signal.ITIMER_PROF, 0)
