@@ -254,7 +254,7 @@ class Rulebook(Entry):
     #: Only items with something to say need an entry; see `item_names`.
     items: dict[Name, Item] = {}
     blocks: Annotated[dict[Name, Block], Field(min_length=1, max_length=2000)]
-    creatures: Annotated[dict[Name, Creature], Field(max_length=31)] = {}
+    creatures: Annotated[dict[Name, Creature], Field(max_length=30)] = {}
     place: dict[Name, Placing] = {}
     craft: dict[Name, Recipes] = {}
     #: As `craft`, but each also burns fuel.

@@ -1,0 +1,1 @@
+"""The Bot: controllers that turn calls such as `mine` into the actions of the step function."""

@@ -1,0 +1,140 @@
+"""One player's arrays, and the only Python that moves them on."""
+
+import hashlib
+import io
+import zipfile
+from collections.abc import Sequence
+
+import numpy as np
+
+from voyager_lite.errors import BadInput
+from voyager_lite.world.bot import pilot
+from voyager_lite.world.bot.layout import BURST, MIND, SIGHTING, SIGHTS
+from voyager_lite.world.engine import pages, queries
+from voyager_lite.world.engine.jit import blank
+from voyager_lite.world.engine.layout import (
+    BLOCK_MASK,
+    CANVAS,
+    COUNT,
+    EVER,
+    PAGE,
+    STATE,
+    WINDOW,
+    Array,
+)
+from voyager_lite.world.engine.tables import Rules
+
+_NO_ACTIONS = np.zeros(0, np.int64)
+_NO_PAGES = np.zeros(0, PAGE)
+
+
+class Body:
+    def __init__(self, rules: Rules, seed: int, layer: int, inventory: dict[int, int]) -> None:
+        self.rules = rules
+        self.states, self.canvases = blank(1, STATE), blank(1, CANVAS)
+        self.bag = np.zeros((EVER + 1, len(rules.slots)), np.int32)
+        self.archive, self.atlas = pages.table_of(_NO_PAGES, 0), pages.table_of(_NO_PAGES, 0)
+        self.minds = blank(1, MIND)
+        self.seen = blank((len(rules.book.layers), SIGHTS), SIGHTING)
+        self.state, self.mind = self.states[0], self.minds[0]
+        self.actions: list[int] = []
+        pilot.start(self._parts(), np.uint64(seed % 2**64), layer)
+        for slot, count in inventory.items():
+            self.bag[COUNT, slot], self.bag[EVER, slot] = count, count > 0
+        self.run(0)
+
+    def _parts(self) -> tuple[Array, ...]:
+        if not pages.roomy(len(self.archive), self.state["n_pages"]):
+            self.archive = pages.table_of(self.archive, self.state["n_pages"])
+        if not pages.roomy(len(self.atlas), self.mind["n_pages"]):
+            self.atlas = pages.table_of(self.atlas, self.mind["n_pages"])
+        world = (self.rules.tables, self.states, self.bag, self.archive, self.canvases)
+        return (*world, self.minds, self.atlas, self.seen)
+
+    @property
+    def tick(self) -> int:
+        return int(self.state["tick"])
+
+    @property
+    def place(self) -> tuple[int, int, int]:
+        """The player's x, y and layer."""
+        state = self.state
+        return int(state["left"] + state["x"]), int(state["top"] + state["y"]), int(state["layer"])
+
+    def run(self, ticks: int, actions: Array = _NO_ACTIONS) -> int:
+        """One burst of `pilot.run`. The mind then holds its log."""
+        status = pilot.run(self._parts(), actions, ticks)
+        self.actions += self.mind["actions"][: self.mind["n_actions"]].tolist()
+        return status
+
+    def play(self, actions: Sequence[int] | Array) -> None:
+        queue, count = np.array(actions), len(self.rules.action_names)
+        if len(queue) and not (
+            queue.dtype.kind in "iu" and 0 <= queue.min() <= queue.max() < count
+        ):
+            raise BadInput(f"An action is a whole number from 0 to {count - 1}.")
+        queue = queue.astype(np.int64)
+        while len(queue):
+            self.run(min(len(queue), BURST), queue)
+            queue = queue[self.mind["n_actions"] :]
+
+    def unmet(self, deed: int) -> int:
+        return queries.unmet_needs(self.rules.tables, self.states, self.bag, deed)
+
+    def around(self, across: int, down: int, plane: str = "cells") -> Array:
+        """The tiles within a distance of the player, by row."""
+        x, y = self.state["x"], self.state["y"]
+        tiles = self.state[plane].reshape(WINDOW, WINDOW)
+        return tiles[y - down : y + down + 1, x - across : x + across + 1]
+
+    def survey(self, x: int, y: int, width: int, height: int, layer: int) -> Array:
+        blocks = np.zeros((height, width), np.uint16)
+        queries.survey(
+            self.rules.tables, self.states, self.archive, self.canvases, (x, y, layer), blocks
+        )
+        if layer == self.state["layer"]:
+            columns = np.arange(x, x + width) - self.state["left"]
+            rows = np.arange(y, y + height) - self.state["top"]
+            across, down = (columns >= 0) & (columns < WINDOW), (rows >= 0) & (rows < WINDOW)
+            live = self.state["cells"].reshape(WINDOW, WINDOW) & BLOCK_MASK
+            blocks[np.ix_(down, across)] = live[np.ix_(rows[down], columns[across])]
+        return blocks
+
+    def digest(self) -> str:
+        parts = (self.states, self.bag, pages.packed(self.archive))
+        return hashlib.sha256(b"".join(part.tobytes() for part in parts)).hexdigest()
+
+    def snapshot(self) -> bytes:
+        parts = {
+            "state": self.states,
+            "bag": self.bag,
+            "archive": pages.packed(self.archive),
+            "atlas": pages.packed(self.atlas),
+            "seen": self.seen,
+            "refusals": self.minds["refusals"],
+        }
+        buffer = io.BytesIO()
+        with zipfile.ZipFile(buffer, "w") as bundle:
+            for name, part in parts.items():
+                bundle.writestr(zipfile.ZipInfo(name), part.tobytes(), zipfile.ZIP_DEFLATED, 1)
+        return buffer.getvalue()
+
+    def restore(self, snapshot: bytes) -> None:
+        try:
+            with zipfile.ZipFile(io.BytesIO(snapshot)) as bundle:
+                fixed = {"state": self.states, "bag": self.bag, "seen": self.seen}
+                read = {
+                    name: np.frombuffer(bundle.read(name), np.uint8).reshape(part.nbytes)
+                    for name, part in fixed.items()
+                }
+                archive = np.frombuffer(bundle.read("archive"), PAGE).copy()
+                atlas = np.frombuffer(bundle.read("atlas"), PAGE).copy()
+                (refusals,) = np.frombuffer(bundle.read("refusals"), np.int32)
+        except (zipfile.BadZipFile, KeyError, ValueError) as error:
+            raise BadInput("This is not a snapshot of a world with this rulebook.") from error
+        for name, part in fixed.items():
+            part.reshape(-1).view(np.uint8)[:] = read[name]
+        self.archive = pages.table_of(archive, len(archive))
+        self.atlas = pages.table_of(atlas, len(atlas))
+        self.mind["n_pages"], self.mind["refusals"] = len(atlas), refusals
+        self.actions = []

@@ -1,0 +1,122 @@
+"""Turning the arrays into an Observation."""
+
+from dataclasses import replace
+from typing import Literal
+
+import numpy as np
+
+from voyager_lite.records import HintLevel, Observation, Sighting
+from voyager_lite.world.bot.body import Body
+from voyager_lite.world.bot.hints import hints_of, marks_of
+from voyager_lite.world.engine.layout import (
+    BLOCK_BITS,
+    BLOCK_MASK,
+    BLOCKS,
+    COUNT,
+    DX,
+    DY,
+    EVER,
+    PLAYER,
+    THINGS,
+    WAYS,
+    WEAR,
+)
+
+
+def _items_in(body: Body, row: int) -> dict[str, int]:
+    first, items = len(body.rules.book.meters), body.rules.items
+    values = body.bag[row, first : first + len(items)]
+    found = np.flatnonzero(values)
+    return {items[i]: n for i, n in zip(found.tolist(), values[found].tolist(), strict=True)}
+
+
+def inventory(body: Body) -> dict[str, int]:
+    return _items_in(body, COUNT)
+
+
+def ever_held(body: Body) -> list[str]:
+    return list(_items_in(body, EVER))
+
+
+def things_around(body: Body, across: int, down: int) -> list[tuple[int, int, int]]:
+    """Each block and creature within a distance, as (thing, dx, dy), nearest first."""
+    found = []
+    for dy, row in enumerate(body.around(across, down).tolist(), -down):
+        for dx, cell in enumerate(row, -across):
+            found.append((cell & BLOCK_MASK, dx, dy))
+            if 0 < cell >> BLOCK_BITS < PLAYER:
+                found.append((BLOCKS + (cell >> BLOCK_BITS), dx, dy))
+    return sorted(found, key=lambda at: abs(at[1]) + abs(at[2]))
+
+
+def _sighting(body: Body, thing: int, count: int, x: int, y: int, layer: int) -> Sighting:
+    rules = body.rules
+    if thing >= THINGS:
+        return Sighting(rules.biomes[thing - THINGS], "biome", count, x, y, layer)
+    kind: Literal["block", "creature"] = "block" if thing < BLOCKS else "creature"
+    return Sighting(rules.thing_names.get(thing, ""), kind, count, x, y, layer)
+
+
+def _nearby(body: Body) -> tuple[Sighting, ...]:
+    x, y, layer = body.place
+    width, height = body.rules.book.world.view
+    places: dict[int, list[tuple[int, int]]] = {}
+    for thing, dx, dy in things_around(body, width // 2, height // 2):
+        places.setdefault(thing, []).append((x + dx, y + dy))
+    return tuple(_sighting(body, t, len(at), *at[0], layer) for t, at in places.items() if t)
+
+
+def seen(body: Body) -> tuple[Sighting, ...]:
+    layers, things = np.nonzero(body.seen["count"])
+    rows = zip(things.tolist(), body.seen[layers, things].tolist(), layers.tolist(), strict=True)
+    sightings = (_sighting(body, thing, *record, layer) for thing, record, layer in rows)
+    return tuple(sighting for sighting in sightings if sighting.name)
+
+
+def name_in(body: Body, cell: int) -> str:
+    kind = cell >> BLOCK_BITS
+    return body.rules.creatures[kind] if kind else body.rules.blocks[cell]
+
+
+def glance(body: Body) -> Observation:
+    """An observation without hints, which is all that a program may see."""
+    rules, state, bag = body.rules, body.state, body.bag
+    book, held, sightings = rules.book, inventory(body), seen(body)
+    x, y, layer = body.place
+    marks, beside = marks_of(rules), body.around(1, 1)
+    known = (*ever_held(body), *(sighting.name for sighting in sightings))
+    lasts = {name: book.items[name].durability for name in held if name in book.items}
+    worn = (rules.slots[slot] for slot in state["worn"].tolist() if slot)
+    return Observation(
+        tick=body.tick,
+        x=x,
+        y=y,
+        layer=layer,
+        layers=len(book.layers),
+        biome=rules.biomes[body.around(0, 0, "biomes").item()],
+        night=bool(rules.tables[0]["daylight"][state["clock"]] < 0.5),
+        meters={n: (int(bag[COUNT, i]), m.max) for i, (n, m) in enumerate(book.meters.items())},
+        inventory=held,
+        uses_left={
+            n: uses - int(bag[WEAR, rules.slot_ids[n]]) for n, uses in lasts.items() if uses
+        },
+        equipped=tuple(name for name in worn if name in held),
+        facing=WAYS[state["facing"]],
+        beside={w: name_in(body, int(beside[1 + DY[i], 1 + DX[i]])) for i, w in enumerate(WAYS)},
+        nearby=_nearby(body),
+        seen=sightings,
+        marks={name: marks[name] for name in known if name in marks},
+        achievements={n: bool(bag[EVER, rules.slot_ids[n]]) for n in book.world.achievements},
+    )
+
+
+def observe(body: Body, level: HintLevel) -> Observation:
+    hints = hints_of(body.rules, level)
+    return replace(glance(body), hints={item: hints[item] for item in ever_held(body)})
+
+
+def known_names(body: Body, level: HintLevel) -> set[str]:
+    """The names that the world has shown so far."""
+    hints, held = hints_of(body.rules, level), ever_held(body)
+    products = (hint.product for item in held for hint in hints[item])
+    return {*body.rules.book.meters, *held, *products, *(sighting.name for sighting in seen(body))}

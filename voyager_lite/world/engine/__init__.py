@@ -1,0 +1,1 @@
+"""The compiled simulation. `step.step` is the one transition function."""

@@ -1,0 +1,97 @@
+"""Reading and changing the tiles of the window. Here, x and y count from the window's corner."""
+
+from voyager_lite.world.engine.jit import helper
+from voyager_lite.world.engine.layout import (
+    BLOCK_BITS,
+    BLOCK_MASK,
+    BLOCKS,
+    CHUNK,
+    DX,
+    DY,
+    LIVELY,
+    MOST_PLANTS,
+    NOBODY,
+    SPAN,
+    WINDOW,
+    Row,
+    State,
+    Tables,
+)
+
+
+@helper
+def spot(x: int, y: int) -> int:
+    """A tile's index in `world.cells`."""
+    return y * WINDOW + x
+
+
+@helper
+def ahead(world: State) -> int:
+    """The spot that the player faces."""
+    return spot(world.x + DX[world.facing], world.y + DY[world.facing])
+
+
+@helper
+def chunk_of(x: int, y: int) -> int:
+    return y // CHUNK * SPAN + x // CHUNK
+
+
+@helper
+def steps_to(world: State, x: int, y: int) -> int:
+    return abs(world.x - x) + abs(world.y - y)
+
+
+@helper
+def is_lively(world: State, x: int, y: int) -> bool:
+    """Whether time passes on a tile: it is near the player, and its neighbours are live."""
+    inside = (min(x, y) > 0) & (max(x, y) < WINDOW - 1)
+    return inside & (steps_to(world, x, y) < LIVELY)
+
+
+@helper
+def occupant(cell: int) -> int:
+    return (cell & ~BLOCK_MASK) >> BLOCK_BITS
+
+
+@helper
+def thing_in(cell: int) -> int:
+    """The creature in a cell or, failing that, its block."""
+    return cell & BLOCK_MASK if occupant(cell) == NOBODY else BLOCKS + occupant(cell)
+
+
+@helper
+def occupy(world: State, at: int, kind: int) -> None:
+    world.cells[at] = world.cells[at] & BLOCK_MASK | kind << BLOCK_BITS
+
+
+@helper
+def is_member(rules: Tables, group: Row, value: int) -> bool:
+    found = False
+    for m in range(group.first, group.first + group.size):
+        found |= rules.members[m] == value
+    return found
+
+
+@helper
+def set_block(rules: Tables, world: State, at: int, block: int) -> None:
+    """Change a tile for good, and start its clock if it is a plant."""
+    if world.cells[at] & BLOCK_MASK == block:
+        return
+    x, y = at % WINDOW, at // WINDOW
+    world.cells[at] = world.cells[at] & ~BLOCK_MASK | block
+    world.changed[chunk_of(x, y)] = True
+    if rules.blocks[block].grows_into or rules.blocks[block].trampled:
+        _plant(world, world.left + x, world.top + y)
+
+
+@helper
+def _plant(world: State, x: int, y: int) -> None:
+    """Start a plant's clock. When all the clocks are taken, the last one starts over here."""
+    index = min(world.n_plants, MOST_PLANTS - 1)
+    for i in range(world.n_plants):
+        plant = world.plants[i]
+        if plant.x == x and plant.y == y and plant.layer == world.layer:
+            index = i
+    world.n_plants = max(world.n_plants, index + 1)
+    plant = world.plants[index]
+    plant.x, plant.y, plant.layer, plant.age = x, y, world.layer, 0

@@ -1,0 +1,148 @@
+"""The records that compiled code works on.
+
+By convention `rules` is a rulebook's `TABLES`, `world` one world's `STATE`, `bag` its counts,
+`archive` its stored chunks, and `canvas` scratch space that holds nothing between calls.
+"""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+
+Tables: TypeAlias = Any
+State: TypeAlias = Any
+Canvas: TypeAlias = Any
+#: One row of a table, or of a list in the state.
+Row: TypeAlias = Any
+Array: TypeAlias = np.ndarray[Any, Any]
+
+# Terrain comes in chunks. The 3x3 chunks around the player, the window, are live.
+CHUNK = 12
+CHUNK_AREA = CHUNK * CHUNK
+SPAN = 3
+WINDOW = SPAN * CHUNK
+#: The window slides when the player is nearer than this to its edge.
+MARGIN = 8
+#: Creatures and plants this many steps from the player, or more, wait.
+LIVELY = 18
+
+# A cell holds a block's id in its low bits, and above them the kind of whoever stands there.
+BLOCK_BITS = 11
+BLOCKS = 1 << BLOCK_BITS
+BLOCK_MASK = BLOCKS - 1
+VOID = 0
+KINDS = 32
+NOBODY, PLAYER = 0, KINDS - 1
+#: A thing is a block's id, or BLOCKS plus a creature's kind.
+THINGS = BLOCKS + KINDS
+NONE = -1
+
+# Directions, in the order of the move actions.
+WAYS = ("west", "east", "north", "south")
+DX = np.array([-1, 1, 0, 0])
+DY = np.array([0, 0, -1, 1])
+
+# The rows of a bag. Its columns, the slots, are the meters, then items, then achievements.
+COUNT, WEAR, EVER = range(3)
+HEALTH = 0
+
+# Who can enter a block, as bits.
+WALKERS, SWIMMERS, MISSILES, THE_PLAYER = 1, 2, 4, 8
+
+ROLES = ("input", "fuel", "tool", "station", "target")
+INPUT, FUEL, TOOL, STATION, TARGET, GAIN = range(len(ROLES) + 1)
+BEHAVIOURS = ("graze", "chase", "shoot", "fly")
+GRAZE, CHASE, SHOOT, FLY = range(len(BEHAVIOURS))
+# What an action does.
+WAIT, MOVE, DO, CLIMB, SLEEP, WORK = range(6)
+# The actions that every rulebook begins with.
+NOOP, FIRST_MOVE, DO_ACTION = 0, 1, 5
+# What a terrain stroke paints.
+PAINTS_BLOCK, PAINTS_CREATURE, PAINTS_BIOME = range(3)
+
+#: Chances are whole numbers out of this.
+CERTAIN = 1 << 16
+MOST_METERS, MOST_LAYERS, MOST_FIELDS, MOST_WORN = 6, 16, 63, 8
+MOST_CREATURES, MOST_PLANTS, MOST_NOTES = 64, 64, 32
+
+
+def record(**fields: Any) -> np.dtype[Any]:
+    """A record type. Each field is a type, or a tuple of a type and an array's shape."""
+    columns = [
+        (name, kind[0], kind[1:]) if isinstance(kind, tuple) else (name, kind)
+        for name, kind in fields.items()
+    ]
+    return np.dtype(columns, align=True)
+
+
+# fmt: off
+#: A run of `rules.members`.
+GROUP = record(first="i4", size="i4")
+NEED = record(group=GROUP, role="i2", count="i2")
+GIFT = record(slot="i2", whole="i2", chance="i4")
+DEED = record(
+    n_needs="i2", n_gifts="i2", effort="i2", leaves="i2", achievement="i2", wears_slot="i2",
+    sates="?", helpers=GROUP, needs=(NEED, 10), gifts=(GIFT, 8),
+)
+ACTION = record(does="i2", size="i2", argument="i4")
+SLOT = record(most="i4", reward="f4", durability="i2", speed="i2", damage="i2", fuel="i2",
+              armour="i2")
+METER = record(falls_after="f4", rises_after="f4")
+BLOCK = record(burns="i2", grows_into="i2", grows_after="i2", wreck="i2", trampled="?")
+SPAWNING = record(
+    on=GROUP, kind="i4", layers="i4", space="i4", appear="i4", vanish="i4", least=("f4", 2),
+    most=("f4", 2), distance=("i2", 2),
+)
+SPECIES = record(
+    behaviour="i2", passage="i2", health="i2", sight="i2", wander="i4", pursue="i4", damage="i2",
+    sleeper_damage="i2", cooldown="i2", missile="i2", shy="i2", range="i2",
+)
+LAYER = record(fill="i2", floor="i2", biome="i2")
+NOISE = record(across="f8", down="f8", weight="f4")
+TERM = record(field="i4", weight="f4")
+FIELD = record(
+    reads="i8", bias="f4", distance="f4", squash="?", n_noises="i2", n_terms="i2",
+    noises=(NOISE, 3), terms=(TERM, 3),
+)
+BOUND = record(field="i4", above="f4", at_most="f4")
+STROKE = record(
+    paints="i2", value="i2", layers="i4", chance="f4", on=GROUP, within=GROUP, n_bounds="i4",
+    bounds=(BOUND, 4),
+)
+TABLES = record(
+    view_x="i4", view_y="i4", size="i4", reach="i4", day="i4", sleep_speed="i4",
+    n_meters="i4", n_actions="i4", n_blocks="i4", n_layers="i4", n_strokes="i4", n_spawnings="i4",
+    rest_meter="i4", sleeping="i4", health_reward="f4", most_reward="f4", weapons=GROUP,
+    meters=(METER, MOST_METERS), layers=(LAYER, MOST_LAYERS), species=(SPECIES, KINDS),
+    spawnings=(SPAWNING, KINDS), fields=(FIELD, MOST_FIELDS), strokes=(STROKE, 1024),
+    # By cell, so that one look-up also tells that nobody stands there.
+    passage=("u1", 1 << 16),
+    # By thing: the deed that `do` performs on it.
+    gathering=("i4", THINGS),
+    blocks=(BLOCK, BLOCKS), daylight=("f4", 24_000), slots=(SLOT, 16_384),
+    actions=(ACTION, 16_384), deeds=(DEED, 16_384), members=("i2", 1 << 18),
+)
+
+CREATURE = record(x="i1", y="i1", kind="i1", way="i1", health="i2", cooldown="i2")
+PLANT = record(x="i4", y="i4", layer="i2", age="i2")
+#: A line of the ledger, which says what this tick's deed took and gave.
+NOTE = record(role="i2", slot="i2", amount="i2")
+STATE = record(
+    seed="u8", counter="u8", tick="i8", clock="i4",
+    # The window's corner in the world, and the player's place in the window.
+    left="i8", top="i8", x="i8", y="i8", layer="i8", facing="i8",
+    asleep="?", dead="?", reward="f4", felt_health="i4", rewarded_health="i4",
+    timers=("f4", MOST_METERS), n_creatures="i4", n_plants="i4", n_pages="i4",
+    # The deed under way, and the one finished in this tick.
+    working="i4", work="i4", deed="i4", n_notes="i4",
+    creatures=(CREATURE, MOST_CREATURES), cells=("u2", WINDOW * WINDOW),
+    # For each chunk of the window: whether it must be archived, and whether it has held life.
+    changed=("u1", SPAN * SPAN), lived=("u1", SPAN * SPAN),
+    heat="i4", fuel="i4", home_x="i8", home_y="i8", home_layer="i8", worn=("i2", MOST_WORN),
+    notes=(NOTE, MOST_NOTES), plants=(PLANT, MOST_PLANTS), biomes=("u1", WINDOW * WINDOW),
+)
+PAGE = record(key="i8", cells=("u2", CHUNK_AREA))
+CANVAS = record(
+    fields=("f4", MOST_FIELDS, CHUNK_AREA), cells=("u2", CHUNK_AREA), biomes=("u1", CHUNK_AREA),
+    chosen=("u1", CHUNK_AREA), among=("u1", CHUNK_AREA), census=("u1", SPAN * SPAN, KINDS),
+)
+# fmt: on

@@ -1,0 +1,42 @@
+"""Questions that Python asks of the engine. None changes the world."""
+
+from voyager_lite.world.engine.jit import kernel
+from voyager_lite.world.engine.layout import BLOCK_MASK, CHUNK, Array
+from voyager_lite.world.engine.player import can_sleep
+from voyager_lite.world.engine.window import fetch
+from voyager_lite.world.engine.work import is_met
+
+
+@kernel
+def unmet_needs(tables: Array, states: Array, bag: Array, index: int) -> int:
+    """A bit for each need of a deed that is not met."""
+    deed, unmet = tables[0].deeds[index], 0
+    for n in range(deed.n_needs):
+        unmet |= (not is_met(tables[0], states[0], bag, deed, deed.needs[n])) << n
+    return unmet
+
+
+@kernel
+def may_sleep(tables: Array, states: Array, bag: Array) -> bool:
+    return can_sleep(tables[0], states[0], bag)
+
+
+@kernel
+def survey(
+    tables: Array,
+    states: Array,
+    archive: Array,
+    canvases: Array,
+    corner: tuple[int, int, int],
+    blocks: Array,
+) -> None:
+    """Fill `blocks` from a corner (x, y, layer), as generated or as last archived."""
+    left, top, layer = corner
+    height, width = blocks.shape
+    for y0 in range(top - top % CHUNK, top + height, CHUNK):
+        for x0 in range(left - left % CHUNK, left + width, CHUNK):
+            fetch(tables[0], states[0], archive, canvases[0], x0, y0, layer)
+            for y in range(max(y0, top), min(y0 + CHUNK, top + height)):
+                for x in range(max(x0, left), min(x0 + CHUNK, left + width)):
+                    cell = canvases[0].cells[(y - y0) * CHUNK + x - x0]
+                    blocks[y - top, x - left] = cell & BLOCK_MASK

@@ -1,0 +1,81 @@
+"""The start of a world, and its one transition function."""
+
+from voyager_lite.world.engine.creatures import move_creatures
+from voyager_lite.world.engine.jit import helper
+from voyager_lite.world.engine.layout import (
+    COUNT,
+    EVER,
+    HEALTH,
+    MOST_WORN,
+    NONE,
+    SPAN,
+    WAYS,
+    WEAR,
+    Array,
+    Canvas,
+    State,
+    Tables,
+)
+from voyager_lite.world.engine.nature import ROUND, come_and_go, grow_plants
+from voyager_lite.world.engine.pages import clear
+from voyager_lite.world.engine.player import act, live
+from voyager_lite.world.engine.window import arrive
+
+_EVERY_CHUNK = (1 << SPAN * SPAN) - 1
+_SOUTH = WAYS.index("south")
+
+
+@helper
+def _revive(rules: Tables, world: State, bag: Array, archive: Array, canvas: Canvas) -> None:
+    """Bring the player home with full meters, and whatever is in the bag."""
+    for meter in range(rules.n_meters):
+        bag[COUNT, meter], world.timers[meter] = rules.slots[meter].most, 0
+    world.felt_health = world.rewarded_health = bag[COUNT, HEALTH]
+    world.dead, world.asleep, world.facing = False, False, _SOUTH
+    arrive(rules, world, archive, canvas, world.home_x, world.home_y, world.home_layer)
+
+
+@helper
+def reset(
+    rules: Tables, world: State, bag: Array, archive: Array, canvas: Canvas, seed: int, layer: int
+) -> None:
+    """Start the world of a seed, with the player on `layer`."""
+    if world.n_pages:
+        clear(archive)
+    for slot in range(bag.shape[1]):
+        bag[COUNT, slot] = bag[WEAR, slot] = bag[EVER, slot] = 0
+    for place in range(MOST_WORN):
+        world.worn[place] = 0
+    world.seed, world.counter = seed, 0
+    world.tick = world.clock = world.reward = world.heat = world.fuel = world.work = 0
+    world.n_creatures = world.n_plants = world.n_pages = world.n_notes = 0
+    world.deed = world.layer = NONE
+    world.home_x = world.home_y = rules.size // 2
+    world.home_layer = layer
+    _revive(rules, world, bag, archive, canvas)
+    world.home_layer = 0
+
+
+@helper
+def step(
+    rules: Tables, world: State, bag: Array, archive: Array, canvas: Canvas, action: int
+) -> None:
+    """Play one tick. The caller checks the action's range and that the archive is roomy."""
+    world.tick += 1
+    world.clock += rules.sleep_speed if world.asleep else 1
+    if world.clock >= rules.day:
+        world.clock %= rules.day
+    world.deed, world.n_notes, world.reward = NONE, 0, 0
+    if world.dead:
+        _revive(rules, world, bag, archive, canvas)
+        return
+    act(rules, world, bag, archive, canvas, rules.actions[action])
+    live(rules, world, bag)
+    move_creatures(rules, world, bag)
+    grow_plants(rules, world)
+    if world.tick % ROUND == 0:
+        come_and_go(rules, world, canvas, _EVERY_CHUNK)
+    health = bag[COUNT, HEALTH]
+    world.reward = min(world.reward, rules.most_reward)
+    world.reward += rules.health_reward * (health - world.rewarded_health)
+    world.rewarded_health, world.dead = health, health <= 0

@@ -1,0 +1,161 @@
+"""Keeping the window around the player.
+
+A chunk that leaves the window is archived if it has changed, and otherwise forgotten: it can be
+painted again. Here, (left, top) is a chunk's corner in the world.
+"""
+
+from voyager_lite.world.engine.cells import occupant, occupy, set_block, spot
+from voyager_lite.world.engine.creatures import (
+    add_creature,
+    creature_at,
+    forget_creature,
+    remove_creature,
+)
+from voyager_lite.world.engine.jit import helper
+from voyager_lite.world.engine.layout import (
+    BLOCK_MASK,
+    CHUNK,
+    CHUNK_AREA,
+    FLY,
+    MARGIN,
+    NOBODY,
+    NONE,
+    PLAYER,
+    SPAN,
+    THE_PLAYER,
+    VOID,
+    WINDOW,
+    Array,
+    Canvas,
+    State,
+    Tables,
+)
+from voyager_lite.world.engine.nature import ROUND, come_and_go
+from voyager_lite.world.engine.pages import add_page, find_page
+from voyager_lite.world.engine.terrain import paint
+
+#: A chunk that comes into the window plays up to this many of the rounds that it missed.
+_CATCH_UP = 12
+
+
+@helper
+def fetch(
+    rules: Tables, world: State, archive: Array, canvas: Canvas, x: int, y: int, layer: int
+) -> None:
+    """Put on the canvas the chunk that holds a tile outside the window, as it now stands."""
+    paint(rules, canvas, world.seed, x - x % CHUNK, y - y % CHUNK, layer)
+    page = find_page(archive, x, y, layer) if world.n_pages else NONE
+    if page != NONE:
+        for i in range(CHUNK_AREA):
+            canvas.cells[i] = archive[page].cells[i]
+
+
+@helper
+def _store(rules: Tables, world: State, archive: Array, column: int, row: int) -> None:
+    # A bounded map is small enough to keep whole, so its creatures stay where they were left.
+    if not (world.changed[row * SPAN + column] or rules.size):
+        return
+    left, top = world.left + column * CHUNK, world.top + row * CHUNK
+    page = find_page(archive, left, top, world.layer)
+    if page == NONE:
+        page = add_page(archive, left, top, world.layer, VOID)
+        world.n_pages += 1
+    for i in range(CHUNK_AREA):
+        at = spot(column * CHUNK + i % CHUNK, row * CHUNK + i // CHUNK)
+        archive[page].cells[i] = world.cells[at]
+
+
+@helper
+def _load(
+    rules: Tables, world: State, archive: Array, canvas: Canvas, column: int, row: int
+) -> None:
+    x0, y0 = column * CHUNK, row * CHUNK
+    fetch(rules, world, archive, canvas, world.left + x0, world.top + y0, world.layer)
+    world.changed[row * SPAN + column] = world.lived[row * SPAN + column] = False
+    for y in range(CHUNK):
+        for x in range(CHUNK):
+            world.cells[spot(x0 + x, y0 + y)] = canvas.cells[y * CHUNK + x] & BLOCK_MASK
+            world.biomes[spot(x0 + x, y0 + y)] = canvas.biomes[y * CHUNK + x]
+    for i in range(CHUNK_AREA):
+        kind = occupant(canvas.cells[i])
+        if NOBODY < kind < PLAYER and rules.species[kind].behaviour != FLY:
+            add_creature(rules, world, kind, x0 + i % CHUNK, y0 + i // CHUNK, 0)
+
+
+@helper
+def _carry(world: State, column: int, row: int, across: int, down: int) -> None:
+    """Move into a chunk of the window the one that lies (across, down) chunks from it."""
+    chunk, offset = row * SPAN + column, spot(across * CHUNK, down * CHUNK)
+    world.changed[chunk] = world.changed[chunk + down * SPAN + across]
+    world.lived[chunk] = world.lived[chunk + down * SPAN + across]
+    for y in range(row * CHUNK, (row + 1) * CHUNK):
+        for at in range(spot(column * CHUNK, y), spot((column + 1) * CHUNK, y)):
+            world.cells[at], world.biomes[at] = world.cells[at + offset], world.biomes[at + offset]
+
+
+@helper
+def _in_window(column: int, row: int) -> bool:
+    return min(column, row) >= 0 and max(column, row) < SPAN
+
+
+@helper
+def _centre_on(
+    rules: Tables, world: State, archive: Array, canvas: Canvas, x: int, y: int, layer: int
+) -> None:
+    """Slide the window until a tile of the world is in its middle chunk, and go there."""
+    left, top = x - x % CHUNK - CHUNK, y - y % CHUNK - CHUNK
+    across, down = (left - world.left) // CHUNK, (top - world.top) // CHUNK
+    if layer != world.layer:
+        across = SPAN
+    for chunk in range(SPAN * SPAN if world.layer != NONE else 0):
+        if not _in_window(chunk % SPAN - across, chunk // SPAN - down):
+            _store(rules, world, archive, chunk % SPAN, chunk // SPAN)
+    for index in range(world.n_creatures - 1, -1, -1):
+        creature = world.creatures[index]
+        new_x, new_y = creature.x - across * CHUNK, creature.y - down * CHUNK
+        if _in_window(new_x // CHUNK, new_y // CHUNK):
+            creature.x, creature.y = new_x, new_y
+        else:
+            forget_creature(world, index)
+    world.left, world.top, world.layer, world.x, world.y = left, top, layer, x - left, y - top
+    loaded = 0
+    for n in range(SPAN * SPAN):
+        # In this order, each chunk is read before it is overwritten.
+        chunk = n if down * SPAN + across > 0 else SPAN * SPAN - 1 - n
+        column, row = chunk % SPAN, chunk // SPAN
+        if _in_window(column + across, row + down):
+            _carry(world, column, row, across, down)
+        else:
+            _load(rules, world, archive, canvas, column, row)
+            loaded |= 1 << chunk
+    for _ in range(min(world.tick // ROUND, _CATCH_UP)):
+        come_and_go(rules, world, canvas, loaded)
+
+
+@helper
+def is_near_edge(world: State) -> bool:
+    return min(world.x, world.y) < MARGIN or max(world.x, world.y) >= WINDOW - MARGIN
+
+
+@helper
+def arrive(
+    rules: Tables, world: State, archive: Array, canvas: Canvas, x: int, y: int, layer: int
+) -> None:
+    """Put the player on a tile of the world, and make it a safe one to stand on."""
+    if world.layer != NONE:
+        occupy(world, spot(world.x, world.y), NOBODY)
+    _centre_on(rules, world, archive, canvas, x, y, layer)
+    at = spot(world.x, world.y)
+    if occupant(world.cells[at]) != NOBODY:
+        remove_creature(world, creature_at(world, at))
+    block = world.cells[at]
+    if not rules.passage[block] & THE_PLAYER or rules.blocks[block].burns:
+        set_block(rules, world, at, rules.layers[layer].floor)
+    occupy(world, at, PLAYER)
+    world.working = NONE
+
+
+@helper
+def follow(rules: Tables, world: State, archive: Array, canvas: Canvas) -> None:
+    x, y = world.left + world.x, world.top + world.y
+    _centre_on(rules, world, archive, canvas, x, y, world.layer)

@@ -1,0 +1,125 @@
+"""One world with one player in it."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, get_args
+
+from voyager_lite import names
+from voyager_lite.errors import BadInput
+from voyager_lite.records import Event, HintLevel, Observation
+from voyager_lite.world.bot import senses
+from voyager_lite.world.bot.body import Body
+from voyager_lite.world.bot.bot import Bot
+from voyager_lite.world.bot.driver import Driver
+from voyager_lite.world.bot.events import EventLog
+from voyager_lite.world.engine.layout import Array
+from voyager_lite.world.engine.tables import Rules
+from voyager_lite.world.rules.load import read_rulebook
+from voyager_lite.world.rules.schema import Rulebook
+
+RulesLike = Rules | Rulebook | Path | str
+
+
+def load_rules(source: RulesLike) -> Rules:
+    """Compile a rulebook, given as itself, as a built-in name or as a path."""
+    if isinstance(source, Rules):
+        return source
+    if isinstance(source, Rulebook):
+        return Rules(source)
+    # A file can change between calls; a built-in rulebook cannot.
+    return Rules(read_rulebook(source)) if Path(source).exists() else _built_in(str(source))
+
+
+@lru_cache
+def _built_in(name: str) -> Rules:
+    return Rules(read_rulebook(name))
+
+
+class World:
+    """A world, made from a rulebook and a seed. Play it through `bot`, or tick by tick by `step`."""
+
+    def __init__(
+        self,
+        rules: RulesLike = "overworld",
+        seed: int = 0,
+        inventory: Mapping[str, int] | None = None,
+        layer: int = 0,
+        hints: HintLevel = "feedback",
+    ) -> None:
+        self.rules, self.seed, self.hints = load_rules(rules), seed, hints
+        if hints not in get_args(HintLevel):
+            raise BadInput(f"hints must be one of {', '.join(get_args(HintLevel))}, not {hints!r}.")
+        if layer not in range(len(self.rules.book.layers)):
+            raise BadInput(f"This world's layers are 0 to {len(self.rules.book.layers) - 1}.")
+        stock = dict(self._stock(name, count) for name, count in (inventory or {}).items())
+        self.body = Body(self.rules, int(seed), int(layer), stock)
+        self._driver = Driver(self.body, hints)
+        self.bot = Bot(self._driver)
+
+    def _stock(self, typed: str, count: int) -> tuple[int, int]:
+        name, most = names.match(typed, self.rules.slot_ids), self.rules.book.world.stack
+        if name is None or name in self.rules.book.meters:
+            raise BadInput(f"{typed!r} is not an item.{names.suggestion(typed, self.rules.items)}")
+        if count not in range(most + 1):
+            raise BadInput(f"The count of {name} must be a whole number from 0 to {most}.")
+        return self.rules.slot_ids[name], count
+
+    @property
+    def tick(self) -> int:
+        return self.body.tick
+
+    @property
+    def actions(self) -> list[int]:
+        """Every action since the world was made or restored, as indices into `rules.action_names`."""
+        return self.body.actions
+
+    def step(self, action: int) -> None:
+        """Play one tick. After a death, any action brings the player back."""
+        self.body.play([action])
+
+    def replay(self, actions: Sequence[int] | Array) -> None:
+        self.body.play(actions)
+
+    @contextmanager
+    def attempt(self, ticks: int) -> Iterator[list[Event]]:
+        """Collect the Bot's events, and end its calls by `AttemptOver` at death or after `ticks`."""
+        driver = self._driver
+        driver.revive()
+        driver.log, driver.deadline = EventLog(self.rules), self.tick + ticks
+        try:
+            yield driver.log.events
+        finally:
+            driver.log, driver.deadline = EventLog(self.rules), math.inf
+
+    def observe(self) -> Observation:
+        """What the player can tell, with the hints that `bot.observe` leaves out."""
+        return senses.observe(self.body, self.hints)
+
+    def held(self) -> list[str]:
+        """Every item that has ever been held."""
+        return senses.ever_held(self.body)
+
+    def survey(self, x: int, y: int, width: int, height: int, layer: int = 0) -> Array:
+        """A map by rows, of indices into `rules.blocks`. It is for people: no agent sees it."""
+        return self.body.survey(x, y, width, height, layer)
+
+    def digest(self) -> str:
+        """A hash of the whole state."""
+        return self.body.digest()
+
+    def snapshot(self) -> bytes:
+        """The state, and what the player has seen."""
+        return self.body.snapshot()
+
+    def restore(self, snapshot: bytes) -> None:
+        self.body.restore(snapshot)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return World, (self.rules, self.seed, None, 0, self.hints), (self.snapshot(), self.actions)
+
+    def __setstate__(self, state: tuple[bytes, list[int]]) -> None:
+        self.restore(state[0])
+        self.body.actions = list(state[1])
