@@ -74,7 +74,7 @@ def _checked_format(method: Any) -> Any:
     """`str.format` reads whatever attributes its template names, so check the template first."""
     if method is str.format or method is str.format_map:
 
-        def checked(template: str, /, *args: object, **kwargs: object) -> str:
+        def checked(template: str, /, *args: Any, **kwargs: Any) -> str:
             _check_template(template)
             return method(template, *args, **kwargs)
 

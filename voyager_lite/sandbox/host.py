@@ -47,7 +47,7 @@ class Sandbox:
     def run(
         self, program: Program, bot: object, skills: Mapping[str, str] = MappingProxyType({})
     ) -> Result:
-        """Call the program's entry with a stand-in for `bot`, and `skills` (name -> source) at hand.
+        """Call the program's entry with a stand-in for `bot`. `skills` maps names to sources.
 
         Whatever the program does comes back as a `Result`. Only a fault of the Bot's own is raised.
         """
@@ -75,7 +75,8 @@ class _Conversation:
 
     def __init__(self, program: Program, bot: object, skills: Mapping[str, str]) -> None:
         self._program, self._bot, self._skills = program, bot, dict(skills)
-        self._primitives = primitives_of(bot.__class__)
+        bot_class: type = type(bot)
+        self._primitives = primitives_of(bot_class)
         self._refusals: list[Failure] = []
         self._over: Failure | None = None
 
@@ -123,7 +124,7 @@ class _Conversation:
         sources = {wire.skill_file(name): source for name, source in self._skills.items()}
         sources[wire.PROGRAM_FILE] = self._program.source
         # Recursion repeats its frames; once is enough to read.
-        shown = list(dict.fromkeys(tuple(frame) for frame in frames if frame[0] in sources))
+        shown = list(dict.fromkeys((file, name, n) for file, name, n in frames if file in sources))
         del shown[MAX_FRAMES // 2 : -MAX_FRAMES // 2]
         quoted = ((name, n, _line(sources[file], n)) for file, name, n in shown)
         return replace(self._over or cause, frames=tuple(quoted))

@@ -45,7 +45,7 @@ else:
             signal.signal(fatal, signal.SIG_DFL)
             signal.pthread_sigmask(signal.SIG_UNBLOCK, [fatal])
         faulthandler.register(signal.SIGPROF, file=1, all_threads=False, chain=True)
-        # Standard error is an idle pipe to the host: when the host dies, it closes, and SIGIO comes.
+        # Standard error is an idle pipe to the host: when the host dies, it closes and SIGIO comes.
         fcntl.fcntl(2, fcntl.F_SETOWN, os.getpid())
         fcntl.fcntl(2, fcntl.F_SETFL, os.O_ASYNC | os.O_NONBLOCK)
         for kind in ("NOFILE", "NPROC", "FSIZE", "CORE"):

@@ -159,7 +159,8 @@ class Run:
                 raise refusal
             case ["misused", message]:
                 raise TypeError(message)
-        self._halt("over", "")
+            case _:
+                return self._halt("over", "")
 
     def _explain(self, error: BaseException) -> Ending:
         stack = list(traceback.walk_tb(error.__traceback__))

@@ -118,4 +118,4 @@ class Index:
                 slots = np.fromiter(posting, np.intp, len(posting))
                 weights = np.fromiter(posting.values(), float, len(posting))
                 best[slots] = np.maximum(best[slots], weights * (1 if other == stem else LIKENESS))
-        return best * math.log(1 + len(self._stems) / max(1, np.count_nonzero(best)))
+        return best * math.log(1 + len(self._stems) / max(1, int(np.count_nonzero(best))))
