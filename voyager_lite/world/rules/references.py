@@ -12,6 +12,7 @@ MAX_DEEDS = 16_000
 MAX_NEEDED_NAMES = 200_000
 MAX_BIOMES = 255
 MAX_SLOTS = 8
+MAX_ACHIEVEMENTS = 1_000
 
 #: A table, an entry's key or index in it, and any fields below that.
 Where = tuple[str | int, ...]
@@ -122,6 +123,13 @@ def _clashes(book: Rulebook) -> Iterator[Mistake]:
         for name in sights[other]:
             if name in sights[one]:
                 yield Mistake((f"{one}s", name), f"a {other} has the same name.")
+    counted = {*book.meters, *book.item_names()}
+    for name in book.world.achievements:
+        if name in counted:
+            yield Mistake(
+                ("world", "achievements"), f"{name} is listed twice, or is an item or meter."
+            )
+        counted.add(name)
     for table in ("items", "craft", "smelt"):
         for name in book.meters:
             if name in getattr(book, table):
@@ -165,10 +173,13 @@ def _missing_layers(book: Rulebook) -> Iterator[Mistake]:
 def _excesses(book: Rulebook) -> Iterator[Mistake]:
     deeds = list_deeds(book)
     needed = sum(len(d.helpers) + sum(len(need.names) for need in d.needs) for d in deeds)
+    sites = [refs for stroke in book.terrain for refs in (stroke.on, stroke.within)]
+    needed += sum(len(book.members(*refs)) for refs in sites)
     for what, count, limit in (
         ("items", len(book.item_names()), MAX_ITEMS),
         ("deeds", len(deeds), MAX_DEEDS),
         ("names among its needs", needed, MAX_NEEDED_NAMES),
+        ("achievements", len(book.world.achievements), MAX_ACHIEVEMENTS),
         ("biomes", len(book.biome_names()), MAX_BIOMES),
         ("slots", len({item.slot for item in book.items.values() if item.slot}), MAX_SLOTS),
     ):
