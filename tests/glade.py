@@ -28,7 +28,7 @@ axe = { needs = { stone = 1, plank = 1 } }
 CHOP = 'def chop(bot, count=1):\n    """Fell trees."""\n    bot.mine("tree", count)\n'
 SAW = 'def saw(bot):\n    """Saw planks."""\n    chop(bot)\n    bot.craft("plank", 2)\n'
 PICK = 'def make_pick(bot):\n    """Make a pick."""\n    saw(bot)\n    bot.craft("pick")\n'
-HASTY_PICK = 'def make_pick(bot):\n    bot.craft("pick", 50)\n'
+HASTY_PICK = 'def make_pick(bot):\n    bot.craft("axe")\n'
 IDLE = "def idle(bot):\n    bot.wait(3)\n"
 
 
@@ -67,7 +67,7 @@ class Script:
         return Program(source) if isinstance(source, str) else source
 
     def distil(self, attempt, situation):
-        return attempt.program
+        return [(attempt.task.goal, attempt.program)]
 
 
 def roles(lessons=COURSE):
