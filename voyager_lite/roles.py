@@ -5,11 +5,21 @@ rebuild. That is what makes a resumed run equal an uninterrupted one.
 """
 
 import random
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Protocol
 
 from voyager_lite.memory import Facts
-from voyager_lite.records import Attempt, Observation, Outcome, Program, Task, TaskRecord, Verdict
+from voyager_lite.records import (
+    Attempt,
+    Goal,
+    Observation,
+    Outcome,
+    Program,
+    Task,
+    TaskRecord,
+    Verdict,
+)
 from voyager_lite.skills_lib import Library
 
 
@@ -52,10 +62,10 @@ class Coder(Protocol):
     def write(self, task: Task, situation: Situation) -> Program | None:
         """A program for the task. After a failed round, None gives the task up at no cost."""
 
-    def distil(self, attempt: Attempt, situation: Situation) -> Program | None:
-        """The skill to offer the gate after a passed attempt, if any.
+    def distil(self, attempt: Attempt, situation: Situation) -> Iterable[tuple[Goal, Program]]:
+        """The skills to offer the gate after a passed attempt, each with the goal to verify.
 
-        Its entry's docstring is its description, and it is verified against the attempt's goal.
+        An entry's docstring is its description. The gate rules on each before the next is drawn.
         """
 
 

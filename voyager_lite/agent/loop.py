@@ -102,9 +102,9 @@ class Agent:
         if not self.store.settings.skills or (attempt.outcome.failure and not self.gate.rehearses):
             return ()
         situation = self.situation()
-        distilled = self.coder.distil(attempt, situation)
+        drafts = self.coder.distil(attempt, situation)
         origin = Origin(self.coder.name, attempt.iteration)
-        offered = offers(attempt, distilled, situation.knowledge.library, origin)
+        offered = offers(attempt, drafts, situation.knowledge.library, origin)
         return tuple(self.gate.admit(skill, situation) for skill in offered)
 
     def _end(self, goal: Goal, last: Attempt) -> None:

@@ -1,6 +1,7 @@
 """Which skills a passed attempt offers to the gate."""
 
 import ast
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 
@@ -9,43 +10,51 @@ from voyager_lite.skills_lib import Library, Skill, find_entry, make_skill, spli
 
 
 def offers(
-    attempt: Attempt, distilled: Program | None, library: Library, origin: Origin
-) -> list[Skill]:
-    """The library skills that it redefines, each with its stored goal; then its own skill."""
-    skills = library.skills
-    own = []
-    redefined: dict[str, str] = {}
+    attempt: Attempt, drafts: Iterable[tuple[Goal, Program]], library: Library, origin: Origin
+) -> Iterator[Skill]:
+    """The library skills that it redefines, each with its stored goal; then the coder's drafts.
+
+    Each is made only after the gate has ruled on the one before.
+    """
+    offered: set[str] = set()
+    for skill in _candidates(attempt, drafts, library, origin):
+        old = library.skills.get(skill.name)
+        if (code := _code(skill)) not in offered and (old is None or code != _code(old)):
+            offered.add(code)
+            yield skill
+
+
+def _candidates(
+    attempt: Attempt, drafts: Iterable[tuple[Goal, Program]], library: Library, origin: Origin
+) -> Iterator[Skill]:
     with suppress(SyntaxError):  # what does not parse offers nothing
-        redefined |= split_redefined(attempt.program.source, skills)[1]
-        if distilled:
-            source, more = split_redefined(distilled.source, skills)
-            redefined |= more
-            if not _only_replays(source, attempt.task.goal, library):
-                own.append(_own_skill(replace(distilled, source=source), attempt, origin))
-    versions = [_next_version(skills[name], source, origin) for name, source in redefined.items()]
-    return [skill for skill in versions + own if not _unchanged(skill, skills.get(skill.name))]
+        redefined = split_redefined(attempt.program.source, library.skills)[1]
+        yield from _next_versions(redefined, library, origin)
+    for goal, draft in drafts:
+        with suppress(SyntaxError):
+            source, redefined = split_redefined(draft.source, library.skills)
+            yield from _next_versions(redefined, library, origin)
+            if not _only_replays(source, goal, library):
+                yield _own_skill(replace(draft, source=source), goal, attempt, origin)
 
 
-def _own_skill(program: Program, attempt: Attempt, origin: Origin) -> Skill:
+def _own_skill(program: Program, goal: Goal, attempt: Attempt, origin: Origin) -> Skill:
     start = attempt.outcome.before
-    skill = make_skill(
-        program, attempt.task.goal, origin, layer=start.layer, inventory=start.inventory
-    )
-    entry = find_entry(attempt.program.source)
-    traced = {
-        callee for caller, callee, _ in attempt.outcome.calls if entry and caller == entry.name
-    }
+    skill = make_skill(program, goal, origin, layer=start.layer, inventory=start.inventory)
+    traced = {callee for caller, callee, _ in attempt.outcome.calls if caller == skill.name}
     return replace(skill, calls=tuple(name for name in skill.mentions if name in traced))
 
 
-def _next_version(old: Skill, source: str, origin: Origin) -> Skill:
-    program = Program(source, old.arguments)
-    return make_skill(program, old.goal, origin, layer=old.layer, inventory=old.inventory)
+def _next_versions(sources: dict[str, str], library: Library, origin: Origin) -> Iterator[Skill]:
+    for name, source in sources.items():
+        old = library.skills[name]
+        program = Program(source, old.arguments)
+        yield make_skill(program, old.goal, origin, layer=old.layer, inventory=old.inventory)
 
 
-def _unchanged(skill: Skill, old: Skill | None) -> bool:
-    """Whether the code is the same, whatever its layout and comments."""
-    return old is not None and ast.dump(ast.parse(skill.source)) == ast.dump(ast.parse(old.source))
+def _code(skill: Skill) -> str:
+    """The code, whatever its layout and comments."""
+    return ast.dump(ast.parse(skill.source))
 
 
 def _only_replays(source: str, goal: Goal, library: Library) -> bool:

@@ -39,7 +39,7 @@ def _built_in(name: str) -> Rules:
 
 
 class World:
-    """A world, made from a rulebook and a seed. Play it through `bot`, or tick by tick by `step`."""
+    """A world, from a rulebook and a seed. Play it through `bot`, or tick by tick by `step`."""
 
     def __init__(
         self,
@@ -73,7 +73,7 @@ class World:
 
     @property
     def actions(self) -> list[int]:
-        """Every action since the world was made or restored, as indices into `rules.action_names`."""
+        """All actions since it was made or restored, as indices into `rules.action_names`."""
         return self.body.actions
 
     def step(self, action: int) -> None:
@@ -85,7 +85,7 @@ class World:
 
     @contextmanager
     def attempt(self, ticks: int) -> Iterator[list[Event]]:
-        """Collect the Bot's events, and end its calls by `AttemptOver` at death or after `ticks`."""
+        """Collect the Bot's events. Its calls raise `AttemptOver` at death or after `ticks`."""
         driver = self._driver
         driver.revive()
         driver.log, driver.deadline = EventLog(self.rules), self.tick + ticks

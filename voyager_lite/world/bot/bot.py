@@ -89,6 +89,8 @@ class Bot:
             if any(map(self._body.unmet, digs)):
                 driver.log.add(Event("explore", name, "Stopped exploring: a tool wore out."))
                 return False
+            if status == NO_WAY and driver.break_out():
+                status = UNDER_WAY
         if status == NO_WAY:
             driver.refuse("explore", name, "unreachable", "the player is shut in")
         if status == ARRIVED and name in rules.biomes:
@@ -123,7 +125,7 @@ class Bot:
     def place(self, item: str, at: tuple[int, int] | None = None) -> None:
         """Set something down beside the player, or on the free tile `at` (x, y)."""
         driver, ways = self._driver, self._rules.ways["place"]
-        name = driver.resolve(item, ways, "something that can be placed")
+        name = driver.resolve(item, ways, "something that can be placed", "place")
         driver.require(ways[name], name, but="target")
         if at is None:
             sites = self._rules.deeds[ways[name][0]].names_of("target")
@@ -152,10 +154,8 @@ class Bot:
 
     def equip(self, item: str) -> None:
         """Wear a piece of armour. Tools and weapons need no equipping."""
-        if isinstance(item, str) and not names.match(item, self._rules.ways["equip"]):
-            if self.count(item):
-                return
-        self._handle("equip", item, "armour, or a held item")
+        if names.match(str(item), self._rules.ways["equip"]) or not self.count(item):
+            self._handle("equip", item, "armour, or a held item")
 
     def sleep(self) -> None:
         """Sleep until rested, or until dawn. After a death, the player returns here."""
@@ -211,13 +211,13 @@ class Bot:
         self._driver.refuse(verb, name, "unreachable", "it got away", item)
 
     def _gather(self, verb: str, typed: str, count: int, what: str) -> None:
-        name = self._driver.resolve(typed, self._rules.ways[verb], what)
+        name = self._driver.resolve(typed, self._rules.ways[verb], what, verb)
         for _ in range(self._count(count)):
             self._work_on(verb, self._rules.ways[verb][name], name)
 
     def _make(self, verb: str, typed: str, count: int) -> None:
         driver, rules = self._driver, self._rules
-        name, count = driver.resolve(typed, rules.slot_ids, "an item"), self._count(count)
+        name, count = driver.resolve(typed, rules.slot_ids, "an item", verb), self._count(count)
         if name not in rules.ways[verb]:
             driver.refuse(verb, name, "refused", f"it is not made by {verb}ing")
         deeds, goal = rules.ways[verb][name], self.count(name) + count
@@ -227,5 +227,5 @@ class Bot:
                 driver.perform(deeds, name)
 
     def _handle(self, verb: str, typed: str, what: str) -> None:
-        name = self._driver.resolve(typed, self._rules.ways[verb], what)
+        name = self._driver.resolve(typed, self._rules.ways[verb], what, verb)
         self._driver.perform(self._rules.ways[verb][name], name)

@@ -12,8 +12,18 @@ from voyager_lite.world.bot import senses
 from voyager_lite.world.bot.body import Body
 from voyager_lite.world.bot.events import EventLog
 from voyager_lite.world.bot.hints import told
-from voyager_lite.world.bot.layout import APPROACH, ARRIVED, NO_WAY, SEARCH, UNDER_WAY
-from voyager_lite.world.engine.layout import BLOCKS, DX, DY, NONE, NOOP, THINGS, WAYS
+from voyager_lite.world.bot.layout import APPROACH, ARRIVED, NO_WAY, RIGHT_OF, SEARCH, UNDER_WAY
+from voyager_lite.world.engine.layout import (
+    BLOCK_MASK,
+    BLOCKS,
+    DX,
+    DY,
+    FIRST_MOVE,
+    NONE,
+    NOOP,
+    THINGS,
+    WAYS,
+)
 from voyager_lite.world.engine.tables import action_name
 
 #: The most ticks spent on getting to something that is already known.
@@ -138,15 +148,31 @@ class Driver:
         """Work on one of some deeds that share an action. False if its target got away."""
         action = action_name(self.rules.deeds[deeds[0]])
         self.require(deeds, name, item)
-        faced = self._faced()
+        way = self.body.state["facing"]
+        faced = self._cell(way)
         while not set(deeds).intersection(self.act(action)):
-            if self.missing(deeds) or (action == "do" and self._faced() != faced):
+            if self.missing(deeds) or (action == "do" and self._cell(way) != faced):
                 return False
         return True
 
-    def _faced(self) -> int:
-        way = self.body.state["facing"]
+    def _cell(self, way: int) -> int:
         return self.body.around(1, 1)[1 + DY[way], 1 + DX[way]]
+
+    def break_out(self) -> bool:
+        """With no way on and no tool, smash through the tile ahead. False if that cannot be done."""
+        smashing = self.rules.ways["smash"].get("")
+        for _ in WAYS if smashing else ():
+            heading = self.body.mind["heading"]
+            move = self.rules.action_names[FIRST_MOVE + heading]
+            if not self.rules.tables[0]["blocks"]["burns"][self._cell(heading) & BLOCK_MASK]:
+                place = self.body.place
+                self.act(move)
+                if self.body.place != place or (
+                    not self.missing(smashing) and self.perform(smashing, "")
+                ):
+                    return True
+            self.body.mind["heading"] = RIGHT_OF[heading]
+        return False
 
     def change_layer(self, layer: int) -> None:
         """Dig down or climb up to a layer, trying other places if the way is blocked."""
@@ -165,10 +191,10 @@ class Driver:
             elif work == (self.body.state["working"], self.body.state["work"]):
                 shafts += 1
                 self.set_errand(SEARCH)
-                if shafts > _SHAFTS or self.drive(4 * shafts) == NO_WAY:
+                if shafts > _SHAFTS or (self.drive(4 * shafts) == NO_WAY and not self.break_out()):
                     self.refuse("reach", f"layer_{onward}", "unreachable", "the way is blocked")
 
-    def resolve(self, typed: object, options: Collection[str], what: str) -> str:
+    def resolve(self, typed: object, options: Collection[str], what: str, verb: str = "") -> str:
         """The option that a typed name means."""
         if not isinstance(typed, str):
             self.fail(
@@ -178,7 +204,7 @@ class Driver:
         if name is None:
             known = senses.known_names(self.body, self.hints).union(WAYS).intersection(options)
             text = f"{typed!r:.60} is not {what}.{names.suggestion(typed, known)}"
-            self.fail(Event("", names.tidy(typed)[:60], text, refusal="unknown_name"))
+            self.fail(Event(verb, names.tidy(typed)[:60], text, refusal="unknown_name"))
         return name
 
     def whole(self, value: object, what: str, least: int, most: int) -> int:

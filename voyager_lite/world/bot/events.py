@@ -21,6 +21,7 @@ _PAST = {
     "eat": "Ate",
     "equip": "Equipped",
     "sleep": "Slept",
+    "smash": "Smashed a way out by hand",
 }
 
 

@@ -9,6 +9,7 @@ from voyager_lite.world.bot.layout import (
     IDLE,
     NO_WAY,
     NOT_FOUND,
+    RIGHT_OF,
     SEARCH,
     STAND_ON,
     UNDER_WAY,
@@ -89,7 +90,7 @@ def _plan(rules: Tables, world: State, mind: Mind, atlas: Array, seen: Array) ->
     for _ in range(4):
         if find_route(rules, world, mind, SEARCH):
             return UNDER_WAY
-        mind.heading = (2, 3, 1, 0)[mind.heading]
+        mind.heading = RIGHT_OF[mind.heading]
     return NO_WAY
 
 

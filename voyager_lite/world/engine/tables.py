@@ -231,8 +231,8 @@ class _Compiler:
             self.book.sleep.achievement if deed.verb == "sleep" else deed.prize.achievement
         )
         body_part = self.book.items[deed.name].slot if deed.verb == "equip" else None
-        # For mining, VOID stands for the floor of whichever layer it is.
-        by_default = layout.VOID if deed.verb == "mine" else NONE
+        # Here VOID stands for the floor of whichever layer it is.
+        by_default = layout.VOID if deed.verb in ("mine", "smash") else NONE
         _fill(
             row,
             n_needs=len(deed.needs),

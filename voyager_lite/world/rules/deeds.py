@@ -84,6 +84,9 @@ def _handling(book: Rulebook) -> Iterator[Deed]:
         item = Need("input" if use.consumes else "tool", book.members(use.item))
         needs = (item, Need("target", book.members(*use.on)))
         yield Deed("use", name, needs, use.gives, use.leaves, use.ticks, prize=use)
+    hard = [name for name, block in book.blocks.items() if block.tool and block.form == "solid"]
+    if book.world.smash and hard:
+        yield Deed("smash", "", (Need("target", tuple(hard)),), effort=book.world.smash)
     for name, entry in book.items.items():
         if entry.eat:
             yield Deed("eat", name, (Need("input", (name,)),), entry.eat)

@@ -56,6 +56,8 @@ class Settings(Entry):
     stack: Count = 999
     #: Whether the player can cross liquids.
     swim: bool = False
+    #: Ticks to smash, for nothing, a solid block that calls for a tool; 0 if that cannot be done.
+    smash: Amount = 0
     #: The reward for a point of the first meter, gained or lost.
     health_reward: Number = 0.0
     #: The only achievements, in order. With any listed, they are rewarded in place of new items.

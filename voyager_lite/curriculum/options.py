@@ -1,0 +1,104 @@
+"""The deeds that could teach the agent something now, and how likely each is to."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from voyager_lite.memory import Fact, beliefs_of
+from voyager_lite.memory.facts import GATHERING, MAKING, tiles_seen
+from voyager_lite.records import Goal
+from voyager_lite.roles import Situation
+
+#: A source is worked this often in all before its drops count as known.
+_SAMPLES = 10
+#: A source that takes fewer ticks than this to find is worked a few times at the first go.
+_HANDY, _A_FEW = 40, 3
+#: A layer is explored once this many times the tiles seen at its last discovery have been seen.
+_EXPLORED = 4
+_FIRST_LOOK = 4000
+#: A task rests this many iterations after a failure, and twice as long after each further one.
+_REST = 6
+MOST_FAILURES = 5
+
+
+@dataclass(frozen=True)
+class Option:
+    fact: Fact
+    goal: Goal
+    #: Of bringing something new.
+    chance: float
+    why: str
+
+
+def options(situation: Situation) -> list[Option]:
+    """Everything left to try, whether or not it is within reach."""
+    deeds = (_option(fact, situation) for fact in situation.knowledge.facts.entries.values())
+    return [*filter(None, deeds), *_journeys(situation)]
+
+
+def rest_left(goal: Goal, situation: Situation) -> float:
+    """The iterations for which a failed task still rests; infinite once it is given up."""
+    record = situation.knowledge.tasks.get(goal.key)
+    if record is None or not record.streak:
+        return 0
+    if record.streak >= MOST_FAILURES:
+        return float("inf")
+    return max(0, record.last + _REST * 2 ** (record.streak - 1) - situation.iteration)
+
+
+def _option(fact: Fact, situation: Situation) -> Option | None:
+    facts, seen = situation.knowledge.facts, situation.observation
+    if fact.refuted or fact.verb not in (*MAKING, *GATHERING, "place"):
+        return None
+    if fact.verb in MAKING and facts.is_held(fact.name):
+        return None
+    beliefs = beliefs_of(facts)
+
+    def is_new(name: str) -> bool:
+        return not (facts.is_held(name) or name in seen.meters or seen.achievements.get(name))
+
+    if fact.works:
+        if any(map(is_new, fact.gained)):
+            return Option(fact, fact.goal(), 0.9, "it worked in another world")
+        if fact.verb in GATHERING and fact.gained and fact.times < _SAMPLES:
+            handy = beliefs.search_cost(fact) < _HANDY
+            goal = fact.goal(_SAMPLES - fact.times if handy else _A_FEW)
+            return Option(fact, goal, 0.03, "it may give more than it has so far")
+        return None
+    chance = beliefs.analogies.chance(fact)
+    if fact.verb == "use":
+        promised = facts.about("use", "", fact.item).clues
+        wanted = [name for name in promised if is_new(name) and not _is_scenery(name, situation)]
+        if not wanted or (fact.refusals and not fact.name):
+            return None
+        if fact.name and not _is_scenery(fact.name, situation):
+            return None
+        return Option(fact, fact.goal(), 0.6 * chance, f"it may give {' or '.join(wanted)}")
+    if fact.verb in GATHERING:
+        count = _A_FEW if beliefs.search_cost(fact) < _HANDY else 1
+        return Option(fact, fact.goal(count), chance, "it has been seen, and never worked")
+    if fact.verb == "place" and not seen.achievements:
+        return None
+    why = f"{' and '.join(fact.clues[:3])} hinted at it" if fact.clues else "its name has come up"
+    return Option(fact, fact.goal(), chance, why)
+
+
+def _is_scenery(name: str, situation: Situation) -> bool:
+    thing = situation.knowledge.facts.things.get(name)
+    return bool(thing and thing.kind)
+
+
+def _journeys(situation: Situation) -> Iterator[Option]:
+    """A look around each layer that may still hold something unseen, down to the first new one."""
+    facts, tiles = situation.knowledge.facts, tiles_seen(situation.observation)
+    for layer in range(situation.observation.layers):
+        fact = facts.about("reach", f"layer_{layer}")
+        if not tiles[layer]:
+            yield Option(fact, fact.goal(), 1.0, "it has never been seen")
+            return
+        finds = (t.found_after for t in facts.things.values() if t.kind and t.layer == layer)
+        fresh = (max(finds, default=0) + _FIRST_LOOK) / (tiles[layer] + _FIRST_LOOK)
+        record = situation.knowledge.tasks.get(fact.goal().key)
+        # On a small map the tiles run out, so the looks are counted too.
+        looks = record.passes if record else 0
+        if fresh > 1 / _EXPLORED and looks * _FIRST_LOOK < 4 * (tiles[layer] + _FIRST_LOOK):
+            yield Option(fact, fact.goal(), fresh, "more of it may show something new")

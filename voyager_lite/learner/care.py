@@ -1,0 +1,37 @@
+"""Looking after the player before a task: armour, meals and rest."""
+
+from voyager_lite.learner.writer import Writer, quoted
+from voyager_lite.records import Observation
+
+#: A meter is seen to once it falls to the first share of its maximum, and filled to the second.
+_LOW, _FULL = 0.65, 0.9
+_TICKS_TO_HEAL = 30
+
+
+def care(seen: Observation, writer: Writer) -> list[str]:
+    """The lines to run first, if any."""
+    facts, ways = writer.beliefs.facts, writer.beliefs.ways
+
+    def held(mark: str) -> list[str]:
+        items = (item for item in seen.inventory if mark in seen.marks.get(item, ()))
+        return sorted(items, key=lambda item: writer.beliefs.unit_cost([item]))
+
+    # Each piece is put on once, so a new one replaces an old one for good.
+    new_armour = [item for item in held("armour") if not facts.about("equip", item).works]
+    lines = [f"bot.equip({quoted(item)})" for item in new_armour]
+    (_, (health, most_health)), *others = seen.meters.items()
+    for meter, (level, most) in others:
+        if level > _LOW * most:
+            continue
+        full, expected = int(_FULL * most), float(level)
+        for food in held("food"):
+            meal = facts.about("eat", food)
+            if expected < full and (meal.gives(meter) or not meal.works):
+                expected += seen.inventory[food] * (meal.gives(meter) or 1)
+                hungry = f"bot.count({quoted(food)}) and bot.lacks({quoted(meter)}, {full})"
+                lines += [f"while {hungry}:", f"    bot.eat({quoted(food)})"]
+        if expected <= _LOW * most and meter in ways:
+            lines += writer.fetch((meter,), meter, str(full))
+    if health <= most_health / 2 and (lines or all(level for _, (level, _) in others)):
+        lines.append(f"bot.wait({_TICKS_TO_HEAL * int(_FULL * most_health - health)})  # to heal")
+    return lines

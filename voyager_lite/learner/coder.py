@@ -1,0 +1,82 @@
+"""The built-in coder. It knows no item: all that it writes comes from the facts."""
+
+from collections.abc import Iterator
+
+from voyager_lite.learner.care import care
+from voyager_lite.learner.writer import Writer, function_name, indented
+from voyager_lite.memory import Beliefs, Fact, beliefs_of
+from voyager_lite.memory.facts import MAKING
+from voyager_lite.records import Attempt, Goal, Program, Task
+from voyager_lite.roles import Situation
+
+#: Rounds at one task that may end in death or run out of ticks before it is given up.
+_MISHAPS = 2
+
+
+class Learner:
+    name = "built-in"
+
+    def write(self, task: Task, situation: Situation) -> Program | None:
+        """One deed that may be new, after steps that have all worked before."""
+        goal, knowledge = task.goal, situation.knowledge
+        beliefs = beliefs_of(knowledge.facts)
+        fact = _deed_for(goal, beliefs)
+        if fact is None or (situation.rounds and _is_hopeless(fact, beliefs, situation.rounds)):
+            return None
+        writer = Writer(beliefs, knowledge.library, rewrite=_blamed(situation.rounds))
+        lines = care(situation.observation, writer)
+        held = situation.observation.inventory.get(goal.name, 0)
+        if goal.verb in ("get", "hold") and goal.name in beliefs.ways:
+            total = goal.count + held * (goal.verb == "get")
+            lines += writer.fetch((goal.name,), goal.name, str(total))
+        else:
+            call = writer.call(fact, str(goal.count))
+            if not lines and list(writer.functions)[-1:] == [function_name(fact)]:
+                return _unless_repeated(Program(writer.source(), {"count": goal.count}), situation)
+            lines.append(call)
+        writer.functions["main"] = (None, ["def main(bot):", *indented(lines)])
+        return _unless_repeated(Program(writer.source()), situation)
+
+    def distil(self, attempt: Attempt, situation: Situation) -> Iterator[tuple[Goal, Program]]:
+        """The deed written out again from what it turned out to take; first, its unnamed steps."""
+        beliefs, library = beliefs_of(situation.knowledge.facts), situation.knowledge.library
+        fact = _deed_for(attempt.task.goal, beliefs)
+        if fact is None or not (fact.works or fact.verb == "reach"):
+            return
+        outline = Writer(beliefs, library)
+        outline.call(fact)
+        for step, _ in outline.functions.values():
+            if step:
+                writer = Writer(beliefs, library)
+                writer.define(step)
+                yield step.goal(), Program(writer.source(), {"count": 1})
+
+
+def _deed_for(goal: Goal, beliefs: Beliefs) -> Fact | None:
+    if goal.verb == "other":
+        return None
+    if goal.verb not in ("get", "hold"):
+        return beliefs.facts.about(goal.verb, goal.name, goal.item)
+    if goal.name in beliefs.ways:
+        return beliefs.ways[goal.name].fact
+    makers = beliefs.makers(goal.name)
+    return min(makers, key=lambda fact: len(beliefs.blockers(fact)), default=None)
+
+
+def _is_hopeless(fact: Fact, beliefs: Beliefs, rounds: tuple[Attempt, ...]) -> bool:
+    kinds = [attempt.outcome.failure.kind for attempt in rounds if attempt.outcome.failure]
+    mishaps = kinds.count("died") + kinds.count("out_of_ticks") * (1 if fact.verb in MAKING else 2)
+    is_a_question = fact.verb == "use" and not fact.name
+    return fact.refuted or is_a_question or bool(beliefs.blockers(fact)) or mishaps >= _MISHAPS
+
+
+def _blamed(rounds: tuple[Attempt, ...]) -> set[str]:
+    """The functions that were running when a round failed. They are written afresh."""
+    failures = (attempt.outcome.failure for attempt in rounds)
+    return {name for failure in failures if failure for name, _, _ in failure.frames}
+
+
+def _unless_repeated(program: Program, situation: Situation) -> Program | None:
+    """Running again a program that got nowhere would change nothing."""
+    last = situation.rounds[-1] if situation.rounds else None
+    return None if last and last.program == program and last.outcome.ticks <= 1 else program

@@ -1,0 +1,131 @@
+"""Turning a fact into a Python function that gathers what the deed needs and then does it."""
+
+import json
+import math
+from collections.abc import Collection, Iterable
+
+from voyager_lite.memory import Beliefs, Fact
+from voyager_lite.memory.facts import GATHERING, MAKING
+from voyager_lite.records import Need
+from voyager_lite.skills_lib import Library
+
+#: How long a journey looks around once it has arrived.
+_LOOKS, _TICKS_A_LOOK = 4, 250
+
+
+def function_name(fact: Fact) -> str:
+    return fact.key.replace(" ", "_")
+
+
+def quoted(*names: str) -> str:
+    """A name, or a list of names, as a Python literal."""
+    return json.dumps(names[0] if len(names) == 1 else names)
+
+
+def indented(lines: Iterable[str]) -> list[str]:
+    return [f"    {line}" for line in lines]
+
+
+class Writer:
+    """Writes one file. A step that has no skill yet, or is to be rewritten, is written out too."""
+
+    def __init__(self, beliefs: Beliefs, library: Library, rewrite: Collection[str] = ()) -> None:
+        self.beliefs, self.library, self.rewrite = beliefs, library, rewrite
+        #: The functions so far, each after those that it calls.
+        self.functions: dict[str, tuple[Fact | None, list[str]]] = {}
+        self._begun: set[str] = set()
+
+    def source(self) -> str:
+        return "\n\n\n".join("\n".join(lines) for _, lines in self.functions.values()) + "\n"
+
+    def call(self, fact: Fact, count: str = "") -> str:
+        """The call that does a deed."""
+        name = function_name(fact)
+        skill = self.library.skills.get(name)
+        if name in self.rewrite or not (skill and "count" in skill.arguments):
+            self.define(fact)
+        return f"{name}(bot{count and f', {count}'})"
+
+    def define(self, fact: Fact) -> None:
+        name = function_name(fact)
+        if name not in self._begun:
+            self._begun.add(name)
+            body = [f'"""{self._description(fact)}"""', *self._body(fact)]
+            self.functions[name] = (fact, [f"def {name}(bot, count=1):", *indented(body)])
+
+    def fetch(self, names: tuple[str, ...], item: str, amount: str = "1") -> list[str]:
+        """Lines that get more of `item` until `names` come to `amount` together."""
+        fact = self.beliefs.ways[item].fact
+        lacks = f"bot.lacks({quoted(*names)}{f', {amount}' * (amount != '1')})"
+        if fact.verb not in MAKING or fact.name != item:
+            return [f"while {lacks}:", f"    {self.call(fact)}"]
+        if amount == "1":
+            return [f"if {lacks}:", f"    {self.call(fact)}"]
+        return [f"if short := {lacks}:", f"    {self.call(fact, 'short')}"]
+
+    def _body(self, fact: Fact) -> list[str]:
+        name, layer = quoted(fact.name), self.beliefs.layer_of(fact)
+        if fact.verb in MAKING:
+            makes = round(fact.gives(fact.name)) or 1
+            batches = [f"batches = (count + {makes - 1}) // {makes}"] if makes > 1 else []
+            ready = self._preparation(fact, "batches" if batches else "count")
+            return [*batches, *ready, f"bot.{fact.verb}({name}, count)"]
+        ready = self._preparation(fact)
+        if fact.verb == "reach" and fact.name.startswith("layer_"):
+            look = f"bot.explore(layer={layer}, ticks={_TICKS_A_LOOK})"
+            return [f"for _ in range({_LOOKS} * count):", *indented([*ready, look])]
+        arguments = ", ".join(quoted(part) for part in (fact.item, fact.name) if part)
+        deed = [] if fact.verb == "reach" else [f"bot.{fact.verb}({arguments})"]
+        if fact.name and fact.verb in (*GATHERING, "reach"):
+            found = [f"if bot.explore({name}, layer={layer}):", *indented([*deed, "count -= 1"])]
+            return ["while count > 0:", *indented([*ready, *found])]
+        return ["for _ in range(count):", *indented([*ready, *deed])]
+
+    def _preparation(self, fact: Fact, batches: str = "") -> list[str]:
+        """Lines that gather the supplies for a deed, and set up its stations."""
+        ways = self.beliefs.ways
+        # Only things that rank below the product may go into it, or skills could call in a circle.
+        ranks = [
+            ways[name].rank for name in fact.gained if name in ways and ways[name].fact is fact
+        ]
+        chosen: dict[str, list[Need]] = {}
+        for need in self.beliefs.supplies(fact):
+            if item := self.beliefs.easiest(need.names, min(ranks, default=math.inf)):
+                chosen.setdefault(item, []).append(need)
+        lines = []
+        # The most elaborate comes first: getting it may use up the simpler ones.
+        for item in sorted(chosen, key=lambda name: -ways[name].rank):
+            needs = chosen[item]
+            names = needs[0].names if [need.role for need in needs] == ["tool"] else (item,)
+            lines += self.fetch(names, item, _amount(needs, batches))
+        for need in self.beliefs.needs(fact):
+            if need.role == "station" and not self.beliefs.blockers(fact):
+                station = quoted(self.beliefs.easiest(need.names) or need.names[0])
+                lines += [f"if not bot.near({station}):", f"    bot.place({station})"]
+        return lines
+
+    def _description(self, fact: Fact) -> str:
+        def listed(role: str) -> str:
+            needs = (need for need in self.beliefs.needs(fact) if need.role == role)
+            return " and ".join(self.beliefs.easiest(n.names) or n.names[0] for n in needs)
+
+        gives = "" if fact.verb in MAKING else " and ".join(fact.gained)
+        layer = self.beliefs.layer_of(fact) if fact.verb in GATHERING else 0
+        parts = {
+            "on layer": str(layer or ""),
+            "from": listed("input") * (fact.verb in MAKING),
+            "at a": listed("station"),
+            "with a": listed("tool") * (fact.verb != "use"),
+            "to get": gives,
+        }
+        clauses = "".join(f" {word} {text}" for word, text in parts.items() if text)
+        ending = ", and look around" * (fact.verb == "reach" and fact.name.startswith("layer_"))
+        return f"{fact.key[0].upper()}{fact.key[1:]}{clauses}{ending}."
+
+
+def _amount(needs: list[Need], batches: str) -> str:
+    """How many of one item some needs take together, as an expression."""
+    each = sum(need.count for need in needs if need.role in ("input", "fuel") and batches)
+    once = sum(need.count for need in needs) - each
+    scaled = batches if each == 1 else f"{each} * {batches}"
+    return " + ".join(term for term, count in ((scaled, each), (str(once), once)) if count)

@@ -1,0 +1,250 @@
+"""Facts: what each deed takes and gives, as far as observations and events have shown."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any, cast
+
+from voyager_lite.names import words
+from voyager_lite.records import Event, Goal, GoalVerb, Hint, Need, Observation, Origin, Sighting
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+MAKING = ("craft", "smelt")
+GATHERING = ("mine", "attack", "use")
+#: Moving a tile takes about this many times longer through rock than in the open.
+DIGGING = 4
+
+
+@dataclass(frozen=True)
+class Fact:
+    """One deed, such as crafting an item or mining a block, with the evidence about it."""
+
+    verb: str
+    name: str
+    #: The item that a `use` is made with.
+    item: str = ""
+    needs: tuple[Need, ...] = ()
+    #: Inputs that hinted at it; for a `use` with no target yet, the products that were hinted.
+    clues: tuple[str, ...] = ()
+    #: All that `times` successes gave.
+    gained: dict[str, int] = field(default_factory=dict)
+    times: int = 0
+    refusals: int = 0
+    #: The world said that there is no such deed.
+    refuted: bool = False
+    origin: Origin = field(default_factory=lambda: Origin("world"))
+
+    @property
+    def key(self) -> str:
+        return " ".join(filter(None, (self.verb, self.item and f"{self.item} on", self.name)))
+
+    @property
+    def works(self) -> bool:
+        return self.times > 0 and not self.refuted
+
+    def goal(self, count: int = 1) -> Goal:
+        """The goal of doing it."""
+        verb = "get" if self.verb in MAKING else cast(GoalVerb, self.verb)
+        return Goal(verb, self.name, count, self.item)
+
+    def gives(self, name: str) -> float:
+        """How many of something one deed has given, on average."""
+        return self.gained.get(name, 0) / max(1, self.times)
+
+    def __str__(self) -> str:
+        if self.refuted:
+            return f"{self.key}: there is no such thing"
+        needs = [str(need) for need in self.needs if need.role != "target" or not self.name]
+        gives = [f"{self.gives(name):.2g} {name}" for name in self.gained]
+        parts = {"needs": needs, "gives": gives, "hinted by": () if self.works else self.clues}
+        told = [f"{title} {', '.join(names)}" for title, names in parts.items() if names]
+        return f"{self.key}: {'; '.join(told + ['never yet done'] * (not self.works))}"
+
+
+@dataclass(frozen=True)
+class Thing:
+    """A name that has been held or seen."""
+
+    name: str
+    #: "block", "creature" or "biome"; empty for what has only been an item.
+    kind: str = ""
+    marks: tuple[str, ...] = ()
+    #: Whether it has been held in this world.
+    held: bool = False
+    #: The layer where it is quickest to find, and log2 of the tiles seen there for each one.
+    layer: int = 0
+    rarity: int = 0
+    #: How many tiles of its layer had been seen when it first turned up.
+    found_after: int = 0
+    origin: Origin = field(default_factory=lambda: Origin("world"))
+
+
+def tiles_seen(observation: Observation) -> Counter[int]:
+    """By layer."""
+    tiles: Counter[int] = Counter()
+    for sighting in observation.seen:
+        tiles[sighting.layer] += sighting.count * (sighting.kind == "block")
+    return tiles
+
+
+@dataclass
+class Facts:
+    #: By `Fact.key`, and by name. A record that changes is replaced.
+    entries: dict[str, Fact] = field(default_factory=dict)
+    things: dict[str, Thing] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        #: Whatever is worked out from the facts can be kept here until they change.
+        self.derived: dict[str, Any] = {}
+        self._read: dict[str, tuple[Hint, ...]] = {}
+
+    def about(self, verb: str, name: str, item: str = "") -> Fact:
+        """The fact about a deed; a blank one if nothing is known."""
+        blank = Fact(verb, name, item)
+        return self.entries.get(blank.key, blank)
+
+    def is_held(self, name: str) -> bool:
+        """Whether an item has ever been held in this world."""
+        return name in self.things and self.things[name].held
+
+    def absorb(self, observation: Observation, events: Iterable[Event], iteration: int) -> None:
+        """Take in all that an attempt showed."""
+        origin = Origin("world", iteration)
+        self.derived.clear()
+        self._see(observation, origin)
+        for item, hints in observation.hints.items():
+            if self._read.get(item) != hints:
+                self._read[item] = hints
+                self._hold(item, hints, observation, origin)
+        for event in events:
+            self._learn(event, origin)
+        if not any(observation.hints.values()):
+            for verb, product, clue in list(self._namesakes()):
+                self._add_clue(self.about(verb, product), clue, Origin("analogy", iteration))
+
+    def adopt(self, entries: Mapping[str, Fact], things: Mapping[str, Thing]) -> None:
+        """Take over what was learned in another world. None of it has been held here."""
+        self.derived.clear()
+        self.entries |= {k: replace(f, origin=Origin("library")) for k, f in entries.items()}
+        for name, thing in things.items():
+            self.things[name] = replace(thing, held=False, found_after=0, origin=Origin("library"))
+
+    def graph(self) -> "nx.DiGraph[str]":
+        """The tech tree as believed: an edge, labelled with its fact, from each need to each gain."""
+        import networkx as nx  # slow to import, and `status` has no use for it
+
+        graph: nx.DiGraph[str] = nx.DiGraph()
+        for fact in self.entries.values():
+            products = [fact.name] if fact.verb in MAKING and not fact.refuted else fact.gained
+            graph.add_nodes_from(products)
+            for need in fact.needs:
+                if need.role != "target":
+                    edges = ((need.names[0], product) for product in products)
+                    graph.add_edges_from(edges, fact=fact.key, role=need.role, works=fact.works)
+        return graph
+
+    def _put(self, fact: Fact, origin: Origin) -> None:
+        old = self.entries.get(fact.key)
+        if fact != old:
+            self.entries[fact.key] = fact if old else replace(fact, origin=origin)
+
+    def _update(self, name: str, origin: Origin, **changes: Any) -> None:
+        old = self.things.get(name) or Thing(name, origin=origin)
+        if name not in self.things or any(getattr(old, k) != v for k, v in changes.items()):
+            self.things[name] = replace(old, **changes)
+
+    def _see(self, observation: Observation, origin: Origin) -> None:
+        tiles = tiles_seen(observation)
+
+        def effort(sighting: Sighting) -> float:
+            # One lucky find on a layer that is barely explored should not count for much.
+            tiles_each = (tiles[sighting.layer] + 500) / sighting.count
+            return tiles_each * (DIGGING if sighting.layer else 1)
+
+        easiest = {s.name: s for s in sorted(observation.seen, key=effort, reverse=True)}
+        for name, seen in sorted(easiest.items()):
+            rarity = max(0, round(math.log2(tiles[seen.layer] / seen.count)))
+            old = self.things.get(name)
+            if old is None or not old.kind:
+                self._update(name, origin, kind=seen.kind, found_after=tiles[seen.layer])
+                if seen.kind != "biome":
+                    self._put(
+                        self.about("mine" if seen.kind == "block" else "attack", name), origin
+                    )
+            elif old.layer != seen.layer and not tiles[old.layer]:
+                continue  # what another world taught stands until that layer is seen here
+            marks = observation.marks.get(name, ())
+            self._update(name, origin, layer=seen.layer, rarity=rarity, marks=marks)
+
+    def _hold(
+        self, item: str, hints: tuple[Hint, ...], observation: Observation, origin: Origin
+    ) -> None:
+        self._update(item, origin, held=True, marks=observation.marks.get(item, ()))
+        for hint in hints:
+            if hint.verb == "use":
+                self._add_clue(self.about("use", "", item), hint.product, origin)
+                self._note_targets(item, hint.needs, origin)
+            else:
+                fact = self.about(hint.verb, hint.product)
+                self._add_clue(replace(fact, needs=fact.needs or hint.needs), item, origin)
+
+    def _add_clue(self, fact: Fact, clue: str, origin: Origin) -> None:
+        self._put(replace(fact, clues=tuple(dict.fromkeys((*fact.clues, clue)))), origin)
+
+    def _note_targets(self, item: str, needs: Iterable[Need], origin: Origin) -> None:
+        for target in (name for need in needs if need.role == "target" for name in need.names):
+            self._put(self.about("use", target, item), origin)
+
+    def _learn(self, event: Event, origin: Origin) -> None:
+        if event.verb in ("", "say", "die", "explore", "goto", "smash"):
+            return
+        fact = self.about(event.verb, event.name, event.item)
+        if not event.refusal:
+            gained = Counter(fact.gained)
+            gained.update(event.gained)
+            # A success shows every need, so any other that was believed is dropped. Reaching a
+            # layer is the exception: it shows nothing.
+            needs = tuple(_widened(need, fact.needs) for need in event.needs) or fact.needs
+            times = fact.times + event.times
+            fact = replace(fact, needs=needs, gained=dict(gained), times=times, refuted=False)
+        elif event.refusal == "missing":
+            kept = [old for old in fact.needs if not any(_same(old, new) for new in event.needs)]
+            fact = replace(fact, needs=(*kept, *event.needs), refusals=fact.refusals + 1)
+            if event.verb == "use":
+                self._note_targets(event.item, event.needs, origin)
+        elif event.refusal == "unknown_name" or (event.refusal, event.verb in MAKING) == (
+            "refused",
+            True,
+        ):
+            fact = replace(fact, refuted=True)
+        else:
+            return
+        self._put(fact, origin)
+
+    def _namesakes(self) -> Iterator[tuple[str, str, str]]:
+        """(verb, product, input) guesses: if a_x makes a_y, then b_x may make b_y."""
+        held = [words(name) for name in self.things if self.is_held(name)]
+        for fact in self.entries.values():
+            inputs = [n.names[0] for n in fact.needs if n.role == "input"]
+            for known in map(words, inputs if fact.works and fact.verb in MAKING else ()):
+                for other in held:
+                    swaps = {a: b for a, b in zip(known, other, strict=False) if a != b}
+                    if len(swaps) == 1 and len(other) == len(known) > 1:
+                        product = "_".join(swaps.get(word, word) for word in words(fact.name))
+                        if product != fact.name:
+                            yield fact.verb, product, "_".join(other)
+
+
+def _same(one: Need, other: Need) -> bool:
+    """Whether two needs are reports of one requirement."""
+    only_one = one.role not in ("input", "station")
+    return one.role == other.role and (only_one or not set(one.names).isdisjoint(other.names))
+
+
+def _widened(used: Need, believed: Iterable[Need]) -> Need:
+    """A need that was just met, with whatever else was already known to meet it."""
+    others = (name for need in believed if _same(need, used) for name in need.names)
+    return replace(used, names=tuple(dict.fromkeys((*others, *used.names))))
