@@ -88,6 +88,7 @@ class Agent:
             situation.iteration, len(self.rounds) + 1, task, program, outcome, verdict
         )
         knowledge.facts.absorb(outcome.after, outcome.events, attempt.iteration)
+        knowledge.library.record_calls(outcome.calls)
         rulings = self._keep_skills(attempt) if verdict.passed else ()
 
         # Later rounds see the attempt as the journal has it, so that a resume changes nothing.

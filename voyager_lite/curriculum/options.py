@@ -101,4 +101,4 @@ def _journeys(situation: Situation) -> Iterator[Option]:
         # On a small map the tiles run out, so the looks are counted too.
         looks = record.passes if record else 0
         if fresh > 1 / _EXPLORED and looks * _FIRST_LOOK < 4 * (tiles[layer] + _FIRST_LOOK):
-            yield Option(fact, fact.goal(), fresh, "more of it may show something new")
+            yield Option(fact, fact.goal(), 0.6 * fresh, "more of it may show something new")

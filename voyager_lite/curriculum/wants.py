@@ -19,7 +19,7 @@ from voyager_lite.names import words
 #: An ordinary new item is worth 1.
 PURSUED, _ASKED_FOR, _OF_THAT_KIND = 100.0, 12.0, 8.0
 # The share of worth that is passed on along each kind of link.
-_TO_A_NEED, _TO_A_NAMESAKE, _TO_A_PROBE, _TO_A_JOURNEY = 0.97, 0.8, 0.3, 0.4
+_TO_A_NEED, _TO_A_NAMESAKE, _TO_A_PROBE, _TO_A_JOURNEY = 0.97, 0.8, 0.15, 0.3
 #: A deed less likely than this probably takes something that has not been found yet.
 _DOUBTFUL = 0.4
 
@@ -101,12 +101,13 @@ class _Flow:
             self._credit(option, worth, option.chance, toward)
         if likely:
             return
-        # Trying it anyway makes the world say what it lacks. That comes first if nothing is known.
+        # Trying it anyway makes the world say what it lacks. For an end in itself that is not
+        # even hinted at, that is the place to start.
         for option in heard_of:
             self._credit(option, worth, _TO_A_PROBE, toward)
         for fact in () if heard_of else makers[:1]:
             probe = Option(fact, fact.goal(), 0, "trying it will show what it takes")
-            self._credit(probe, worth, 2 * _TO_A_PROBE, toward)
+            self._credit(probe, worth, _TO_A_PROBE * (3 if toward in names else 1), toward)
         leads = [lead for name in names for lead in self._namesakes(name, names)]
         for option, promise in leads:
             self._credit(option, worth * _TO_A_NAMESAKE, promise, toward)
@@ -114,7 +115,7 @@ class _Flow:
             # What is hard to come by is likelier to lie deep.
             depth = (self.beliefs.layer_of(option.fact) + 1) / len(self.journeys)
             why = f"{option.why}, and nothing seen so far leads to {names[0]}"
-            share = _TO_A_JOURNEY * option.chance * depth
+            share = _TO_A_JOURNEY * option.chance * depth**2
             self._credit(replace(option, why=why), worth, share, toward)
 
     def _namesakes(self, name: str, wanted: tuple[str, ...]) -> Iterator[tuple[Option, float]]:
@@ -123,9 +124,9 @@ class _Flow:
             for option in self.by_word[word]:
                 fact = option.fact
                 refines = any(word in words(clue) for clue in fact.clues)
-                if option.chance >= _DOUBTFUL and fact.name not in wanted and not fact.works:
-                    if refines or fact.verb not in MAKING:
-                        yield option, option.chance * self._promise(fact, wanted)
+                leads_on = fact.verb not in MAKING or (refines and fact.name not in wanted)
+                if leads_on and option.chance >= _DOUBTFUL and not fact.works:
+                    yield option, option.chance * self._promise(fact, wanted)
 
     def _promise(self, fact: Fact, wanted: tuple[str, ...]) -> float:
         """Common things come first, and a kind that has been followed up in vain comes last."""

@@ -100,8 +100,9 @@ class Writer:
             lines += self.fetch(names, item, _amount(needs, batches))
         for need in self.beliefs.needs(fact):
             if need.role == "station" and not self.beliefs.blockers(fact):
-                station = quoted(self.beliefs.easiest(need.names) or need.names[0])
-                lines += [f"if not bot.near({station}):", f"    bot.place({station})"]
+                station = self.beliefs.easiest(need.names) or need.names[0]
+                placing = self.call(self.beliefs.facts.about("place", station))
+                lines += [f"if not bot.near({quoted(station)}):", f"    {placing}"]
         return lines
 
     def _description(self, fact: Fact) -> str:

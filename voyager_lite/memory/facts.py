@@ -176,6 +176,8 @@ class Facts:
                     )
             elif old.layer != seen.layer and not tiles[old.layer]:
                 continue  # what another world taught stands until that layer is seen here
+            elif old.layer != seen.layer:
+                self._update(name, origin, found_after=0)
             marks = observation.marks.get(name, ())
             self._update(name, origin, layer=seen.layer, rarity=rarity, marks=marks)
 

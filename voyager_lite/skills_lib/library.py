@@ -3,7 +3,7 @@
 import builtins
 import difflib
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
 from voyager_lite.skills_lib.index import Index
@@ -40,6 +40,13 @@ class Library:
         self.remove(skill.name)
         self.skills[skill.name] = skill
         self._file(skill)
+
+    def record_calls(self, trace: Iterable[tuple[str, str, int]]) -> None:
+        """Add to each skill's `calls` those that a call trace shows it to make."""
+        for caller, callee, _ in trace:
+            skill = self.skills.get(caller)
+            if skill and callee in skill.mentions and callee not in skill.calls:
+                self.skills[caller] = replace(skill, calls=tuple(sorted((*skill.calls, callee))))
 
     def remove(self, name: str) -> None:
         """Drop a skill, if it is there."""

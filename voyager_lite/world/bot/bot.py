@@ -89,8 +89,6 @@ class Bot:
             if any(map(self._body.unmet, digs)):
                 driver.log.add(Event("explore", name, "Stopped exploring: a tool wore out."))
                 return False
-            if status == NO_WAY and driver.break_out():
-                status = UNDER_WAY
         if status == NO_WAY:
             driver.refuse("explore", name, "unreachable", "the player is shut in")
         if status == ARRIVED and name in rules.biomes:

@@ -99,7 +99,8 @@ class Driver:
     def burst(self, ticks: int) -> int:
         status = self.body.run(min(ticks, self._ticks_left()))
         self._read_log()
-        return status
+        shut_in = status == NO_WAY and self.body.mind["errand"] == SEARCH
+        return UNDER_WAY if shut_in and self._break_out() else status
 
     def drive(self, ticks: int) -> int:
         """Carry on with the errand until it ends or the ticks are spent."""
@@ -158,7 +159,7 @@ class Driver:
     def _cell(self, way: int) -> int:
         return self.body.around(1, 1)[1 + DY[way], 1 + DX[way]]
 
-    def break_out(self) -> bool:
+    def _break_out(self) -> bool:
         """With no way on and no tool, smash through the tile ahead. False if that cannot be done."""
         smashing = self.rules.ways["smash"].get("")
         for _ in WAYS if smashing else ():
@@ -191,7 +192,7 @@ class Driver:
             elif work == (self.body.state["working"], self.body.state["work"]):
                 shafts += 1
                 self.set_errand(SEARCH)
-                if shafts > _SHAFTS or (self.drive(4 * shafts) == NO_WAY and not self.break_out()):
+                if shafts > _SHAFTS or self.drive(4 * shafts) == NO_WAY:
                     self.refuse("reach", f"layer_{onward}", "unreachable", "the way is blocked")
 
     def resolve(self, typed: object, options: Collection[str], what: str, verb: str = "") -> str:
