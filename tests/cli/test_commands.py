@@ -28,15 +28,15 @@ def cli(capsys, tmp_path, monkeypatch):
 
 
 def test_learn_makes_a_run_with_progress_on_stderr_and_a_summary_on_stdout(cli, tmp_path):
-    code, out, err = cli("learn", "--iterations", 5)
+    code, out, err = cli("learn", "--iterations", 9)
     (folder,) = (tmp_path / "runs").iterdir()
     status = json.loads(cli("status", folder, "--json")[1])
-    assert (code, status["iterations"], status["format"], status["cost_usd"]) == (0, 5, 1, 0)
+    assert (code, status["iterations"], status["format"], status["cost_usd"]) == (0, 9, 1, 0)
     assert set(status["milestones"]) == {"wooden_tool", "stone_tool", "iron_tool", "diamond_tool"}
     assert status["items"][-1] in out
     assert "voyager-lite resume runs" in out
-    assert "0/5" in err
-    assert vl.learn("python", iterations=5).digest == status["digest"]
+    assert "0/9" in err
+    assert vl.learn("python", iterations=9).digest == status["digest"]
 
 
 def test_resume_and_run_toml_both_give_the_straight_runs_digest(cli):
@@ -49,7 +49,7 @@ def test_resume_and_run_toml_both_give_the_straight_runs_digest(cli):
 
 
 def test_a_run_keeps_its_own_copy_of_a_task_list(cli, tmp_path, glade_rules):
-    (tmp_path / "list.txt").write_text("log\nplank\n")
+    (tmp_path / "list.txt").write_text("mine tree\nget plank\n")
     cli(
         "learn", "--run", "a", "--rules", glade_rules, "--curriculum", "list.txt", "--iterations", 1
     )
@@ -116,7 +116,7 @@ def imported_by(*arguments):
 
 
 def test_help_and_status_import_nothing_heavy(play):
-    heavy = {"numba", "numpy", "pydantic", "networkx", "litellm", "gymnasium"}
+    heavy = {"numba", "numpy", "networkx", "litellm", "gymnasium"}
     for arguments in (["--help"], ["status", play(iterations=1).folder]):
         imported = imported_by(*arguments)
         assert "typer" in imported

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 
+from voyager_lite.programs import parse
 from voyager_lite.records import Attempt, Goal, Origin, Program
 from voyager_lite.skills_lib import Library, Skill, find_entry, make_skill, split_redefined
 
@@ -54,7 +55,7 @@ def _next_versions(sources: dict[str, str], library: Library, origin: Origin) ->
 
 def _code(skill: Skill) -> str:
     """The code, whatever its layout and comments."""
-    return ast.dump(ast.parse(skill.source))
+    return ast.dump(parse(skill.source))
 
 
 def _only_replays(source: str, goal: Goal, library: Library) -> bool:

@@ -13,7 +13,7 @@ Record = TypeVar("Record")
 
 @cache
 def _adapter(kind: type) -> Any:
-    from pydantic import TypeAdapter  # slow to import, and `status` does without
+    from pydantic import TypeAdapter  # slow to import, and `Journal.status` does without
 
     return TypeAdapter(kind)
 

@@ -1,7 +1,6 @@
 """The two files that report on a run: `progress.json` and `feature-list.json`."""
 
 import json
-from dataclasses import asdict
 
 from voyager_lite.records import TaskRecord
 from voyager_lite.store.entries import FORMAT, Status
@@ -31,7 +30,7 @@ def _features(tasks: dict[str, TaskRecord]) -> str:
         {
             "id": key,
             "description": str(task.goal),
-            "goal": asdict(task.goal),
+            "goal": vars(task.goal),
             "depends_on": [],
             "passes": task.passes > 0 and task.streak == 0,
         }
