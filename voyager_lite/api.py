@@ -11,15 +11,12 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from voyager_lite.agent.critic import StateCritic
 from voyager_lite.agent.edits import take_in_edits
 from voyager_lite.agent.gate import Gate
 from voyager_lite.agent.loop import Agent, Watcher
 from voyager_lite.agent.stage import Stage
-from voyager_lite.curriculum import Frontier, RandomOrder, TaskList
+from voyager_lite.cast import Cast, check_models, coder_name, copies
 from voyager_lite.errors import BadInput, Stopped
-from voyager_lite.learner import Learner
-from voyager_lite.names import suggestion, tidy
 from voyager_lite.programs import MAX_SOURCE, entry_of, parse
 from voyager_lite.records import Outcome, Program
 from voyager_lite.roles import Coder, Critic, Curriculum
@@ -33,8 +30,6 @@ from voyager_lite.world.rules.load import to_toml
 from voyager_lite.world.rules.schema import Rulebook
 
 AnyPath = str | PathLike[str]
-
-CURRICULA = {"frontier": Frontier, "random": RandomOrder}
 
 
 @dataclass(frozen=True)
@@ -64,8 +59,8 @@ def learn(
     *,
     config: AnyPath | None = None,
     curriculum: AnyPath | Curriculum | None = None,
-    coder: Coder | None = None,
-    critic: Critic | None = None,
+    coder: str | Coder | None = None,
+    critic: str | Critic | None = None,
     watch: Watcher | None = None,
     **settings: Any,
 ) -> Run:
@@ -76,6 +71,10 @@ def learn(
     """
     if isinstance(curriculum, str | PathLike):
         settings["curriculum"], curriculum = curriculum, None
+    if isinstance(coder, str):
+        settings["coder"], coder = coder, None
+    if isinstance(critic, str):
+        settings["critic"], critic = critic, None
     wanted = settle(config, **settings)
     own = _OwnRoles(curriculum, coder, critic)
     folder = new_folder() if run is None else Path(run)
@@ -120,7 +119,7 @@ def try_program(file: AnyPath, **settings: Any) -> Outcome:
 def settle(config: AnyPath | None, **settings: Any) -> Settings:
     """The defaults, then a config file, then the settings given."""
     base = read_settings(Path(config)) if config else Settings()
-    return anchored(base.changed(**settings), Path())
+    return anchored(base.changed(**settings), Path()).with_roles()
 
 
 def new_folder() -> Path:
@@ -130,7 +129,8 @@ def new_folder() -> Path:
 
 def _start(folder: Path, settings: Settings, rules: Rules, own: _OwnRoles) -> None:
     """Check every input, and only then make the folder."""
-    files = _task_copy(settings)
+    files = copies(settings)
+    check_models(settings)
     knowledge = gather(settings.library)
     world = World(rules, settings.seed, hints=settings.hints)
     knowledge.facts.absorb(world.observe(), (), 0)
@@ -138,7 +138,7 @@ def _start(folder: Path, settings: Settings, rules: Rules, own: _OwnRoles) -> No
         seed=settings.seed,
         rules=Path(settings.rules).name,
         hints=settings.hints,
-        coder=(own.coder or Learner()).name,
+        coder=own.coder.name if own.coder else coder_name(settings),
         milestones=dict.fromkeys(rules.milestones),
     )
     made_with = {"voyager_lite": version("voyager-lite"), "python": platform.python_version()}
@@ -189,34 +189,10 @@ def _wire(store: Store, stage: Stage, own: _OwnRoles) -> Agent:
         raise database.damaged(
             store.folder, "its actions do not lead to the world that it recorded"
         )
-    critic = own.critic or StateCritic()
-    gate = Gate(stage, critic, rehearses=store.settings.gate)
-    return Agent(
-        store, life, own.curriculum or _curriculum(store), own.coder or Learner(), critic, gate
-    )
-
-
-def _curriculum(store: Store) -> Curriculum:
-    if built_in := CURRICULA.get(tidy(store.settings.curriculum)):
-        return built_in()
-    return TaskList.read(store.folder / _task_file(store.settings))
-
-
-def _task_file(settings: Settings) -> str:
-    """The run's own copy of its task list, with which the folder can be moved anywhere."""
-    return f"tasks{Path(settings.curriculum).suffix}"
-
-
-def _task_copy(settings: Settings) -> dict[str, str]:
-    """The name and text of that copy, if the curriculum is a task list."""
-    if tidy(settings.curriculum) in CURRICULA:
-        return {}
-    path = Path(settings.curriculum)
-    if not path.is_file():
-        hint = suggestion(settings.curriculum, CURRICULA)
-        raise BadInput(f"the curriculum {path} is not {', '.join(CURRICULA)} or a file.{hint}")
-    TaskList.read(path)
-    return {_task_file(settings): path.read_text(encoding="utf-8-sig")}
+    cast = Cast(store)
+    gate = Gate(stage, own.critic or cast.gate_critic(), rehearses=store.settings.gate)
+    curriculum, coder = own.curriculum or cast.curriculum(), own.coder or cast.coder()
+    return Agent(store, life, curriculum, coder, own.critic or cast.critic(), gate)
 
 
 def _refuse_other_start(folder: Path, settings: Settings, rules: Rules) -> None:
@@ -225,8 +201,9 @@ def _refuse_other_start(folder: Path, settings: Settings, rules: Rules) -> None:
         journal.settings().continued_as(settings)
         if journal.rulebook() != to_toml(rules.book):
             raise BadInput(f"the rules in {settings.rules} have changed since the run was started")
-        if any(journal.file(name) != text for name, text in _task_copy(settings).items()):
-            raise BadInput(f"the curriculum {settings.curriculum} differs from the run's copy")
+        for name, text in copies(settings).items():
+            if journal.file(name) != text:
+                raise BadInput(f"the file given for {name} differs from the run's copy")
 
 
 def _refuse_other_roles(journal: Journal, own: _OwnRoles) -> None:

@@ -183,6 +183,8 @@ class Task:
     reason: str = ""
     #: Anything more that the curriculum wants the coder to know.
     context: str = ""
+    #: Why there is no goal, when a curriculum's replies held none. It costs one iteration.
+    fault: str = ""
 
 
 @dataclass(frozen=True)
@@ -231,6 +233,8 @@ class Outcome:
 class Verdict:
     passed: bool
     critique: str = ""
+    #: What the world's state says, when a model's word decided a goal that state can check.
+    by_state: bool | None = None
 
 
 @dataclass(frozen=True)

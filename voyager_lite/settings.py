@@ -4,17 +4,23 @@ import tomllib
 from collections.abc import Mapping
 from os import PathLike, fspath
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
+from urllib.parse import urlsplit
 
 import tomli_w
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from voyager_lite.errors import BadInput
 from voyager_lite.names import suggestion, tidy
 from voyager_lite.records import HintLevel
 
 #: The settings that may change when a run is resumed.
-BUDGETS = ("iterations", "max_ticks")
+BUDGETS = (
+    *("iterations", "max_ticks", "max_cost", "max_tokens", "max_calls", "stall"),
+    *("api_base", "timeout", "price", "prompt_tokens", "reply_tokens", "embedding_model"),
+)
+#: In place of a model's name: the person at the terminal.
+HUMAN = "human"
 #: A table in `run.toml` that records how the run was made, and sets nothing.
 MADE_WITH = "made_with"
 MAX_CONFIG_BYTES = 10_000
@@ -24,8 +30,32 @@ def _listed(value: object) -> object:
     return [value] if isinstance(value, str | PathLike) else value
 
 
+def _address(url: str) -> str:
+    parts = urlsplit(url)
+    if parts.scheme not in ("http", "https") or not parts.hostname:
+        raise ValueError("it must start with http:// or https:// and a host")
+    if "@" in parts.netloc or parts.query:
+        raise ValueError("it is stored in the run folder, so keys go in the environment instead")
+    return url
+
+
+Tidied = BeforeValidator(lambda v: tidy(v) if isinstance(v, str) else v)
 NameOrPath = Annotated[str, BeforeValidator(lambda v: fspath(v) if isinstance(v, PathLike) else v)]
-Hints = Annotated[HintLevel, BeforeValidator(lambda v: tidy(v) if isinstance(v, str) else v)]
+Hints = Annotated[HintLevel, Tidied]
+Dollars = Annotated[float, Field(ge=0, allow_inf_nan=False)]
+ModelRole = Annotated[Literal["curriculum", "coder", "critic", "describer"], Tidied]
+#: What the model-driven roles can be made to do without. docs/models.md explains each.
+Aid = Literal[
+    "facts",
+    "feedback",
+    "errors",
+    "state_check",
+    "parameters",
+    "docstrings",
+    "summaries",
+    "resting",
+    "giving_up",
+]
 
 
 class Settings(BaseModel):
@@ -35,8 +65,13 @@ class Settings(BaseModel):
     #: A built-in rulebook's name, or a file.
     rules: NameOrPath = "overworld"
     hints: Hints = "feedback"
-    #: "frontier", "random", or a file that lists tasks.
-    curriculum: NameOrPath = "frontier"
+    #: One of `cast.CURRICULA`, or a file that lists tasks. For each role, "auto" stands for
+    #: "model" if it has one, and otherwise for the built-in one.
+    curriculum: NameOrPath = "auto"
+    coder: Annotated[Literal["auto", "built_in", "model"], Tidied] = "auto"
+    critic: Annotated[Literal["auto", "built_in", "model", "human", "no_error", "none"], Tidied] = (
+        "auto"
+    )
     #: Run folders or exports whose skills and facts the run starts with.
     library: Annotated[tuple[NameOrPath, ...], BeforeValidator(_listed)] = ()
     #: Attempts at one task.
@@ -47,9 +82,54 @@ class Settings(BaseModel):
     skills: bool = True
     gate: bool = True
 
+    #: A litellm name, for every role that `models` gives no other.
+    model: str = ""
+    models: dict[ModelRole, str] = {}
+    embedding_model: str = ""
+    api_base: Annotated[str, AfterValidator(_address)] | None = None
+    temperature: float | None = Field(default=None, ge=0, le=2)
+    #: A folder of templates that replace the built-in ones of the same names.
+    prompts: NameOrPath = ""
+    without: Annotated[tuple[Annotated[Aid, Tidied], ...], BeforeValidator(_listed)] = ()
+    #: A run whose journalled replies are used, in place of any call.
+    replay: NameOrPath = ""
+    #: Seconds to wait for a reply, and the most tokens in one prompt and in one reply.
+    timeout: float = Field(default=600, gt=0, le=86_400)
+    prompt_tokens: int = Field(default=3500, ge=1, lt=2**31)
+    reply_tokens: int = Field(default=4000, ge=1, lt=2**31)
+    #: For a million prompt tokens and a million reply tokens, in place of litellm's prices.
+    price: tuple[Dollars, Dollars] | None = None
+
     iterations: int = Field(default=160, ge=0, lt=2**63)
     #: No iteration starts once this many ticks are spent, rehearsals included.
     max_ticks: int | None = Field(default=None, ge=0, lt=2**63)
+
+    #: No call is made that could go over these.
+    max_cost: Dollars | None = None
+    max_tokens: int | None = Field(default=None, ge=0, lt=2**63)
+    max_calls: int | None = Field(default=None, ge=0, lt=2**63)
+    #: A run with a model stops after this many iterations with no new item or skill. 0 is never.
+    stall: int = Field(default=20, ge=0, lt=2**63)
+
+    def model_for(self, role: str) -> str:
+        """The name of a role's model, or "" if it has none."""
+        if tidy(getattr(self, role, "")) == HUMAN:
+            return HUMAN
+        own = next((name for key, name in self.models.items() if key == role), "")
+        return own or (self.model_for("coder") if role == "describer" else self.model)
+
+    def models_used(self) -> list[str]:
+        return sorted({self.model, *self.models.values(), self.embedding_model} - {"", HUMAN})
+
+    def with_roles(self) -> "Settings":
+        """A copy with no role left as "auto". Raises `BadInput` if one lacks its model."""
+        roles = {"curriculum": "frontier", "coder": "built_in", "critic": "built_in"}
+        for role, built_in in roles.items():
+            choice, model = getattr(self, role), self.model_for(role)
+            if tidy(choice) in ("model", "subgoals") and not model:
+                raise BadInput(f"{role} = {choice!r} needs a model: give one with --model")
+            roles[role] = choice if tidy(choice) != "auto" else "model" if model else built_in
+        return self.changed(**roles)
 
     def changed(self, **values: Any) -> "Settings":
         """A validated copy with other values."""
@@ -62,7 +142,7 @@ class Settings(BaseModel):
             if name not in BUDGETS and ours[name] != theirs[name]:
                 raise BadInput(
                     f"the run was started with {name} = {ours[name]!r}, not {theirs[name]!r}; "
-                    f"only {' and '.join(BUDGETS)} can change"
+                    "only budgets, timeouts and the endpoint can change"
                 )
         return wanted
 
@@ -95,11 +175,15 @@ def anchored(settings: Settings, folder: Path) -> Settings:
         is_path = not name.isidentifier() and (folder / name).is_file()
         return str((folder / name).resolve()) if is_path else name
 
-    libraries = [
-        (folder / name).resolve() if (folder / name).is_dir() else name for name in settings.library
-    ]
+    def directory(name: str) -> str:
+        return str((folder / name).resolve()) if name and (folder / name).is_dir() else name
+
     return settings.changed(
-        rules=file(settings.rules), curriculum=file(settings.curriculum), library=libraries
+        rules=file(settings.rules),
+        curriculum=file(settings.curriculum),
+        library=[directory(name) for name in settings.library],
+        prompts=directory(settings.prompts),
+        replay=directory(settings.replay),
     )
 
 
@@ -112,4 +196,5 @@ def _validated(values: Mapping[str, Any]) -> Settings:
         if first["type"] == "extra_forbidden":
             hint = suggestion(name, Settings.model_fields)
             raise BadInput(f"there is no setting called {name}.{hint}") from None
-        raise BadInput(f"{name} = {first['input']!r:.60}: {first['msg']}") from None
+        value = "" if name == "api_base" else f" = {first['input']!r:.60}"  # it may hold a key
+        raise BadInput(f"{name}{value}: {first['msg']}") from None

@@ -51,6 +51,9 @@ class Agent:
                 return Ending.NOTHING_LEFT
             if self.watch:
                 self.watch(self.store.status, task)
+            if task.fault:
+                self._iterate(task, Program("", fault=task.fault), situation)
+                continue
             program = self.coder.write(task, situation)
             if program is None and self.rounds:
                 self._end(task.goal, self.rounds[-1])
@@ -75,6 +78,9 @@ class Agent:
         spent = status.ticks + status.rehearsal_ticks
         if settings.max_ticks is not None and spent >= settings.max_ticks:
             raise Stopped(Ending.TICKS_SPENT)
+        idle = status.iterations - status.last_gain
+        if settings.models_used() and 0 < settings.stall <= idle:
+            raise Stopped(f"no new item or skill in {idle} iterations; raise --stall to go on")
         return True
 
     def _iterate(self, task: Task, program: Program, situation: Situation) -> None:
@@ -95,7 +101,9 @@ class Agent:
         outcome = replace(outcome, before=_brief(outcome.before), after=_brief(outcome.after))
         attempt = replace(attempt, outcome=outcome)
         self.rounds += (attempt,)
-        if verdict.passed or attempt.round >= self.store.settings.rounds:
+        if task.fault:
+            self.rounds = ()
+        elif verdict.passed or attempt.round >= self.store.settings.rounds:
             self._end(task.goal, attempt)
         self._commit(attempt, rulings)
 

@@ -38,7 +38,10 @@ def watched(folder: Path) -> Iterator[Callable[[Status, Task], None]]:
                 )
             )
         goal = " ".join(str(task.goal).split())
-        bar.set_postfix_str(f"{len(status.items)} items, {status.skills} skills: {goal}", False)
+        spent = f", {_spending(status)}" if status.model_calls else ""
+        bar.set_postfix_str(
+            f"{len(status.items)} items, {status.skills} skills{spent}: {goal}", False
+        )
         bar.update(status.iterations - bar.n)
 
     def show_summary() -> None:
@@ -53,6 +56,16 @@ def watched(folder: Path) -> Iterator[Callable[[Status, Task], None]]:
             show_summary()
         raise
     show_summary()
+
+
+def _spending(status: Status) -> str:
+    cost = "cost unknown" if status.cost_usd is None else f"${status.cost_usd:.3f}"
+    return f"{status.prompt_tokens + status.reply_tokens:,} tokens, {cost}"
+
+
+def _verdicts(status: Status) -> str:
+    wrong = f"{status.false_accepts} false accepts, {status.false_rejects} false rejects"
+    return f"{status.model_verdicts} checked against the world: {wrong}"
 
 
 def summary(journal: Journal) -> str:
@@ -80,6 +93,8 @@ def summary(journal: Journal) -> str:
         "Milestones": "\n".join(milestones),
         "Items": textwrap.fill(f"{len(status.items)}{newest and f' (newest: {newest})'}", 80),
         "Skills": f"{status.skills} ({status.skills_calling_skills} call other skills)",
+        "Model": f"{status.model_calls} calls, {_spending(status)}" if status.model_calls else "",
+        "Verdicts": _verdicts(status) if status.model_verdicts else "",
         "Digest": status.digest,
         "Next": "\n".join(steps),
     }

@@ -23,6 +23,20 @@ MaxTicks = Annotated[
     int | None,
     Option(metavar="N", help="Stop once this many ticks are spent, rehearsals included."),
 ]
+Model = Annotated[
+    str | None, Option(metavar="NAME", help="A language model, by its litellm name, for the roles.")
+]
+ApiBase = Annotated[str | None, Option(metavar="URL", help="The model's endpoint.")]
+Timeout = Annotated[
+    float | None, Option(metavar="SECONDS", help="How long to wait for a reply.  [default: 600]")
+]
+MaxCost = Annotated[float | None, Option(metavar="USD", help="Spend no more on models.")]
+MaxTokens = Annotated[int | None, Option(metavar="N", help="Use no more tokens.")]
+MaxCalls = Annotated[int | None, Option(metavar="N", help="Make no more model calls.")]
+Stall = Annotated[
+    int | None,
+    Option(metavar="N", help="Stop a model after N iterations with nothing new.  [default: 20]"),
+]
 
 
 def given(**options: Any) -> dict[str, Any]:

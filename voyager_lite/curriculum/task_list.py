@@ -1,19 +1,16 @@
 """A fixed list of tasks, read from a text file."""
 
-import re
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import cast, get_args
 
 from voyager_lite import names
 from voyager_lite.curriculum.options import rest_left
 from voyager_lite.errors import BadInput
-from voyager_lite.records import Goal, GoalVerb, Task
+from voyager_lite.goals import VERBS, parse_goal
+from voyager_lite.records import Goal, Task
 from voyager_lite.roles import Situation
 
 MAX_BYTES = 100_000
-_SYNONYMS = {"craft": "get", "smelt": "get", "make": "get", "kill": "attack", "defeat": "attack"}
-_LINE = re.compile(r"(?:[-*]\s+|\d+[.)]\s+)?(\w+)\s*(?:(\d{1,4})x?\s+|an?\s+)?([\w :-]*?)\.?", re.I)
 
 
 @dataclass(frozen=True)
@@ -48,14 +45,11 @@ class TaskList:
             if passes < asked[goal.key] and rest_left(goal, situation) < float("inf"):
                 left.append(goal)
         goal_ = min(left, key=lambda goal: rest_left(goal, situation), default=None)
-        return goal_ and Task(goal_, "It is next on the list.")
+        return Task(goal_, "It is next on the list.") if goal_ else None
 
 
 def _goal(line: str, where: str) -> Goal:
-    verbs = [verb for verb in get_args(GoalVerb) if verb != "other"]
-    parts = _LINE.fullmatch(line[:200])
-    verb = _SYNONYMS.get(parts[1].lower(), parts[1].lower()) if parts else ""
-    if not parts or verb not in verbs:
-        raise BadInput(f"{where}: a task starts with one of {', '.join([*verbs, *_SYNONYMS])}")
-    item, _, name = parts[3].lower().rpartition(" on ")
-    return Goal(cast(GoalVerb, verb), names.tidy(name), int(parts[2] or 1), names.tidy(item))
+    goal = parse_goal(line)
+    if goal is None:
+        raise BadInput(f"{where}: a task starts with one of {', '.join(VERBS)}, and names a thing")
+    return goal

@@ -17,6 +17,9 @@ CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL);
 CREATE TABLE attempts (iteration INTEGER PRIMARY KEY, entry TEXT NOT NULL, actions TEXT NOT NULL);
 CREATE TABLE snapshots (iteration INTEGER PRIMARY KEY, world BLOB NOT NULL);
 CREATE TABLE items (name TEXT PRIMARY KEY, iteration INTEGER NOT NULL);
+-- Models' replies, each under a hash of its question.
+CREATE TABLE replies (key TEXT PRIMARY KEY, template TEXT NOT NULL, reply TEXT NOT NULL);
+CREATE INDEX replies_by_template ON replies (template);
 -- Every version of every record of knowledge; a null value removes one.
 CREATE TABLE history (
     id INTEGER PRIMARY KEY, iteration INTEGER NOT NULL,

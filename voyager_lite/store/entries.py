@@ -50,6 +50,22 @@ class Entry:
 
 
 @dataclass(frozen=True)
+class Reply:
+    """One call of a model, and what it cost."""
+
+    iteration: int
+    template: str
+    model: str
+    #: The user message as it was sent. The system message is the same in every call.
+    prompt: str
+    text: str
+    cut_off: bool = False
+    prompt_tokens: int = 0
+    reply_tokens: int = 0
+    cost_usd: float | None = 0.0
+
+
+@dataclass(frozen=True)
 class Status:
     """Where a run stands, and what it has spent."""
 
@@ -64,6 +80,14 @@ class Status:
     model_calls: int = 0
     #: None when a model's price is unknown.
     cost_usd: float | None = 0.0
+    prompt_tokens: int = 0
+    reply_tokens: int = 0
+    #: Verdicts that a model gave on goals that state can check, and those that state contradicts.
+    model_verdicts: int = 0
+    false_accepts: int = 0
+    false_rejects: int = 0
+    #: The last iteration that brought a new item or skill.
+    last_gain: int = 0
     #: The iteration in which each was reached.
     milestones: dict[str, int | None] = field(default_factory=dict)
     skills: int = 0

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Self
 from voyager_lite.errors import BadInput
 from voyager_lite.store import database
 from voyager_lite.store.codec import Record, decode
-from voyager_lite.store.entries import Entry, Status
+from voyager_lite.store.entries import Entry, Reply, Status
 
 if TYPE_CHECKING:
     from voyager_lite.roles import Knowledge
@@ -56,8 +56,7 @@ class Journal:
     def file(self, name: str) -> str:
         """A readable file as the store last wrote it or took it in, whatever is on the disk."""
         with self._reading():
-            ((text,),) = self._rows("SELECT text FROM files WHERE path = ?", name)
-            return text
+            return "".join(t for (t,) in self._rows("SELECT text FROM files WHERE path = ?", name))
 
     def rulebook(self) -> str:
         """The rulebook as used, in TOML."""
@@ -126,6 +125,19 @@ class Journal:
         sql = "SELECT iteration, value FROM history WHERE shelf = 'skills' AND key = ? ORDER BY id"
         with self._reading():
             return [(when, decode(Skill, text)) for when, text in self._rows(sql, skill) if text]
+
+    def reply(self, key: str) -> Reply | None:
+        """The reply to a question, if it has been asked."""
+        with self._reading():
+            rows = self._rows("SELECT reply FROM replies WHERE key = ?", key)
+            return decode(Reply, rows[0][0]) if rows else None
+
+    def replies(self, template: str | None = None, latest: int = END) -> list[Reply]:
+        """The latest replies of the run's models, or those to one template; oldest first."""
+        where, values = ("WHERE template = ?", [template]) if template else ("", [])
+        sql = f"SELECT reply FROM replies {where} ORDER BY rowid DESC LIMIT ?"
+        with self._reading():
+            return [decode(Reply, text) for (text,) in self._rows(sql, *values, latest)][::-1]
 
     def _attempts(self, column: str, first: int, last: int) -> list[str]:
         sql = f"SELECT {column} FROM attempts WHERE iteration BETWEEN ? AND ? ORDER BY iteration"

@@ -12,12 +12,13 @@ from typing import Protocol, Self
 from filelock import FileLock, Timeout
 
 from voyager_lite.errors import BadInput
+from voyager_lite.records import Verdict
 from voyager_lite.roles import Knowledge
-from voyager_lite.settings import Settings
+from voyager_lite.settings import HUMAN, Settings
 from voyager_lite.skills_lib import skill_files
 from voyager_lite.store import database
 from voyager_lite.store.codec import compact, encode
-from voyager_lite.store.entries import Entry, Ruling, Status
+from voyager_lite.store.entries import Entry, Reply, Ruling, Status
 from voyager_lite.store.files import Edit, Files
 from voyager_lite.store.journal import Journal
 from voyager_lite.store.reports import FEATURES, PROGRESS, reports
@@ -119,8 +120,10 @@ class Store:
         """Commit one iteration, with the milestones that it reached."""
         attempt, status = entry.attempt, self.status
         now, tick = attempt.iteration, status.ticks + len(actions)
+        gained = entry.first_held or any(ruling.kept for ruling in entry.rulings)
         status = replace(
-            _rehearsed(status, entry.rulings),
+            _judged(_rehearsed(status, entry.rulings), attempt.verdict),
+            last_gain=now if gained else status.last_gain,
             iterations=now,
             ticks=tick,
             items=[*status.items, *entry.first_held],
@@ -136,6 +139,14 @@ class Store:
             if tick // SNAPSHOT_TICKS > self.status.ticks // SNAPSHOT_TICKS:
                 db.execute("INSERT INTO snapshots VALUES (?, ?)", (now, world.snapshot()))
             _put(db, world=digest)
+
+    def record_reply(self, key: str, reply: Reply) -> None:
+        """Commit a reply and its cost, and nothing else of the iteration in flight."""
+        status = self.status if reply.model == HUMAN else _charged(self.status, reply)
+        with database.explained(self.folder), self._db as db:
+            db.execute("INSERT INTO replies VALUES (?, ?, ?)", (key, reply.template, encode(reply)))
+            _put_status(db, status)
+        self.status = status
 
     def give_up(self) -> None:
         """Commit the end of a task that took no further iteration."""
@@ -235,8 +246,12 @@ def _save(
     status = replace(
         status, skills=len(skills), skills_calling_skills=sum(bool(s.calls) for s in skills)
     )
-    _put(db, status={name: value for name, value in vars(status).items() if name != "items"})
+    _put_status(db, status)
     return status
+
+
+def _put_status(db: sqlite3.Connection, status: Status) -> None:
+    _put(db, status={name: value for name, value in vars(status).items() if name != "items"})
 
 
 def _put(db: sqlite3.Connection, **values: object) -> None:
@@ -250,6 +265,28 @@ def _copy(knowledge: Knowledge) -> Shelves:
 def _rehearsed(status: Status, rulings: Iterable[Ruling]) -> Status:
     ticks = sum(rehearsal.ticks for ruling in rulings for rehearsal in ruling.rehearsals)
     return replace(status, rehearsal_ticks=status.rehearsal_ticks + ticks)
+
+
+def _judged(status: Status, verdict: Verdict) -> Status:
+    if verdict.by_state is None:
+        return status
+    return replace(
+        status,
+        model_verdicts=status.model_verdicts + 1,
+        false_accepts=status.false_accepts + (verdict.passed and not verdict.by_state),
+        false_rejects=status.false_rejects + (verdict.by_state and not verdict.passed),
+    )
+
+
+def _charged(status: Status, reply: Reply) -> Status:
+    before, cost = status.cost_usd, reply.cost_usd
+    return replace(
+        status,
+        model_calls=status.model_calls + 1,
+        prompt_tokens=status.prompt_tokens + reply.prompt_tokens,
+        reply_tokens=status.reply_tokens + reply.reply_tokens,
+        cost_usd=None if before is None or cost is None else before + cost,
+    )
 
 
 @contextmanager

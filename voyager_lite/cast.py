@@ -1,0 +1,143 @@
+"""Who plays each role: the built-in parts, a model, or a person. Settings in, roles out."""
+
+import inspect
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+
+from voyager_lite.agent.critic import StateCritic
+from voyager_lite.curriculum import Frontier, RandomOrder, TaskList
+from voyager_lite.errors import BadInput
+from voyager_lite.learner import Learner
+from voyager_lite.llm.baselines import NoCritic, OneGoal, Subgoals
+from voyager_lite.llm.coder import ModelCoder
+from voyager_lite.llm.critic import ModelCritic
+from voyager_lite.llm.curriculum import ModelCurriculum
+from voyager_lite.llm.endpoint import Endpoint
+from voyager_lite.llm.models import Models, notify
+from voyager_lite.llm.prompts import Prompts, read_overrides
+from voyager_lite.llm.recall import by_embedding, by_words
+from voyager_lite.names import suggestion, tidy
+from voyager_lite.roles import Coder, Critic, Curriculum
+from voyager_lite.sandbox.primitives import primitives_of
+from voyager_lite.settings import HUMAN, Settings
+from voyager_lite.store import Journal
+from voyager_lite.store.writer import Store
+from voyager_lite.world import Bot
+
+CURRICULA = ("frontier", "random", "model", HUMAN, "one_goal", "subgoals")
+PROMPTS = "prompts"
+
+
+@dataclass
+class Cast:
+    """The roles that an open run's settings call for."""
+
+    store: Store
+
+    @cached_property
+    def models(self) -> Models:
+        """Ask any role's model with `models.ask(role, template, **values)`."""
+        settings, folder = self.store.settings, self.store.folder / PROMPTS
+        prompts = Prompts(
+            read_overrides(folder) if settings.prompts else {},
+            bot=describe_bot(),
+            without=settings.without,
+            skills_kept=settings.skills,
+            rounds=settings.rounds,
+            ticks=settings.ticks,
+        )
+        return Models(self.store, prompts)
+
+    def curriculum(self) -> Curriculum:
+        settings = self.store.settings
+        match tidy(settings.curriculum):
+            case "frontier":
+                return Frontier()
+            case "random":
+                return RandomOrder()
+            case "one_goal":
+                return OneGoal()
+            case "model" | "human":
+                return ModelCurriculum(self.models, settings.without)
+            case "subgoals":
+                return Subgoals(ModelCurriculum(self.models, settings.without), self.store.journal)
+        return TaskList.read(self.store.folder / _task_file(settings))
+
+    def coder(self) -> Coder:
+        settings = self.store.settings
+        if settings.coder != "model":
+            return Learner()
+        embedder = settings.embedding_model
+        search = by_embedding(self.models, embedder) if embedder else by_words
+        return ModelCoder(coder_name(settings), self.models, search, settings.without)
+
+    def critic(self) -> Critic:
+        settings = self.store.settings
+        match settings.critic:
+            case "model" | "human":
+                return ModelCritic(self.models, StateCritic(), settings.without)
+            case "no_error":
+                return NoCritic(earliest=1)
+            case "none":
+                return NoCritic(earliest=settings.rounds)
+        return StateCritic()
+
+    def gate_critic(self) -> Critic:
+        """Rehearsals are judged by state. Only a goal in prose needs the model."""
+        critic = self.critic()
+        if isinstance(critic, ModelCritic):
+            return replace(critic, without=(), explains=False)
+        return StateCritic()
+
+
+def coder_name(settings: Settings) -> str:
+    return settings.model_for("coder") if settings.coder == "model" else Learner.name
+
+
+def describe_bot() -> dict[str, object]:
+    """The Bot's API for a prompt, from its signatures and docstrings."""
+
+    def text(documented: object) -> str:
+        return " ".join((inspect.getdoc(documented) or "").split())
+
+    def signature(name: str) -> str:
+        parameters = primitives_of(Bot)[name].signature.parameters.values()
+        return f"{name}({', '.join(str(p.replace(annotation=p.empty)) for p in parameters)})"
+
+    names = [name for name in vars(Bot) if name in primitives_of(Bot)]
+    return {"summary": text(Bot), "methods": [(signature(n), text(getattr(Bot, n))) for n in names]}
+
+
+def check_models(settings: Settings) -> None:
+    """Refuse a model that could never be asked, before a folder is made for it."""
+    if settings.replay:
+        Journal(settings.replay).close()
+        return
+    for model in settings.models_used():
+        if Endpoint(model, settings, notify).cost(1, 1) is None and settings.max_cost is not None:
+            raise BadInput(
+                f"the price of {model} is unknown, so max_cost cannot be kept. "
+                "Set price in a config file, or use --max-tokens or --max-calls."
+            )
+
+
+def copies(settings: Settings) -> dict[str, str]:
+    """The run's own copies of its task list and its prompts, with which it can be moved."""
+    overrides = read_overrides(Path(settings.prompts)) if settings.prompts else {}
+    return {f"{PROMPTS}/{name}": text for name, text in overrides.items()} | _task_copy(settings)
+
+
+def _task_file(settings: Settings) -> str:
+    return f"tasks{Path(settings.curriculum).suffix}"
+
+
+def _task_copy(settings: Settings) -> dict[str, str]:
+    if tidy(settings.curriculum) in CURRICULA:
+        return {}
+    path = Path(settings.curriculum)
+    if not path.is_file():
+        hint = suggestion(settings.curriculum, CURRICULA)
+        raise BadInput(f"the curriculum {path} is not {', '.join(CURRICULA)} or a file.{hint}")
+    TaskList.read(path)
+    return {_task_file(settings): path.read_text(encoding="utf-8-sig")}

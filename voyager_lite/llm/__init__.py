@@ -1,0 +1,1 @@
+"""The roles that a language model plays. Only `endpoint` imports litellm, and only when called."""

@@ -1,0 +1,71 @@
+"""The curricula and critics that turn the one loop into ReAct, Reflexion and AutoGPT."""
+
+from dataclasses import dataclass
+
+from voyager_lite.llm.curriculum import ModelCurriculum, goal_in, no_task
+from voyager_lite.llm.replies import Unusable, labelled, said
+from voyager_lite.records import Goal, Outcome, Task, Verdict
+from voyager_lite.roles import Situation
+from voyager_lite.store import Entry, Journal, Reply
+
+THE_GOAL = Goal("other", "explore the world, and get as many different items as possible")
+#: AutoGPT plans again after this many subgoals in a row that brought no new item.
+PATIENCE = 3
+MOST_SUBGOALS = 20
+
+
+class OneGoal:
+    def propose(self, situation: Situation) -> Task:
+        return Task(THE_GOAL)
+
+
+@dataclass(frozen=True)
+class Subgoals:
+    """Splits the one goal into a plan, and follows it. Both plan and place are in the journal."""
+
+    planner: ModelCurriculum
+    journal: Journal
+
+    def propose(self, situation: Situation) -> Task:
+        left = self._left()
+        if not left:
+            values = self.planner.view(situation)
+            left = _plan(self.planner.models.ask("curriculum", "planner", **values, goal=THE_GOAL))
+        if not left:
+            return no_task('the plan had no line that starts with "Subgoal:"')
+        return Task(goal_in(left[0], situation.knowledge), "It is next in the plan.")
+
+    def _left(self) -> list[str]:
+        """The rest of the latest plan, unless it has stopped paying."""
+        for reply in self.journal.replies("planner", latest=1):
+            paid = _paid(self.journal.entries(first=reply.iteration))
+            if len(paid) < PATIENCE or any(paid[-PATIENCE:]):
+                return _plan(reply)[len(paid) :]
+        return []
+
+
+def _plan(reply: Reply) -> list[str]:
+    try:
+        return labelled(said(reply), "subgoal")[:MOST_SUBGOALS]
+    except Unusable:
+        return []
+
+
+def _paid(entries: list[Entry]) -> list[bool]:
+    """For each task among some iterations, whether it brought a new item."""
+    paid: list[bool] = []
+    for entry in entries:
+        if entry.attempt.round == 1:
+            paid.append(False)
+        paid[-1] |= bool(entry.first_held)
+    return paid
+
+
+@dataclass(frozen=True)
+class NoCritic:
+    """Takes a task for done when a program ends with no error, in round `earliest` or later."""
+
+    earliest: int
+
+    def judge(self, task: Task, outcome: Outcome, situation: Situation) -> Verdict:
+        return Verdict(outcome.failure is None and len(situation.rounds) + 1 >= self.earliest)

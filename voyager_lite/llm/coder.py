@@ -1,0 +1,124 @@
+"""A model as the coder, and as the describer of the skills that it writes."""
+
+import ast
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from voyager_lite.llm import context
+from voyager_lite.llm.models import Models
+from voyager_lite.llm.recall import MOST_RECALLED, Search
+from voyager_lite.llm.replies import Unusable, clipped, labelled, program_in, said
+from voyager_lite.memory import Fact
+from voyager_lite.programs import entry_of, parse
+from voyager_lite.records import Attempt, Goal, Program, Task
+from voyager_lite.roles import Situation
+from voyager_lite.skills_lib import Library, Skill, find_entry
+
+MOST_SKILLS = 10
+LONGEST_SOURCE, LONGEST_DESCRIPTION = 2500, 200
+
+
+@dataclass
+class ModelCoder:
+    name: str
+    models: Models
+    search: Search
+    without: tuple[str, ...] = ()
+
+    def write(self, task: Task, situation: Situation) -> Program | None:
+        reply = self.models.ask("coder", "coder", **self.view(task, situation))
+        try:
+            may_give_up = situation.rounds and "giving_up" not in self.without
+            if may_give_up and labelled(said(reply), "give up"):
+                return None
+            return self._program(program_in(reply), task.goal)
+        except Unusable as fault:
+            return Program("", fault=str(fault))
+
+    def distil(self, attempt: Attempt, situation: Situation) -> Iterator[tuple[Goal, Program]]:
+        """The program as it was written. The describer is asked only if it must be."""
+        program, goal = attempt.program, attempt.task.goal
+        if entry := find_entry(program.source):
+            if "docstrings" in self.without or not ast.get_docstring(entry):
+                program = replace(program, source=self._described(program.source, goal))
+            yield goal, program
+
+    def view(self, task: Task, situation: Situation) -> dict[str, object]:
+        """The values for the template."""
+        knowledge, observation = situation.knowledge, situation.observation
+        if "facts" in self.without:
+            related, facts = [], context.hints_about(task.goal, observation)
+        else:
+            related = context.facts_toward(task.goal, knowledge.facts)
+            facts = context.told(related, knowledge.facts)
+        last = situation.rounds[-1] if situation.rounds else None
+        feedback = context.feedback(last.outcome, self.without) if last else []
+        skills = self._recall(task, related, knowledge.library)
+        in_full = skills if "summaries" in self.without else _blamed(last, knowledge.library)
+        return {
+            "task": task,
+            "state": context.state(observation, " ".join([task.goal.key, *facts, *feedback])),
+            "facts": facts,
+            "seen": context.untouched(situation, "facts" not in self.without),
+            "skills": [_summary(skill) for skill in skills if skill not in in_full],
+            "sources": [clipped(skill.source.strip(), LONGEST_SOURCE) for skill in in_full],
+            "round": len(situation.rounds) + 1,
+            "fault": last.program.fault if last else "",
+            "program": clipped(last.program.source.strip(), LONGEST_SOURCE) if last else "",
+            "feedback": feedback,
+            "error": context.error(last.outcome, self.without) if last else "",
+            "critique": _critique(last) if last else "",
+        }
+
+    def _recall(self, task: Task, related: list[Fact], library: Library) -> list[Skill]:
+        """The skills for the goal and for what it is known to need, then those that sound alike."""
+        keys = [task.goal.key]
+        for fact in related:
+            keys += [fact.goal().key, *(f"get {name}" for name in fact.gained)]
+        needed = {skill.name: skill for skill in map(library.for_goal, keys) if skill}
+        alike = self.search(library, f"{task.goal.key} {task.context}")
+        chosen = [*needed.values()][: MOST_SKILLS - MOST_RECALLED // 2]
+        return [*chosen, *(skill for skill in alike if skill not in chosen)][:MOST_SKILLS]
+
+    def _program(self, source: str, goal: Goal) -> Program:
+        entry = find_entry(source)
+        if entry is None:
+            return Program(source)  # the sandbox names its syntax error, with the line
+        extra = [argument.arg for argument in entry.args.args[1:]]
+        if extra and "parameters" in self.without:
+            return Program(source, fault=f"{entry.name} must take `bot` and nothing else")
+        required = extra[: len(extra) - len(entry.args.defaults)]
+        return Program(source, {"count": goal.count} if "count" in required else {})
+
+    def _described(self, source: str, goal: Goal) -> str:
+        """The source, with the describer's sentence for the entry's docstring."""
+        shown = clipped(source, LONGEST_SOURCE)
+        reply = self.models.ask("describer", "describer", goal=goal, source=shown)
+        try:
+            sentence = clipped(" ".join(said(reply).split()), LONGEST_DESCRIPTION)
+        except Unusable:
+            return source
+        tree = ast.parse(source)
+        entry = entry_of(tree)
+        entry.body[: ast.get_docstring(entry) is not None] = [ast.Expr(ast.Constant(sentence))]
+        return ast.unparse(tree) + "\n"
+
+
+def _summary(skill: Skill) -> str:
+    signature = clipped(ast.unparse(entry_of(parse(skill.source)).args), LONGEST_DESCRIPTION)
+    return f"{skill.name}({signature}): {clipped(skill.description, LONGEST_DESCRIPTION)}"
+
+
+def _blamed(last: Attempt | None, library: Library) -> list[Skill]:
+    """The skill that was running when the last round failed, so that it can be mended."""
+    frames = last.outcome.failure.frames if last and last.outcome.failure else ()
+    names = [name for name, _, _ in frames[1:] if name in library.skills]
+    return [library.skills[name] for name in names[-1:]]
+
+
+def _critique(last: Attempt) -> str:
+    """Without the error, which the built-in critic repeats."""
+    critique, failure = last.verdict.critique, last.outcome.failure
+    if failure and failure.message:
+        critique = critique.replace(f": {failure.message}", ".")
+    return clipped(critique, 2 * context.LONGEST_LINE)

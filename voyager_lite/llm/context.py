@@ -1,0 +1,161 @@
+"""What a prompt shows of a situation. Every list has a cap, so no prompt grows with the run."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from dataclasses import replace
+
+from voyager_lite.llm.replies import clipped
+from voyager_lite.memory import Fact, Facts
+from voyager_lite.names import words
+from voyager_lite.records import Goal, Hint, Need, Observation, Outcome
+from voyager_lite.roles import Situation
+
+MOST_ITEMS, MOST_FACTS, MOST_SEEN, MOST_EVENTS, MOST_CHOICES = 30, 14, 24, 14, 3
+#: The leads of the newest items are always shown; those of the rest take turns.
+NEWEST_ITEMS, LEADS_AN_ITEM = 3, 14
+LONGEST_LINE = 400
+
+
+def state(observation: Observation, about: str = "") -> str:
+    """The observation, with a long inventory cut to what `about` names and what is most use."""
+    held, named = observation.inventory, set(re.findall(r"\w+", about))
+
+    def use(name: str) -> tuple[bool, bool, bool, int]:
+        vital = not {"food", "station"}.isdisjoint(observation.marks.get(name, ()))
+        return name in named, name in observation.uses_left, vital, held[name]
+
+    shown = sorted(held, key=use, reverse=True)[:MOST_ITEMS]
+    text = str(replace(observation, inventory={name: held[name] for name in sorted(shown)}))
+    more = len(held) - len(shown)
+    return f"{text}\n({more} more kinds of item are held.)" if more else text
+
+
+def feedback(outcome: Outcome, without: Collection[str]) -> list[str]:
+    """What the world said, but for what `error` repeats: the start of a long story, and its end."""
+    repeated = outcome.failure.message if outcome.failure and "errors" not in without else ""
+    events = () if "feedback" in without else outcome.events
+    lines = [clipped(event.text, LONGEST_LINE) for event in events if event.text != repeated]
+    if len(lines) <= MOST_EVENTS:
+        return lines
+    return [*lines[:3], f"({len(lines) - MOST_EVENTS} more lines)", *lines[3 - MOST_EVENTS :]]
+
+
+def error(outcome: Outcome, without: Collection[str]) -> str:
+    """Why the program stopped. A refusal's message counts as feedback, and is withheld with it."""
+    failure = outcome.failure
+    if failure is None or "errors" in without:
+        return ""
+    hidden = "feedback" in without and any(e.text == failure.message for e in outcome.events)
+    frames = tuple((name, n, clipped(line, 120)) for name, n, line in failure.frames[-4:])
+    message = "" if hidden else clipped(failure.message, LONGEST_LINE)
+    return str(replace(failure, message=message, frames=frames))
+
+
+def facts_toward(goal: Goal, facts: Facts) -> list[Fact]:
+    """The facts about a goal, then those about what they need, and so on."""
+    about: defaultdict[str, list[Fact]] = defaultdict(list)
+    for fact in sorted(facts.entries.values(), key=lambda fact: -fact.times):
+        for name in dict.fromkeys((fact.name or fact.item, *fact.gained)):
+            about[name].append(fact)
+    names = [*filter(None, (goal.item, *re.findall(r"\w+", goal.name)))]
+    if goal.name and not any(fact.needs for fact in about[goal.name]):
+        kin = [n for n in about if n != goal.name and words(n)[-1] == words(goal.name)[-1]]
+        names += [name for name in kin if about[name] and about[name][0].works][-1:]
+    found: dict[str, Fact] = {}
+    for name in names:  # which grows as it is walked
+        for fact in about.pop(name, [])[:2]:
+            found[fact.key] = fact
+            names += [_choices(need, facts)[0] for need in fact.needs if need.names]
+            names += fact.clues[:2] if not (fact.needs or fact.works) else ()
+        if (thing := facts.things.get(name)) and thing.layer:
+            names.append(f"layer_{thing.layer}")
+    telling = (fact for fact in found.values() if fact.needs or fact.gained or not fact.works)
+    return list(telling)[:MOST_FACTS]
+
+
+def obstacles(facts: Facts) -> list[Fact]:
+    """The latest deeds that were refused for want of something, and have not worked since."""
+    stuck = [fact for fact in facts.entries.values() if fact.refusals and not fact.works]
+    return stuck[-MOST_FACTS // 2 :]
+
+
+def told(shown: Iterable[Fact], facts: Facts) -> list[str]:
+    """Each fact as a line, with where its block or creature is found."""
+    lines = []
+    for fact in shown:
+        needs = tuple(replace(need, names=_choices(need, facts)) for need in fact.needs)
+        line = str(replace(fact, needs=needs, clues=fact.clues[:MOST_CHOICES]))
+        thing = facts.things.get(fact.name)
+        where = (
+            f"; seen on layer {thing.layer}" if thing and fact.verb in ("mine", "attack") else ""
+        )
+        lines.append(clipped(line + where, LONGEST_LINE))
+    return lines
+
+
+def _choices(need: Need, facts: Facts) -> tuple[str, ...]:
+    """A few of the things that would meet a need: those held before, then those heard of."""
+
+    def strangeness(name: str) -> tuple[bool, bool]:
+        return not facts.is_held(name), not facts.about("craft", name).clues
+
+    return tuple(sorted(need.names, key=strangeness)[:MOST_CHOICES])
+
+
+def hints_about(goal: Goal, observation: Observation) -> list[str]:
+    """What the world's hints say of a goal, for a coder that is given no facts."""
+    found = (
+        f"{item} helps to {_lead(hint)}"
+        for item, hints in observation.hints.items()
+        for hint in hints
+        if hint.product == goal.name
+    )
+    return [clipped(line, LONGEST_LINE) for line in found][:MOST_CHOICES]
+
+
+def leads(situation: Situation, most: int) -> list[str]:
+    """What the hints say can be made and has never been held, under the item that hinted at it."""
+    observation, things = situation.observation, situation.knowledge.facts.things
+    random, tasks = situation.random(), situation.knowledge.tasks
+    items = sorted(
+        observation.hints, key=lambda n: -things[n].origin.iteration if n in things else 0
+    )
+    items[NEWEST_ITEMS:] = random.sample(items[NEWEST_ITEMS:], len(items[NEWEST_ITEMS:]))
+    tool_words = {word for name in observation.uses_left for word in words(name)}
+    listed = {*observation.hints, *(task.goal.name for task in tasks.values() if task.passes)}
+    lines = []
+    for item in items:
+        new = [hint for hint in observation.hints[item] if hint.product not in listed]
+        new.sort(key=lambda hint: (tool_words.isdisjoint(words(hint.product)), random.random()))
+        by_verb: defaultdict[str, list[str]] = defaultdict(list)
+        for hint in new[: min(most, LEADS_AN_ITEM)]:
+            by_verb["be used for" if hint.verb == "use" else hint.verb].append(hint.product)
+            listed.add(hint.product)
+            most -= 1
+        if by_verb:
+            uses = "; ".join(f"{verb} {', '.join(names)}" for verb, names in by_verb.items())
+            lines.append(f"{item}: {uses}")
+    return lines
+
+
+def _lead(hint: Hint) -> str:
+    return f"{hint.verb} {hint.product}" + f" ({', '.join(map(str, hint.needs))})" * bool(
+        hint.needs
+    )
+
+
+def untouched(situation: Situation, with_facts: bool) -> list[str]:
+    """By layer, what has been seen and never worked on; the deepest, if there are too many."""
+    knowledge = situation.knowledge
+    done = {task.goal.name for task in knowledge.tasks.values() if task.passes}
+    if with_facts:
+        done.update(fact.name for fact in knowledge.facts.entries.values() if fact.works)
+    seen = [s for s in situation.observation.seen if s.name not in done and s.kind != "biome"]
+    commonest = {s.name: s for s in sorted(seen, key=lambda s: s.count)}
+    chosen = situation.random().sample(list(commonest), len(commonest))
+    chosen.sort(key=lambda name: -commonest[name].layer)
+    layers: defaultdict[int, list[str]] = defaultdict(list)
+    for name in sorted(chosen[:MOST_SEEN]):
+        layers[commonest[name].layer].append(name)
+    return [f"layer {layer}: {', '.join(names)}" for layer, names in sorted(layers.items())]

@@ -1,0 +1,72 @@
+"""A model, or a person, as the critic. The world's state decides wherever it can."""
+
+import re
+from dataclasses import dataclass, replace
+
+from voyager_lite import names
+from voyager_lite.llm import context
+from voyager_lite.llm.models import Models
+from voyager_lite.llm.replies import Unusable, clipped, labelled, said
+from voyager_lite.records import Outcome, Task, Verdict
+from voyager_lite.roles import Critic, Situation
+
+#: Failures whose message does not say what to do differently.
+_OBSCURE = ("died", "out_of_ticks", "unreachable")
+_YES = ("yes", "y", "true", "success", "pass", "passed")
+
+
+@dataclass(frozen=True)
+class ModelCritic:
+    models: Models
+    #: The critic that checks state.
+    check: Critic
+    without: tuple[str, ...] = ()
+    #: The gate has no use for an explanation, and so does not pay for one.
+    explains: bool = True
+
+    def judge(self, task: Task, outcome: Outcome, situation: Situation) -> Verdict:
+        checked = self.check.judge(_respelled(task, outcome, situation), outcome, situation)
+        checkable, failure = task.goal.verb != "other", outcome.failure
+        if "state_check" in self.without:
+            verdict = self._ask(task, outcome, shortfall="")
+            return replace(verdict, by_state=checked.passed if checkable else None)
+        if not checkable and not any(event.verb == "die" for event in outcome.events):
+            if not outcome.ticks:
+                return Verdict(False, "The program took no action.")
+            return self._ask(task, outcome, shortfall="")
+        if checked.passed or not self.explains or (failure and failure.kind not in _OBSCURE):
+            return checked
+        advice = self._ask(task, outcome, shortfall=checked.critique).critique
+        return Verdict(False, f"{checked.critique} {advice}".strip())
+
+    def _ask(self, task: Task, outcome: Outcome, shortfall: str) -> Verdict:
+        before, after = outcome.before.inventory, outcome.after.inventory
+        changes = {name: after.get(name, 0) - before.get(name, 0) for name in before | after}
+        changed = [f"{change:+} {name}" for name, change in changes.items() if change]
+        reply = self.models.ask(
+            "critic",
+            "critic",
+            task=task,
+            state=context.state(outcome.after, " ".join([task.goal.key, *changed])),
+            changes=changed[: context.MOST_ITEMS],
+            ticks=outcome.ticks,
+            feedback=context.feedback(outcome, self.without),
+            error=context.error(outcome, self.without),
+            shortfall=clipped(shortfall, context.LONGEST_LINE),
+        )
+        try:
+            text = said(reply).strip()
+        except Unusable:
+            return Verdict(False)
+        first_word = re.findall(r"\w+|$", (labelled(text, "success") or [text])[-1].lower())[0]
+        critique = " ".join(labelled(text, "critique") or text.split())
+        return Verdict(first_word in _YES, clipped(critique, context.LONGEST_LINE))
+
+
+def _respelled(task: Task, outcome: Outcome, situation: Situation) -> Task:
+    """A name that was guessed before the world had shown it may be off by a plural."""
+    goal, facts = task.goal, situation.knowledge.facts
+    if goal.name in facts.things or any(f.name == goal.name for f in facts.entries.values()):
+        return task
+    shown = {*outcome.after.inventory, *(e.name for e in outcome.events if not e.refusal)}
+    return replace(task, goal=replace(goal, name=names.match(goal.name, shown) or goal.name))

@@ -1,0 +1,105 @@
+"""A model, or a person, as the curriculum."""
+
+from dataclasses import dataclass, replace
+
+from voyager_lite import names
+from voyager_lite.goals import parse_goal
+from voyager_lite.llm import context
+from voyager_lite.llm.models import Models
+from voyager_lite.llm.replies import Unusable, clipped, labelled, said
+from voyager_lite.records import Goal, Task
+from voyager_lite.roles import Knowledge, Situation
+
+#: A reply with no usable task is sent back once. A second one costs an iteration.
+TRIES = 2
+#: A failed task rests for this many iterations for each failure in a row.
+REST = 5
+MOST_TASKS = 12
+#: The warm-up: how many tasks must have passed before each part of the prompt is shown.
+SEEN_FROM, QUESTIONS_FROM = 2, 5
+FIRST_LEADS, MORE_LEADS_A_TASK, MOST_LEADS = 20, 5, 50
+
+
+@dataclass(frozen=True)
+class ModelCurriculum:
+    models: Models
+    without: tuple[str, ...] = ()
+
+    def propose(self, situation: Situation) -> Task:
+        values, complaint = self.view(situation), ""
+        for _ in range(TRIES):
+            reply = self.models.ask("curriculum", "curriculum", **values, complaint=complaint)
+            try:
+                return self._task(said(reply), situation)
+            except Unusable as fault:
+                complaint = str(fault)
+        return no_task(complaint)
+
+    def view(self, situation: Situation) -> dict[str, object]:
+        """The values for the template: more of them as more tasks have passed."""
+        knowledge, with_facts = situation.knowledge, "facts" not in self.without
+        latest = sorted(knowledge.tasks.values(), key=lambda task: -task.last)
+        done = [task.goal.key for task in latest if not task.streak]
+        failed = [
+            task.goal.key + " (resting)" * self._rests(task.goal, situation)
+            for task in latest
+            if task.streak
+        ]
+        stuck = context.obstacles(knowledge.facts) if with_facts else []
+        facts = context.told(stuck, knowledge.facts)
+        most_leads = min(MOST_LEADS, FIRST_LEADS + MORE_LEADS_A_TASK * len(done))
+        return {
+            "state": context.state(situation.observation, " ".join(facts)),
+            "held": len(situation.observation.hints),
+            "leads": context.leads(situation, most_leads),
+            "seen": context.untouched(situation, with_facts) if len(done) >= SEEN_FROM else [],
+            "facts": facts,
+            "done": done[:MOST_TASKS],
+            "failed": failed[:MOST_TASKS],
+            "questions": len(done) >= QUESTIONS_FROM,
+        }
+
+    def _task(self, text: str, situation: Situation) -> Task:
+        # A person, or a small model, answers with the bare task.
+        lines = labelled(text, "task") or [line for line in [text.strip()] if "\n" not in line]
+        goal = goal_in(lines[-1], situation.knowledge) if lines else None
+        if goal is None or (goal.verb == "other" and not labelled(text, "task")):
+            raise Unusable('it had no line of the form "Task: VERB COUNT NAME"')
+        if self._rests(goal, situation):
+            raise Unusable(f'"{goal.key}" failed lately and is resting; choose something else')
+        answers = zip(labelled(text, "question"), labelled(text, "answer"), strict=False)
+        notes = " ".join(f"{question} {answer}" for question, answer in answers)
+        return Task(goal, clipped(" ".join(labelled(text, "reason")), 300), clipped(notes, 500))
+
+    def _rests(self, goal: Goal, situation: Situation) -> bool:
+        record = situation.knowledge.tasks.get(goal.key)
+        if record is None or "resting" in self.without:
+            return False
+        return situation.iteration <= record.last + REST * record.streak
+
+
+def no_task(why: str) -> Task:
+    return Task(Goal("other", "(no task)"), fault=f"the curriculum gave no task: {why}")
+
+
+def goal_in(line: str, knowledge: Knowledge) -> Goal:
+    """The goal that a line means, in the spelling already known. Failing that, it is prose."""
+    facts = knowledge.facts
+    heard = {name for fact in facts.entries.values() for name in (fact.name, *fact.clues)}
+    in_world = {*facts.things, *heard} - {""}
+    asked = {task.goal.name for task in knowledge.tasks.values()} - {""}
+
+    def spelled(name: str) -> str:
+        return name and (names.match(name, in_world) or names.match(name, asked) or name)
+
+    goal = parse_goal(line)
+    if goal is None and (bare := parse_goal(f"get {line}")):
+        is_name = spelled(bare.name) in in_world | asked or len(names.words(bare.name)) <= 2
+        goal = bare if is_name else None
+    if goal is None or (len(names.words(goal.name)) > 3 and spelled(goal.name) not in in_world):
+        return Goal("other", clipped(" ".join(line.lower().split()).rstrip("."), 120))
+    goal = replace(goal, name=spelled(goal.name), item=spelled(goal.item))
+    thing = facts.things.get(goal.name)
+    if goal.verb == "mine" and thing and not thing.kind:  # it names the drop, not the block
+        return replace(goal, verb="get")
+    return goal
