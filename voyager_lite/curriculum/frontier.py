@@ -9,7 +9,7 @@ from voyager_lite.records import Task
 from voyager_lite.roles import Situation
 
 #: What a success is worth by itself. A new raw material also opens recipes; a journey, nothing yet.
-_WORTH = {"mine": 1.25, "attack": 1.1, "reach": 0.45}
+_WORTH = {"mine": 1.15, "attack": 1.1, "reach": 0.45}
 _NEW_LAYER = 1.3
 #: A task that takes this many ticks is half as attractive as one that takes none.
 _DEAR = 1500

@@ -27,6 +27,8 @@ class Option:
     #: Of bringing something new.
     chance: float
     why: str
+    #: How often it has been tried already.
+    tries: int = 0
 
 
 def options(situation: Situation) -> list[Option]:
@@ -99,6 +101,6 @@ def _journeys(situation: Situation) -> Iterator[Option]:
         fresh = (max(finds, default=0) + _FIRST_LOOK) / (tiles[layer] + _FIRST_LOOK)
         record = situation.knowledge.tasks.get(fact.goal().key)
         # On a small map the tiles run out, so the looks are counted too.
-        looks = record.passes if record else 0
+        looks = record.passes + record.failures if record else 0
         if fresh > 1 / _EXPLORED and looks * _FIRST_LOOK < 4 * (tiles[layer] + _FIRST_LOOK):
-            yield Option(fact, fact.goal(), 0.6 * fresh, "more of it may show something new")
+            yield Option(fact, fact.goal(), 0.6 * fresh, "more of it may show something new", looks)

@@ -65,9 +65,13 @@ def _deed_for(goal: Goal, beliefs: Beliefs) -> Fact | None:
 
 def _is_hopeless(fact: Fact, beliefs: Beliefs, rounds: tuple[Attempt, ...]) -> bool:
     kinds = [attempt.outcome.failure.kind for attempt in rounds if attempt.outcome.failure]
-    mishaps = kinds.count("died") + kinds.count("out_of_ticks") * (1 if fact.verb in MAKING else 2)
+    mishaps = kinds.count("died") + kinds.count("out_of_ticks")
+    # What was gathered for a recipe is kept, so a second try starts ahead. A search does not.
+    fruitless = "out_of_ticks" in kinds and fact.verb not in MAKING
     is_a_question = fact.verb == "use" and not fact.name
-    return fact.refuted or is_a_question or bool(beliefs.blockers(fact)) or mishaps >= _MISHAPS
+    if fact.refuted or is_a_question or fruitless or beliefs.blockers(fact):
+        return True
+    return mishaps >= (1 if fact.verb == "reach" else _MISHAPS)
 
 
 def _blamed(rounds: tuple[Attempt, ...]) -> set[str]:

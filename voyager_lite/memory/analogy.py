@@ -13,8 +13,6 @@ from voyager_lite.records import Need
 
 #: With nothing to go on, bring up to this many of an input, or as many as these ticks will buy.
 _PLENTY, _TICKS_FOR_PLENTY = 9, 700
-#: How many cases of evidence a prior is worth.
-_PRIOR_WEIGHT = 0.7
 
 
 def head(name: str) -> str:
@@ -25,8 +23,9 @@ def _inputs(fact: Fact) -> list[Need]:
     return [need for need in fact.needs if need.role == "input"]
 
 
-def _estimate(successes: int, cases: int, prior: float) -> float:
-    return (successes + _PRIOR_WEIGHT * prior) / (cases + _PRIOR_WEIGHT)
+def _estimate(successes: int, cases: int, prior: float, weight: float = 0.7) -> float:
+    """A chance, from evidence and a prior that counts as `weight` cases."""
+    return (successes + weight * prior) / (cases + weight)
 
 
 class Analogies:
@@ -83,6 +82,10 @@ class Analogies:
         needs = list(fact.needs)
         if fact.verb == "use":
             return (*needs, Need("tool", (fact.item,))) if not _inputs(fact) else fact.needs
+        if fact.verb == "mine" and not needs:
+            # Blocks of one kind tend to call for one kind of tool: bring the most exacting.
+            tools = [need for other in alike for need in other.needs if need.role == "tool"]
+            return tuple(sorted(tools, key=lambda tool: len(self.stand_ins(tool).names))[:1])
         if fact.verb in ("eat", "equip") or (fact.verb == "place" and not fact.clues):
             return fact.needs or (Need("input", (fact.name,)),)
         for names in self._sources(fact)[len(_inputs(fact)) :]:
@@ -131,6 +134,5 @@ class Analogies:
         sizes = self._company[names[0]]
         if namesake and inputs == 1:
             return prior
-        return _estimate(
-            sum(n for size, n in sizes.items() if size <= inputs), sizes.total(), prior
-        )
+        enough = sum(n for size, n in sizes.items() if size <= inputs)
+        return _estimate(enough, sizes.total(), prior, weight=3)
