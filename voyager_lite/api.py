@@ -4,7 +4,8 @@ import platform
 import secrets
 import time
 import tomllib
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass, field
 from importlib.metadata import version
 from os import PathLike
@@ -37,6 +38,12 @@ class Run(Status):
     """Where a run stood when it ended, and its folder, which `Journal` reads."""
 
     folder: Path = field(kw_only=True)
+
+    def _repr_html_(self) -> str:
+        """In a notebook, a run shows itself in the viewer."""
+        from voyager_lite.viewer.html import framed
+
+        return framed(self.folder)
 
 
 @dataclass(frozen=True)
@@ -76,14 +83,26 @@ def learn(
     if isinstance(critic, str):
         settings["critic"], critic = critic, None
     wanted = settle(config, **settings)
-    own = _OwnRoles(curriculum, coder, critic)
     folder = new_folder() if run is None else Path(run)
+    with opened(folder, wanted, curriculum, coder, critic) as agent:
+        return _work(agent, watch)
+
+
+def opened(
+    folder: Path,
+    wanted: Settings,
+    curriculum: Curriculum | None = None,
+    coder: Coder | None = None,
+    critic: Critic | None = None,
+) -> AbstractContextManager[Agent]:
+    """The agent of a run, new or resumed, ready for its next iteration."""
+    own = _OwnRoles(curriculum, coder, critic)
     rules = load_rules(wanted.rules)
     if (folder / database.NAME).exists():
         _refuse_other_start(folder, wanted, rules)
     else:
         _start(folder, wanted, rules, own)
-    return _work(folder, {name: getattr(wanted, name) for name in BUDGETS}, own, watch, rules)
+    return _open(folder, {name: getattr(wanted, name) for name in BUDGETS}, own, rules)
 
 
 def resume(
@@ -96,7 +115,8 @@ def resume(
     **budgets: Any,
 ) -> Run:
     """Go on with a run, to `iterations` in all. Roles of your own must be passed in again."""
-    return _work(Path(run), budgets, _OwnRoles(curriculum, coder, critic), watch)
+    with _open(Path(run), budgets, _OwnRoles(curriculum, coder, critic)) as agent:
+        return _work(agent, watch)
 
 
 def try_program(file: AnyPath, **settings: Any) -> Outcome:
@@ -154,13 +174,10 @@ def _start(folder: Path, settings: Settings, rules: Rules, own: _OwnRoles) -> No
     )
 
 
-def _work(
-    folder: Path,
-    budgets: dict[str, Any],
-    own: _OwnRoles,
-    watch: Watcher | None,
-    rules: Rules | None = None,
-) -> Run:
+@contextmanager
+def _open(
+    folder: Path, budgets: dict[str, Any], own: _OwnRoles, rules: Rules | None = None
+) -> Iterator[Agent]:
     with Store(folder) as store, Sandbox() as sandbox:
         _refuse_other_roles(store.journal, own)
         store.settings.continued_as(store.settings.changed(**budgets))
@@ -169,17 +186,21 @@ def _work(
         )
         edits = store.edits()
         agent = _wire(store, Stage(rules, store.settings.hints, store.settings.ticks, sandbox), own)
-        agent.watch = watch
         take_in_edits(edits, store, agent.gate, agent.situation())
         store.configure(store.settings.changed(**budgets))
         try:
             store.report()
-            store.report(agent.run())
+            yield agent
         except (Stopped, KeyboardInterrupt) as stop:
             with suppress(Stopped):  # on a full disk, even the reason cannot be written
                 store.report(str(stop) or Ending.INTERRUPTED)
             raise
-        return Run(**vars(store.status), folder=folder)
+
+
+def _work(agent: Agent, watch: Watcher | None) -> Run:
+    agent.watch, store = watch, agent.store
+    store.report(agent.run())
+    return Run(**vars(store.status), folder=store.folder)
 
 
 def _wire(store: Store, stage: Stage, own: _OwnRoles) -> Agent:

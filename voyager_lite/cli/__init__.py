@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 import typer
 
-from voyager_lite.cli import programs, rules, runs, skills
+from voyager_lite.cli import mcp, play, programs, rules, runs, skills, view
 from voyager_lite.errors import BadInput, Stopped
 
 BAD_INPUT, STOPPED = 2, 3
@@ -24,6 +24,9 @@ app = typer.Typer(
 )
 app.add_typer(runs.app)
 app.add_typer(programs.app)
+app.add_typer(view.app)
+app.add_typer(play.app)
+app.add_typer(mcp.app)
 app.add_typer(skills.app, name="skills")
 app.add_typer(rules.app, name="rules")
 

@@ -6,6 +6,9 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 RunFolder = Annotated[Path, Argument(metavar="DIR", help="A run folder.")]
+NewRun = Annotated[
+    Path | None, Option(metavar="DIR", help="The run folder.  [default: a new one in runs/]")
+]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 Seed = Annotated[int | None, Option(metavar="N", help="The world's seed.  [default: 0]")]
 Rules = Annotated[

@@ -13,9 +13,7 @@ app = Typer()
 
 @app.command()
 def learn(
-    run: Annotated[
-        Path | None, Option(metavar="DIR", help="The run folder.  [default: a new one in runs/]")
-    ] = None,
+    run: options.NewRun = None,
     seed: options.Seed = None,
     iterations: Annotated[
         int | None, Option(metavar="N", help="Programs to run.  [default: 160]")

@@ -118,6 +118,19 @@ class Journal:
                     texts[key] = text
             return {key: decode(kind, text) for key, text in texts.items()}
 
+    def history(self, shelf: str) -> list[tuple[int, str, str | None]]:
+        """Every change to one kind of knowledge, as (iteration, key, JSON); None is a removal."""
+        sql = "SELECT iteration, key, value FROM history WHERE shelf = ? ORDER BY id"
+        return self._rows(sql, shelf)
+
+    def replies_in(self, iteration: int) -> list[Reply]:
+        """The replies of the run's models during one iteration, oldest first."""
+        # `iteration` is the first field, so most rows are ruled out without being parsed.
+        sql = "SELECT reply FROM replies WHERE reply LIKE ? ORDER BY rowid"
+        start = f'{{"iteration":{iteration},%'
+        with self._reading():
+            return [decode(Reply, text) for (text,) in self._rows(sql, start)]
+
     def versions(self, skill: str) -> list[tuple[int, "Skill"]]:
         """Every stored state of a skill, oldest first, each with its iteration."""
         from voyager_lite.skills_lib import Skill

@@ -117,6 +117,12 @@ class World:
     def restore(self, snapshot: bytes) -> None:
         self.body.restore(snapshot)
 
+    def _repr_png_(self) -> bytes:
+        """In a notebook, a world shows what its player sees."""
+        from voyager_lite.world.art.screen import png  # which imports this module
+
+        return png(self)
+
     def __reduce__(self) -> tuple[Any, ...]:
         return World, (self.rules, self.seed, None, 0, self.hints), (self.snapshot(), self.actions)
 

@@ -96,12 +96,11 @@ def _paint_hud(rules: Tables, bag: Array, plan: Row, tiles: Array, image: Array)
 
 
 @helper
-def gloom(rules: Tables, world: State) -> int:
+def gloom(asleep: bool, layer: int, daylight: float) -> int:
     """How dark the view is drawn, out of 256."""
-    if world.asleep:
+    if asleep:
         return _SLEEP_GLOOM
-    dusk = max(0.0, 1 - rules.daylight[world.clock] / _FULL_DAY)
-    return _CAVE_GLOOM if world.layer else int(_NIGHT_GLOOM * dusk)
+    return _CAVE_GLOOM if layer else int(_NIGHT_GLOOM * max(0.0, 1 - daylight / _FULL_DAY))
 
 
 @helper
@@ -121,7 +120,7 @@ def paint(rules: Tables, world: State, bag: Array, paints: Paints, pixels: Array
         pixels[at] = 0
     _paint_view(rules, world, plans[0], tiles, pixels)
     _paint_hud(rules, bag, plans[0], tiles, pixels)
-    amount = gloom(rules, world)
+    amount = gloom(world.asleep, world.layer, rules.daylight[world.clock])
     if amount:
         _darken(pixels, shadow, amount)
 

@@ -1,8 +1,10 @@
 """A frame's layout and its tiles, prepared once so that painting is little more than copying."""
 
+import io
 from functools import lru_cache
 
 import numpy as np
+from PIL import Image
 
 from voyager_lite.errors import BadInput
 from voyager_lite.world.art.lanes import LANES
@@ -100,3 +102,9 @@ def render(world: World, size: int | None = None) -> Array:
     """An RGB frame `size` pixels high; by default, with tiles of 42 pixels."""
     large = (world.rules.book.world.view[1] + HUD_ROWS) * _LARGE_SIDE
     return _screen(world.rules, large if size is None else size).draw(world)
+
+
+def png(world: World) -> bytes:
+    buffer = io.BytesIO()
+    Image.fromarray(render(world)).save(buffer, "PNG")
+    return buffer.getvalue()

@@ -1,0 +1,35 @@
+"""`mcp`."""
+
+from importlib.util import find_spec
+
+from typer import Typer, echo
+
+from voyager_lite.cli import options
+from voyager_lite.errors import BadInput
+
+app = Typer()
+
+
+@app.command()
+def mcp(
+    run: options.NewRun = None,
+    seed: options.Seed = None,
+    rules: options.Rules = None,
+    hints: options.Hints = None,
+    library: options.Libraries = None,
+) -> None:
+    """Serve a world to an MCP client, over stdin and stdout.
+
+    Repeating the command with the same --run goes on where the client stopped.
+    """
+    if find_spec("mcp") is None:
+        raise BadInput('this command needs the mcp extra: pip install "voyager-lite[mcp]"')
+    from voyager_lite.api import new_folder
+    from voyager_lite.mcp.server import serve
+    from voyager_lite.session import session
+
+    folder = run or new_folder()
+    settings = options.given(seed=seed, rules=rules, hints=hints, library=library)
+    with session(folder, "mcp", **settings) as opened:
+        echo(f"Recording in {folder}.", err=True)
+        serve(opened)

@@ -1,0 +1,1 @@
+"""A world, its sandbox and its gate, offered to any client of the Model Context Protocol."""

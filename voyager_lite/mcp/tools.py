@@ -1,0 +1,168 @@
+"""The tools: four of our own, and one for each skill in the library."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, create_model
+
+from voyager_lite.errors import BadInput
+from voyager_lite.goals import parse_goal
+from voyager_lite.names import suggestion
+from voyager_lite.programs import MAX_SOURCE, entry_of, parse
+from voyager_lite.records import Hint, Program
+from voyager_lite.session import Session
+from voyager_lite.skills_lib import Skill
+from voyager_lite.store import Entry
+
+Value = int | float | str | bool
+SKILL_PREFIX = "skill_"
+
+
+class Arguments(BaseModel):
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+
+
+class Search(Arguments):
+    query: str = Field(max_length=1000, description="What the skill should do.")
+
+
+class Run(Arguments):
+    source: str = Field(
+        max_length=MAX_SOURCE,
+        description="Python functions. The last one whose first parameter is `bot` is called.",
+    )
+    arguments: dict[str, Value] = Field(default={}, description="Keyword arguments for it.")
+
+
+class Submit(Run):
+    goal: str = Field(
+        description="What it achieves: 'get N ITEM', 'mine N BLOCK', 'attack N CREATURE', "
+        "'place N ITEM', 'eat N ITEM', 'use ITEM on THING', 'reach layer_N' or 'sleep'."
+    )
+
+
+@dataclass(frozen=True)
+class Answer:
+    text: str
+    failed: bool = False
+
+
+@dataclass(frozen=True)
+class Tool:
+    description: str
+    takes: type[Arguments]
+    answer: Callable[[Session, Any], Answer]
+
+
+def observe(session: Session, _: Arguments) -> Answer:
+    """The player's state and view, what has been seen, and what the items held hint at."""
+    now = session.world.observe()
+    seen = (f"{s.name} at ({s.x}, {s.y}) on layer {s.layer}" for s in now.seen)
+    hints = (f"{item}: {'; '.join(map(_hint, its))}" for item, its in now.hints.items() if its)
+    return Answer("\n".join([str(now), f"Seen: {', '.join(seen)}", "Hints:", *hints]))
+
+
+def _hint(hint: Hint) -> str:
+    recipe = f" (makes {hint.makes} from {', '.join(map(str, hint.needs))})"
+    return f"{hint.verb} {hint.product}{recipe * bool(hint.needs)}"
+
+
+def run_program(session: Session, given: Run) -> Answer:
+    """Run a program in the world, for good. It may call the library's skills by name."""
+    return _report(session.attempt(_program(given)))
+
+
+def search_skills(session: Session, given: Search) -> Answer:
+    """The source of the library's skills that are most like a query, best first."""
+    found = session.library.search(given.query)
+    return Answer("\n".join(skill.source for skill in found) or "No skill is like that.")
+
+
+def submit_skill(session: Session, given: Submit) -> Answer:
+    """Run a program for a goal. If it meets the goal here, and again from the same inventory in
+    two of three fresh worlds, it joins the library and becomes a tool. Give it a docstring."""
+    goal = parse_goal(given.goal)
+    if goal is None:
+        raise BadInput(
+            f"{given.goal!r:.60} is not a goal. {Submit.model_fields['goal'].description}"
+        )
+    entry = session.attempt(_program(given), goal)
+    verdict = entry.attempt.verdict
+    rulings = [f"{r.skill} is {'kept' if r.kept else 'refused'}: {r.reason}" for r in entry.rulings]
+    ending = "\n".join(rulings) or verdict.critique or "The library has this skill already."
+    failed = not verdict.passed or not all(ruling.kept for ruling in entry.rulings)
+    return Answer(f"{_report(entry).text}\n{ending}", failed)
+
+
+def _program(given: Run) -> Program:
+    """What cannot even start costs no iteration."""
+    try:
+        entry_of(parse(given.source))
+    except SyntaxError as error:
+        raise BadInput(f"source, line {error.lineno or 1}: {error.msg}") from None
+    return Program(given.source, given.arguments)
+
+
+def _report(entry: Entry) -> Answer:
+    outcome = entry.attempt.outcome
+    lines = [event.text for event in outcome.events]
+    lines += [f"The program failed. {outcome.failure}"] * bool(outcome.failure)
+    lines += [f"After {outcome.ticks:,} ticks:", str(outcome.after)]
+    return Answer("\n".join(lines), bool(outcome.failure))
+
+
+def _replay(skill: Skill, session: Session, given: Arguments) -> Answer:
+    arguments = skill.arguments | given.model_dump(by_alias=True, exclude_unset=True)
+    return _report(session.attempt(Program(skill.source, arguments)))
+
+
+def _signature(skill: Skill) -> type[Arguments]:
+    """A skill's parameters. Each has the type of the value it was verified with, or its default."""
+    args = entry_of(parse(skill.source)).args
+    positional = [*args.posonlyargs, *args.args]
+    defaults = [None] * (len(positional) - len(args.defaults)) + [*args.defaults, *args.kw_defaults]
+    fields: dict[str, Any] = {}
+    for arg, default in list(zip([*positional, *args.kwonlyargs], defaults, strict=True))[1:]:
+        value = skill.arguments.get(arg.arg, getattr(default, "value", None))
+        kind, usual = (type(value), value) if isinstance(value, Value) else (Value, None)
+        # By alias, since a parameter may share its name with one of pydantic's own.
+        fields[f"field_{len(fields)}"] = (kind, Field(usual, alias=arg.arg))
+    return create_model(skill.name, __base__=Arguments, **fields)
+
+
+_OWN: dict[Callable[[Session, Any], Answer], type[Arguments]] = {
+    observe: Arguments,
+    run_program: Run,
+    search_skills: Search,
+    submit_skill: Submit,
+}
+
+
+def names(session: Session) -> list[str]:
+    return [*(own.__name__ for own in _OWN), *(SKILL_PREFIX + n for n in session.library.skills)]
+
+
+def tool(session: Session, name: str) -> Tool:
+    for own, takes in _OWN.items():
+        if own.__name__ == name:
+            return Tool(" ".join(str(own.__doc__).split()), takes, own)
+    if name not in names(session):
+        raise BadInput(f"There is no tool called {name!r:.80}.{suggestion(name, names(session))}")
+    skill = session.library.skills[name.removeprefix(SKILL_PREFIX)]
+    # A docstring may be a stranger's, and clients trust descriptions: so only the goal is told.
+    description = f"Run the library's skill {skill.name}, verified for this goal: {skill.goal}."
+    return Tool(description, _signature(skill), partial(_replay, skill))
+
+
+def call(session: Session, name: str, arguments: dict[str, Any]) -> Answer:
+    """A bad call gets an answer that says what is wrong."""
+    try:
+        chosen = tool(session, name)
+        return chosen.answer(session, chosen.takes.model_validate(arguments))
+    except ValidationError as error:
+        faults = (f"{fault['loc'][0]!s:.60}: {fault['msg']}" for fault in error.errors()[:5])
+        return Answer(f"Bad arguments for {name}. {'; '.join(faults)}.", failed=True)
+    except BadInput as error:
+        return Answer(str(error), failed=True)

@@ -1,0 +1,85 @@
+"""A run whose tasks and programs come from outside: from a person, or from an MCP client.
+
+It is the same loop, sandbox and gate, with a guest in all three roles.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from voyager_lite import api
+from voyager_lite.agent.critic import StateCritic
+from voyager_lite.agent.loop import Agent
+from voyager_lite.cast import describe_bot
+from voyager_lite.records import Attempt, Goal, Outcome, Program, Task, Verdict
+from voyager_lite.roles import Situation
+from voyager_lite.skills_lib import Library
+from voyager_lite.store import Entry
+from voyager_lite.world import World
+
+#: The goal of a program that is only run, and not judged.
+FREE = Goal("other", "free play")
+_NO_LIMIT = 2**31
+
+
+class Guest:
+    """Curriculum, coder and critic of one attempt at a time."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.task: Task | None = None
+        self.program: Program | None = None
+
+    def propose(self, situation: Situation) -> Task | None:
+        task, self.task = self.task, None
+        return task
+
+    def write(self, task: Task, situation: Situation) -> Program | None:
+        return self.program
+
+    def distil(self, attempt: Attempt, situation: Situation) -> list[tuple[Goal, Program]]:
+        return [] if attempt.task.goal == FREE else [(attempt.task.goal, attempt.program)]
+
+    def judge(self, task: Task, outcome: Outcome, situation: Situation) -> Verdict:
+        if task.goal == FREE:
+            return Verdict(outcome.failure is None)
+        return StateCritic().judge(task, outcome, situation)
+
+
+class Session:
+    def __init__(self, agent: Agent, guest: Guest) -> None:
+        self.agent, self._guest = agent, guest
+
+    @property
+    def world(self) -> World:
+        return self.agent.life.world
+
+    @property
+    def library(self) -> Library:
+        return self.agent.store.knowledge.library
+
+    def attempt(self, program: Program, goal: Goal = FREE, reason: str = "") -> Entry:
+        """Run a program as one iteration. If it meets a goal, it goes on to the gate."""
+        store = self.agent.store
+        self._guest.task, self._guest.program = Task(goal, reason), program
+        self.agent.run()
+        store.report()
+        return store.journal.entries(first=store.status.iterations)[0]
+
+
+def bot_reference() -> str:
+    """The Bot's API, as a guest reads it."""
+    described: dict[str, Any] = describe_bot()
+    methods = (f"bot.{signature}\n    {text}" for signature, text in described["methods"])
+    return "\n".join([described["summary"], "", *methods])
+
+
+@contextmanager
+def session(folder: Path, guest_name: str, **settings: Any) -> Iterator[Session]:
+    """Start a guest's run, or go on with it."""
+    guest = Guest(guest_name)
+    wanted = api.settle(None, **settings, rounds=1, iterations=_NO_LIMIT)
+    with api.opened(folder, wanted, guest, guest, guest) as agent:
+        yield Session(agent, guest)
+        agent.store.report("the session was closed")

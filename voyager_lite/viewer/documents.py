@@ -1,0 +1,156 @@
+"""All that the page is told about a run, as named JSON documents.
+
+The server sends them one at a time, and an export holds them all.
+"""
+
+import difflib
+import itertools
+import re
+import tomllib
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from voyager_lite.records import Attempt, Event
+from voyager_lite.store import Entry, Journal, Reply, Ruling
+from voyager_lite.viewer import film
+from voyager_lite.viewer.knowledge import HISTORIES
+from voyager_lite.world import World, load_rules
+from voyager_lite.world.rules.schema import Rulebook
+
+
+class Documents:
+    """It holds the journal open only while it reads, so the run's writer never notices it."""
+
+    def __init__(self, folder: Path, playable: bool = False) -> None:
+        self.folder, self.playable = folder, playable
+        with Journal(folder) as journal:
+            self.rules = load_rules(Rulebook.model_validate(tomllib.loads(journal.rulebook())))
+            self.settings = journal.settings()
+        #: A committed iteration never changes, so its mark is read once.
+        self._timeline: list[dict[str, Any]] = []
+
+    def names(self, iterations: int) -> Iterator[str]:
+        """The documents of a run this long, besides `run` itself."""
+        yield "art"
+        yield from (f"known/{name}" for name in HISTORIES)
+        yield from (f"step/{iteration}" for iteration in range(iterations + 1))
+
+    def get(self, name: str) -> Any:
+        """A document, or None if there is none of that name."""
+        with Journal(self.folder) as journal:
+            match name.split("/"):
+                case ["art"]:
+                    return film.art(self.rules)
+                case ["pulse"]:
+                    return _pulse(journal)
+                case ["run"]:
+                    return self._run(journal)
+                case ["known", kind] if kind in HISTORIES:
+                    return HISTORIES[kind](journal)
+                case ["step", number] if re.fullmatch(r"[0-9]{1,15}", number):
+                    return self._step(journal, int(number))
+        return None
+
+    def world(self, journal: Journal, iteration: int) -> World:
+        """A copy of the world as it was after an iteration."""
+        world = World(self.rules, self.settings.seed, hints=self.settings.hints)
+        snapshot, actions = journal.world(iteration)
+        if snapshot is not None:
+            world.restore(snapshot)
+        world.replay(actions)
+        return world
+
+    def _run(self, journal: Journal) -> dict[str, Any]:
+        pulse, status = _pulse(journal), journal.status()
+        self._timeline += [
+            {"passed": entry.attempt.verdict.passed, "first_held": entry.first_held}
+            for entry in journal.entries(len(self._timeline) + 1, status.iterations)
+        ]
+        return {
+            "pulse": pulse,
+            "playable": self.playable,
+            "status": vars(status),
+            "timeline": self._timeline,
+            "skills": _skill_counts(journal, status.iterations),
+        }
+
+    def _step(self, journal: Journal, iteration: int) -> dict[str, Any] | None:
+        entries = journal.entries(iteration - 1, iteration)
+        if iteration and not (entries and entries[-1].attempt.iteration == iteration):
+            return None
+        world = self.world(journal, iteration - 1)
+        return {
+            "iteration": iteration,
+            "attempt": _attempt(journal, entries) if iteration else None,
+            "explored": film.explored(world),
+            "film": film.film(world, journal.actions(iteration, iteration)),
+        }
+
+
+def _pulse(journal: Journal) -> str:
+    """It changes whenever `run` would."""
+    status = journal.status()
+    return f"{status.digest} {status.ended}"
+
+
+def _skill_counts(journal: Journal, iterations: int) -> list[int]:
+    """The size of the library after each iteration."""
+    changes: Counter[int] = Counter()
+    held: dict[str, bool] = {}
+    for iteration, name, text in journal.history("skills"):
+        changes[iteration] += bool(text) - held.get(name, False)
+        held[name] = bool(text)
+    return list(itertools.accumulate(changes[n] for n in range(iterations + 1)))
+
+
+def _attempt(journal: Journal, entries: list[Entry]) -> dict[str, Any]:
+    """The last of some entries, set against the round before it."""
+    entry, attempt = entries[-1], entries[-1].attempt
+    task, outcome = attempt.task, attempt.outcome
+    earlier = entries[0].attempt if attempt.round > 1 else attempt
+    return {
+        "goal": str(task.goal),
+        "about": task.goal.name if task.goal.verb != "other" else "",
+        "reason": task.reason,
+        "context": task.context,
+        "round": attempt.round,
+        "ticks": outcome.ticks,
+        "passed": attempt.verdict.passed,
+        "critique": attempt.verdict.critique,
+        "program": marked_lines(earlier, attempt),
+        "arguments": {name: repr(value) for name, value in attempt.program.arguments.items()},
+        "skills": sorted({callee for _, callee, _ in outcome.calls}),
+        "events": [told(event) for event in outcome.events],
+        "failure": str(outcome.failure or ""),
+        "first_held": entry.first_held,
+        "rulings": [ruled(ruling) for ruling in entry.rulings],
+        "calls": [_call(reply) for reply in journal.replies_in(attempt.iteration)],
+    }
+
+
+def marked_lines(earlier: Attempt, attempt: Attempt) -> list[tuple[str, str]]:
+    """The lines of both programs, each marked "-" if removed, "+" if added, or " "."""
+    old, new = (a.program.source.splitlines() for a in (earlier, attempt))
+    lines: list[tuple[str, str]] = []
+    for change, i, j, m, n in difflib.SequenceMatcher(None, old, new).get_opcodes():
+        if change != "equal":
+            lines += [("-", line) for line in old[i:j]]
+        lines += [(" " if change == "equal" else "+", line) for line in new[m:n]]
+    return lines
+
+
+def told(event: Event) -> dict[str, Any]:
+    return {"text": event.text, "name": event.name, "bad": event.verb == "die" or event.refusal}
+
+
+def ruled(ruling: Ruling) -> dict[str, Any]:
+    passes = [rehearsal.failure is None for rehearsal in ruling.rehearsals]
+    return {**vars(ruling), "rehearsals": passes}
+
+
+def _call(reply: Reply) -> dict[str, str]:
+    tokens = f"{reply.prompt_tokens:,} tokens in, {reply.reply_tokens:,} out"
+    title = f"{reply.template} · {reply.model} · {tokens}"
+    return {"title": title, "prompt": reply.prompt, "reply": reply.text}

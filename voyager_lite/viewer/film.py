@@ -1,0 +1,109 @@
+"""A world as plain data for the page: what was in view at each tick, and the explored map."""
+
+import base64
+import io
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from PIL import Image
+
+from voyager_lite.world import Rules, World
+from voyager_lite.world.art import Sprites
+from voyager_lite.world.art.painter import gloom
+from voyager_lite.world.art.sprites import POSES, SIDE
+from voyager_lite.world.bot.layout import UNSEEN
+from voyager_lite.world.engine.layout import BLOCK_MASK, CHUNK, COUNT, Array
+from voyager_lite.world.engine.pages import packed
+
+#: The map holds the explored chunks nearest to the player, so that a long run opens as fast.
+MOST_CHUNKS = 500
+#: A longer attempt is filmed at every second tick, or third, and so on.
+MOST_FRAMES = 2000
+_SHEET_COLUMNS = 32
+
+
+def art(rules: Rules) -> dict[str, Any]:
+    """One sheet of all the sprites, and where each is on it. A block's place is its id."""
+    sprites = Sprites(rules)
+    creatures = sprites.creatures.reshape(-1, SIDE, SIDE, 4)
+    series = [sprites.blocks, sprites.icons, creatures, sprites.player]
+    _, icons_at, creatures_at, player_at, _ = np.cumsum([0, *map(len, series)]).tolist()
+    places = {name: creatures_at + 4 * kind + 1 for kind, name in enumerate(rules.creatures)}
+    places |= {name: place for place, name in enumerate(rules.blocks)}
+    places |= {name: icons_at + slot for slot, name in enumerate(rules.slots[: len(sprites.icons)])}
+    return {
+        "sheet": _sheet(np.concatenate(series)),
+        "side": SIDE,
+        "columns": _SHEET_COLUMNS,
+        "places": places,
+        "creatures": creatures_at,
+        "player": player_at,
+        "colours": Sprites(rules, 1).blocks[:, 0, 0, :3].tolist(),
+        "view": rules.book.world.view,
+        "layers": len(rules.book.layers),
+        "meters": {name: meter.max for name, meter in rules.book.meters.items()},
+    }
+
+
+def _sheet(tiles: Array) -> str:
+    tiles = np.pad(tiles, [(0, -len(tiles) % _SHEET_COLUMNS), (0, 0), (0, 0), (0, 0)])
+    pixels = tiles.reshape(-1, _SHEET_COLUMNS, SIDE, SIDE, 4).swapaxes(1, 2)
+    size = (_SHEET_COLUMNS * SIDE, len(pixels) * SIDE)
+    buffer = io.BytesIO()
+    Image.frombytes("RGBa", size, pixels.tobytes()).convert("RGBA").save(buffer, "PNG")
+    return "data:image/png;base64," + base64.b64encode(buffer.getvalue()).decode()
+
+
+def explored(world: World) -> dict[str, Any]:
+    """The chunks that the player has seen, each as [column, row, layer, blocks]; -1 is unseen."""
+    pages = packed(world.body.atlas)
+    # A page's key holds its column and row as 28 signed bits each, and then its layer.
+    keys = pages["key"]
+    columns, rows, layers = keys << 4 >> 36, keys << 32 >> 36, keys & 15
+    x, y, _ = world.body.place
+    distances = np.hypot(columns - x / CHUNK, rows - y / CHUNK)
+    nearest = np.sort(np.argsort(distances, kind="stable")[:MOST_CHUNKS])
+    blocks = np.where(pages["cells"] == UNSEEN, -1, pages["cells"].astype(int))
+    parts = (part[nearest].tolist() for part in (columns, rows, layers, blocks))
+    return {"side": CHUNK, "chunks": list(zip(*parts, strict=True))}
+
+
+def film(world: World, actions: Sequence[int]) -> list[dict[str, Any]]:
+    """Play some actions, and return a frame for the start and for each tick.
+
+    A frame has `counts`, the meters and items held, only if they have changed.
+    """
+    rules, stride = world.rules, len(actions) // (MOST_FRAMES + 1) + 1
+    counts = world.body.bag[COUNT, : len(rules.book.meters) + len(rules.items)]
+    frames, shown = [], b""
+    for start in range(-stride, len(actions), stride):
+        if start >= 0:
+            world.replay(actions[start : start + stride])
+        frames.append(_frame(world))
+        if counts.tobytes() != shown:
+            shown = counts.tobytes()
+            frames[-1]["counts"] = {rules.slots[i]: int(counts[i]) for i in counts.nonzero()[0]}
+    return frames
+
+
+def _frame(world: World) -> dict[str, Any]:
+    body, state = world.body, world.body.state
+    width, height = world.rules.book.world.view
+    across, down, left, top = width // 2, height // 2, int(state["x"]), int(state["y"])
+    x, y, layer = body.place
+    daylight = float(world.rules.tables[0]["daylight"][state["clock"]])
+    return {
+        "tick": body.tick,
+        "x": x,
+        "y": y,
+        "layer": layer,
+        "pose": POSES.index("asleep") if state["asleep"] else int(state["facing"]),
+        "gloom": gloom(state["asleep"], layer, daylight),
+        "blocks": (body.around(across, down) & BLOCK_MASK).ravel().tolist(),
+        "creatures": [
+            (there - left, below - top, 4 * kind + way)
+            for there, below, kind, way, *_ in state["creatures"][: state["n_creatures"]].tolist()
+            if abs(there - left) <= across and abs(below - top) <= down
+        ],
+    }

@@ -1,0 +1,81 @@
+"""A run as an animation: the world on the left, and each attempt's story beside it."""
+
+import io
+import textwrap
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+from PIL import Image, ImageDraw, ImageFont
+
+from voyager_lite.errors import BadInput
+from voyager_lite.store import Entry, Journal
+from voyager_lite.viewer.documents import Documents, marked_lines
+from voyager_lite.world.art import Screen
+from voyager_lite.world.art.painter import HUD_ROWS
+
+#: Iterations shown, and the most frames for each.
+SCENES, FRAMES = 20, 7
+_FRAME_MS, _PASSED_MS, _FAILED_MS = 140, 1000, 2200
+_TILE, _TEXT_WIDTH, _LEAST_HEIGHT, _MARGIN, _LINE = 28, 540, 364, 18, 17
+_PAPER, _INK, _MUTED, _GOOD, _BAD = "#1e212b", "#e8e9ee", "#9da3b5", "#63d08f", "#ff8b7e"
+_MARKS = {" ": _INK, "+": _GOOD, "-": _BAD}
+
+
+def animation(folder: Path, first: int = 1) -> bytes:
+    """A GIF of `SCENES` iterations from `first` on."""
+    documents = Documents(folder)
+    with Journal(folder) as journal:
+        if not 1 <= first <= journal.status().iterations:
+            raise BadInput(f"{folder} has no iteration {first} to animate")
+        frames, durations = zip(*_frames(documents, journal, first), strict=True)
+    buffer = io.BytesIO()
+    frames[0].save(buffer, "GIF", append_images=frames[1:], duration=list(durations), loop=0)
+    return buffer.getvalue()
+
+
+def _frames(
+    documents: Documents, journal: Journal, first: int
+) -> Iterator[tuple[Image.Image, int]]:
+    world, coder = documents.world(journal, first - 1), journal.status().coder
+    screen = Screen(world.rules, (world.rules.book.world.view[1] + HUD_ROWS) * _TILE)
+    height, width, _ = screen.shape
+    page = Image.new("RGB", (width + _TEXT_WIDTH, max(height, _LEAST_HEIGHT)), _PAPER)
+    for entry in journal.entries(first, first + SCENES - 1):
+        iteration = entry.attempt.iteration
+        actions = np.array(journal.actions(iteration, iteration), int)
+        earlier = journal.entries(iteration - (entry.attempt.round > 1), iteration)[0]
+        parts = np.array_split(actions, max(1, min(FRAMES, len(actions))))
+        for number, part in enumerate(parts, 1):
+            world.replay(part)
+            ended = number == len(parts)
+            heading = f"Iteration {iteration}  ·  {len(world.held())} items  ·  coder: {coder}"
+            page.paste(Image.fromarray(screen.draw(world)))
+            page.paste(_story(heading, earlier, entry, ended, page.height), (width, 0))
+            pause = _PASSED_MS if entry.attempt.verdict.passed else _FAILED_MS
+            yield page.copy(), pause if ended else _FRAME_MS
+
+
+def _story(heading: str, earlier: Entry, entry: Entry, ended: bool, height: int) -> Image.Image:
+    image, attempt = Image.new("RGB", (_TEXT_WIDTH, height), _PAPER), entry.attempt
+    draw = ImageDraw.Draw(image)
+
+    def write(y: int, text: str, colour: str, size: int = 13, x: int = _MARGIN) -> None:
+        draw.text((x, y), " ".join(text[:200].split()), colour, ImageFont.load_default(size))
+
+    write(12, heading, _MUTED)
+    write(31, str(attempt.task.goal).replace("_", " "), _INK, 22)
+    lines = marked_lines(earlier.attempt, attempt)[-((height - 130) // _LINE) :]
+    for number, (mark, line) in enumerate(lines):
+        y, depth = 68 + number * _LINE, len(line) - len(line.lstrip())
+        write(y, mark, _MARKS[mark], x=6)
+        write(y, line, _MUTED if '"""' in line else _MARKS[mark], x=_MARGIN + 5 * depth)
+    if ended:
+        kept = ", ".join(ruling.skill for ruling in entry.rulings if ruling.kept)
+        failure, colour = attempt.outcome.failure, _GOOD if attempt.verdict.passed else _BAD
+        verdict = f"Failed. {failure.message if failure else attempt.verdict.critique}"
+        if attempt.verdict.passed:
+            verdict = f"Passed. {kept and f'Into the library: {kept}'}"
+        for number, line in enumerate(textwrap.wrap(verdict, 70, max_lines=2)):
+            write(height - 50 + 20 * number, line, colour, 15)
+    return image

@@ -1,0 +1,50 @@
+"""The page as one text. The server's differs from an export only in holding no documents."""
+
+import base64
+import gzip
+import html
+import secrets
+from pathlib import Path
+
+import jinja2
+
+from voyager_lite.store.codec import compact
+from voyager_lite.viewer.documents import Documents
+
+_PAGE = Path(__file__).parent / "page"
+
+
+def page(folder: Path, documents: dict[str, str] | None = None) -> str:
+    # The modules import one another by bare name, and an import map says where each is.
+    modules = {path.stem: _as_address(path) for path in sorted(_PAGE.glob("*.js"))}
+    template = jinja2.Template((_PAGE / "index.html").read_text(encoding="utf-8"), autoescape=True)
+    return template.render(
+        title=folder.resolve().name,
+        style=(_PAGE / "style.css").read_text(encoding="utf-8"),
+        modules=modules,
+        documents=documents,
+        nonce=secrets.token_hex(16),
+    )
+
+
+def _as_address(module: Path) -> str:
+    source = module.read_bytes() + f"//# sourceURL={module.name}".encode()
+    return "data:text/javascript;base64," + base64.b64encode(source).decode()
+
+
+def export(folder: Path) -> str:
+    """A page that needs no server."""
+    documents = Documents(folder)
+    run = documents.get("run")
+    packed = {name: _packed(documents.get(name)) for name in documents.names(len(run["timeline"]))}
+    return page(folder, {"run": _packed(run), **packed})
+
+
+def _packed(document: object) -> str:
+    return base64.b64encode(gzip.compress(compact(document).encode(), 6, mtime=0)).decode()
+
+
+def framed(folder: Path) -> str:
+    """An export in a frame, for a notebook."""
+    size = "width: 100%; height: 720px; border: 0"
+    return f'<iframe style="{size}" srcdoc="{html.escape(export(folder))}"></iframe>'

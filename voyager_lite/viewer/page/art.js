@@ -1,0 +1,28 @@
+// The sprite sheet, for canvases and for icons in text.
+
+import { load } from "data";
+import { h, spaced } from "dom";
+
+export const art = await load("art");
+const places = new Map(Object.entries(art.places));
+const sheet = new Image();
+sheet.src = art.sheet;
+await sheet.decode();
+document.body.style.setProperty("--sheet", `url(${art.sheet})`);
+document.body.style.setProperty("--columns", art.columns);
+
+const cellOf = (place) => [place % art.columns, Math.floor(place / art.columns)];
+
+export function stamp(context, place, x, y, size) {
+  const [column, row] = cellOf(place);
+  context.drawImage(sheet, column * art.side, row * art.side, art.side, art.side, x, y, size, size);
+}
+
+/** The icon of an item, meter, block or creature; nothing for any other name. */
+export function icon(name) {
+  if (!name || !places.has(name)) return null;
+  const [column, row] = cellOf(places.get(name));
+  return h("span.icon", { style: `--column: ${column}; --row: ${row}` });
+}
+
+export const chip = (name) => h("span.chip", {}, icon(name), spaced(name));

@@ -1,0 +1,52 @@
+// One iteration: the task, the program, what happened, and what was kept.
+
+import { chip, icon } from "art";
+import { listing, skillLink } from "code";
+import { badge, empty, h, plural, section, spaced } from "dom";
+
+export function attempt(app) {
+  const step = app.step.attempt;
+  if (!step) return empty("This is the world before the first iteration.");
+  const changed = step.program.some(([mark]) => mark !== " ");
+  const given = Object.entries(step.arguments).map(([name, value]) => `${name} = ${value}`);
+  return [
+    h("div.stack", {},
+      h("div.row", {},
+        h("h3", {}, icon(step.about), " ", step.about ? spaced(step.goal) : step.goal),
+        step.passed ? badge("good", "Passed") : badge("bad", "Failed"),
+        h("span.muted", {}, `round ${step.round} · ${plural(step.ticks, "tick")}`)),
+      step.reason && h("p", {}, h("b", {}, "Why: "), step.reason),
+      step.context && h("p.muted", {}, step.context),
+      step.critique && h(`p.note.${step.passed ? "good" : "bad"}`, {}, step.critique)),
+    step.program.length && section(changed ? "Program, with its changes from the last round" : "Program",
+      listing(step.program, step.skills, app),
+      given.length && h("p.muted", {}, `Called with ${given.join(", ")}.`)),
+    section("Feedback", feedback(step)),
+    step.first_held.length && section("Held for the first time", h("div.row", {}, step.first_held.map(chip))),
+    step.rulings.length && section("At the gate", h("ul.stack", {}, step.rulings.map((r) => ruling(r, app)))),
+    step.calls.length && section("Model calls", h("div.stack", {}, step.calls.map(call))),
+  ];
+}
+
+export const eventLine = ({ text, name, bad }) => h(`li.${bad ? "bad" : ""}`, {}, icon(name), " ", text);
+
+function feedback({ events, failure }) {
+  return h("div.stack", {},
+    events.length ? h("ul", {}, events.map(eventLine)) : h("p.muted", {}, "Nothing happened."),
+    failure && h("pre.prose.bad", {}, failure));
+}
+
+export function ruling({ skill, kept, reason, rehearsals }, app) {
+  const passes = rehearsals.filter(Boolean).length;
+  return h("li", {},
+    kept ? badge("good", "Kept") : badge("bad", "Refused"), " ",
+    kept ? skillLink(skill, app) : skill, `: ${reason}`,
+    rehearsals.length && h("span.muted", {}, ` (${passes} of ${plural(rehearsals.length, "rehearsal")} in fresh worlds)`));
+}
+
+function call({ title, prompt, reply }) {
+  const said = (who, text) => [h("b", {}, who), h("pre.prose", {}, text)];
+  return h("details", {},
+    h("summary", {}, title),
+    h("div.stack", {}, said("Prompt", prompt), said("Reply", reply)));
+}

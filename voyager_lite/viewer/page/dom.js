@@ -1,0 +1,40 @@
+// Building elements. Every string becomes a text node, so nothing from a run is ever read as HTML.
+
+export const byId = (id) => document.getElementById(id);
+
+function filled(element, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (name.startsWith("on")) element[name] = value;
+    else if (value !== undefined) element.setAttribute(name, value);
+  }
+  return fill(element, children);
+}
+
+/** Replace an element's children. Lists are flattened, and whatever is falsy is left out. */
+export function fill(element, ...children) {
+  element.replaceChildren(...children.flat(Infinity).filter(Boolean));
+  return element;
+}
+
+/** An element, from a tag with classes such as "p.note.bad". */
+export function h(selector, attributes = {}, ...children) {
+  const [tag, ...classes] = selector.split(".");
+  const element = filled(document.createElement(tag), attributes, children);
+  element.classList.add(...classes.filter(Boolean));
+  return element;
+}
+
+export const svg = (tag, attributes, ...children) =>
+  filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+
+export const section = (title, ...children) => h("section", {}, h("h2", {}, title), children);
+export const empty = (text) => h("p.empty", {}, text);
+export const badge = (tone, text) => h(`span.badge.${tone}`, {}, text);
+export const spaced = (name) => name.replaceAll("_", " ");
+export const number = (value) => value.toLocaleString("en");
+export const plural = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
+
+export const table = (titles, rows) =>
+  h("table", {},
+    h("tr", {}, titles.map((title) => h("th", {}, title))),
+    rows.map((cells) => h("tr", {}, cells.map((cell) => h("td", {}, cell)))));

@@ -1,0 +1,156 @@
+// Plays films of the world. It draws only while one is running, so an idle page does nothing.
+
+import { art, icon, stamp } from "art";
+import { Chart, UNSEEN } from "chart";
+import { byId, fill, h, number, spaced } from "dom";
+
+const MAP_SPAN = 400;
+const slider = byId("tick");
+
+let start; // the explored map before the film
+let frames = [];
+let chart; // the explored map up to frame `charted`
+let charted = 0;
+let position = 0; // a frame's index, with a fraction while the camera glides
+let animation = 0;
+let counts = {};
+let chosenLayer = null;
+
+/** Put in a film, and show its first frame. */
+export function load(explored, film) {
+  stop();
+  [start, frames, chart, chosenLayer] = [explored, film, null, null];
+  seek(0);
+}
+
+/** Go on with frames that begin where the film ends. */
+export function extend(film) {
+  frames.push(...film.slice(1));
+}
+
+export const atEnd = () => position >= frames.length - 1;
+export const stop = () => cancelAnimationFrame(animation);
+
+export function step(ticks) {
+  stop();
+  seek(Math.round(position) + ticks);
+}
+
+/** Play to the end at `rate` frames a second, or faster if that would take over `seconds`. */
+export function play(rate, seconds, then = () => {}) {
+  stop();
+  const pace = Math.max(rate, (frames.length - 1 - position) / seconds) / 1000;
+  const [from, began] = [position, performance.now()];
+  const advance = () => {
+    seek(from + (performance.now() - began) * pace);
+    if (atEnd()) then();
+    else animation = requestAnimationFrame(advance);
+  };
+  animation = requestAnimationFrame(advance);
+}
+
+function seek(wanted) {
+  position = Math.max(0, Math.min(wanted, frames.length - 1));
+  const index = Math.ceil(position);
+  if (!chart || index < charted) [chart, charted] = [new Chart(start), -1];
+  const moved = charted < index;
+  while (charted < index) chart.see(frames[++charted]);
+  drawView();
+  if (moved) {
+    drawMap();
+    showState();
+  }
+}
+
+function sized(canvas) {
+  canvas.width = canvas.clientWidth * devicePixelRatio;
+  canvas.height = canvas.clientHeight * devicePixelRatio;
+  const context = canvas.getContext("2d");
+  context.imageSmoothingEnabled = false;
+  return [context, canvas.width, canvas.height];
+}
+
+function drawView() {
+  const [context, width, height] = sized(byId("view"));
+  if (!width) return;
+  const [frame, before] = [frames[charted], frames[Math.floor(position)]];
+  const [columns, rows] = art.view;
+  const size = Math.ceil(Math.min(width / columns, height / rows));
+  const walked = Math.abs(frame.x - before.x) + Math.abs(frame.y - before.y) === 1;
+  const lag = walked ? charted - position : 0;
+  // From here on, the origin is the corner of the player's tile.
+  const [slideX, slideY] = [(frame.x - before.x) * lag * size, (frame.y - before.y) * lag * size];
+  context.translate(Math.round((width - size) / 2 + slideX), Math.round((height - size) / 2 + slideY));
+
+  const [across, down] = [Math.ceil(width / size / 2) + 1, Math.ceil(height / size / 2) + 1];
+  for (let dy = -down; dy <= down; dy++) {
+    for (let dx = -across; dx <= across; dx++) {
+      const block = chart.at(frame.x + dx, frame.y + dy, frame.layer);
+      const inView = 2 * Math.abs(dx) < columns && 2 * Math.abs(dy) < rows;
+      context.globalAlpha = inView ? 1 : 0.45;
+      if (block !== UNSEEN) stamp(context, block, dx * size, dy * size, size);
+    }
+  }
+  context.globalAlpha = 1;
+  for (const [dx, dy, figure] of frame.creatures) {
+    stamp(context, art.creatures + figure, dx * size, dy * size, size);
+  }
+  context.resetTransform();
+  stamp(context, art.player + frame.pose, (width - size) >> 1, (height - size) >> 1, size);
+
+  const [x, y] = [width / 2, height / 2];
+  const dark = context.createRadialGradient(x, y, size, x, y, 5 * size);
+  dark.addColorStop(0, `rgb(8 10 36 / ${(0.2 * frame.gloom) / 256})`);
+  dark.addColorStop(1, `rgb(8 10 36 / ${(0.75 * frame.gloom) / 256})`);
+  context.fillStyle = dark;
+  context.fillRect(0, 0, width, height);
+}
+
+function drawMap() {
+  const frame = frames[charted];
+  const layer = chosenLayer ?? frame.layer;
+  layerButtons.forEach((button, n) => button.setAttribute("aria-pressed", n === layer));
+  const [context, width, height] = sized(byId("map"));
+  const { canvas, left, top } = chart.picture(layer, frame, MAP_SPAN);
+  const scale = Math.min(width / canvas.width, height / canvas.height);
+  context.translate((width - canvas.width * scale) / 2, (height - canvas.height * scale) / 2);
+  context.drawImage(canvas, 0, 0, canvas.width * scale, canvas.height * scale);
+  const [x, y] = [(frame.x + 0.5 - left) * scale, (frame.y + 0.5 - top) * scale];
+  context.arc(x, y, 4 * devicePixelRatio, 0, 2 * Math.PI);
+  Object.assign(context, { fillStyle: "#f2493d", strokeStyle: "#fff", lineWidth: 2 });
+  if (layer === frame.layer) context.fill();
+  context.stroke();
+}
+
+function showState() {
+  const { x, y, layer, tick } = frames[charted];
+  byId("place").textContent = `(${x}, ${y}) · layer ${layer} · tick ${number(tick)}`;
+  Object.assign(slider, { max: frames.length - 1, value: charted });
+  const latest = frames.findLast((frame, index) => index <= charted && frame.counts).counts;
+  if (latest === counts) return;
+  counts = latest;
+  fill(byId("meters"), Object.entries(art.meters).map(([name, most]) =>
+    h("span", { title: name }, icon(name), ` ${counts[name] ?? 0}/${most}`)));
+  const slots = Object.entries(counts)
+    .filter(([name]) => !Object.hasOwn(art.meters, name))
+    .map(([name, count]) => ({ name, count, grew: count > (frames[0].counts[name] ?? 0) }))
+    .sort((a, b) => b.grew - a.grew)
+    .map(({ name, count, grew }) =>
+      h(`span.slot.${grew ? "grew" : ""}`, { title: spaced(name) }, icon(name), h("b", {}, `${count}`)));
+  fill(byId("inventory"), slots.length ? slots : h("span.muted", {}, "Nothing yet."));
+}
+
+function chooseLayer(layer) {
+  chosenLayer = layer === frames[charted].layer ? null : layer;
+  drawMap();
+}
+
+const layerButtons = Array.from({ length: art.layers }, (_, layer) =>
+  h("button", { title: `Layer ${layer}`, onclick: () => chooseLayer(layer) }, `${layer}`));
+fill(byId("layers"), art.layers > 1 && layerButtons);
+slider.oninput = () => step(slider.valueAsNumber - Math.round(position));
+new ResizeObserver(() => {
+  if (!chart) return;
+  drawView();
+  drawMap();
+}).observe(byId("stage"));
