@@ -9,10 +9,10 @@ from voyager_lite.records import Task
 from voyager_lite.roles import Situation
 
 #: What a success is worth by itself. A new raw material also opens recipes; a journey, nothing yet.
-_WORTH = {"mine": 1.15, "attack": 1.1, "reach": 0.45}
+_WORTH = {"mine": 1.05, "attack": 1.05, "reach": 0.45}
 _NEW_LAYER = 1.3
 #: A task that takes this many ticks is half as attractive as one that takes none.
-_DEAR = 1500
+_DEAR = 800
 _HOSTILE = 0.6
 _JITTER = 0.1
 

@@ -107,7 +107,7 @@ class _Flow:
         for fact in makers[:1] if name == group[0] and not heard_of else ():
             probe = Option(fact, fact.goal(), 0, "trying it will show what it takes")
             # For an end in itself, that is the place to start.
-            self._credit(probe, worth, _TO_A_PROBE * (2 if name == toward else 0.25), toward)
+            self._credit(probe, worth, _TO_A_PROBE * (2 if name == toward else 0.5), toward)
         leads = list(self._namesakes(name, group))
         for option in leads:
             promise = option.chance * self._promise(option.fact, group)

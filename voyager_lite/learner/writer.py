@@ -56,6 +56,9 @@ class Writer:
     def fetch(self, names: tuple[str, ...], item: str, amount: str = "1") -> list[str]:
         """Lines that get more of `item` until `names` come to `amount` together."""
         fact = self.beliefs.ways[item].fact
+        if len(names) > 2:
+            tools = f"tools = {quoted(*names)}"
+            return [tools, "if bot.lacks(tools):", f"    {self.call(fact)}"]
         lacks = f"bot.lacks({quoted(*names)}{f', {amount}' * (amount != '1')})"
         if fact.verb not in MAKING or fact.name != item:
             return [f"while {lacks}:", f"    {self.call(fact)}"]
@@ -94,7 +97,7 @@ class Writer:
                 chosen.setdefault(item, []).append(need)
         lines = []
         # The most elaborate comes first: getting it may use up the simpler ones.
-        for item in sorted(chosen, key=lambda name: -ways[name].rank):
+        for item in sorted(chosen, key=lambda name: -ways[name].steps):
             needs = chosen[item]
             names = needs[0].names if [need.role for need in needs] == ["tool"] else (item,)
             lines += self.fetch(names, item, _amount(needs, batches))
@@ -115,8 +118,8 @@ class Writer:
         parts = {
             "on layer": str(layer or ""),
             "from": listed("input") * (fact.verb in MAKING),
-            "at a": listed("station"),
-            "with a": listed("tool") * (fact.verb != "use"),
+            "at": listed("station"),
+            "with": listed("tool") * (fact.verb != "use"),
             "to get": gives,
         }
         clauses = "".join(f" {word} {text}" for word, text in parts.items() if text)

@@ -22,6 +22,8 @@ class Way:
     fact: Fact
     #: Nothing on the way to this has as high a rank.
     rank: int
+    #: The length of the longest chain of deeds that it takes.
+    steps: int
     #: Ticks for the first one from nothing, and for each one after.
     effort: float
     unit_cost: float
@@ -126,18 +128,21 @@ class Beliefs:
             effort, name, index, unit_cost = heapq.heappop(queue)
             if name in self.ways:
                 continue
-            self.ways[name] = Way(working[index], len(self.ways), effort, unit_cost)
+            steps = 1 + max((way.steps for _, way in self._sources(working[index])), default=0)
+            self.ways[name] = Way(working[index], len(self.ways), steps, effort, unit_cost)
             for waiter, position in waiting[name]:
                 if position in unmet[waiter]:
                     unmet[waiter].remove(position)
                     for offer in () if unmet[waiter] else self._offers(waiter, working[waiter]):
                         heapq.heappush(queue, offer)
 
+    def _sources(self, fact: Fact) -> list[tuple[Need, Way]]:
+        return [(need, self.ways[self.easiest(need.names) or ""]) for need in self.supplies(fact)]
+
     def _offers(self, index: int, fact: Fact) -> list[tuple[float, str, int, float]]:
         """(effort, name, index, unit cost) for each thing that a deed within reach gives."""
         each, outlay = self.search_cost(fact), 0.0
-        for need in self.supplies(fact):
-            way = self.ways[self.easiest(need.names) or ""]
+        for need, way in self._sources(fact):
             outlay += way.effort
             each += need.count * way.unit_cost * (need.role in ("input", "fuel"))
         costs = {name: each / fact.gives(name) for name, count in fact.gained.items() if count}
