@@ -6,6 +6,8 @@ and need none of them.
 
 from importlib import import_module
 
+from voyager_lite import registration as registration
+
 TYPE_CHECKING = False  # type checkers take this for true, and `typing` stays unimported
 if TYPE_CHECKING:
     from voyager_lite.api import Run as Run

@@ -5,6 +5,7 @@ kernels that call it. Neither may allocate: that lets numba leave out its refere
 """
 
 import hashlib
+import re
 import sys
 from collections.abc import Callable
 from functools import cache
@@ -19,21 +20,32 @@ from numba.extending import register_jitable
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _OPTIONS = {"_nrt": False, "error_model": "numpy"}
+_ROOT = Path(__file__).parents[3]
+_IMPORT = re.compile(r"^(?:from|import) (voyager_lite[\w.]*)( import \([^)]*|.*)", re.MULTILINE)
+_WORD = re.compile(r"\b[a-z_]+\b")
 
 
 @cache
-def _fingerprint(package: Path) -> str:
-    """A hash of all that a package's kernels are built from: its compiled code, and the engine's.
+def _imports(file: Path) -> list[Path]:
+    """The package's own modules that a file imports, or imports from."""
+    found = _IMPORT.findall(file.read_text(encoding="utf-8"))
+    dotted = (f"{home}.{name}" for home, names in found for name in ("", *_WORD.findall(names)))
+    files = (_ROOT.joinpath(*name.split(".")).with_suffix(".py") for name in dotted)
+    return [file for file in files if file.is_file()]
+
+
+@cache
+def _fingerprint(file: Path) -> str:
+    """A hash of all that a file's kernels are built from: itself, and what its imports lead to.
 
     numba only notices edits to a kernel's own file. With this in the name of each cache entry,
-    an edit to a helper or to a layout also makes a new one.
+    an edit to a helper, a constant or a layout also makes a new one.
     """
-    digest = hashlib.sha256(repr(numba.config.BOUNDSCHECK).encode())
-    for path in sorted({*package.glob("*.py"), *Path(__file__).parent.glob("*.py")}):
-        source = path.read_bytes()
-        if path.stem in ("layout", "jit") or b"@helper" in source or b"@kernel" in source:
-            digest.update(source)
-    return digest.hexdigest()[:12]
+    files = [file]
+    for source in files:
+        files += [imported for imported in dict.fromkeys(_imports(source)) if imported not in files]
+    sources = b"".join(source.read_bytes() for source in files)
+    return hashlib.sha256(repr(numba.config.BOUNDSCHECK).encode() + sources).hexdigest()[:12]
 
 
 class _Announcer(event.Listener):
@@ -60,7 +72,7 @@ def blank(shape: int | tuple[int, ...], record: np.dtype[Any]) -> np.ndarray[Any
 
 
 def kernel(function: Function) -> Function:
-    function.__qualname__ += f"_{_fingerprint(Path(function.__code__.co_filename).parent)}"
+    function.__qualname__ += f"_{_fingerprint(Path(function.__code__.co_filename))}"
     compiler = numba.njit(cache=True, nogil=True, no_cfunc_wrapper=True, **_OPTIONS)
     return cast(Function, compiler(function))
 

@@ -111,7 +111,7 @@ STROKE = record(
 TABLES = record(
     view_x="i4", view_y="i4", size="i4", reach="i4", day="i4", sleep_speed="i4",
     n_meters="i4", n_actions="i4", n_blocks="i4", n_layers="i4", n_strokes="i4", n_spawnings="i4",
-    rest_meter="i4", sleeping="i4", health_reward="f4", most_reward="f4", weapons=GROUP,
+    rest_meter="i4", sleeping="i4", health_reward="f8", most_reward="f4", weapons=GROUP,
     meters=(METER, MOST_METERS), layers=(LAYER, MOST_LAYERS), species=(SPECIES, KINDS),
     spawnings=(SPAWNING, KINDS), fields=(FIELD, MOST_FIELDS), strokes=(STROKE, 1024),
     # By cell, so that one look-up also tells that nobody stands there.
@@ -130,7 +130,7 @@ STATE = record(
     seed="u8", counter="u8", tick="i8", clock="i4",
     # The window's corner in the world, and the player's place in the window.
     left="i8", top="i8", x="i8", y="i8", layer="i8", facing="i8",
-    asleep="?", dead="?", reward="f4", felt_health="i4", rewarded_health="i4",
+    asleep="?", dead="?", reward="f8", felt_health="i4", rewarded_health="i4",
     timers=("f4", MOST_METERS), n_creatures="i4", n_plants="i4", n_pages="i4",
     # The deed under way, and the one finished in this tick.
     working="i4", work="i4", deed="i4", n_notes="i4",

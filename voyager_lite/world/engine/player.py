@@ -90,6 +90,12 @@ def _is_tired(rules: Tables, world: State, bag: Array) -> bool:
 
 
 @helper
+def sleeps_on(rules: Tables, world: State, bag: Array) -> bool:
+    """Whether the next action will be slept through."""
+    return world.asleep and _is_tired(rules, world, bag)
+
+
+@helper
 def can_sleep(rules: Tables, world: State, bag: Array) -> bool:
     return _is_tired(rules, world, bag) and can_do(rules, world, bag, rules.sleeping)
 
@@ -111,9 +117,9 @@ def deed_for(rules: Tables, world: State, bag: Array, action: Row) -> int:
 def act(
     rules: Tables, world: State, bag: Array, archive: Array, canvas: Canvas, action: Row
 ) -> None:
+    if sleeps_on(rules, world, bag):
+        return
     if world.asleep:
-        if _is_tired(rules, world, bag):
-            return
         world.asleep = False
         reward(rules, world, bag, rules.sleeping)
     if action.does == MOVE:
@@ -138,7 +144,7 @@ def act(
 
 @helper
 def _run_timer(rules: Tables, world: State, bag: Array, meter: int, by: float) -> None:
-    """Move a meter's timer. The meter gains a point at one end of it, and loses one at the other."""
+    """Move a meter's timer. The meter gains a point at one end, and loses one at the other."""
     timer = world.timers[meter] + by
     change = int(timer > rules.meters[meter].rises_after) - int(
         -timer > rules.meters[meter].falls_after

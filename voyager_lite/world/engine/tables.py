@@ -66,6 +66,10 @@ class Rules:
     def __reduce__(self) -> tuple[type, tuple[Rulebook]]:
         return Rules, (self.book,)
 
+    def __deepcopy__(self, _: object) -> "Rules":
+        """Nothing changes the rules, so copies of a world share them."""
+        return self
+
 
 class _Compiler:
     def __init__(self, rules: Rules) -> None:

@@ -1,0 +1,1 @@
+"""Gymnasium environments. `import voyager_lite` registers them; see docs/gymnasium.md."""

@@ -1,0 +1,98 @@
+"""Threads that share the rows of one compiled call.
+
+Each thread claims a few rows at a time, the caller among them. So a thread that the system is
+slow to wake costs nothing: the others do its share. An idle thread sleeps, and takes no processor
+time from a learner.
+"""
+
+import threading
+import weakref
+from collections.abc import Callable
+from queue import SimpleQueue
+from typing import Any
+
+import numpy as np
+from numba import types
+from numba.extending import intrinsic, overload
+
+from voyager_lite.world.engine.jit import helper
+from voyager_lite.world.engine.layout import Array
+
+# The entries of `progress`: how many rows have been claimed, and how many are done.
+_CLAIMED, _DONE = range(2)
+_ROWS_AT_A_TIME = 16
+#: Looks at the progress before the caller goes to sleep: about as long as one claim's rows take.
+_PATIENCE = 4000
+_INTERPRETED = threading.Lock()
+
+
+def _fetch_add(counts: Array, index: int, amount: int) -> int:
+    """Add to a count atomically, and return what it was. Compiled code uses one instruction."""
+    with _INTERPRETED:
+        counts[index] += amount
+        return int(counts[index]) - amount
+
+
+@intrinsic
+def _atomic_add(_: Any, counts: Any, index: Any, amount: Any) -> Any:
+    def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        first = context.make_array(counts)(context, builder, values[0]).data
+        return builder.atomic_rmw("add", builder.gep(first, [values[1]]), values[2], "acq_rel")
+
+    return types.int64(counts, types.int64, types.int64), build
+
+
+@overload(_fetch_add, jit_options={"_nrt": False})
+def _compiled_fetch_add(counts: Array, index: int, amount: int) -> Any:
+    def fetch_add(counts: Array, index: int, amount: int) -> int:
+        return _atomic_add(counts, index, amount)
+
+    return fetch_add
+
+
+@helper
+def claim(progress: Array, thread: int, done: range, rows: int) -> range:
+    """Hand in the rows that a thread has done, and take its next ones: none, once all are taken."""
+    _fetch_add(progress, _DONE, len(done))
+    first = min(_fetch_add(progress, _CLAIMED, _ROWS_AT_A_TIME), rows)
+    if first == rows and thread == 0:
+        # The others are on their last rows, and will be done sooner than this could sleep and wake.
+        for _ in range(_PATIENCE):
+            if _fetch_add(progress, _DONE, 0) == rows:
+                break
+    return range(first, min(first + _ROWS_AT_A_TIME, rows))
+
+
+def _serve(jobs: SimpleQueue[Any], bells: SimpleQueue[None], thread: int) -> None:
+    for function, progress, arguments in iter(jobs.get, None):
+        function(progress, thread, *arguments)
+        bells.put(None)
+
+
+def _dismiss(queues: list[SimpleQueue[Any]]) -> None:
+    while queues:
+        queues.pop().put(None)
+
+
+class Crew:
+    def __init__(self, threads: int) -> None:
+        self.threads = threads
+        self._queues: list[SimpleQueue[Any]] = [SimpleQueue() for _ in range(1, threads)]
+        self._bells: SimpleQueue[None] = SimpleQueue()
+        for thread, jobs in enumerate(self._queues, 1):
+            threading.Thread(target=_serve, args=(jobs, self._bells, thread), daemon=True).start()
+        self.close = weakref.finalize(self, _dismiss, self._queues)
+
+    def run(self, function: Callable[..., None], rows: int, *arguments: Any) -> None:
+        """Call `function(progress, thread, *arguments)` on each thread, until all rows are done."""
+        progress = np.zeros(2, np.int64)
+        for jobs in self._queues:
+            # One that has yet to pick up its last job is not getting processor time.
+            if jobs.empty():
+                jobs.put((function, progress, arguments))
+        function(progress, 0, *arguments)
+        while progress[_DONE] < rows or not self._bells.empty():
+            self._bells.get()
+
+    def __reduce__(self) -> tuple[type, tuple[int]]:
+        return Crew, (self.threads,)

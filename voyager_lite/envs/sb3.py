@@ -1,0 +1,67 @@
+"""The vector environment as a Stable-Baselines3 `VecEnv`. It needs the `rl` extra."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import gymnasium as gym
+import numpy as np
+from stable_baselines3.common.vec_env.base_vec_env import VecEnv, VecEnvIndices
+
+from voyager_lite.envs.vector import WorldVectorEnv
+from voyager_lite.errors import BadInput
+from voyager_lite.world.engine.layout import Array
+
+
+class SB3VecEnv(VecEnv):
+    """Takes the arguments of `gym.make_vec`."""
+
+    def __init__(self, env_id: str, num_envs: int = 1, **options: Any) -> None:
+        envs = gym.make_vec(env_id, num_envs, autoreset_mode="same_step", **options)
+        if not isinstance(envs, WorldVectorEnv):
+            raise BadInput("Stable-Baselines3 has no policy for text. Choose another observation.")
+        self.envs = envs
+        super().__init__(num_envs, envs.single_observation_space, envs.single_action_space)
+        self.metadata["render_fps"] = envs.metadata["render_fps"]
+
+    def reset(self) -> Array:
+        observations, _ = self.envs.reset(seed=self._seeds)
+        self._reset_seeds()
+        return observations
+
+    def step_async(self, actions: Array) -> None:
+        self._actions = actions
+
+    def step_wait(self) -> tuple[Array, Array, Array, list[dict[str, Any]]]:
+        observations, rewards, terminated, truncated, info = self.envs.step(self._actions)
+        ended = terminated | truncated
+        infos: list[dict[str, Any]] = [{} for _ in range(self.num_envs)]
+        for row in ended.nonzero()[0]:
+            infos[row] = {
+                "terminal_observation": info["final_obs"][row],
+                "TimeLimit.truncated": bool(truncated[row] and not terminated[row]),
+                "achievements": info["final_info"]["achievements"][row],
+            }
+        return observations, rewards.astype(np.float32), ended, infos
+
+    def close(self) -> None:
+        self.envs.close()
+
+    def get_images(self) -> Sequence[Array]:
+        return self.envs.render()
+
+    def get_attr(self, attr_name: str, indices: VecEnvIndices = None) -> list[Any]:
+        return [getattr(self.envs, attr_name) for _ in self._get_indices(indices)]
+
+    def set_attr(self, attr_name: str, value: Any, indices: VecEnvIndices = None) -> None:
+        """The rows share their attributes, so this sets it for all."""
+        setattr(self.envs, attr_name, value)
+
+    def env_method(
+        self, method_name: str, *args: Any, indices: VecEnvIndices = None, **kwargs: Any
+    ) -> list[Any]:
+        """Call a method that answers for every row, such as `action_masks`."""
+        answers = getattr(self.envs, method_name)(*args, **kwargs)
+        return [answers[row] for row in self._get_indices(indices)]
+
+    def env_is_wrapped(self, wrapper_class: type, indices: VecEnvIndices = None) -> list[bool]:
+        return [False for _ in self._get_indices(indices)]

@@ -1,0 +1,72 @@
+"""A world whose actions are the skills of a library."""
+
+from collections.abc import Sequence
+from os import PathLike
+from typing import Any
+
+import gymnasium as gym
+import numpy as np
+
+from voyager_lite.envs.game import check_count
+from voyager_lite.envs.single import Info, WorldEnv
+from voyager_lite.errors import BadInput
+from voyager_lite.registration import EPISODE_TICKS
+from voyager_lite.sandbox import Sandbox
+from voyager_lite.settings import Settings
+from voyager_lite.store.exports import gather
+from voyager_lite.world.engine.layout import COUNT, EVER, HEALTH, NONE, NOOP, Array
+
+Folder = str | PathLike[str]
+
+
+class SkillsEnv(WorldEnv):
+    """Each action runs one skill in the sandbox, with its verified arguments, for up to `ticks`."""
+
+    def __init__(
+        self,
+        library: Folder | Sequence[Folder] = (),
+        ticks: int = Settings.model_fields["ticks"].default,
+        episode_ticks: int = EPISODE_TICKS,
+        render_mode: str | None = None,
+        **options: Any,
+    ) -> None:
+        check_count("ticks", ticks)
+        check_count("episode_ticks", episode_ticks)
+        super().__init__(render_mode=render_mode, **options)
+        self.library = gather([library] if isinstance(library, str | PathLike) else library).library
+        if not self.library.skills:
+            raise BadInput("Skills-v0 needs library=, a run folder or an export that has skills.")
+        self.action_names = tuple(sorted(self.library.skills))
+        self.action_space = gym.spaces.Discrete(len(self.action_names))
+        self._ticks, self._episode_ticks, self._sandbox = ticks, episode_ticks, Sandbox()
+
+    def step(self, action: Any) -> tuple[Any, float, bool, bool, Info]:
+        skill, world = self.library.skills[self.action_names[self._checked(action)]], self.world
+        start, score = world.tick, self._score()
+        with world.attempt(ticks=min(self._ticks, self._episode_ticks - start)):
+            result = self._sandbox.run(skill.program, world.bot, self.library.sources(skill.source))
+        # Even a skill that is refused at once takes a tick, or an episode might never end.
+        if world.tick == start:
+            world.step(NOOP)
+        observation, reward, terminated, _, info = self._report()
+        if self._game.aims["goal"] == NONE:
+            reward = self._score() - score
+        info |= {"ticks": world.tick - start, "failure": str(result.failure or "")}
+        return observation, reward, terminated, world.tick >= self._episode_ticks, info
+
+    def _score(self) -> float:
+        """The number whose rise is the reward."""
+        bag, first = self.world.body.bag, len(self.rules.slots) - len(self.achievement_names)
+        for_health = self.rules.book.world.health_reward * bag[COUNT, HEALTH]
+        return float(np.count_nonzero(bag[EVER, first:]) + for_health)
+
+    def action_masks(self) -> Array:
+        """Any skill may be tried: only running it tells whether it works here."""
+        return np.ones(len(self.action_names), np.bool_)
+
+    def close(self) -> None:
+        self._sandbox.close()
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy starts a worker of its own."""
+        return vars(self) | {"_sandbox": Sandbox()}

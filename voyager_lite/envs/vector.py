@@ -1,0 +1,190 @@
+"""Many worlds as a Gymnasium vector environment, stepped in one compiled call."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import gymnasium as gym
+import numpy as np
+from gymnasium.vector import AutoresetMode, SyncVectorEnv, VectorEnv
+from gymnasium.vector.utils import batch_space
+
+from voyager_lite.envs import kernels
+from voyager_lite.envs.fleet import Fleet
+from voyager_lite.envs.game import METADATA, Game, check_choice, check_count
+from voyager_lite.envs.kernels import RESTART, SKIP
+from voyager_lite.envs.single import Info, WorldEnv
+from voyager_lite.errors import BadInput
+from voyager_lite.names import tidy
+from voyager_lite.registration import EPISODE_TICKS
+from voyager_lite.world.engine.layout import Array
+from voyager_lite.world.world import RulesLike, World
+
+Seeds = int | Sequence[int | None] | None
+_MODES = {mode.name.lower(): mode for mode in AutoresetMode}
+
+
+def make_vector(
+    num_envs: int = 1,
+    max_episode_steps: int = EPISODE_TICKS,
+    autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
+    threads: int = 1,
+    **options: Any,
+) -> VectorEnv[Any, Any, Any]:
+    """What `gym.make_vec` calls. The `options` are those of a single environment."""
+    check_count("num_envs", num_envs)
+    check_count("max_episode_steps", max_episode_steps)
+    check_count("threads", threads)
+    if autoreset_mode not in [*AutoresetMode, *(mode.value for mode in AutoresetMode)]:
+        check_choice("autoreset_mode", tidy(str(autoreset_mode)), _MODES)
+        autoreset_mode = _MODES[tidy(str(autoreset_mode))]
+    mode = AutoresetMode(autoreset_mode)
+    if options.get("observation") != "text":
+        return WorldVectorEnv(num_envs, max_episode_steps, mode, threads, **options)
+
+    def single() -> gym.Env[Any, Any]:
+        return gym.wrappers.TimeLimit(WorldEnv(**options), max_episode_steps)
+
+    # Text is written in Python, from what each player has seen, so a batch would gain nothing.
+    return SyncVectorEnv([single] * num_envs, autoreset_mode=mode)
+
+
+class WorldVectorEnv(VectorEnv[Any, Any, Any]):
+    """Row i behaves as a `WorldEnv` that was reset with `seed + i`."""
+
+    def __init__(
+        self,
+        num_envs: int,
+        max_episode_steps: int,
+        autoreset_mode: AutoresetMode,
+        threads: int,
+        rules: RulesLike = "overworld",
+        observation: str = "ids",
+        goal: str | None = None,
+        render_mode: str | None = None,
+    ) -> None:
+        self._game = game = Game(rules, observation, goal, render_mode, threads)
+        game.aims["ticks"] = max_episode_steps
+        self.num_envs, self._mode = num_envs, autoreset_mode
+        self.metadata = METADATA | {"autoreset_mode": autoreset_mode}
+        self.rules, self.layout, self.render_mode = game.rules, game.layout, render_mode
+        self.action_names = game.rules.action_names
+        self.achievement_names = game.achievement_names
+        self.single_observation_space = game.space()
+        self.single_action_space = gym.spaces.Discrete(len(self.action_names))
+        self.observation_space = batch_space(self.single_observation_space, num_envs)
+        self.action_space = batch_space(self.single_action_space, num_envs)
+        self._fleet, self._started = Fleet(game.rules, num_envs, threads), False
+
+    def reset(self, *, seed: Seeds = None, options: Info | None = None) -> tuple[Array, Info]:
+        """Start new episodes: in all the rows, or in those of `options["reset_mask"]`."""
+        rows = np.asarray((options or {}).get("reset_mask", [True] * self.num_envs))
+        if rows.shape != (self.num_envs,) or rows.dtype != np.bool_:
+            raise BadInput(f"reset_mask must be {self.num_envs} booleans.")
+        if not rows.all():
+            self._require_start()
+        seeds, upcoming = self._seeds(seed), self._fleet.berths["next_seed"]
+        if not self._started:
+            upcoming[:] = self.np_random.integers(2**63, size=self.num_envs)
+        for row, given in enumerate(seeds):
+            if rows[row] and given is not None:
+                upcoming[row] = given % 2**64
+        self._advance(np.where(rows, RESTART, SKIP))
+        self._fleet.over[rows], self._started = False, True
+        return self._observe(), {}
+
+    def _seeds(self, seed: Any) -> list[int | None]:
+        if isinstance(seed, int | np.integer):
+            super().reset(seed=int(seed))
+            return list(range(int(seed), int(seed) + self.num_envs))
+        seeds = [None] * self.num_envs if seed is None else np.array(seed, object).ravel().tolist()
+        whole = all(given is None or isinstance(given, int | np.integer) for given in seeds)
+        if len(seeds) != self.num_envs or not whole:
+            raise BadInput(f"seed must be a whole number, or a list of {self.num_envs} of them.")
+        return [given if given is None else int(given) for given in seeds]
+
+    def step(self, actions: Any) -> tuple[Array, Array, Array, Array, Info]:
+        fleet, orders = self._fleet, self._checked(actions)
+        if self._mode is AutoresetMode.DISABLED and fleet.over.any():
+            raise gym.error.ResetNeeded("An episode has ended, and autoreset is disabled.")
+        orders[fleet.over] = RESTART
+        ids, rewards, terminated, truncated, unlocked = self._advance(orders)
+        observations, ended = (
+            self._game.encode(ids, fleet.states, fleet.bags),
+            terminated | truncated,
+        )
+        info: Info = {"achievements": unlocked, "_achievements": ended} if ended.any() else {}
+        if self._mode is not AutoresetMode.SAME_STEP:
+            fleet.over[:] = ended
+        elif info:
+            info = {"final_info": info, "_final_info": ended.copy(), "_final_obs": ended.copy()}
+            info["final_obs"] = self._restart(ended, observations)
+        return observations, rewards, terminated, truncated, info
+
+    def _restart(self, ended: Array, observations: Array) -> Array:
+        """Put new episodes' first observations in place of the ended ones', and return those."""
+        fleet, rows = self._fleet, ended.nonzero()[0]
+        last = np.full(self.num_envs, None, object)
+        for row in rows.tolist():
+            last[row] = observations[row].copy()
+        ids = self._advance(np.where(ended, RESTART, SKIP))[0]
+        observations[rows] = self._game.encode(ids[rows], fleet.states[rows], fleet.bags[rows])
+        return last
+
+    def _require_start(self) -> None:
+        if not self._started:
+            raise gym.error.ResetNeeded("Call reset() first.")
+
+    def _checked(self, actions: Any) -> Array:
+        """A copy, which nobody can change between the check and the compiled call."""
+        self._require_start()
+        given, count = np.asarray(actions), len(self.action_names)
+        if given.shape == (self.num_envs,) and given.dtype.kind in "iu":
+            orders = given.astype(np.int64)
+            # Without its sign, a negative number is a huge one.
+            if orders.view(np.uint64).max() < count:
+                return orders
+        raise BadInput(f"The actions must be {self.num_envs} whole numbers from 0 to {count - 1}.")
+
+    def _advance(self, orders: Array) -> tuple[Array, ...]:
+        game, rows = self._game, self.num_envs
+        results = (
+            np.empty((rows, len(game.highest)), np.int16),
+            np.zeros(rows),
+            np.zeros(rows, np.bool_),
+            np.zeros(rows, np.bool_),
+            np.zeros((rows, len(self.achievement_names)), np.bool_),
+        )
+        tables = (game.rules.tables, game.aims)
+        game.crew.run(kernels.advance, rows, tables, self._fleet.parts(), orders, results)
+        return results
+
+    def _observe(self) -> Array:
+        fleet, ids = self._fleet, np.empty((self.num_envs, len(self._game.highest)), np.int16)
+        kernels.write_ids(self.rules.tables, fleet.states, fleet.bags, ids)
+        return self._game.encode(ids, fleet.states, fleet.bags)
+
+    def action_masks(self) -> Array:
+        """For each row and action, whether the rules allow it now."""
+        self._require_start()
+        return self._game.masks(self._fleet.states, self._fleet.bags)
+
+    def render(self) -> Any:
+        self._require_start()
+        model, frames = World(self.rules), []
+        for state, bag in zip(self._fleet.states, self._fleet.bags, strict=True):
+            model.body.states[0], model.body.bag[:] = state, bag
+            frames.append(self._game.render(model))
+        return tuple(frames)
+
+    def snapshot(self) -> bytes:
+        self._require_start()
+        return self._fleet.snapshot()
+
+    def restore(self, snapshot: bytes) -> Array:
+        """Go back to a snapshot, and return the observations there."""
+        self._fleet.restore(snapshot)
+        self._started = True
+        return self._observe()
+
+    def close_extras(self, **_: Any) -> None:
+        self._game.crew.close()
