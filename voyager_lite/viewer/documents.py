@@ -3,6 +3,7 @@
 The server sends them one at a time, and an export holds them all.
 """
 
+import builtins
 import difflib
 import itertools
 import re
@@ -12,7 +13,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from voyager_lite.errors import ActionFailed
 from voyager_lite.records import Attempt, Event
+from voyager_lite.skills_lib.source import global_names
 from voyager_lite.store import Entry, Journal, Reply, Ruling
 from voyager_lite.viewer import film
 from voyager_lite.viewer.knowledge import HISTORIES
@@ -121,13 +124,22 @@ def _attempt(journal: Journal, entries: list[Entry]) -> dict[str, Any]:
         "critique": attempt.verdict.critique,
         "program": marked_lines(earlier, attempt),
         "arguments": {name: repr(value) for name, value in attempt.program.arguments.items()},
-        "skills": sorted({callee for _, callee, _ in outcome.calls}),
+        "skills": _borrowed(attempt.program.source),
         "events": [told(event) for event in outcome.events],
         "failure": str(outcome.failure or ""),
         "first_held": entry.first_held,
         "rulings": [ruled(ruling) for ruling in entry.rulings],
         "calls": [_call(reply) for reply in journal.replies_in(attempt.iteration)],
     }
+
+
+def _borrowed(source: str) -> list[str]:
+    """The names that a program takes from the library."""
+    try:
+        reads, defines = global_names(source)
+    except SyntaxError:
+        return []
+    return sorted(reads - defines - {*dir(builtins), ActionFailed.__name__})
 
 
 def marked_lines(earlier: Attempt, attempt: Attempt) -> list[tuple[str, str]]:

@@ -3,6 +3,7 @@
 import io
 import textwrap
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -19,7 +20,9 @@ SCENES, FRAMES = 20, 7
 _FRAME_MS, _PASSED_MS, _FAILED_MS = 140, 1000, 2200
 _TILE, _TEXT_WIDTH, _LEAST_HEIGHT, _MARGIN, _LINE = 28, 540, 364, 18, 17
 _PAPER, _INK, _MUTED, _GOOD, _BAD = "#1e212b", "#e8e9ee", "#9da3b5", "#63d08f", "#ff8b7e"
+_COLOURS = 128
 _MARKS = {" ": _INK, "+": _GOOD, "-": _BAD}
+_font = cache(ImageFont.load_default)
 
 
 def animation(folder: Path, first: int = 1) -> bytes:
@@ -53,7 +56,7 @@ def _frames(
             page.paste(Image.fromarray(screen.draw(world)))
             page.paste(_story(heading, earlier, entry, ended, page.height), (width, 0))
             pause = _PASSED_MS if entry.attempt.verdict.passed else _FAILED_MS
-            yield page.copy(), pause if ended else _FRAME_MS
+            yield page.quantize(_COLOURS, Image.Quantize.FASTOCTREE), pause if ended else _FRAME_MS
 
 
 def _story(heading: str, earlier: Entry, entry: Entry, ended: bool, height: int) -> Image.Image:
@@ -61,7 +64,7 @@ def _story(heading: str, earlier: Entry, entry: Entry, ended: bool, height: int)
     draw = ImageDraw.Draw(image)
 
     def write(y: int, text: str, colour: str, size: int = 13, x: int = _MARGIN) -> None:
-        draw.text((x, y), " ".join(text[:200].split()), colour, ImageFont.load_default(size))
+        draw.text((x, y), " ".join(text[:200].split()), colour, _font(size))
 
     write(12, heading, _MUTED)
     write(31, str(attempt.task.goal).replace("_", " "), _INK, 22)

@@ -68,17 +68,23 @@ export function explorer(app, caption, nodes, describe) {
     const found = [...nodes.keys()].filter((name) => spaced(name).includes(wanted));
     if (!found.length) return;
     choose((app.chosen = found.reduce((a, b) => (b.length < a.length ? b : a))));
-    buttons.get(app.chosen).scrollIntoView({ block: "nearest" });
+    reveal();
+  }
+
+  function reveal() {
+    scroller.scrollTop = graph.querySelector("[aria-pressed=true]").offsetTop - 0.8 * scroller.clientHeight;
   }
 
   const proven = [...nodes.keys()].filter((name) => !nodes.get(name).unproven);
   const newest = proven.findLast((name) => nodes.get(name).fresh) ?? proven.at(-1) ?? [...nodes.keys()][0];
   choose(nodes.has(app.chosen) ? app.chosen : newest);
   new ResizeObserver(drawEdges).observe(graph);
+  const scroller = h("div.scroller", {}, graph);
+  requestAnimationFrame(reveal);
   return h("div.explorer", {},
     h("div.row", {},
       h("p.muted", { style: "flex: 1 1 16rem" }, caption),
       h("input", { type: "search", placeholder: "Find", "aria-label": "Find", size: 14, oninput: search })),
-    h("div.scroller", {}, graph),
+    scroller,
     card);
 }

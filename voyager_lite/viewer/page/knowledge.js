@@ -21,7 +21,7 @@ export async function tree(app) {
     fresh: held.get(name) === app.iteration,
     unproven: !held.has(name) && !found.some((fact) => fact.works),
   }]));
-  const caption = `What the agent believes makes what. It has held ${held.size}; the faint ones it has only heard of.`;
+  const caption = "What the agent believes makes what. Faint items are only hinted at.";
   return explorer(app, caption, nodes, (name) => [
     h("div.row", {}, h("h3", {}, icon(name), " ", spaced(name)),
       held.has(name) && app.link(held.get(name), `first held in iteration ${held.get(name)}`)),

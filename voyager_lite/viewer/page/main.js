@@ -105,6 +105,7 @@ async function open(panel, chosen = null) {
 }
 
 async function showPanel() {
+  if (!app.step) return;
   const { panel, iteration } = app;
   const parts = await PANELS.get(panel)[1](app);
   if (panel !== app.panel || iteration !== app.iteration) return;
@@ -117,7 +118,7 @@ async function showPanel() {
 
 function showPosition() {
   Object.assign(byId("iteration"), { max: last(), value: app.iteration });
-  byId("position").textContent = `${number(app.iteration)} of ${number(last())}`;
+  byId("position").textContent = `${app.iteration}/${last()}`;
   const totals = { iterations: app.iteration, items: itemCurve(app.run)[app.iteration] };
   totals.skills = app.run.skills[app.iteration];
   fill(byId("totals"), Object.entries(totals).map(([title, count]) =>
@@ -128,9 +129,9 @@ function showRun() {
   const { rules, seed, hints, coder, ended } = app.run.status;
   const live = !ended && !exported;
   byId("about").textContent = `${rules} · seed ${seed} · ${hints} hints · coder: ${coder}`;
-  Object.assign(byId("state"), { textContent: live ? "Open" : "Stopped", title: ended, hidden: exported });
+  Object.assign(byId("state"), { textContent: live ? "Live" : "Ended", title: ended, hidden: exported });
   byId("state").className = `badge ${live ? "good" : "muted"}`;
-  byId("follow").hidden = exported || app.run.playable;
+  byId("follow").hidden = !live || app.run.playable;
   drawStrip(app.run);
   showPosition();
 }
@@ -191,7 +192,8 @@ const KEYS = new Map([
 ]);
 
 function onKey(event) {
-  const typing = event.target.matches("textarea, select, summary, #tick, [type=text], [type=search]");
+  const typing = event.target.matches("textarea, [type=text], [type=search]")
+    || (event.target.matches("select, summary, #tick") && /^(Arrow| )/.test(event.key));
   if (typing || event.ctrlKey || event.metaKey || event.altKey || byId("keys").open) return;
   if (!(app.panel === "play" && play.takeKey(event))) {
     if (!KEYS.has(event.key)) return;

@@ -4,7 +4,7 @@ import { art, icon, stamp } from "art";
 import { Chart, UNSEEN } from "chart";
 import { byId, fill, h, number, spaced } from "dom";
 
-const MAP_SPAN = 400;
+const MAP_SPAN = 110;
 const slider = byId("tick");
 
 let start; // the explored map before the film

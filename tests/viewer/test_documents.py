@@ -1,0 +1,78 @@
+import random
+
+import pytest
+from PIL import Image
+
+import voyager_lite as vl
+from voyager_lite.cli import main
+from voyager_lite.viewer import film
+from voyager_lite.viewer.documents import Documents
+
+
+def test_each_film_starts_where_the_last_ended_and_ends_as_journalled(finished):
+    documents = Documents(finished)
+    previous = documents.get("step/0")["film"][-1]
+    with vl.Journal(finished) as journal:
+        for entry in journal.entries():
+            frames = documents.get(f"step/{entry.attempt.iteration}")["film"]
+            after = entry.attempt.outcome.after
+            counts = [frame["counts"] for frame in frames if "counts" in frame][-1]
+            assert frames[0]["blocks"] == previous["blocks"]
+            assert [frame["tick"] for frame in frames] == [*range(previous["tick"], after.tick + 1)]
+            assert counts == {"health": 9, **after.inventory}
+            previous = frames[-1]
+    assert documents.get("run")["skills"] == [0, 1, 1, 2, 2, 2, 3]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_map_holds_the_tiles_that_were_seen_and_no_others(seed):
+    world, seen = vl.World(seed=seed), {}
+    for frame in film.film(world, random.Random(seed).choices([1, 1, 2, 3, 3, 4], k=150)):
+        for n, block in enumerate(frame["blocks"]):
+            seen[frame["x"] + n % 11 - 5, frame["y"] + n // 11 - 5] = block
+    explored = film.explored(world)
+    side = explored["side"]
+    assert seen == {
+        (column * side + n % side, row * side + n // side): block
+        for column, row, _, blocks in explored["chunks"]
+        for n, block in enumerate(blocks)
+        if block >= 0
+    }
+
+
+def test_a_very_long_attempt_is_filmed_in_few_frames(glade_rules):
+    frames = film.film(vl.World(glade_rules), [0] * 25_001)
+    assert len(frames) <= film.MOST_FRAMES + 2
+    assert frames[-1]["tick"] == 25_001
+
+
+def view(*arguments):
+    with pytest.raises(SystemExit) as ending:
+        main(["view", *map(str, arguments)])
+    return ending.value.code
+
+
+def test_a_gif_moves(finished, tmp_path):
+    assert view(finished, "--export", tmp_path / "run.GIF") == 0
+    with Image.open(tmp_path / "run.GIF") as gif:
+        assert gif.n_frames >= 6
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        (["--export", "run.pdf"], "must end in .html or .gif"),
+        (["--export", "run.gif", "--first", "7"], "no iteration 7"),
+        (["--export", "missing/run.html"], "cannot write"),
+        (["--port", "70000"], "cannot serve on port"),
+    ],
+)
+def test_a_bad_option_is_refused_by_name(finished, tmp_path, monkeypatch, capsys, options, cause):
+    monkeypatch.chdir(tmp_path)
+    assert view(finished, *options) == 2
+    assert cause in capsys.readouterr().err
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_world_displays_itself_in_a_notebook():
+    assert vl.World()._repr_png_().startswith(b"\x89PNG")

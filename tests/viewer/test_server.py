@@ -1,0 +1,40 @@
+from http.client import HTTPConnection
+from urllib.parse import urlsplit
+
+from voyager_lite.store import Journal
+
+JSON = {"Content-Type": "application/json"}
+
+
+def status(url, path, headers=None, body=None):
+    connection = HTTPConnection(urlsplit(url).netloc)
+    connection.request("GET" if body is None else "POST", path, body, headers or {})
+    with connection.getresponse() as response:
+        return response.status
+
+
+def test_the_viewer_answers_only_its_own_page_and_takes_no_commands(serve, finished):
+    url = serve("view", finished)
+    assert url.startswith("http://127.0.0.1:")
+    assert status(url, "/data/run", {"Origin": url.rstrip("/")}) == 200
+    for path in ("/", "/data/run"):
+        assert status(url, path, {"Host": f"other.test:{urlsplit(url).port}"}) == 403
+        assert status(url, path, {"Origin": "http://other.test"}) == 403
+        assert status(url, path, {"Origin": "null"}) == 403
+    for path in ("/run.db", "/data/../run.toml", "/data/step/7", "/data/step/" + "9" * 30):
+        assert status(url, path) == 404
+    assert status(url, "/play", JSON, '{"do": "look"}') == 405
+
+
+def test_play_refuses_bad_commands_and_keeps_the_rest_when_stopped(serve, glade_rules, tmp_path):
+    url = serve("play", "--run", tmp_path / "run", "--rules", glade_rules)
+    wait = '{"do": "press", "item": "noop"}'
+    assert status(url, "/play", JSON | {"Origin": "http://other.test"}, wait) == 403
+    assert status(url, "/play", {"Content-Type": "text/plain"}, wait) == 403
+    assert status(url, "/play", JSON | {"Content-Length": str(10**8)}, "") == 400
+    for body in ("", "[" * 5000, '{"do": "observe"}', '{"do": "press", "item": "make_pick"}'):
+        assert status(url, "/play", JSON, body) == 400
+    assert status(url, "/play", JSON, wait) == 200
+    serve.stop()
+    with Journal(tmp_path / "run") as journal:
+        assert journal.actions() == [0]
