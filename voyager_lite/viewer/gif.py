@@ -68,8 +68,8 @@ def _story(heading: str, earlier: Entry, entry: Entry, ended: bool, height: int)
 
     write(12, heading, _MUTED)
     write(31, str(attempt.task.goal).replace("_", " "), _INK, 22)
-    lines = marked_lines(earlier.attempt, attempt)[-((height - 130) // _LINE) :]
-    for number, (mark, line) in enumerate(lines):
+    lines = [(mark, line) for mark, line in marked_lines(earlier.attempt, attempt) if line]
+    for number, (mark, line) in enumerate(lines[-((height - 130) // _LINE) :]):
         y, depth = 68 + number * _LINE, len(line) - len(line.lstrip())
         write(y, mark, _MARKS[mark], x=6)
         write(y, line, _MUTED if '"""' in line else _MARKS[mark], x=_MARGIN + 5 * depth)

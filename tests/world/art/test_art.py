@@ -30,7 +30,7 @@ def test_every_shape_is_a_rectangle_of_known_letters():
         assert (pixels[..., 3] == 1).sum() == len("".join(rows).replace(".", "")), name
 
 
-@pytest.mark.parametrize("name", ["overworld"])
+@pytest.mark.parametrize("name", ["overworld", "crafter"])
 def test_built_in_rulebooks_name_only_shapes_that_exist(name):
     book = load_rules(name).book
     entries = [*book.items.values(), *book.blocks.values(), *book.creatures.values()]

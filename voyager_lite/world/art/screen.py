@@ -33,7 +33,7 @@ def _count(text: str, side: int) -> Array:
     """An overlay with white figures in its lower right corner."""
     font = np.array([[mark == "#" for mark in f" {row}"] for row in _FONT.strip().splitlines()])
     ink = np.hstack([font[:, 4 * _LETTERS.index(letter) :][:, :4] for letter in text])
-    scale = max(1, side // (SIDE + 4))
+    scale = max(1, side // SIDE)
     ink = ink.repeat(scale, axis=0).repeat(scale, axis=1)[:, -side:]
     overlay = np.zeros((side, side, 4), np.uint8)
     overlay[-len(ink) :, -ink.shape[1] :] = np.where(ink[..., None], 255, (0, 0, 0, 110))
