@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from voyager_lite.api import Run as Run
     from voyager_lite.api import learn as learn
     from voyager_lite.api import resume as resume
+    from voyager_lite.api import solve as solve
     from voyager_lite.errors import ActionFailed as ActionFailed
     from voyager_lite.errors import BadInput as BadInput
     from voyager_lite.errors import Stopped as Stopped
@@ -30,7 +31,7 @@ if TYPE_CHECKING:
     from voyager_lite.world import World as World
 
 _EXPORTS = {
-    "api": "Run learn resume",
+    "api": "Run learn resume solve",
     "errors": "ActionFailed BadInput Stopped",
     "records": "Attempt Event Goal Observation Outcome Program Task Verdict",
     "roles": "Situation",

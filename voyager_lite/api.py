@@ -4,7 +4,7 @@ import platform
 import secrets
 import time
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass, field
 from importlib.metadata import version
@@ -12,6 +12,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from voyager_lite import jobs
 from voyager_lite.agent.edits import take_in_edits
 from voyager_lite.agent.gate import Gate
 from voyager_lite.agent.loop import Agent, Watcher
@@ -29,6 +30,7 @@ from voyager_lite.store.writer import Store, create
 from voyager_lite.world import Rules, World, load_rules
 from voyager_lite.world.rules.load import to_toml
 from voyager_lite.world.rules.schema import Rulebook
+from voyager_lite.world.rules.vocabulary import vocabulary_of
 
 AnyPath = str | PathLike[str]
 
@@ -69,6 +71,7 @@ def learn(
     coder: str | Coder | None = None,
     critic: str | Critic | None = None,
     watch: Watcher | None = None,
+    shifts: int | None = None,
     **settings: Any,
 ) -> Run:
     """Learn in the folder `run`, or in a new one under runs/. A run that is there is resumed.
@@ -84,8 +87,24 @@ def learn(
         settings["critic"], critic = critic, None
     wanted = settle(config, **settings)
     folder = new_folder() if run is None else Path(run)
+    jobs.check_shifts(shifts, wanted)
     with opened(folder, wanted, curriculum, coder, critic) as agent:
-        return _work(agent, watch)
+        return _work(agent, watch, shifts)
+
+
+def solve(*goals: str | Sequence[str], **options: Any) -> Run:
+    """Work until some goals, or those in the file `brief`, are met. It takes `learn`'s options.
+
+    `Run.solved` tells whether they were, and `Run.obstacle` what blocks them if not. After
+    `shifts` shifts, an unfinished job raises `Stopped`.
+    """
+    given = (*goals, options.pop("goals", ()))
+    listed = [goal for each in given for goal in ([each] if isinstance(each, str) else each)]
+    options |= {"goals": listed} if listed else {}
+    config = options.get("config")
+    if not (listed or options.get("brief") or (config and read_settings(Path(config)).is_a_job)):
+        raise BadInput("there is nothing to solve: give goals, or a brief")
+    return learn(**options)
 
 
 def opened(
@@ -98,10 +117,13 @@ def opened(
     """The agent of a run, new or resumed, ready for its next iteration."""
     own = _OwnRoles(curriculum, coder, critic)
     rules = load_rules(wanted.rules)
+    vocabulary = vocabulary_of(rules.book)
+    wanted, files = jobs.prepare(wanted, vocabulary)
+    files |= copies(wanted, vocabulary)
     if (folder / database.NAME).exists():
-        _refuse_other_start(folder, wanted, rules)
+        _refuse_other_start(folder, wanted, rules, files)
     else:
-        _start(folder, wanted, rules, own)
+        _start(folder, wanted, rules, own, files)
     return _open(folder, {name: getattr(wanted, name) for name in BUDGETS}, own, rules)
 
 
@@ -112,11 +134,13 @@ def resume(
     coder: Coder | None = None,
     critic: Critic | None = None,
     watch: Watcher | None = None,
+    shifts: int | None = None,
     **budgets: Any,
 ) -> Run:
     """Go on with a run, to `iterations` in all. Roles of your own must be passed in again."""
     with _open(Path(run), budgets, _OwnRoles(curriculum, coder, critic)) as agent:
-        return _work(agent, watch)
+        jobs.check_shifts(shifts, agent.store.settings)
+        return _work(agent, watch, shifts)
 
 
 def try_program(file: AnyPath, **settings: Any) -> Outcome:
@@ -147,9 +171,11 @@ def new_folder() -> Path:
     return Path("runs", f"{time.strftime('%Y%m%d-%H%M%S')}-{secrets.token_hex(2)}")
 
 
-def _start(folder: Path, settings: Settings, rules: Rules, own: _OwnRoles) -> None:
+def _start(
+    folder: Path, settings: Settings, rules: Rules, own: _OwnRoles, files: dict[str, str]
+) -> None:
     """Check every input, and only then make the folder."""
-    files = copies(settings)
+    jobs.check_folder(folder, settings)
     check_models(settings)
     knowledge = gather(settings.library)
     world = World(rules, settings.seed, hints=settings.hints)
@@ -197,8 +223,10 @@ def _open(
             raise
 
 
-def _work(agent: Agent, watch: Watcher | None) -> Run:
+def _work(agent: Agent, watch: Watcher | None, shifts: int | None) -> Run:
     agent.watch, store = watch, agent.store
+    if agent.job:
+        agent.job.start(agent.situation(), shifts)
     store.report(agent.run())
     return Run(**vars(store.status), folder=store.folder)
 
@@ -210,19 +238,25 @@ def _wire(store: Store, stage: Stage, own: _OwnRoles) -> Agent:
         raise database.damaged(
             store.folder, "its actions do not lead to the world that it recorded"
         )
-    cast = Cast(store)
+    cast = Cast(store, vocabulary_of(stage.rules.book))
     gate = Gate(stage, own.critic or cast.gate_critic(), rehearses=store.settings.gate)
     curriculum, coder = own.curriculum or cast.curriculum(), own.coder or cast.coder()
-    return Agent(store, life, curriculum, coder, own.critic or cast.critic(), gate)
+    agent = Agent(store, life, curriculum, coder, own.critic or cast.critic(), gate)
+    if store.settings.is_a_job:
+        agent.job = jobs.job(cast, gate)
+        agent.curriculum = jobs.curriculum(cast, own.curriculum, coder)
+    return agent
 
 
-def _refuse_other_start(folder: Path, settings: Settings, rules: Rules) -> None:
+def _refuse_other_start(
+    folder: Path, settings: Settings, rules: Rules, files: dict[str, str]
+) -> None:
     """Repeating a command resumes its run only if it, and the files that it names, are the same."""
     with Journal(folder) as journal:
         journal.settings().continued_as(settings)
         if journal.rulebook() != to_toml(rules.book):
             raise BadInput(f"the rules in {settings.rules} have changed since the run was started")
-        for name, text in copies(settings).items():
+        for name, text in files.items():
             if journal.file(name) != text:
                 raise BadInput(f"the file given for {name} differs from the run's copy")
 

@@ -6,6 +6,7 @@ from functools import cached_property
 from pathlib import Path
 
 from voyager_lite.agent.critic import StateCritic
+from voyager_lite.briefs import Vocabulary, read_brief, read_text
 from voyager_lite.curriculum import Frontier, RandomOrder, TaskList
 from voyager_lite.errors import BadInput
 from voyager_lite.learner import Learner
@@ -34,6 +35,7 @@ class Cast:
     """The roles that an open run's settings call for."""
 
     store: Store
+    vocabulary: Vocabulary
 
     @cached_property
     def models(self) -> Models:
@@ -49,20 +51,21 @@ class Cast:
         )
         return Models(self.store, prompts)
 
-    def curriculum(self) -> Curriculum:
+    def curriculum(self, pursued: tuple[str, ...] = ()) -> Curriculum:
         settings = self.store.settings
         match tidy(settings.curriculum):
             case "frontier":
-                return Frontier()
+                return Frontier(pursued)
             case "random":
                 return RandomOrder()
             case "one_goal":
                 return OneGoal()
             case "model" | "human":
-                return ModelCurriculum(self.models, settings.without)
+                return ModelCurriculum(self.models, settings.without, pursued)
             case "subgoals":
                 return Subgoals(ModelCurriculum(self.models, settings.without), self.store.journal)
-        return TaskList.read(self.store.folder / _task_file(settings))
+        path = self.store.folder / _task_file(settings)
+        return TaskList(read_brief(read_text(path), str(path), self.vocabulary).goals)
 
     def coder(self) -> Coder:
         settings = self.store.settings
@@ -122,22 +125,24 @@ def check_models(settings: Settings) -> None:
             )
 
 
-def copies(settings: Settings) -> dict[str, str]:
+def copies(settings: Settings, vocabulary: Vocabulary) -> dict[str, str]:
     """The run's own copies of its task list and its prompts, with which it can be moved."""
     overrides = read_overrides(Path(settings.prompts)) if settings.prompts else {}
-    return {f"{PROMPTS}/{name}": text for name, text in overrides.items()} | _task_copy(settings)
+    prompts = {f"{PROMPTS}/{name}": text for name, text in overrides.items()}
+    return prompts | _task_copy(settings, vocabulary)
 
 
 def _task_file(settings: Settings) -> str:
     return f"tasks{Path(settings.curriculum).suffix}"
 
 
-def _task_copy(settings: Settings) -> dict[str, str]:
+def _task_copy(settings: Settings, vocabulary: Vocabulary) -> dict[str, str]:
     if tidy(settings.curriculum) in CURRICULA:
         return {}
     path = Path(settings.curriculum)
     if not path.is_file():
         hint = suggestion(settings.curriculum, CURRICULA)
         raise BadInput(f"the curriculum {path} is not {', '.join(CURRICULA)} or a file.{hint}")
-    TaskList.read(path)
-    return {_task_file(settings): path.read_text(encoding="utf-8-sig")}
+    text = read_text(path)
+    read_brief(text, str(path), vocabulary)
+    return {_task_file(settings): text}

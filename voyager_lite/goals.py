@@ -8,25 +8,54 @@ from voyager_lite.records import Goal, GoalVerb
 
 _SYNONYMS = {
     "get": "craft smelt make obtain collect gather cook",
+    "hold": "have",
     "mine": "chop",
-    "attack": "kill defeat",
+    "attack": "kill defeat slay",
     "equip": "wear",
+    "reach": "visit",
 }
 #: Each word that can start a goal, and the verb that it stands for.
 VERBS = {verb: verb for verb in get_args(GoalVerb) if verb != "other"} | {
     word: verb for verb, words in _SYNONYMS.items() for word in words.split()
 }
-_LINE = re.compile(
-    r"(?:[-*]\s+|\d+[.)]\s+)?(\w+)\s*(?:(\d{1,4})x?\s+|(?:an?|the)\s+)?([\w :-]*?)\.?", re.I
-)
+_NUMBERS = "one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
+LONGEST_LINE = 200
+BULLET = re.compile(r"\s*(?:[-*+•\N{EN DASH}]\s*(?:\[.\]\s*)?|\d+[.)]\s+)")
+_TRAVEL = re.compile(r"^(?:go|get|travel|walk|dig)(?: down)? to ")
+_ARTICLE = r"(?:(?:an?|the|some) )?"
+_COUNT_FIRST = re.compile(rf"x?(?P<count>\d{{1,6}}|{'|'.join(_NUMBERS)})(?: ?x)? (?P<name>.+)")
+_COUNT_LAST = re.compile(r"(?P<name>.+?)(?: x ?| ?\(x?|: )(?P<count>\d{1,6})\)?")
+_NAME = re.compile(rf"{_ARTICLE}(?:([\w :-]+) on {_ARTICLE})?([\w :-]*)")
 
 
-def parse_goal(line: str) -> Goal | None:
-    """The goal in a line that has a verb, a count and a name; None for any other line."""
-    parts = _LINE.fullmatch(line[:200])
-    verb = VERBS.get(parts[1].lower()) if parts else None
-    if not parts or not verb or not (parts[3] or verb == "sleep"):
+def plain(line: str) -> str:
+    """A line without its bullet, emphasis, remark and closing stop."""
+    bullet = BULLET.match(line)
+    text = re.sub(r"[*`\"]|\s#.*", "", line[bullet.end() if bullet else 0 :])
+    return " ".join(text.replace("\N{MULTIPLICATION SIGN}", " x ").split()).rstrip(".,;!")
+
+
+def parse_goal(line: str, default: GoalVerb | None = None) -> Goal | None:
+    """The goal in a line that has a verb, a count and a name; None for any other line.
+
+    The count can be left out, and so can the verb if there is a `default`.
+    """
+    if len(line) > LONGEST_LINE:
         return None
-    item, _, name = parts[3].lower().rpartition(" on ")
-    count = max(1, int(parts[2] or 1))
-    return Goal(cast(GoalVerb, verb), names.tidy(name), count, names.tidy(item))
+    text = _TRAVEL.sub("reach ", plain(line).lower())
+    first, _, rest = text.partition(" ")
+    verb, text = (VERBS[first], rest) if first in VERBS else (default, text)
+    count = 1
+    if counted := _COUNT_FIRST.fullmatch(text) or _COUNT_LAST.fullmatch(text):
+        text, told = counted["name"], counted["count"]
+        count = int(told) if told.isdecimal() else _NUMBERS.index(told) + 1
+    parts = _NAME.fullmatch(text)
+    if not (parts and verb and count and (text or verb == "sleep")):
+        return None
+    item, name = (parts[1] or "", parts[2]) if verb == "use" else ("", _bare(text))
+    name = re.sub(r"^(?:depth|level|layer)_?(?=\d)", "layer_", names.tidy(name))
+    return Goal(cast(GoalVerb, verb), name, count, names.tidy(item))
+
+
+def _bare(name: str) -> str:
+    return re.sub(f"^{_ARTICLE}", "", name)

@@ -26,9 +26,9 @@ def match(typed: str, known: Collection[str]) -> str | None:
     return next((form for form in forms if form in known), None)
 
 
-def suggestion(typed: str, known: Collection[str]) -> str:
+def suggestion(typed: str, known: Collection[str], likeness: float = 0.6) -> str:
     """A sentence that offers the nearest known name, with a leading space; or nothing."""
-    close = difflib.get_close_matches(tidy(typed)[:100], sorted(known), n=1)
+    close = difflib.get_close_matches(tidy(typed)[:100], sorted(known), n=1, cutoff=likeness)
     return f" Did you mean {close[0]}?" if close else ""
 
 

@@ -9,8 +9,9 @@ from typing import Literal
 HintLevel = Literal["book", "feedback", "opaque"]
 Role = Literal["input", "fuel", "tool", "station", "target"]
 GoalVerb = Literal[
-    "get", "hold", "mine", "attack", "use", "place", "eat", "equip", "sleep", "reach", "other"
-]
+    "get", "hold", "mine", "attack", "use", "place", "eat", "equip", "sleep", "reach", "build",
+    "other",
+]  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -86,6 +87,8 @@ class Observation:
     #: For each item that has been held, in order of id: what it helps to make.
     hints: dict[str, tuple[Hint, ...]] = field(default_factory=dict)
     achievements: dict[str, bool] = field(default_factory=dict)
+    #: The blocks in view, by row from the north-west. Like hints, programs do not get them.
+    tiles: tuple[tuple[str, ...], ...] = ()
 
     def __str__(self) -> str:
         """The player's state and view as text. Hints and past sightings are left to the caller."""
@@ -161,6 +164,8 @@ class Goal:
     name: str = ""
     count: int = 1
     item: str = ""
+    #: What `build` is to set up: block names by row from the north-west, with "" for any tile.
+    blueprint: tuple[tuple[str, ...], ...] = ()
 
     @property
     def key(self) -> str:
@@ -185,6 +190,41 @@ class Task:
     context: str = ""
     #: Why there is no goal, when a curriculum's replies held none. It costs one iteration.
     fault: str = ""
+    #: The id of the feature that it is to make pass, if any.
+    feature: str = ""
+
+
+@dataclass(frozen=True)
+class Feature:
+    """One part of a job. The first five fields are in `feature-list.json`."""
+
+    id: str
+    description: str
+    goal: Goal
+    depends_on: tuple[str, ...] = ()
+    passes: bool = False
+    #: Whether the user asked for it. The others are prerequisites that the agent found.
+    asked: bool = True
+    #: Items that would do as well as the goal's own.
+    or_else: tuple[str, ...] = ()
+    #: How much of the goal's count the world has shown.
+    done: int = 0
+    #: The skill that was last replayed for it, and a hash of all that the replay depended on.
+    skill: str = ""
+    proof: str = ""
+    #: Tasks in a row that got it no further, the iteration until which it rests, and why.
+    setbacks: int = 0
+    wakes: int = 0
+    note: str = ""
+
+    @property
+    def goals(self) -> tuple[Goal, ...]:
+        """The goals of which any one will do."""
+        return (self.goal, *(Goal(self.goal.verb, name) for name in self.or_else))
+
+    @property
+    def is_met(self) -> bool:
+        return self.done >= self.goal.count
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ from typing import Protocol
 from voyager_lite.memory import Facts
 from voyager_lite.records import (
     Attempt,
+    Feature,
     Goal,
     Observation,
     Outcome,
@@ -31,6 +32,8 @@ class Knowledge:
     library: Library = field(default_factory=Library)
     #: By goal key.
     tasks: dict[str, TaskRecord] = field(default_factory=dict)
+    #: The job's features by id, in a run of `solve`.
+    features: dict[str, Feature] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

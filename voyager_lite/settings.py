@@ -30,6 +30,12 @@ def _listed(value: object) -> object:
     return [value] if isinstance(value, str | PathLike) else value
 
 
+def _few(goals: tuple[str, ...]) -> tuple[str, ...]:
+    if len(tomli_w.dumps({"goals": goals}).encode()) > MAX_CONFIG_BYTES // 2:
+        raise ValueError("so many belong in a brief")
+    return goals
+
+
 def _address(url: str) -> str:
     parts = urlsplit(url)
     if parts.scheme not in ("http", "https") or not parts.hostname:
@@ -72,6 +78,9 @@ class Settings(BaseModel):
     critic: Annotated[Literal["auto", "built_in", "model", "human", "no_error", "none"], Tidied] = (
         "auto"
     )
+    #: What `solve` is to bring about: goals in words, or a file of them.
+    goals: Annotated[tuple[str, ...], BeforeValidator(_listed), AfterValidator(_few)] = ()
+    brief: NameOrPath = ""
     #: Run folders or exports whose skills and facts the run starts with.
     library: Annotated[tuple[NameOrPath, ...], BeforeValidator(_listed)] = ()
     #: Attempts at one task.
@@ -111,6 +120,10 @@ class Settings(BaseModel):
     #: A run with a model stops after this many iterations with no new item or skill. 0 is never.
     stall: int = Field(default=20, ge=0, lt=2**63)
 
+    @property
+    def is_a_job(self) -> bool:
+        return bool(self.goals or self.brief)
+
     def model_for(self, role: str) -> str:
         """The name of a role's model, or "" if it has none."""
         if tidy(getattr(self, role, "")) == HUMAN:
@@ -133,7 +146,7 @@ class Settings(BaseModel):
 
     def changed(self, **values: Any) -> "Settings":
         """A validated copy with other values."""
-        return _validated(self.model_dump() | values)
+        return _validated(self.model_dump(exclude_unset=True) | values)
 
     def continued_as(self, wanted: "Settings") -> "Settings":
         """`wanted`, if a run begun with these settings can go on with it."""
@@ -181,6 +194,7 @@ def anchored(settings: Settings, folder: Path) -> Settings:
     return settings.changed(
         rules=file(settings.rules),
         curriculum=file(settings.curriculum),
+        brief=str((folder / settings.brief).resolve()) if settings.brief else "",
         library=[directory(name) for name in settings.library],
         prompts=directory(settings.prompts),
         replay=directory(settings.replay),

@@ -1,6 +1,6 @@
 """The built-in critic, which judges by the change in the world and never by the program."""
 
-from voyager_lite.records import Goal, Outcome, Task, Verdict
+from voyager_lite.records import Goal, Observation, Outcome, Task, Verdict
 from voyager_lite.roles import Situation
 
 
@@ -22,6 +22,8 @@ def progress(goal: Goal, outcome: Outcome) -> int:
     deeds = [event for event in outcome.events if not event.refusal]
     if goal.verb == "hold":
         return after.inventory.get(goal.name, 0)
+    if goal.verb == "build":
+        return any(event.verb == "place" for event in deeds) and stands(goal.blueprint, after)
     if goal.verb == "get":
         if goal.name in after.meters or goal.name in after.achievements:
             # Meters also fall with time, so their net change would hide a meal.
@@ -38,8 +40,19 @@ def progress(goal: Goal, outcome: Outcome) -> int:
     )
 
 
+def stands(blueprint: tuple[tuple[str, ...], ...], observation: Observation) -> bool:
+    """Whether a structure is in view, whole and the same way up as it is drawn."""
+    seen = {(x, y): name for y, row in enumerate(observation.tiles) for x, name in enumerate(row)}
+    parts = [(x, y, name) for y, row in enumerate(blueprint) for x, name in enumerate(row) if name]
+    return any(
+        all(seen.get((left + x, top + y)) == name for x, y, name in parts) for left, top in seen
+    )
+
+
 def _shortfall(goal: Goal, outcome: Outcome) -> str:
     after, done = outcome.after, progress(goal, outcome)
+    if goal.verb == "build":
+        return f"No newly built {goal.name} stands whole in view."
     if goal.verb == "reach":
         return f"Did not reach {goal.name}: ended on layer_{after.layer}, in {after.biome}."
     if goal.verb == "hold":

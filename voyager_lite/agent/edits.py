@@ -6,13 +6,16 @@ from dataclasses import replace
 from pathlib import Path
 
 from voyager_lite.agent.gate import Gate
+from voyager_lite.briefs import Vocabulary
 from voyager_lite.errors import BadInput
-from voyager_lite.records import Origin
+from voyager_lite.records import Feature, Origin
 from voyager_lite.roles import Situation
 from voyager_lite.settings import read_settings
 from voyager_lite.skills_lib import read_skill, skill_files
+from voyager_lite.store import feature_file
+from voyager_lite.store.feature_file import FEATURES
 from voyager_lite.store.files import Edit
-from voyager_lite.store.reports import FEATURES, PROGRESS
+from voyager_lite.store.reports import PROGRESS
 from voyager_lite.store.writer import RULES, SETTINGS, Store
 
 #: Files whose meaning cannot be changed, though their layout can, and why.
@@ -29,6 +32,10 @@ def take_in_edits(edits: list[Edit], store: Store, gate: Gate, situation: Situat
     for edit in edits:
         if edit.name.startswith("skills/"):
             skills.setdefault(store.folder.joinpath(*edit.name.split("/")[:2]), []).append(edit)
+        elif edit.name == FEATURES and store.status.features:
+            continue  # the job takes it in between tasks
+        elif edit.name.startswith("brief."):
+            raise edit.refused(f"the brief is read only once; change {FEATURES} instead")
         elif edit.name == SETTINGS:
             _take_in_settings(store, edit)
         else:
@@ -37,6 +44,16 @@ def take_in_edits(edits: list[Edit], store: Store, gate: Gate, situation: Situat
             store.take_in([edit])
     for folder, its_edits in skills.items():
         _take_in_skill(folder, its_edits, store, gate, situation)
+
+
+def read_features(edit: Edit, store: Store, vocabulary: Vocabulary) -> dict[str, Feature]:
+    """A job's features as the user has edited them."""
+    try:
+        return feature_file.parse(edit.text, store.knowledge.features, vocabulary)
+    except json.JSONDecodeError as error:
+        raise edit.refused(f"it does not parse: {error.msg}", error.lineno) from None
+    except (ValueError, RecursionError) as error:
+        raise edit.refused(str(error)) from None
 
 
 def _take_in_settings(store: Store, edit: Edit) -> None:

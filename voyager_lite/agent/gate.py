@@ -67,6 +67,12 @@ class Gate:
         library.add(replace(skill, calls=tuple(sorted(own.calls.union(skill.calls)))))
         return Ruling(skill.name, True, "it passed", rehearsals)
 
+    def replay(self, skill: Skill, situation: Situation) -> Ruling:
+        """Whether a skill of the library still passes. The library is left as it is."""
+        trial = self._try(skill, {}, situation) if self.rehearses else _Trial()
+        reason = f"it failed: {trial.failures[-1]}" if trial.failed else "it passed"
+        return Ruling(skill.name, not trial.failed, reason, trial.rehearsals)
+
     def _try(self, skill: Skill, change: Mapping[str, Skill], situation: Situation) -> _Trial:
         # The same worlds for every version of a skill, so that versions are compared fairly.
         seeds = random.Random(f"{situation.seed}/gate/{skill.name}")

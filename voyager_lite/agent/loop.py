@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 from voyager_lite.agent.gate import Gate
+from voyager_lite.agent.job import Job
 from voyager_lite.agent.offers import offers
 from voyager_lite.agent.stage import Life
 from voyager_lite.errors import Stopped
@@ -34,6 +35,8 @@ class Agent:
     critic: Critic
     gate: Gate
     watch: Watcher | None = None
+    #: In a run of `solve`, it verifies the features between tasks and says when all is done.
+    job: Job | None = None
     #: The failed rounds at the current task.
     rounds: tuple[Attempt, ...] = field(init=False)
 
@@ -44,7 +47,7 @@ class Agent:
 
     def run(self) -> Ending:
         """Learn until there is a reason to end, and return it. An early stop raises `Stopped`."""
-        while self._within_budgets():
+        while not (ending := self._verify()) and self._within_budgets():
             situation = self.situation()
             task = self.rounds[0].task if self.rounds else self.curriculum.propose(situation)
             if task is None:
@@ -62,7 +65,7 @@ class Agent:
                 self._iterate(
                     task, program or Program("", fault="no program was written"), situation
                 )
-        return Ending.ITERATIONS_DONE
+        return ending or Ending.ITERATIONS_DONE
 
     def situation(self) -> Situation:
         store = self.store
@@ -70,6 +73,9 @@ class Agent:
         return Situation(
             store.settings.seed, iteration, self.life.observation, store.knowledge, self.rounds
         )
+
+    def _verify(self) -> Ending | None:
+        return self.job.between_tasks(self.situation()) if self.job and not self.rounds else None
 
     def _within_budgets(self) -> bool:
         status, settings = self.store.status, self.store.settings
@@ -145,4 +151,4 @@ class Agent:
 
 def _brief(observation: Observation) -> Observation:
     """Without the parts that grow with the run."""
-    return replace(observation, hints={}, marks={}, seen=())
+    return replace(observation, hints={}, marks={}, seen=(), tiles=())

@@ -8,8 +8,9 @@ from pathlib import Path
 
 from typer import echo
 
+from voyager_lite.cli.tree import feature_tree
 from voyager_lite.errors import BadInput, Stopped
-from voyager_lite.records import Task
+from voyager_lite.records import Feature, Task
 from voyager_lite.store import Ending, Journal, Status
 
 NEWEST_ITEMS = 8
@@ -38,9 +39,10 @@ def watched(folder: Path) -> Iterator[Callable[[Status, Task], None]]:
                 )
             )
         goal = " ".join(str(task.goal).split())
+        job = f"{status.passing}/{status.features} features, " * bool(status.features)
         spent = f", {_spending(status)}" if status.model_calls else ""
         bar.set_postfix_str(
-            f"{len(status.items)} items, {status.skills} skills{spent}: {goal}", False
+            f"{job}{len(status.items)} items, {status.skills} skills{spent}: {goal}", False
         )
         bar.update(status.iterations - bar.n)
 
@@ -77,12 +79,14 @@ def summary(journal: Journal) -> str:
     newest = ", ".join(status.items[::-1][:NEWEST_ITEMS])
     ticks = f"{status.ticks:,} ticks, and {status.rehearsal_ticks:,} in rehearsals"
     steps = [f"voyager-lite skills list {folder}"] if status.skills else []
+    features = journal.shelf("features", Feature) if status.features else {}
+    steps += [f"git -C {folder} log"] * bool(features)
     if status.ended == Ending.ITERATIONS_DONE:
         steps.append(f"voyager-lite resume {folder} --iterations {2 * status.iterations or 160}")
     elif status.ended == Ending.TICKS_SPENT:
         spent = status.ticks + status.rehearsal_ticks
         steps.append(f"voyager-lite resume {folder} --max-ticks {2 * spent or 100_000}")
-    elif status.ended != Ending.NOTHING_LEFT:
+    elif status.ended not in (Ending.NOTHING_LEFT, Ending.SOLVED):
         steps.append(f"voyager-lite resume {folder}")
     rows = {
         "Run": str(journal.folder),
@@ -95,6 +99,8 @@ def summary(journal: Journal) -> str:
         "Skills": f"{status.skills} ({status.skills_calling_skills} call other skills)",
         "Model": f"{status.model_calls} calls, {_spending(status)}" if status.model_calls else "",
         "Verdicts": _verdicts(status) if status.model_verdicts else "",
+        "Features": feature_tree(features),
+        "Blocked by": textwrap.fill(status.obstacle, 80),
         "Digest": status.digest,
         "Next": "\n".join(steps),
     }

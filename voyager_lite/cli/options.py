@@ -10,6 +10,9 @@ NewRun = Annotated[
     Path | None, Option(metavar="DIR", help="The run folder.  [default: a new one in runs/]")
 ]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
+Shifts = Annotated[
+    int | None, Option(metavar="N", help="Stop a job after N shifts, with status 3 if unfinished.")
+]
 Seed = Annotated[int | None, Option(metavar="N", help="The world's seed.  [default: 0]")]
 Rules = Annotated[
     str | None, Option(metavar="NAME|FILE", help="The rulebook.  [default: overworld]")
@@ -40,7 +43,21 @@ Stall = Annotated[
     int | None,
     Option(metavar="N", help="Stop a model after N iterations with nothing new.  [default: 20]"),
 ]
+Curriculum = Annotated[
+    str | None,
+    Option(
+        metavar="NAME|FILE",
+        help="frontier, model, human, random or a task list.  [default: model or frontier]",
+    ),
+]
+Prompts = Annotated[
+    Path | None, Option(metavar="DIR", help="Templates to use in place of the built-in ones.")
+]
+Replay = Annotated[Path | None, Option(metavar="DIR", help="Take every model reply from this run.")]
+Config = Annotated[
+    Path | None, Option(metavar="FILE", help="Settings in TOML, such as a run.toml.")
+]
 
 
 def given(**options: Any) -> dict[str, Any]:
-    return {name: value for name, value in options.items() if value is not None}
+    return {name: value for name, value in options.items() if value not in (None, ())}

@@ -1,18 +1,23 @@
-"""`learn`, `resume` and `status`."""
+"""`learn`, `solve`, `resume` and `status`. Each option is the API's keyword of the same name."""
 
 import json
+from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
-from typer import Option, Typer, echo
+from typer import Argument, Context, Exit, Option, Typer, echo
 
 from voyager_lite.cli import options
+
+if TYPE_CHECKING:
+    from voyager_lite.store import Status
 
 app = Typer()
 
 
 @app.command()
 def learn(
+    context: Context,
     run: options.NewRun = None,
     seed: options.Seed = None,
     iterations: Annotated[
@@ -20,13 +25,7 @@ def learn(
     ] = None,
     rules: options.Rules = None,
     hints: options.Hints = None,
-    curriculum: Annotated[
-        str | None,
-        Option(
-            metavar="NAME|FILE",
-            help="frontier, model, human, random or a task list.  [default: model or frontier]",
-        ),
-    ] = None,
+    curriculum: options.Curriculum = None,
     library: options.Libraries = None,
     max_ticks: options.MaxTicks = None,
     model: options.Model = None,
@@ -36,52 +35,68 @@ def learn(
     max_tokens: options.MaxTokens = None,
     max_calls: options.MaxCalls = None,
     stall: options.Stall = None,
-    prompts: Annotated[
-        Path | None, Option(metavar="DIR", help="Templates to use in place of the built-in ones.")
-    ] = None,
-    replay: Annotated[
-        Path | None, Option(metavar="DIR", help="Take every model reply from this run.")
-    ] = None,
-    config: Annotated[
-        Path | None, Option(metavar="FILE", help="Settings in TOML, such as a run.toml.")
-    ] = None,
+    prompts: options.Prompts = None,
+    replay: options.Replay = None,
+    config: options.Config = None,
 ) -> None:
     """Let the agent teach itself a world.
 
     Repeating the command with the same --run resumes it.
     """
     from voyager_lite import api
-    from voyager_lite.cli.display import watched
 
-    settings = options.given(
-        seed=seed,
-        iterations=iterations,
-        rules=rules,
-        hints=hints,
-        curriculum=curriculum,
-        library=library,
-        model=model,
-        prompts=prompts,
-        replay=replay,
-        max_ticks=max_ticks,
-        api_base=api_base,
-        timeout=timeout,
-        max_cost=max_cost,
-        max_tokens=max_tokens,
-        max_calls=max_calls,
-        stall=stall,
-    )
-    folder = run or api.new_folder()
-    with watched(folder) as watch:
-        api.learn(folder, config=config, watch=watch, **settings)
+    _work(api.learn, context)
+
+
+@app.command()
+def solve(
+    context: Context,
+    goals: Annotated[
+        list[str] | None,
+        Argument(metavar="GOAL...", help="An item, a creature or a place, with any count."),
+    ] = None,
+    brief: Annotated[
+        Path | None, Option(metavar="FILE", help="The goals as a list, TOML or (by --model) prose.")
+    ] = None,
+    shifts: options.Shifts = None,
+    run: options.NewRun = None,
+    seed: options.Seed = None,
+    iterations: Annotated[
+        int | None, Option(metavar="N", help="Programs to run at most.  [default: 50 a goal]")
+    ] = None,
+    rules: options.Rules = None,
+    hints: options.Hints = None,
+    curriculum: options.Curriculum = None,
+    library: options.Libraries = None,
+    max_ticks: options.MaxTicks = None,
+    model: options.Model = None,
+    api_base: options.ApiBase = None,
+    timeout: options.Timeout = None,
+    max_cost: options.MaxCost = None,
+    max_tokens: options.MaxTokens = None,
+    max_calls: options.MaxCalls = None,
+    stall: options.Stall = None,
+    prompts: options.Prompts = None,
+    replay: options.Replay = None,
+    config: options.Config = None,
+) -> None:
+    """Work until some goals are met, and verified.
+
+    Repeating the command with the same --run resumes it.
+    """
+    from voyager_lite import api
+
+    _work(api.solve, context)
 
 
 @app.command()
 def resume(
-    folder: options.RunFolder,
+    context: Context,
+    run: options.RunFolder,
     iterations: Annotated[
         int | None, Option(metavar="N", help="Iterations in all, counting those done.")
     ] = None,
+    shifts: options.Shifts = None,
     max_ticks: options.MaxTicks = None,
     api_base: options.ApiBase = None,
     timeout: options.Timeout = None,
@@ -92,20 +107,8 @@ def resume(
 ) -> None:
     """Go on with a run from where it stopped."""
     from voyager_lite import api
-    from voyager_lite.cli.display import watched
 
-    budgets = options.given(
-        iterations=iterations,
-        max_ticks=max_ticks,
-        api_base=api_base,
-        timeout=timeout,
-        max_cost=max_cost,
-        max_tokens=max_tokens,
-        max_calls=max_calls,
-        stall=stall,
-    )
-    with watched(folder) as watch:
-        api.resume(folder, watch=watch, **budgets)
+    _work(api.resume, context)
 
 
 @app.command()
@@ -116,3 +119,15 @@ def status(folder: options.RunFolder, as_json: options.Json = False) -> None:
 
     with Journal(folder) as journal:
         echo(json.dumps(vars(journal.status()), indent=2) if as_json else summary(journal))
+
+
+def _work(call: Callable[..., "Status"], context: Context) -> None:
+    from voyager_lite.api import new_folder
+    from voyager_lite.cli.display import watched
+
+    given = options.given(**context.params)
+    folder = Path(given.pop("run", None) or new_folder())
+    with watched(folder) as watch:
+        ended = call(run=folder, watch=watch, **given)
+    if ended.features and not ended.solved:
+        raise Exit(1)

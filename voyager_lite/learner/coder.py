@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from voyager_lite.learner.building import define_building
 from voyager_lite.learner.care import care
 from voyager_lite.learner.writer import Writer, function_name, indented
 from voyager_lite.memory import Beliefs, Fact, beliefs_of
@@ -26,7 +27,9 @@ class Learner:
         writer = Writer(beliefs, knowledge.library, rewrite=_blamed(situation.rounds))
         lines = care(situation.observation, writer)
         held = situation.observation.inventory.get(goal.name, 0)
-        if goal.verb in ("get", "hold") and goal.name in beliefs.ways:
+        if goal.verb == "build":
+            lines.append(f"{define_building(goal, writer)}(bot)")
+        elif goal.verb in ("get", "hold") and goal.name in beliefs.ways:
             total = goal.count + held * (goal.verb == "get")
             lines += writer.fetch((goal.name,), goal.name, str(total))
         else:
@@ -40,6 +43,10 @@ class Learner:
     def distil(self, attempt: Attempt, situation: Situation) -> Iterator[tuple[Goal, Program]]:
         """The deed written out again from what it turned out to take; first, its unnamed steps."""
         beliefs, library = beliefs_of(situation.knowledge.facts), situation.knowledge.library
+        if attempt.task.goal.verb == "build":
+            writer = Writer(beliefs, library)
+            define_building(attempt.task.goal, writer)
+            yield attempt.task.goal, Program(writer.source())
         fact = _deed_for(attempt.task.goal, beliefs)
         if fact is None or not (fact.works or fact.verb == "reach"):
             return

@@ -24,6 +24,8 @@ FIRST_LEADS, MORE_LEADS_A_TASK, MOST_LEADS = 20, 5, 50
 class ModelCurriculum:
     models: Models
     without: tuple[str, ...] = ()
+    #: Items to work toward before all else.
+    pursued: tuple[str, ...] = ()
 
     def propose(self, situation: Situation) -> Task:
         values, complaint = self.view(situation), ""
@@ -56,6 +58,7 @@ class ModelCurriculum:
             "facts": facts,
             "done": done[:MOST_TASKS],
             "failed": failed[:MOST_TASKS],
+            "pursued": self.pursued[:MOST_TASKS],
             "questions": len(done) >= QUESTIONS_FROM,
         }
 

@@ -34,6 +34,12 @@ CREATE TABLE latest (
 -- What each readable file should say. Until `done`, it may still say `previous`.
 CREATE TABLE files (path TEXT PRIMARY KEY, text TEXT NOT NULL, previous TEXT, done INT NOT NULL);
 CREATE INDEX files_to_write ON files (path) WHERE NOT done;
+-- A job's git commits, and the files that each changes; a null text removes one.
+CREATE TABLE commits (
+    number INTEGER PRIMARY KEY, iteration INT NOT NULL, time INT NOT NULL, message TEXT NOT NULL
+);
+CREATE TABLE revisions (path TEXT NOT NULL, number INT NOT NULL, text TEXT, UNIQUE (path, number));
+CREATE INDEX revisions_by_commit ON revisions (number);
 """
 
 

@@ -15,6 +15,8 @@ class Ending(StrEnum):
     ITERATIONS_DONE = "the iterations are done"
     NOTHING_LEFT = "nothing is left to learn"
     TICKS_SPENT = "the budget of ticks is spent"
+    SOLVED = "the job is done"
+    SHIFTS_DONE = "the shifts are done, and the job is not"
     INTERRUPTED = "interrupted"
 
 
@@ -66,6 +68,18 @@ class Reply:
 
 
 @dataclass(frozen=True)
+class Commit:
+    """A git commit of a job, as the journal calls for it."""
+
+    number: int
+    #: The last iteration that it covers.
+    iteration: int
+    #: Seconds since the epoch.
+    time: int
+    message: str
+
+
+@dataclass(frozen=True)
 class Status:
     """Where a run stands, and what it has spent."""
 
@@ -97,6 +111,15 @@ class Status:
     last_passed: bool = False
     #: The failed rounds so far at that task, if it is unfinished.
     open_rounds: int = 0
+    #: Of a job: its features, those that pass, and whether what was asked for is also held.
+    features: int = 0
+    passing: int = 0
+    solved: bool = False
+    #: The feature to work on next, and why it does not pass yet.
+    obstacle: str = ""
+    shifts: int = 0
+    #: The last iteration that the verifier has seen.
+    reviewed: int = 0
     #: Why the run last stopped. Empty while it is running, and after a crash.
     ended: str = ""
     #: A hash of world, knowledge and attempts, with no clock time or path in it.

@@ -16,6 +16,7 @@ from voyager_lite.errors import BadInput
 SCRATCH = ".writing"
 #: An edit can be at most this much longer than what the store wrote.
 MAX_GROWTH = 10_000_000
+_PLAIN, _EXECUTABLE = 0o644, 0o755
 
 
 @dataclass(frozen=True)
@@ -27,15 +28,13 @@ class Edit:
     text: str
     ours: str
 
-    @property
-    def place(self) -> str:
-        """The file, and the first line that differs."""
+    def refused(self, why: str, line: int = 0) -> BadInput:
+        """An error that names the file and a line: by default, the first that differs."""
         pairs = zip_longest(self.text.split("\n"), self.ours.split("\n"))
-        return f"{self.path}, line {next((n for n, (a, b) in enumerate(pairs, 1) if a != b), 1)}"
-
-    def refused(self, why: str) -> BadInput:
+        line = line or next((n for n, (a, b) in enumerate(pairs, 1) if a != b), 1)
         remedy = "Undo the edit, or delete the file to have it written again."
-        return BadInput(f"{self.place}: {why}\n{remedy if self.ours else 'Mend it or remove it.'}")
+        remedy = remedy if self.ours else "Mend it or remove it."
+        return BadInput(f"{self.path}, line {line}: {why}\n{remedy}")
 
 
 class Files:
@@ -71,17 +70,31 @@ class Files:
         with self._db:
             self._db.executemany("UPDATE files SET previous = NULL, done = 1 WHERE path = ?", done)
 
+    def revise(self, number: int) -> None:
+        """Note, inside a transaction, how the files differ from the git commit before `number`."""
+        self._db.execute(
+            "WITH last AS (SELECT path, text, MAX(number) FROM revisions GROUP BY path)"
+            " INSERT INTO revisions SELECT path, ?1, text FROM"
+            " (SELECT path, text FROM files EXCEPT SELECT path, text FROM last)"
+            " UNION ALL SELECT path, ?1, NULL FROM last"
+            " WHERE text NOT NULL AND path NOT IN (SELECT path FROM files)",
+            (number,),
+        )
+
+    def edit_of(self, name: str, ours: str) -> Edit | None:
+        """The user's change to a file that should say `ours`. A missing file is written again."""
+        found = self._read(name, ours)
+        if found is None:
+            self._write(name, ours)
+        if found is None or found == _as_read(ours):
+            return None
+        return Edit(name, self._folder / name, found, ours)
+
     def check(self) -> list[Edit]:
         """Write again each file that is unfinished or missing, and list edits and added skills."""
         self.flush()
-        edits = []
         ours = dict(self._db.execute("SELECT path, text FROM files"))
-        for name, text in ours.items():
-            found = self._read(name, text)
-            if found is None:
-                self._write(name, text)
-            elif found != _as_read(text):
-                edits.append(Edit(name, self._folder / name, found, text))
+        edits = [edit for name, text in ours.items() if (edit := self.edit_of(name, text))]
         for page in sorted(self._folder.glob("skills/[!.]*/SKILL.md")):
             if f"skills/{page.parent.name}/SKILL.md" not in ours:
                 for path in (page, *page.parent.glob("scripts/*.py")):
@@ -99,8 +112,15 @@ class Files:
     def _write(self, name: str, text: str) -> None:
         path, scratch = self._folder / name, self._folder / SCRATCH
         path.parent.mkdir(parents=True, exist_ok=True)
+        scratch.unlink(missing_ok=True)  # one that a crash left would pass on its mode
         scratch.write_text(text, encoding="utf-8", newline="\n")
+        if mode_of(text) == _EXECUTABLE:
+            scratch.chmod(_EXECUTABLE)
         scratch.replace(path)
+
+
+def mode_of(text: str) -> int:
+    return _EXECUTABLE if text.startswith("#!") else _PLAIN
 
 
 def _as_read(text: str) -> str:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Self
 from voyager_lite.errors import BadInput
 from voyager_lite.store import database
 from voyager_lite.store.codec import Record, decode
-from voyager_lite.store.entries import Entry, Reply, Status
+from voyager_lite.store.entries import Commit, Entry, Reply, Status
 
 if TYPE_CHECKING:
     from voyager_lite.roles import Knowledge
@@ -151,6 +151,15 @@ class Journal:
         sql = f"SELECT reply FROM replies {where} ORDER BY rowid DESC LIMIT ?"
         with self._reading():
             return [decode(Reply, text) for (text,) in self._rows(sql, *values, latest)][::-1]
+
+    def commits(self, after: int = 0, latest: int = END) -> list[Commit]:
+        """The latest git commits of a job that come after a number; oldest first."""
+        sql = "SELECT * FROM commits WHERE number > ? ORDER BY number DESC LIMIT ?"
+        return [Commit(*row) for row in reversed(self._rows(sql, after, latest))]
+
+    def revisions(self, number: int) -> dict[str, str | None]:
+        """The files that a git commit changes, with their texts. None removes one."""
+        return dict(self._rows("SELECT path, text FROM revisions WHERE number = ?", number))
 
     def _attempts(self, column: str, first: int, last: int) -> list[str]:
         sql = f"SELECT {column} FROM attempts WHERE iteration BETWEEN ? AND ? ORDER BY iteration"

@@ -1,41 +1,33 @@
 """The two files that report on a run: `progress.json` and `feature-list.json`."""
 
 import json
+from collections.abc import Iterable
 
-from voyager_lite.records import TaskRecord
-from voyager_lite.store.entries import FORMAT, Status
+from voyager_lite.records import Feature, TaskRecord
+from voyager_lite.store.entries import Status
+from voyager_lite.store.feature_file import FEATURES, render
 from voyager_lite.store.journal import Journal
 
 PROGRESS = "progress.json"
-FEATURES = "feature-list.json"
 
 
 def reports(journal: Journal) -> dict[str, str]:
     """Made from the journal alone, so that they never tell of something uncommitted."""
-    return {
-        PROGRESS: _progress(journal.status()),
-        FEATURES: _features(journal.shelf("tasks", TaskRecord)),
-    }
+    status = journal.status()
+    if status.features:  # a job's list is staged whenever it changes
+        return {PROGRESS: progress(status)}
+    tasks = journal.shelf("tasks", TaskRecord).values()
+    return {PROGRESS: progress(status), FEATURES: render(_as_features(tasks))}
 
 
-def _progress(status: Status) -> str:
-    upcoming = "the curriculum's next task"
+def progress(status: Status) -> str:
+    upcoming = status.obstacle or ("nothing" if status.solved else "the curriculum's next task")
     if status.open_rounds:
         upcoming = f"round {status.open_rounds + 1} of: {status.last_task}"
     return json.dumps({"next": upcoming, **vars(status)}, indent=2) + "\n"
 
 
-def _features(tasks: dict[str, TaskRecord]) -> str:
-    features = (
-        {
-            "id": key,
-            "description": str(task.goal),
-            "goal": vars(task.goal),
-            "depends_on": [],
-            "passes": task.passes > 0 and task.streak == 0,
-        }
-        for key, task in tasks.items()
-    )
-    # One feature to a line, which keeps a long list easy to search and to compare.
-    lines = ",\n".join(f"  {json.dumps(feature)}" for feature in features)
-    return f'{{"format": {FORMAT}, "features": [\n{lines}\n]}}\n'
+def _as_features(tasks: Iterable[TaskRecord]) -> Iterable[Feature]:
+    for task in tasks:
+        passes = task.passes > 0 and task.streak == 0
+        yield Feature(task.goal.key, str(task.goal), task.goal, passes=passes)

@@ -8,13 +8,19 @@ from itertools import takewhile
 from typing import Any
 
 from voyager_lite.memory import Fact, Facts, Thing
-from voyager_lite.records import TaskRecord
+from voyager_lite.records import Feature, TaskRecord
 from voyager_lite.roles import Knowledge
 from voyager_lite.skills_lib import Library, Skill
 
 Shelves = dict[str, dict[str, Any]]
 
-KINDS: dict[str, type] = {"facts": Fact, "things": Thing, "skills": Skill, "tasks": TaskRecord}
+KINDS: dict[str, type] = {
+    "facts": Fact,
+    "things": Thing,
+    "skills": Skill,
+    "tasks": TaskRecord,
+    "features": Feature,
+}
 
 
 def shelves_of(knowledge: Knowledge) -> Shelves:
@@ -23,12 +29,13 @@ def shelves_of(knowledge: Knowledge) -> Shelves:
         "things": knowledge.facts.things,
         "skills": knowledge.library.skills,
         "tasks": knowledge.tasks,
+        "features": knowledge.features,
     }
 
 
 def assemble(shelves: Shelves) -> Knowledge:
     facts = Facts(entries=shelves["facts"], things=shelves["things"])
-    return Knowledge(facts, Library(shelves["skills"]), shelves["tasks"])
+    return Knowledge(facts, Library(shelves["skills"]), shelves["tasks"], shelves["features"])
 
 
 def changes(saved: dict[str, Any], live: dict[str, Any]) -> Iterator[tuple[str, Any]]:

@@ -19,9 +19,10 @@ from voyager_lite.skills_lib import skill_files
 from voyager_lite.store import database
 from voyager_lite.store.codec import compact, encode
 from voyager_lite.store.entries import Entry, Reply, Ruling, Status
+from voyager_lite.store.feature_file import FEATURES, render
 from voyager_lite.store.files import Edit, Files
 from voyager_lite.store.journal import Journal
-from voyager_lite.store.reports import FEATURES, PROGRESS, reports
+from voyager_lite.store.reports import PROGRESS, progress, reports
 from voyager_lite.store.shelves import KINDS, Shelves, changes, shelves_of
 
 SETTINGS, RULES, MEMORY, LOCK = "run.toml", "rules.toml", "MEMORY.md", ".lock"
@@ -158,6 +159,20 @@ class Store:
         with database.explained(self.folder):
             return self._files.check()
 
+    def edit_of(self, name: str) -> Edit | None:
+        """The user's change to one file, if there is any."""
+        with database.explained(self.folder):
+            return self._files.edit_of(name, self.journal.file(name))
+
+    def review(
+        self, status: Status, rulings: Sequence[Ruling], message: str, edit: Edit | None
+    ) -> None:
+        """Commit a job's features and status and, given a message, the git commit to follow."""
+        with self._commit(_rehearsed(status, rulings), message=message):
+            if edit:
+                self._files.accept(edit)
+            self._files.stage({FEATURES: render(self.knowledge.features.values())})
+
     def take_in(
         self,
         edits: Iterable[Edit],
@@ -197,11 +212,18 @@ class Store:
         self._reported = time.monotonic()
 
     @contextmanager
-    def _commit(self, status: Status, *evidence: str) -> Iterator[sqlite3.Connection]:
+    def _commit(
+        self, status: Status, *evidence: str, message: str = ""
+    ) -> Iterator[sqlite3.Connection]:
         with database.explained(self.folder):
             with self._db as db:
                 yield db
                 status = _save(db, self._files, status, self._saved, self.knowledge, *evidence)
+                if message:
+                    row = (status.iterations, int(time.time()), message)
+                    number = db.execute("INSERT INTO commits VALUES (NULL, ?, ?, ?)", row).lastrowid
+                    self._files.stage({PROGRESS: progress(status)})
+                    self._files.revise(number or 0)
             self.status, self._saved = status, _copy(self.knowledge)
             self._files.flush()
         if evidence and time.monotonic() - self._reported > REPORT_SECONDS:

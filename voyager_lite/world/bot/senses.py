@@ -112,7 +112,10 @@ def glance(body: Body) -> Observation:
 
 def observe(body: Body, level: HintLevel) -> Observation:
     hints = hints_of(body.rules, level)
-    return replace(glance(body), hints={item: hints[item] for item in ever_held(body)})
+    width, height = body.rules.book.world.view
+    rows = (body.around(width // 2, height // 2) & BLOCK_MASK).tolist()
+    tiles = tuple(tuple(body.rules.blocks[block] for block in row) for row in rows)
+    return replace(glance(body), hints={item: hints[item] for item in ever_held(body)}, tiles=tiles)
 
 
 def known_names(body: Body, level: HintLevel) -> set[str]:

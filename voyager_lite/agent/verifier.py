@@ -1,0 +1,122 @@
+"""The verifier, which alone sets `passes`: a goal met in the world, and a skill that replays."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from voyager_lite.agent.critic import progress, stands
+from voyager_lite.agent.gate import Gate
+from voyager_lite.curriculum.features import append_prerequisites, skill_for
+from voyager_lite.records import Feature, Goal
+from voyager_lite.roles import Situation
+from voyager_lite.skills_lib import Skill
+from voyager_lite.store import Entry, Ruling
+from voyager_lite.store.codec import compact
+
+
+@dataclass
+class Review:
+    """One look at the features, after the iterations of one task or after none."""
+
+    gate: Gate
+    situation: Situation
+    entries: Sequence[Entry]
+    #: Stands for the rulebook. A skill is replayed again when this changes.
+    rules: str
+    rulings: list[Ruling] = field(default_factory=list)
+
+    def run(self) -> None:
+        """Bring the features up to date. A second review with no entries changes nothing."""
+        knowledge = self.situation.knowledge
+        features, before = knowledge.features, dict(knowledge.features)
+        for feature in before.values():
+            features[feature.id] = self._with_deeds(feature)
+        settled = None
+        while settled != features:
+            settled = dict(features)
+            for feature in settled.values():
+                features[feature.id] = self._verified(self._with_state(feature))
+            append_prerequisites(knowledge)
+        if self.entries and (worked := before.get(self.entries[-1].attempt.task.feature)):
+            features[worked.id] = self._after_its_task(worked, features[worked.id])
+
+    def _with_deeds(self, feature: Feature) -> Feature:
+        """Deeds add up, whichever task they were done for."""
+        if not self.entries or feature.is_met or feature.goal.verb in ("get", "hold", "build"):
+            return feature
+        done = sum(progress(feature.goal, entry.attempt.outcome) for entry in self.entries)
+        return replace(feature, done=min(feature.goal.count, feature.done + done))
+
+    def _with_state(self, feature: Feature) -> Feature:
+        if feature.is_met:
+            return feature
+        done = max(feature.done, *map(self._shown, feature.goals))
+        return replace(feature, done=min(feature.goal.count, done))
+
+    def _shown(self, goal: Goal) -> int:
+        """How much of a goal the world shows now."""
+        seen, facts = self.situation.observation, self.situation.knowledge.facts
+        if goal.verb == "build":
+            placed = any(e.verb == "place" for x in self.entries for e in x.attempt.outcome.events)
+            return placed and stands(goal.blueprint, seen)
+        if goal.verb in ("get", "hold"):
+            ever = facts.is_held(goal.name) or seen.achievements.get(goal.name, False)
+            return max(seen.inventory.get(goal.name, 0), ever)
+        return 0
+
+    def _verified(self, feature: Feature) -> Feature:
+        if not feature.is_met:
+            return feature
+        skill = self._skill(feature)
+        if skill is None:
+            return replace(feature, passes=False, skill="", proof="")
+        proof = self._proof(skill)
+        if proof == feature.proof:
+            return feature
+        ruling = self._fresh_ruling(skill) or self._noted(self.gate.replay(skill, self.situation))
+        note = "" if ruling.kept else f"replaying {skill.name}, {ruling.reason}"
+        return replace(feature, passes=ruling.kept, skill=skill.name, proof=proof, note=note)
+
+    def _skill(self, feature: Feature) -> Skill | None:
+        knowledge = self.situation.knowledge
+        if feature.passes and feature.skill in knowledge.library.skills:
+            return knowledge.library.skills[feature.skill]
+        goals = (goal for goal in feature.goals if not feature.or_else or self._shown(goal))
+        return next(filter(None, (skill_for(goal, knowledge) for goal in goals)), None)
+
+    def _proof(self, skill: Skill) -> str:
+        """A hash of all that a replay depends on. While it stands, so does the replay's result."""
+        sources = self.situation.knowledge.library.sources(skill.source)
+        parts = (self.rules, skill.name, skill.version, skill.source, sorted(sources.items()))
+        return hashlib.sha256(compact(parts).encode()).hexdigest()[:16]
+
+    def _fresh_ruling(self, skill: Skill) -> Ruling | None:
+        """The gate's word on a skill that it has only just let in."""
+        rulings = (ruling for entry in self.entries for ruling in entry.rulings)
+        return next((r for r in rulings if r.kept and r.skill == skill.name), None)
+
+    def _noted(self, ruling: Ruling) -> Ruling:
+        self.rulings.append(ruling)
+        return ruling
+
+    def _after_its_task(self, before: Feature, feature: Feature) -> Feature:
+        """A feature that its task got no further rests, for longer each time."""
+        last = self.entries[-1]
+        attempt = last.attempt
+        if attempt.verdict.passed and not feature.passes and (skill := self._skill(feature)):
+            # The coder does not offer unchanged code, so it is offered here, from its new start.
+            start = attempt.outcome.before
+            again = replace(skill, layer=start.layer, inventory=start.inventory)
+            if self._noted(self.gate.admit(again, self.situation)).kept:
+                self.entries = []
+                self.run()
+                feature = self.situation.knowledge.features[feature.id]
+        if feature.passes and (attempt.verdict.passed or not before.passes):
+            return replace(feature, setbacks=0, wakes=0, note="")
+        refusals = [f"the gate refused {r.skill}: {r.reason}" for r in last.rulings if not r.kept]
+        note = attempt.verdict.critique or next(iter(refusals), feature.note)
+        feature = replace(feature, note=note or "no skill for it has passed the gate")
+        if feature.done > before.done or feature.depends_on != before.depends_on:
+            return feature
+        wakes = self.situation.iteration + 2**feature.setbacks
+        return replace(feature, setbacks=feature.setbacks + 1, wakes=wakes)

@@ -1,0 +1,101 @@
+"""The curriculum of `solve`: the next ready feature or, if none is within reach, a step to one."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from voyager_lite.curriculum.features import lacking, search_for
+from voyager_lite.memory import Beliefs, beliefs_of
+from voyager_lite.records import Feature, Goal, Task
+from voyager_lite.roles import Curriculum, Situation
+
+#: A feature is given up after this many tasks in a row that got it no further.
+MOST_SETBACKS = 8
+
+
+@dataclass(frozen=True)
+class FeatureList:
+    #: Gives the curriculum that finds steps toward some items.
+    toward: Callable[[tuple[str, ...]], Curriculum]
+    #: Whether to try a feature that the facts show no way to. A model may know one.
+    bold: bool = False
+    #: What the coder is told of the job so far.
+    handover: Callable[[], str] = str
+
+    def propose(self, situation: Situation) -> Task | None:
+        features, beliefs = situation.knowledge.features, beliefs_of(situation.knowledge.facts)
+        left = [f for f in unfinished(situation) if f.setbacks < MOST_SETBACKS]
+        ready = [f for f in left if all(features[id_].passes for id_ in f.depends_on)]
+        if not ready:
+            return None
+        doable = [f for f in ready if self.bold or _is_within_reach(f, beliefs)]
+        chosen = next((f for f in doable if f.wakes <= situation.iteration), None)
+        if chosen is None:
+            if step := self._step(left, situation, beliefs):
+                return step
+            chosen = min(doable, key=lambda feature: feature.wakes, default=None)
+        return chosen and self._task(chosen, situation, beliefs)
+
+    def _step(self, left: list[Feature], situation: Situation, beliefs: Beliefs) -> Task | None:
+        """A task that may bring a feature within reach: getting an item first, then a search."""
+        pursued = _pursued(left, situation.knowledge.features, beliefs)
+        looks = (search_for(feature.goal, situation) for feature in left)
+        if not pursued and (look := next(filter(None, looks), None)):
+            pursued = tuple(names[0] for names in lacking(look, beliefs))
+            if not pursued:
+                return Task(look, "Something that the job names has never been seen.")
+        return self.toward(pursued).propose(situation)
+
+    def _task(self, feature: Feature, situation: Situation, beliefs: Beliefs) -> Task:
+        goal = feature.goal
+        if goal.verb in ("get", "hold"):
+            name = beliefs.easiest(goal.name for goal in feature.goals) or goal.name
+            short = goal.count - situation.observation.inventory.get(name, 0)
+            goal = replace(goal, name=name) if short > 1 else Goal("get", name)
+        elif goal.verb != "build":
+            goal = replace(goal, count=max(1, goal.count - feature.done))
+        reason = "It was used up, and is wanted at the end." if feature.passes else "It is next."
+        return Task(goal, reason, self.handover(), feature=feature.id)
+
+
+def unfinished(situation: Situation) -> list[Feature]:
+    """The features that do not pass or, once all do, those whose items are no longer held.
+
+    They come in the order in which to work on them. The job is done when there are none.
+    """
+    features, inventory = situation.knowledge.features.values(), situation.observation.inventory
+    if open_ := [feature for feature in features if not feature.passes]:
+        # Later work could dig through a structure.
+        return sorted(open_, key=lambda feature: feature.goal.verb == "build")
+    ways = beliefs_of(situation.knowledge.facts).ways
+    held = (feature for feature in features if feature.goal.verb == "hold")
+    spent = [f for f in held if inventory.get(f.goal.name, 0) < f.goal.count]
+    # The most elaborate comes first: getting it may use up the simpler ones.
+    return sorted(spent, key=lambda f: -ways[f.goal.name].steps if f.goal.name in ways else 0)
+
+
+def _is_within_reach(feature: Feature, beliefs: Beliefs) -> bool:
+    goal = feature.goal
+    if goal.verb in ("get", "hold"):
+        return bool(beliefs.easiest(goal.name for goal in feature.goals))
+    return not _wanted(feature, beliefs)
+
+
+def _wanted(feature: Feature, beliefs: Beliefs) -> list[str]:
+    """The items that stand between the agent and a feature, as far as it knows."""
+    goal, facts = feature.goal, beliefs.facts
+    if goal.verb in ("get", "hold"):
+        return [] if _is_within_reach(feature, beliefs) else [goal.name]
+    blocks = [name for row in goal.blueprint for name in row if name]
+    deeds = [facts.about("place", name) for name in blocks]
+    deeds = deeds or [facts.about(goal.verb, goal.name, goal.item)]
+    guessed = [need.names for deed in deeds for need in beliefs.blockers(deed)]
+    return [names[0] for names in (*lacking(goal, beliefs), *guessed)]
+
+
+def _pursued(
+    left: list[Feature], features: dict[str, Feature], beliefs: Beliefs
+) -> tuple[str, ...]:
+    """What the open features want, but for those that wait for another of the user's."""
+    waits = {id_ for id_, feature in features.items() if feature.asked and not feature.passes}
+    free = (feature for feature in left if waits.isdisjoint(feature.depends_on))
+    return tuple(dict.fromkeys(name for feature in free for name in _wanted(feature, beliefs)))

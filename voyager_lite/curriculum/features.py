@@ -1,0 +1,112 @@
+"""What the agent's knowledge says about a feature: what it takes, and which skill does it."""
+
+from dataclasses import replace
+
+from voyager_lite.memory import Beliefs, Fact, beliefs_of
+from voyager_lite.memory.facts import GATHERING
+from voyager_lite.records import Feature, Goal
+from voyager_lite.roles import Knowledge, Situation
+from voyager_lite.skills_lib import Skill
+
+#: Names of which any one will do.
+Choice = tuple[str, ...]
+
+
+def needs(goal: Goal, beliefs: Beliefs) -> list[Choice]:
+    """The items that the world has said a goal takes. Guesses are left out."""
+    facts = beliefs.facts
+    if goal.verb == "build":
+        blocks = dict.fromkeys(name for row in goal.blueprint for name in row if name)
+        return [names for name in blocks for names in needs(Goal("place", name), beliefs)]
+    deed = _deed(goal, beliefs)
+    if deed is None:
+        return []
+    if deed.verb == "place" and not deed.needs:
+        return [(deed.name,)] * any(m.key in facts.entries for m in beliefs.makers(deed.name))
+    found = []
+    for need in deed.needs:
+        if need.role == "station":
+            found += needs(Goal("place", need.names[0]), beliefs)
+        elif need.role != "target":
+            found.append(need.names)
+    return found
+
+
+def lacking(goal: Goal, beliefs: Beliefs) -> list[Choice]:
+    """Those of its needs that there is no known way to get."""
+    return [names for names in needs(goal, beliefs) if not beliefs.easiest(names)]
+
+
+def search_for(goal: Goal, situation: Situation) -> Goal | None:
+    """Where to look next for what a goal names, if that has never been seen.
+
+    Each layer in turn gets a look, the least searched first. It may lie out of reach for now.
+    """
+    facts, tasks = situation.knowledge.facts, situation.knowledge.tasks
+    thing = facts.things.get(goal.name)
+    is_sought = goal.verb in (*GATHERING, "reach") and not goal.name.startswith("layer_")
+    if not is_sought or (thing and thing.kind):
+        return None
+
+    def looks(journey: Goal) -> int:
+        record = tasks.get(journey.key)
+        return record.passes + record.failures if record else 0
+
+    layers = range(situation.observation.layers)
+    return min((Goal("reach", f"layer_{layer}") for layer in layers), key=looks)
+
+
+def skill_for(goal: Goal, knowledge: Knowledge) -> Skill | None:
+    """The library's skill for a goal or, for an item, for the deed known to give it."""
+    keys = [goal.key]
+    if goal.verb in ("get", "hold"):
+        way = beliefs_of(knowledge.facts).ways.get(goal.name)
+        keys = [f"get {goal.name}", f"hold {goal.name}", *([way.fact.goal().key] if way else [])]
+    skills = filter(None, map(knowledge.library.for_goal, keys))
+    return next((skill for skill in skills if skill.goal.blueprint == goal.blueprint), None)
+
+
+def append_prerequisites(knowledge: Knowledge) -> None:
+    """Make a feature of each newly found need of an open one, unless a skill covers it."""
+    features, beliefs = knowledge.features, beliefs_of(knowledge.facts)
+    # What a choice of items takes depends on which is chosen, so it is never a prerequisite.
+    for feature in [f for f in features.values() if not (f.passes or f.or_else)]:
+        for names in needs(feature.goal, beliefs):
+            goals = [Goal("get", name) for name in names]
+            if any(skill_for(goal, knowledge) for goal in goals):
+                continue
+            listed = (f for f in features.values() if _is_for(f, names))
+            need = next(listed, None) or _prerequisite(names)
+            features.setdefault(need.id, need)
+            if need.id not in feature.depends_on and feature.id not in awaited(need.id, features):
+                feature = replace(feature, depends_on=(*feature.depends_on, need.id))
+                features[feature.id] = feature
+
+
+def awaited(id_: str, features: dict[str, Feature]) -> list[str]:
+    """A feature, and all that it depends on, directly or not."""
+    found = [id_]
+    for each in found:
+        found += [other for other in features[each].depends_on if other not in found]
+    return found
+
+
+def _is_for(feature: Feature, names: Choice) -> bool:
+    """Whether a feature is sure to give one of some items, and asks for no particular one."""
+    offered = {goal.name for goal in feature.goals}
+    is_an_item = feature.goal.verb in ("get", "hold")
+    return is_an_item and offered == set(names)
+
+
+def _prerequisite(names: Choice) -> Feature:
+    goal, others = Goal("get", names[0]), names[1:]
+    id_ = goal.key + " or the like" * bool(others)
+    return Feature(id_, f"get {' or '.join(names)}", goal, asked=False, or_else=others)
+
+
+def _deed(goal: Goal, beliefs: Beliefs) -> Fact | None:
+    if goal.verb not in ("get", "hold"):
+        return beliefs.facts.about(goal.verb, goal.name, goal.item)
+    if goal.name in beliefs.ways:
+        return beliefs.ways[goal.name].fact
+    return next((maker for maker in beliefs.makers(goal.name) if maker.needs), None)

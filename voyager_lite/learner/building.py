@@ -1,0 +1,40 @@
+"""Turning a blueprint into a function that gathers its blocks and lays them."""
+
+import json
+from collections import Counter
+
+from voyager_lite.learner.writer import Writer, indented
+from voyager_lite.records import Goal
+
+# The Bot digs through whatever is in its way, so the order matters. With the site cleared first,
+# and each row laid from the south, it never has to cross a finished one.
+_LAYING = """\
+bot.explore(layer=0, ticks=30)  # away from whatever was built before
+site = bot.observe()
+for y in range(len(plan) + 2):
+    for x in range({width}):
+        bot.goto(site.x + x, site.y + y)  # to clear the ground
+for y, row in enumerate(plan):
+    for x, block in enumerate(row):
+        if block:
+            bot.goto(site.x + x, site.y + y + 2)
+            bot.place(block, at=(site.x + x, site.y + y))"""
+
+
+def define_building(goal: Goal, writer: Writer) -> str:
+    """Write the function, and return its name."""
+    beliefs, stock = writer.beliefs, Counter[str]()
+    blocks = [name for row in goal.blueprint for name in row if name]
+    for block in blocks:
+        for need in beliefs.supplies(beliefs.facts.about("place", block)):
+            if item := beliefs.easiest(need.names):
+                stock[item] += need.count
+    body = [f'"""Build {goal.name} from {" and ".join(dict.fromkeys(blocks))}."""']
+    # The most elaborate comes first: getting it may use up the simpler ones.
+    for item in sorted(stock, key=lambda name: -beliefs.ways[name].steps):
+        body += writer.fetch((item,), item, str(stock[item]))
+    body += ["plan = [", *indented(f"{json.dumps(row)}," for row in goal.blueprint), "]"]
+    body += _LAYING.format(width=max(map(len, goal.blueprint))).splitlines()
+    name = f"build_{goal.name}"
+    writer.functions[name] = (None, [f"def {name}(bot):", *indented(body)])
+    return name

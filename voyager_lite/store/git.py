@@ -1,0 +1,112 @@
+"""A job's git history. It is derived from the journal, so it can always be caught up or rebuilt."""
+
+import re
+import shutil
+import stat
+import zlib
+from pathlib import Path
+
+from dulwich import errors
+from dulwich.file import FileLocked
+from dulwich.index import index_entry_from_tree_entry
+from dulwich.object_store import commit_tree_changes
+from dulwich.objects import Blob, Commit, ObjectID, Tree
+from dulwich.refs import HEADREF
+from dulwich.repo import Repo
+
+from voyager_lite.errors import BadInput, Stopped
+from voyager_lite.store import database, entries
+from voyager_lite.store.files import SCRATCH, mode_of
+from voyager_lite.store.journal import Journal
+
+GIT = ".git"
+AUTHOR = b"Voyager Lite <voyager-lite@localhost>"
+#: Ends each message, and tells these commits from any that the user makes in between.
+TRAILER = "Journal-Commit"
+_DAMAGE = (
+    *(errors.NotGitRepository, errors.FileFormatException, errors.ChecksumMismatch),
+    *(KeyError, ValueError, zlib.error),
+)
+
+
+def catch_up(journal: Journal) -> None:
+    """Make each commit that the journal has and git lacks. Only the run's writer may call this."""
+    folder = journal.folder
+    with database.explained(folder):
+        if not (folder / GIT).exists():
+            _create(folder)
+        try:
+            with Repo(folder) as repo:
+                for commit in journal.commits(after=_last_number(repo)):
+                    _append(repo, commit, journal.revisions(commit.number))
+        except BadInput:
+            raise
+        except FileLocked:
+            raise Stopped(f"another program is writing to {folder / GIT}") from None
+        except _DAMAGE as error:
+            raise BadInput(
+                f"{folder / GIT} is damaged ({error!r:.80}). Delete it, and it is built again."
+            ) from None
+
+
+def recover(journal: Journal) -> None:
+    """Clear away the locks that a killed writer left, and catch up."""
+    with database.explained(journal.folder):
+        for lock in list((journal.folder / GIT).rglob("*.lock")):
+            lock.unlink()
+    catch_up(journal)
+
+
+def _create(folder: Path) -> None:
+    """All or nothing: the repository is made aside, and then moved into place."""
+    draft = folder / f"{GIT}-draft"
+    shutil.rmtree(draft, ignore_errors=True)
+    Repo.init(draft, mkdir=True, default_branch=b"main").close()
+    untracked = (f"{database.NAME}*", ".lock", SCRATCH, draft.name)
+    (draft / GIT / "info" / "exclude").write_text("".join(f"/{name}\n" for name in untracked))
+    (draft / GIT).rename(folder / GIT)
+    draft.rmdir()
+
+
+def _head(repo: Repo) -> ObjectID | None:
+    return repo.refs.follow(HEADREF)[1]
+
+
+def _last_number(repo: Repo) -> int:
+    ids = list(filter(None, [_head(repo)]))
+    while ids:
+        commit = repo[ids[0]]
+        assert isinstance(commit, Commit)
+        if found := re.search(rf"^{TRAILER}: (\d+)\s*\Z".encode(), commit.message, re.M):
+            return int(found[1])
+        ids = commit.parents
+    return 0
+
+
+def _append(repo: Repo, entry: entries.Commit, texts: dict[str, str | None]) -> None:
+    """The branch moves last, so a crash before then leaves only objects that are written again."""
+    objects, index, head = repo.object_store, repo.open_index(), _head(repo)
+    changes: list[tuple[bytes, int | None, ObjectID | None]] = []
+    for name, text in texts.items():
+        path = name.encode()
+        if text is None:
+            changes.append((path, None, None))
+            if path in index:
+                del index[path]
+            continue
+        blob, mode = Blob.from_string(text.encode()), stat.S_IFREG | mode_of(text)
+        objects.add_object(blob)
+        changes.append((path, mode, blob.id))
+        index[path] = index_entry_from_tree_entry(mode, blob.id)
+    parent = repo[head] if head else None
+    commit = Commit()
+    commit.parents = [head] if head else []
+    base = parent.tree if isinstance(parent, Commit) else Tree()
+    commit.tree = commit_tree_changes(objects, base, changes)
+    commit.author = commit.committer = AUTHOR
+    commit.author_time = commit.commit_time = entry.time
+    commit.author_timezone = commit.commit_timezone = 0
+    commit.message = f"{entry.message}\n\n{TRAILER}: {entry.number}\n".encode()
+    objects.add_object(commit)
+    index.write()
+    repo.refs[HEADREF] = commit.id

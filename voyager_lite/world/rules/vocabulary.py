@@ -1,0 +1,26 @@
+"""The names that a user's goals may use under a rulebook."""
+
+from voyager_lite.briefs import Vocabulary
+from voyager_lite.world.rules.deeds import list_deeds
+from voyager_lite.world.rules.schema import Rulebook
+
+
+def vocabulary_of(book: Rulebook) -> Vocabulary:
+    deeds, items = list_deeds(book), frozenset(book.item_names())
+    names = {
+        verb: frozenset(deed.name for deed in deeds if deed.verb == verb)
+        for verb in ("mine", "attack", "place", "eat", "equip", "sleep")
+    }
+    natural = {layer.fill for layer in book.layers} | {stroke.block for stroke in book.terrain}
+    layers = (f"layer_{number}" for number in range(len(book.layers)))
+    names |= {
+        "get": items.union(book.world.achievements),
+        "hold": items,
+        "mine": names["mine"] & natural,
+        "use": frozenset({*book.blocks, *book.creatures}),
+        "reach": frozenset({*book.biome_names(), *layers}),
+        "build": frozenset(d.name for d in deeds if d.verb == "place" and d.leaves == d.name),
+    }
+    # A structure is checked by sight, so all of it must be in view from any tile beside it.
+    width, height = book.world.view
+    return Vocabulary(names, book.world.stack, (width // 2, height // 2))
