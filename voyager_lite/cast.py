@@ -17,7 +17,7 @@ from voyager_lite.llm.curriculum import ModelCurriculum
 from voyager_lite.llm.endpoint import Endpoint
 from voyager_lite.llm.models import Models, notify
 from voyager_lite.llm.prompts import Prompts, read_overrides
-from voyager_lite.llm.recall import by_embedding, by_words
+from voyager_lite.llm.recall import searcher
 from voyager_lite.names import suggestion, tidy
 from voyager_lite.roles import Coder, Critic, Curriculum
 from voyager_lite.sandbox.primitives import primitives_of
@@ -71,9 +71,9 @@ class Cast:
         settings = self.store.settings
         if settings.coder != "model":
             return Learner()
-        embedder = settings.embedding_model
-        search = by_embedding(self.models, embedder) if embedder else by_words
-        return ModelCoder(coder_name(settings), self.models, search, settings.without)
+        return ModelCoder(
+            coder_name(settings), self.models, searcher(self.models), settings.without
+        )
 
     def critic(self) -> Critic:
         settings = self.store.settings

@@ -69,7 +69,7 @@ class Endpoint:
                 "for a local server, that is openai/NAME with --api-base."
             ) from None
 
-    def chat(self, system: str, user: str) -> Answer:
+    def chat(self, system: str, user: str, reply_tokens: int) -> Answer:
         """Raises `TooLong`, or `Stopped` with the cause."""
         opening: dict[str, Any] = {"role": "system", "content": system}
         if self._provider == "anthropic":  # the others cache a repeated prefix unasked
@@ -77,12 +77,14 @@ class Endpoint:
         response = self._call(
             _litellm().completion,
             messages=[opening, {"role": "user", "content": user}],
-            max_tokens=self._settings.reply_tokens,
+            max_tokens=reply_tokens,
             temperature=self._settings.temperature,
         )
         text, cut_off = "", False
         for choice in response.choices[:1]:
             text, cut_off = choice.message.content or "", choice.finish_reason == "length"
+            if not text and (thoughts := getattr(choice.message, "reasoning_content", None)):
+                text = f"<think>{thoughts}</think>"  # litellm moved it out of the text
         return self._answer(_without_keys(text), cut_off, response, system + user)
 
     def embed(self, text: str) -> Answer:

@@ -21,6 +21,8 @@ from voyager_lite.store.writer import Store
 
 #: Prompt and reply tokens in an iteration, over all roles, for the estimate.
 TYPICAL_TOKENS = (4000, 500)
+#: Close to a cap, a call is given less room for its reply, but never less than this.
+LEAST_ROOM = 500
 
 
 def notify(text: str) -> None:
@@ -54,8 +56,9 @@ class Models:
         """Vectors are journalled by model and text, so another model means a new index."""
 
         def call() -> tuple[str, Answer]:
+            self._room(model, text, 0)
             try:
-                return text, self._within_caps(model, text, 0).embed(text)
+                return text, self._endpoint(model).embed(text)
             except TooLong:
                 raise Stopped(f"a text is too long for the embedding model {model}") from None
 
@@ -89,32 +92,46 @@ class Models:
         settings = self.store.settings
         for user in versions:
             if tokens_in(system + user) <= settings.prompt_tokens:
-                endpoint = self._within_caps(model, system + user, settings.reply_tokens)
                 with suppress(TooLong):
-                    return user, endpoint.chat(system, user)
+                    return user, self._send(model, system, user)
         raise Stopped(
             f"even its shortest form, about {tokens_in(system + user):,} tokens, leaves the prompt "
             f"too long for {model}: raise its context or prompt_tokens, or lower reply_tokens"
         )
 
-    def _within_caps(self, model: str, prompt: str, reply_tokens: int) -> Endpoint:
-        """The model's endpoint, if even the dearest outcome of a call would pass no cap."""
+    def _send(self, model: str, system: str, user: str) -> Answer:
+        wanted = self.store.settings.reply_tokens
+        room = self._room(model, system + user, wanted)
+        answer = self._endpoint(model).chat(system, user, room)
+        if answer.cut_off and room < wanted:
+            # That is the cap's doing and no fault of the model's: pay for it, and ask again later.
+            spoiled = Reply(self._iteration, "spoiled", model, user, **vars(answer))
+            self.store.record_reply(f"spoiled/{self.store.status.model_calls}", spoiled)
+            raise Stopped("a cap left too little room for the last reply; raise it to go on")
+        return answer
+
+    def _room(self, model: str, prompt: str, wanted: int) -> int:
+        """The reply tokens to allow, so that even the dearest outcome of a call passes no cap."""
+        prompt_tokens, room = len(prompt.encode()) // 2, wanted  # about twice the likely count
+        while cap := self._cap_at_risk(model, prompt_tokens, room):
+            if room <= LEAST_ROOM:
+                option = f"--{cap.replace('_', '-')} {getattr(self.store.settings, cap)}"
+                raise Stopped(f"the next call could go over {option}; raise it to go on")
+            room = max(LEAST_ROOM, room // 2)
+        return room
+
+    def _cap_at_risk(self, model: str, prompt_tokens: int, reply_tokens: int) -> str | None:
         settings, spent = self.store.settings, self.store.status
-        endpoint = self._endpoint(model)
-        prompt_tokens = len(prompt.encode()) // 2  # about twice the likely count
-        cost = endpoint.cost(prompt_tokens, reply_tokens)
+        cost = self._endpoint(model).cost(prompt_tokens, reply_tokens)
         if settings.max_cost is not None and (cost is None or spent.cost_usd is None):
-            raise Stopped(f"max_cost cannot be kept, because the price of {model} is unknown")
+            raise Stopped("max_cost cannot be kept, because this run uses a model of unknown price")
         after = {
             "max_calls": spent.model_calls + 1,
             "max_tokens": spent.prompt_tokens + spent.reply_tokens + prompt_tokens + reply_tokens,
             "max_cost": (spent.cost_usd or 0) + (cost or 0),
         }
-        for name, total in after.items():
-            if (cap := getattr(settings, name)) is not None and total > cap:
-                option = f"--{name.replace('_', '-')}"
-                raise Stopped(f"the next call could go over {option} {cap}; raise it to go on")
-        return endpoint
+        caps = {name: getattr(settings, name) for name in after}
+        return next((n for n, cap in caps.items() if cap is not None and after[n] > cap), None)
 
     def _endpoint(self, model: str) -> Endpoint:
         if model not in self._endpoints:

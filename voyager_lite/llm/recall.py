@@ -16,17 +16,23 @@ def by_words(library: Library, query: str) -> list[Skill]:
     return library.search(query, MOST_RECALLED)
 
 
-def by_embedding(models: Models, model: str) -> Search:
+def searcher(models: Models) -> Search:
+    """Searches by the run's embedding model, or by words if it has none."""
+
     @cache
-    def direction(text: str) -> np.ndarray:
+    def direction(model: str, text: str) -> np.ndarray:
         vector = np.array(models.embed(model, text))
         return vector / (np.linalg.norm(vector) or 1)
 
     def search(library: Library, query: str) -> list[Skill]:
+        model = models.store.settings.embedding_model
+        if not model:
+            return by_words(library, query)
+
         def distance(skill: Skill) -> tuple[float, str]:
             text = f"{skill.goal.key}: {skill.description}"
-            return -float(direction(text) @ direction(query.strip())), skill.name
+            return -float(direction(model, text) @ direction(model, query.strip())), skill.name
 
-        return sorted(library.skills.values(), key=distance)[:MOST_RECALLED]
+        return sorted(library.named.values(), key=distance)[:MOST_RECALLED]
 
     return search
