@@ -8,11 +8,12 @@ from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass, field
 from importlib.metadata import version
-from os import PathLike
+from os import PathLike, fspath
 from pathlib import Path
 from typing import Any
 
 from voyager_lite import jobs
+from voyager_lite.agent.adoption import screened
 from voyager_lite.agent.edits import take_in_edits
 from voyager_lite.agent.gate import Gate
 from voyager_lite.agent.loop import Agent, Watcher
@@ -28,9 +29,10 @@ from voyager_lite.store import Ending, Journal, Status, database
 from voyager_lite.store.exports import gather
 from voyager_lite.store.writer import Store, create
 from voyager_lite.world import Rules, World, load_rules
+from voyager_lite.world.rules.changes import refuse_other_things
 from voyager_lite.world.rules.load import to_toml
 from voyager_lite.world.rules.schema import Rulebook
-from voyager_lite.world.rules.vocabulary import vocabulary_of
+from voyager_lite.world.rules.vocabulary import vocabulary_of, words_of
 
 AnyPath = str | PathLike[str]
 
@@ -135,10 +137,17 @@ def resume(
     critic: Critic | None = None,
     watch: Watcher | None = None,
     shifts: int | None = None,
+    change_rules: AnyPath | None = None,
     **budgets: Any,
 ) -> Run:
-    """Go on with a run, to `iterations` in all. Roles of your own must be passed in again."""
-    with _open(Path(run), budgets, _OwnRoles(curriculum, coder, critic)) as agent:
+    """Go on with a run, to `iterations` in all. Roles of your own must be passed in again.
+
+    `change_rules` is a rulebook that holds from now on. The agent is not told.
+    """
+    own = _OwnRoles(curriculum, coder, critic)
+    if change_rules is not None:
+        _change_rules(Path(run), load_rules(fspath(change_rules)), budgets, own)
+    with _open(Path(run), budgets, own) as agent:
         jobs.check_shifts(shifts, agent.store.settings)
         return _work(agent, watch, shifts)
 
@@ -177,7 +186,7 @@ def _start(
     """Check every input, and only then make the folder."""
     jobs.check_folder(folder, settings)
     check_models(settings)
-    knowledge = gather(settings.library)
+    knowledge = screened(gather(settings.library), words_of(rules.book), settings)
     world = World(rules, settings.seed, hints=settings.hints)
     knowledge.facts.absorb(world.observe(), (), 0)
     status = Status(
@@ -207,9 +216,8 @@ def _open(
     with Store(folder) as store, Sandbox() as sandbox:
         _refuse_other_roles(store.journal, own)
         store.settings.continued_as(store.settings.changed(**budgets))
-        rules = rules or load_rules(
-            Rulebook.model_validate(tomllib.loads(store.journal.rulebook()))
-        )
+        if rules is None or store.journal.rule_changes():
+            rules = load_rules(Rulebook.model_validate(tomllib.loads(store.journal.rulebook())))
         edits = store.edits()
         agent = _wire(store, Stage(rules, store.settings.hints, store.settings.ticks, sandbox), own)
         take_in_edits(edits, store, agent.gate, agent.situation())
@@ -221,6 +229,14 @@ def _open(
             with suppress(Stopped):  # on a full disk, even the reason cannot be written
                 store.report(str(stop) or Ending.INTERRUPTED)
             raise
+
+
+def _change_rules(folder: Path, rules: Rules, budgets: dict[str, Any], own: _OwnRoles) -> None:
+    with _open(folder, budgets, own) as agent:
+        rulebook, world = to_toml(rules.book), agent.life.world
+        if rulebook != agent.store.journal.rulebook():
+            refuse_other_things(world.rules.book, rules.book)
+            agent.store.change_rules(rulebook, world)
 
 
 def _work(agent: Agent, watch: Watcher | None, shifts: int | None) -> Run:
@@ -238,6 +254,7 @@ def _wire(store: Store, stage: Stage, own: _OwnRoles) -> Agent:
         raise database.damaged(
             store.folder, "its actions do not lead to the world that it recorded"
         )
+    store.knowledge.facts.by_analogy = "analogy" not in store.settings.without
     cast = Cast(store, vocabulary_of(stage.rules.book))
     gate = Gate(stage, own.critic or cast.gate_critic(), rehearses=store.settings.gate)
     curriculum, coder = own.curriculum or cast.curriculum(), own.coder or cast.coder()
@@ -254,7 +271,7 @@ def _refuse_other_start(
     """Repeating a command resumes its run only if it, and the files that it names, are the same."""
     with Journal(folder) as journal:
         journal.settings().continued_as(settings)
-        if journal.rulebook() != to_toml(rules.book):
+        if journal.rulebook(-1) != to_toml(rules.book):
             raise BadInput(f"the rules in {settings.rules} have changed since the run was started")
         for name, text in files.items():
             if journal.file(name) != text:

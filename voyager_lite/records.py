@@ -8,10 +8,27 @@ from typing import Literal
 
 HintLevel = Literal["book", "feedback", "opaque"]
 Role = Literal["input", "fuel", "tool", "station", "target"]
+#: Where a skill or lesson stands. Only what is active is called or shown;
+Standing = Literal[
+    "active",
+    "pending",
+    "quarantined",
+    "imported",
+    "archived",
+    "suspended",
+    "stale",
+    "refused",
+    "rejected",
+]
 GoalVerb = Literal[
     "get", "hold", "mine", "attack", "use", "place", "eat", "equip", "sleep", "reach", "build",
     "other",
 ]  # fmt: skip
+
+
+def deed_key(verb: str, name: str, item: str = "") -> str:
+    """A deed in words: "VERB NAME", or "use ITEM on NAME"."""
+    return (f"{verb} {item} on {name}" if item else f"{verb} {name}").rstrip()
 
 
 @dataclass(frozen=True)
@@ -89,6 +106,8 @@ class Observation:
     achievements: dict[str, bool] = field(default_factory=dict)
     #: The blocks in view, by row from the north-west. Like hints, programs do not get them.
     tiles: tuple[tuple[str, ...], ...] = ()
+    #: What the signs in view say. It is strangers' text, so no program and no `str` shows it.
+    signs: tuple[str, ...] = ()
 
     def __str__(self) -> str:
         """The player's state and view as text. Hints and past sightings are left to the caller."""
@@ -170,9 +189,7 @@ class Goal:
     @property
     def key(self) -> str:
         """The goal without its count: what a task rests under and a skill is filed under."""
-        if self.verb == "other":
-            return self.name
-        return " ".join(filter(None, (self.verb, self.item and f"{self.item} on", self.name)))
+        return self.name if self.verb == "other" else deed_key(self.verb, self.name, self.item)
 
     def __str__(self) -> str:
         if self.verb in ("get", "hold", "mine", "attack", "place", "eat"):
@@ -275,6 +292,8 @@ class Verdict:
     critique: str = ""
     #: What the world's state says, when a model's word decided a goal that state can check.
     by_state: bool | None = None
+    #: The critic's own words, without what the built-in critic adds.
+    remark: str = ""
 
 
 @dataclass(frozen=True)

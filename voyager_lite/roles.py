@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Protocol
 
-from voyager_lite.memory import Facts
+from voyager_lite.memory import Capability, Facts, Lesson
 from voyager_lite.records import (
     Attempt,
     Feature,
@@ -34,6 +34,14 @@ class Knowledge:
     tasks: dict[str, TaskRecord] = field(default_factory=dict)
     #: The job's features by id, in a run of `solve`.
     features: dict[str, Feature] = field(default_factory=dict)
+    #: The skills that are not active, each with its `standing`. No role is shown them.
+    reserve: Library = field(default_factory=Library)
+    #: By name, whatever their standing.
+    lessons: dict[str, Lesson] = field(default_factory=dict)
+    #: The capability map, by goal key.
+    capabilities: dict[str, Capability] = field(default_factory=dict)
+    #: What the user has written for the agent, by file name.
+    notes: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

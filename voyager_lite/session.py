@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from voyager_lite import api
+from voyager_lite.agent.adoption import Search
 from voyager_lite.agent.critic import StateCritic
 from voyager_lite.agent.loop import Agent
 from voyager_lite.cast import describe_bot
@@ -79,7 +80,13 @@ def bot_reference() -> str:
 def session(folder: Path, guest_name: str, **settings: Any) -> Iterator[Session]:
     """Start a guest's run, or go on with it."""
     guest = Guest(guest_name)
-    wanted = api.settle(None, **settings, rounds=1, iterations=_NO_LIMIT)
+    wanted = api.settle(None, **settings, rounds=1, iterations=_NO_LIMIT, light_loop=False)
     with api.opened(folder, wanted, guest, guest, guest) as agent:
+        # A guest browses the library, so all that was imported is rehearsed now.
+        search = Search(agent.gate, agent.store.settings, agent.situation())
+        search.adopt(
+            s for s in agent.store.knowledge.reserve.named.values() if s.standing == "imported"
+        )
+        agent.store.take_in((), search.rulings)
         yield Session(agent, guest)
         agent.store.report("the session was closed")

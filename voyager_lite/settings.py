@@ -50,7 +50,7 @@ NameOrPath = Annotated[str, BeforeValidator(lambda v: fspath(v) if isinstance(v,
 Hints = Annotated[HintLevel, Tidied]
 Dollars = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 ModelRole = Annotated[Literal["curriculum", "coder", "critic", "describer"], Tidied]
-#: What the model-driven roles can be made to do without. docs/models.md explains each.
+#: What the roles can be made to do without. docs/models.md and docs/experiments.md explain each.
 Aid = Literal[
     "facts",
     "feedback",
@@ -61,7 +61,11 @@ Aid = Literal[
     "summaries",
     "resting",
     "giving_up",
+    "analogy",
 ]
+#: What the automatic curriculum weighs. docs/experiments.md explains each.
+Weight = Literal["unlocking", "new_layer", "gathering", "journeys", "effort", "jitter"]
+Factor = Annotated[float, Field(ge=0, le=1000)]
 
 
 class Settings(BaseModel):
@@ -90,6 +94,21 @@ class Settings(BaseModel):
     #: Whether skills are kept at all, and whether they must first pass the gate.
     skills: bool = True
     gate: bool = True
+    #: Factors on the automatic curriculum's own weights. One that is not given is 1.
+    weights: dict[Annotated[Weight, Tidied], Factor] = {}
+
+    #: How knowledge ages. docs/knowledge.md explains each.
+    lessons: bool = True
+    history: bool = True
+    light_loop: bool = True
+    agenda: bool = False
+    freshness: bool = True
+    promotion: Annotated[Literal["auto", "human"], Tidied] = "auto"
+    consolidation: bool = True
+    consolidate_attempts: int = Field(default=200, ge=1, lt=2**63)
+    consolidate_ticks: int = Field(default=20_000, ge=0, lt=2**63)
+    archive_after: int = Field(default=2000, ge=1, lt=2**63)
+    max_skills: int = Field(default=500, ge=1, lt=2**63)
 
     #: A litellm name, for every role that `models` gives no other.
     model: str = ""

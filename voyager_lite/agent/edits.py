@@ -11,16 +11,16 @@ from voyager_lite.errors import BadInput
 from voyager_lite.records import Feature, Origin
 from voyager_lite.roles import Situation
 from voyager_lite.settings import read_settings
-from voyager_lite.skills_lib import read_skill, skill_files
+from voyager_lite.skills_lib import Library, read_skill, skill_files
 from voyager_lite.store import feature_file
 from voyager_lite.store.feature_file import FEATURES
 from voyager_lite.store.files import Edit
 from voyager_lite.store.reports import PROGRESS
-from voyager_lite.store.writer import RULES, SETTINGS, Store
+from voyager_lite.store.writer import MEMORY, RULES, SETTINGS, Store
 
 #: Files whose meaning cannot be changed, though their layout can, and why.
 FIXED = {
-    RULES: "the rules of a run cannot change",
+    RULES: "the rules of a run change only by `resume --change-rules`",
     PROGRESS: "this file only reports on the run",
     FEATURES: "in a run of `learn`, this file only reports on the tasks",
 }
@@ -38,6 +38,8 @@ def take_in_edits(edits: list[Edit], store: Store, gate: Gate, situation: Situat
             raise edit.refused(f"the brief is read only once; change {FEATURES} instead")
         elif edit.name == SETTINGS:
             _take_in_settings(store, edit)
+        elif edit.name == MEMORY and edit.text.split() != edit.ours.split():
+            raise edit.refused("this file is made from the lessons; your own notes go in USER.md")
         else:
             if edit.name in FIXED:
                 _refuse_new_meaning(edit)
@@ -88,11 +90,16 @@ def _take_in_skill(
             _prose(ours[edit.name]),
         ):
             raise edit.refused("only the front matter can be edited; notes go in the script")
-    ruling = gate.admit(skill, situation)
-    if not ruling.kept:
+    changed = [skill]
+    if skill.members:  # each member that was changed is gated, and leaves its family
+        active = situation.knowledge.library.named
+        members = Library({skill.name: skill}).named.values()
+        changed = [replace(m, origin=skill.origin) for m in members if m != active.get(m.name)]
+    rulings = [gate.admit(each, situation) for each in changed]
+    for ruling in (ruling for ruling in rulings if not ruling.kept):
         script_first = max(edits, key=lambda edit: edit.path.suffix == ".py")
-        raise script_first.refused(f"the gate refused {skill.name}, because {ruling.reason}")
-    store.take_in(edits, [ruling])
+        raise script_first.refused(f"the gate refused {ruling.skill}, because {ruling.reason}")
+    store.take_in(edits, rulings)
 
 
 def _prose(page: str) -> str:

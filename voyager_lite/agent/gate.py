@@ -5,8 +5,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from voyager_lite.agent.stage import Stage
+from voyager_lite.agent.standing import place
 from voyager_lite.errors import BadInput
-from voyager_lite.records import Failure, Task
+from voyager_lite.memory import Capability
+from voyager_lite.records import Failure, Outcome, Task
 from voyager_lite.roles import Critic, Situation
 from voyager_lite.skills_lib import Skill
 from voyager_lite.store import Rehearsal, Ruling
@@ -43,18 +45,31 @@ class Gate:
     #: With this off, as in an ablation, every offered skill is kept.
     rehearses: bool = True
 
-    def admit(self, skill: Skill, situation: Situation) -> Ruling:
-        """Rehearse a skill, and add it to the library if it passes and breaks no caller."""
-        library = situation.knowledge.library
-        if not self.rehearses:
-            library.add(skill)
-            return Ruling(skill.name, True, "the gate is off")
-        change = {skill.name: skill}
-        own = self._try(skill, change, situation)
-        rehearsals = own.rehearsals
+    def admit(self, skill: Skill, situation: Situation, hold: str = "") -> Ruling:
+        """Rehearse a skill, and keep it if it passes and breaks no caller.
+
+        Given a reason to `hold` it, it is kept pending, for a person to approve.
+        """
+        knowledge, own = situation.knowledge, _Trial()
+        if skill.name in knowledge.library.skills.keys() - knowledge.library.named.keys():
+            return Ruling(skill.name, False, "that is the name of a family; mend its members")
+        if self.rehearses:
+            own = self._try(skill, {skill.name: skill}, situation)
+            ruling = self._rule(skill, own, situation)
+            _add_evidence(skill, own, ruling.kept and not hold, situation)
+        else:
+            ruling = Ruling(skill.name, True, "the gate is off")
+        if not ruling.kept:
+            return ruling
+        skill = replace(skill, calls=tuple(sorted(own.calls.union(skill.calls))))
+        place(skill, knowledge, "pending" if hold else "active", hold)
+        return replace(ruling, reason=f"{ruling.reason}, but {hold}") if hold else ruling
+
+    def _rule(self, skill: Skill, own: _Trial, situation: Situation) -> Ruling:
+        change, rehearsals = {skill.name: skill}, own.rehearsals
         if own.failed:
             return Ruling(skill.name, False, f"it failed: {own.failures[-1]}", rehearsals)
-        for caller in _direct_callers(skill.name, library.skills):
+        for caller in _direct_callers(skill.name, situation.knowledge.library.named):
             trial = self._try(caller, change, situation)
             rehearsals += trial.rehearsals
             if trial.failed:
@@ -64,7 +79,6 @@ class Gate:
                 if unchanged.passed:
                     reason = f"it breaks {caller.name}: {trial.failures[-1]}"
                     return Ruling(skill.name, False, reason, rehearsals)
-        library.add(replace(skill, calls=tuple(sorted(own.calls.union(skill.calls)))))
         return Ruling(skill.name, True, "it passed", rehearsals)
 
     def replay(self, skill: Skill, situation: Situation) -> Ruling:
@@ -96,8 +110,25 @@ class Gate:
             there = replace(situation, observation=outcome.before, rounds=())
             verdict = self.critic.judge(Task(skill.goal), outcome, there)
             failure = None if verdict.passed else Failure("goal_not_met", verdict.critique)
+            # A stranger chooses the start as well as the code, and may put the goal in it.
+            idle = Outcome(outcome.before, outcome.before)
+            is_import = skill.origin.source.startswith("library") and skill.goal.verb != "other"
+            if is_import and self.critic.judge(Task(skill.goal), idle, there).passed:
+                failure = Failure("goal_not_met", "its goal is met before it starts")
         calls = {callee for caller, callee, _ in outcome.calls if caller == skill.name != callee}
         return Rehearsal(skill.name, seed, outcome.ticks, failure), calls
+
+
+def _add_evidence(skill: Skill, trial: _Trial, in_use: bool, situation: Situation) -> None:
+    """A version that is not taken into use says nothing against the one that is."""
+    knowledge, key = situation.knowledge, skill.goal.key
+    if in_use or not knowledge.library.for_goal(key):
+        old = knowledge.capabilities.get(key) or Capability(skill.goal)
+        worlds = len(trial.rehearsals) - len(trial.failures)
+        evidence = replace(old.evidence, worlds=worlds, streak=0, last=situation.iteration)
+        if trial.failed:
+            evidence = evidence.failed(situation.iteration, "no_transfer")
+        knowledge.capabilities[key] = replace(old, evidence=evidence)
 
 
 def _direct_callers(name: str, skills: Mapping[str, Skill]) -> list[Skill]:

@@ -3,16 +3,18 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
+from voyager_lite.agent import consolidation, light, review
+from voyager_lite.agent.adoption import Search
+from voyager_lite.agent.curator import Curator
 from voyager_lite.agent.gate import Gate
 from voyager_lite.agent.job import Job
-from voyager_lite.agent.offers import offers
 from voyager_lite.agent.stage import Life
+from voyager_lite.curriculum import agenda
 from voyager_lite.errors import Stopped
 from voyager_lite.records import (
     Attempt,
     Goal,
     Observation,
-    Origin,
     Program,
     Task,
     TaskRecord,
@@ -41,6 +43,7 @@ class Agent:
     rounds: tuple[Attempt, ...] = field(init=False)
 
     def __post_init__(self) -> None:
+        self.curator = Curator(self.store.settings, self.gate, self.coder)
         status = self.store.status
         unfinished = self.store.journal.entries(first=status.iterations - status.open_rounds + 1)
         self.rounds = tuple(entry.attempt for entry in unfinished)
@@ -48,23 +51,16 @@ class Agent:
     def run(self) -> Ending:
         """Learn until there is a reason to end, and return it. An early stop raises `Stopped`."""
         while not (ending := self._verify()) and self._within_budgets():
+            if not self.rounds and consolidation.is_due(self.store.status, self.store.settings):
+                consolidation.consolidate(self.store)
+                continue
             situation = self.situation()
-            task = self.rounds[0].task if self.rounds else self.curriculum.propose(situation)
+            task = self.rounds[0].task if self.rounds else self._propose(situation)
             if task is None:
                 return Ending.NOTHING_LEFT
             if self.watch:
                 self.watch(self.store.status, task)
-            if task.fault:
-                self._iterate(task, Program("", fault=task.fault), situation)
-                continue
-            program = self.coder.write(task, situation)
-            if program is None and self.rounds:
-                self._end(task.goal, self.rounds[-1])
-                self.store.give_up()
-            else:
-                self._iterate(
-                    task, program or Program("", fault="no program was written"), situation
-                )
+            self._work_on(task, situation)
         return ending or Ending.ITERATIONS_DONE
 
     def situation(self) -> Situation:
@@ -75,6 +71,7 @@ class Agent:
         )
 
     def _verify(self) -> Ending | None:
+        review.take_up(self.store)
         return self.job.between_tasks(self.situation()) if self.job and not self.rounds else None
 
     def _within_budgets(self) -> bool:
@@ -89,19 +86,50 @@ class Agent:
             raise Stopped(f"no new item or skill in {idle} iterations; raise --stall to go on")
         return True
 
-    def _iterate(self, task: Task, program: Program, situation: Situation) -> None:
+    def _propose(self, situation: Situation) -> Task | None:
+        return agenda.practice(situation.knowledge) or self.curriculum.propose(situation)
+
+    def _work_on(self, task: Task, situation: Situation) -> None:
+        """Replay a trusted skill if one covers the task, and otherwise ask the coder."""
+        settings = self.store.settings
+        search = Search(self.gate, settings, situation)
+        program = Program("", fault=task.fault) if task.fault else None
+        if not (self.rounds or task.fault):
+            search.toward(task.goal)
+            program = light.replay(task.goal, situation) if settings.light_loop else None
+        is_light = program is not None and not task.fault
+        program = program or self.coder.write(task, situation)
+        if program is None and self.rounds:
+            self._end(task.goal, self.rounds[-1])
+            self.store.give_up()
+        else:
+            program = program or Program("", fault="no program was written")
+            search.called_by(program)
+            self._iterate(task, program, situation, tuple(search.rulings), is_light)
+
+    def _iterate(
+        self,
+        task: Task,
+        program: Program,
+        situation: Situation,
+        adoptions: tuple[Ruling, ...],
+        is_light: bool,
+    ) -> None:
         knowledge = self.store.knowledge
         outcome = self.life.perform(program, knowledge.library)
         if program.fault:
             verdict = Verdict(False, f"There was nothing to run: {program.fault}")
         else:
-            verdict = self.critic.judge(task, outcome, situation)
+            critic = self.gate.critic if is_light else self.critic
+            verdict = critic.judge(task, outcome, situation)
         attempt = Attempt(
             situation.iteration, len(self.rounds) + 1, task, program, outcome, verdict
         )
-        knowledge.facts.absorb(outcome.after, outcome.events, attempt.iteration)
-        knowledge.library.record_calls(outcome.calls)
-        rulings = self._keep_skills(attempt) if verdict.passed else ()
+        self.curator.absorb(attempt, situation)
+        is_new = verdict.passed and not is_light
+        rulings = self.curator.keep_skills(attempt, self.situation()) if is_new else ()
+        self.curator.reflect(attempt, rulings, knowledge)
+        rulings = adoptions + rulings
 
         # Later rounds see the attempt as the journal has it, so that a resume changes nothing.
         outcome = replace(outcome, before=_brief(outcome.before), after=_brief(outcome.after))
@@ -110,19 +138,10 @@ class Agent:
         if task.fault:
             self.rounds = ()
         elif verdict.passed or attempt.round >= self.store.settings.rounds:
-            self._end(task.goal, attempt)
-        self._commit(attempt, rulings)
+            self._end(task.goal, attempt, rulings)
+        self._commit(Entry(attempt, rulings, light=is_light))
 
-    def _keep_skills(self, attempt: Attempt) -> tuple[Ruling, ...]:
-        if not self.store.settings.skills or (attempt.outcome.failure and not self.gate.rehearses):
-            return ()
-        situation = self.situation()
-        drafts = self.coder.distil(attempt, situation)
-        origin = Origin(self.coder.name, attempt.iteration)
-        offered = offers(attempt, drafts, situation.knowledge.library, origin)
-        return tuple(self.gate.admit(skill, situation) for skill in offered)
-
-    def _end(self, goal: Goal, last: Attempt) -> None:
+    def _end(self, goal: Goal, last: Attempt, rulings: tuple[Ruling, ...] = ()) -> None:
         tasks, passed = self.store.knowledge.tasks, last.verdict.passed
         old = tasks.get(goal.key, TaskRecord(goal))
         tasks[goal.key] = replace(
@@ -133,9 +152,10 @@ class Agent:
             streak=0 if passed else old.streak + 1,
             last=last.iteration,
         )
+        self.curator.end_task(goal, rulings, self.store.knowledge)
         self.rounds = ()
 
-    def _commit(self, attempt: Attempt, rulings: tuple[Ruling, ...]) -> None:
+    def _commit(self, entry: Entry) -> None:
         status, life = self.store.status, self.life
         new = set(life.world.held()).difference(status.items)
         milestones = [
@@ -143,7 +163,7 @@ class Agent:
             for name, items in life.stage.rules.milestones.items()
             if status.milestones[name] is None and not new.isdisjoint(items)
         ]
-        entry = Entry(attempt, rulings, first_held=tuple(sorted(new)))
+        entry = replace(entry, first_held=tuple(sorted(new)))
         self.store.record(
             entry, life.actions, life.world, open_rounds=len(self.rounds), milestones=milestones
         )

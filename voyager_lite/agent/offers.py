@@ -7,20 +7,23 @@ from dataclasses import replace
 
 from voyager_lite.programs import parse
 from voyager_lite.records import Attempt, Goal, Origin, Program
+from voyager_lite.roles import Knowledge
 from voyager_lite.skills_lib import Library, Skill, find_entry, make_skill, split_redefined
 
 
 def offers(
-    attempt: Attempt, drafts: Iterable[tuple[Goal, Program]], library: Library, origin: Origin
+    attempt: Attempt, drafts: Iterable[tuple[Goal, Program]], knowledge: Knowledge, origin: Origin
 ) -> Iterator[Skill]:
     """The library skills that it redefines, each with its stored goal; then the coder's drafts.
 
     Each is made only after the gate has ruled on the one before.
     """
     offered: set[str] = set()
-    for skill in _candidates(attempt, drafts, library, origin):
-        old = library.skills.get(skill.name)
-        if (code := _code(skill)) not in offered and (old is None or code != _code(old)):
+    for skill in _candidates(attempt, drafts, knowledge.library, origin):
+        known = [knowledge.library.named.get(skill.name)]
+        if (held := knowledge.reserve.get(skill.name)) and held.standing in ("pending", "rejected"):
+            known.append(held)
+        if (code := _code(skill)) not in offered.union(map(_code, filter(None, known))):
             offered.add(code)
             yield skill
 
@@ -29,11 +32,11 @@ def _candidates(
     attempt: Attempt, drafts: Iterable[tuple[Goal, Program]], library: Library, origin: Origin
 ) -> Iterator[Skill]:
     with suppress(SyntaxError):  # what does not parse offers nothing
-        redefined = split_redefined(attempt.program.source, library.skills)[1]
+        redefined = split_redefined(attempt.program.source, library.named)[1]
         yield from _next_versions(redefined, library, origin)
     for goal, draft in drafts:
         with suppress(SyntaxError):
-            source, redefined = split_redefined(draft.source, library.skills)
+            source, redefined = split_redefined(draft.source, library.named)
             yield from _next_versions(redefined, library, origin)
             if not _only_replays(source, goal, library):
                 yield _own_skill(replace(draft, source=source), goal, attempt, origin)
@@ -48,7 +51,7 @@ def _own_skill(program: Program, goal: Goal, attempt: Attempt, origin: Origin) -
 
 def _next_versions(sources: dict[str, str], library: Library, origin: Origin) -> Iterator[Skill]:
     for name, source in sources.items():
-        old = library.skills[name]
+        old = library.named[name]
         program = Program(source, old.arguments)
         yield make_skill(program, old.goal, origin, layer=old.layer, inventory=old.inventory)
 
@@ -63,5 +66,5 @@ def _only_replays(source: str, goal: Goal, library: Library) -> bool:
     entry = find_entry(source)
     match entry and entry.body[ast.get_docstring(entry) is not None :]:
         case [ast.Expr(ast.Call(ast.Name(name))) | ast.Return(ast.Call(ast.Name(name)))]:
-            return name in library.skills and library.skills[name].goal.key == goal.key
+            return name in library.named and library.named[name].goal.key == goal.key
     return False

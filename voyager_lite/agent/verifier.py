@@ -79,8 +79,8 @@ class Review:
 
     def _skill(self, feature: Feature) -> Skill | None:
         knowledge = self.situation.knowledge
-        if feature.passes and feature.skill in knowledge.library.skills:
-            return knowledge.library.skills[feature.skill]
+        if feature.passes and feature.skill in knowledge.library.named:
+            return knowledge.library.named[feature.skill]
         goals = (goal for goal in feature.goals if not feature.or_else or self._shown(goal))
         return next(filter(None, (skill_for(goal, knowledge) for goal in goals)), None)
 

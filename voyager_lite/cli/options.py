@@ -22,7 +22,11 @@ Hints = Annotated[
 ]
 Libraries = Annotated[
     list[str] | None,
-    Option(metavar="DIR", help="Start with the knowledge of a run or an export. Repeatable."),
+    Option(metavar="DIR|GIT_URL", help="Draw on a run or an export. Repeatable."),
+]
+Promotion = Annotated[
+    str | None,
+    Option(metavar="auto|human", help="Who lets new skills and lessons in.  [default: auto]"),
 ]
 Ticks = Annotated[int | None, Option(metavar="N", help="Ticks for one attempt.  [default: 2000]")]
 MaxTicks = Annotated[
@@ -57,6 +61,15 @@ Replay = Annotated[Path | None, Option(metavar="DIR", help="Take every model rep
 Config = Annotated[
     Path | None, Option(metavar="FILE", help="Settings in TOML, such as a run.toml.")
 ]
+
+
+def visible(text: str) -> str:
+    """Without the control characters by which a stranger's text could drive a terminal."""
+    return "".join(each if each.isprintable() or each == "\t" else "?" for each in text)
+
+
+def one_line(text: str) -> str:
+    return visible(" ".join(text.split()))
 
 
 def given(**options: Any) -> dict[str, Any]:

@@ -27,6 +27,7 @@ def learn(
     hints: options.Hints = None,
     curriculum: options.Curriculum = None,
     library: options.Libraries = None,
+    promotion: options.Promotion = None,
     max_ticks: options.MaxTicks = None,
     model: options.Model = None,
     api_base: options.ApiBase = None,
@@ -68,6 +69,7 @@ def solve(
     hints: options.Hints = None,
     curriculum: options.Curriculum = None,
     library: options.Libraries = None,
+    promotion: options.Promotion = None,
     max_ticks: options.MaxTicks = None,
     model: options.Model = None,
     api_base: options.ApiBase = None,
@@ -95,6 +97,9 @@ def resume(
     run: options.RunFolder,
     iterations: Annotated[
         int | None, Option(metavar="N", help="Iterations in all, counting those done.")
+    ] = None,
+    change_rules: Annotated[
+        str | None, Option(metavar="FILE", help="A rulebook that holds from now on.")
     ] = None,
     shifts: options.Shifts = None,
     max_ticks: options.MaxTicks = None,

@@ -1,7 +1,7 @@
-"""`skills list`, `show`, `search` and `export`."""
+"""`skills`: reading, reviewing and exporting what an agent has learned."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -12,39 +12,74 @@ from voyager_lite.errors import BadInput
 from voyager_lite.names import match, suggestion
 
 if TYPE_CHECKING:
+    from voyager_lite.agent.review import Action
     from voyager_lite.roles import Knowledge
     from voyager_lite.skills_lib import Skill
 
-app = Typer(help="Read, search and export a skill library.", no_args_is_help=True)
+app = Typer(help="Read, review and export skills and lessons.", no_args_is_help=True)
 Source = Annotated[Path, Argument(metavar="DIR", help="A run folder or an export.")]
+Names = Annotated[list[str], Argument(metavar="NAME...", help="Skills or lessons.")]
 
 
 @app.command("list")
-def list_skills(folder: Source, as_json: options.Json = False) -> None:
-    """List the skills."""
-    _print(list(_knowledge(folder).library.skills.values()), as_json)
+def list_skills(
+    folder: Source,
+    reserve: Annotated[
+        bool, Option("--reserve", help="List those that are not active, and why, instead.")
+    ] = False,
+    as_json: options.Json = False,
+) -> None:
+    """List the active skills."""
+    knowledge = _knowledge(folder)
+    _print(list((knowledge.reserve if reserve else knowledge.library).skills.values()), as_json)
+
+
+@app.command()
+def lessons(folder: Source, as_json: options.Json = False) -> None:
+    """List the lessons, with the standing and the rung of each."""
+    found = _knowledge(folder).lessons.values()
+    rows = [(each.name, each.standing, str(each.evidence.rung), each.text) for each in found]
+    _table(("name", "standing", "rung", "text"), rows, as_json)
+
+
+@app.command("map")
+def capability_map(folder: options.RunFolder, as_json: options.Json = False) -> None:
+    """Show the rung of each capability, with its evidence and its failure modes."""
+    found = sorted(_knowledge(folder).capabilities.values(), key=lambda each: -each.evidence.rung)
+    rows = [
+        (each.goal.key, str(each.evidence.rung), "agenda" * each.on_agenda, str(each.evidence))
+        for each in found
+    ]
+    _table(("goal", "rung", "agenda", "evidence"), rows, as_json)
 
 
 @app.command()
 def show(folder: Source, name: Annotated[str, Argument(metavar="NAME")]) -> None:
-    """Print a skill's code, under what it was verified with."""
-    skills = _knowledge(folder).library.skills
-    found = match(name, skills)
+    """Print a skill's code, under what it was verified with; or a lesson, with its evidence."""
+    knowledge = _knowledge(folder)
+    library, reserve = knowledge.library, knowledge.reserve
+    known = {*library.skills, *library.named, *reserve.named, *knowledge.lessons}
+    found = match(name, known)
     if found is None:
-        raise BadInput(f"{folder} has no skill called {name}.{suggestion(name, skills)}")
-    skill = skills[found]
-    origin = skill.origin
-    notes = {
-        "version": f"{skill.version}, by {origin.source} at iteration {origin.iteration}",
-        "goal": str(skill.goal),
-        "arguments": ", ".join(f"{key}={value!r}" for key, value in skill.arguments.items()),
-        "layer": str(skill.layer),
-        "inventory": ", ".join(f"{count} {item}" for item, count in skill.inventory.items()),
-        "calls": ", ".join(skill.calls),
-    }
-    for title, text in notes.items():
-        echo(f"# {title}: {' '.join(text.split()) or 'none'}")
-    echo(skill.source.rstrip())
+        raise BadInput(f"{folder} has no skill called {name}.{suggestion(name, known)}")
+    if lesson := knowledge.lessons.get(found):
+        source = f"{lesson.origin.source} at iteration {lesson.origin.iteration}"
+        evidence = f"{lesson.evidence.rung}: {lesson.evidence}"
+        _notes(standing=lesson.standing, source=source, evidence=evidence)
+        echo(options.one_line(lesson.text))
+    for skill in filter(None, (library.get(found), reserve.get(found))):
+        origin, capability = skill.origin, knowledge.capabilities.get(skill.goal.key)
+        _notes(
+            version=f"{skill.version}, by {origin.source} at iteration {origin.iteration}",
+            standing=", ".join(filter(None, (skill.standing, skill.note, "pinned" * skill.pinned))),
+            evidence=f"{capability.evidence.rung}: {capability.evidence}" if capability else "",
+            goal=str(skill.goal),
+            arguments=", ".join(f"{key}={value!r}" for key, value in skill.arguments.items()),
+            layer=str(skill.layer),
+            inventory=", ".join(f"{count} {item}" for item, count in skill.inventory.items()),
+            calls=", ".join(skill.calls),
+        )
+        echo("\n".join(map(options.visible, skill.source.rstrip().split("\n"))))
 
 
 @app.command()
@@ -59,15 +94,47 @@ def search(
 
 
 @app.command()
+def approve(
+    folder: options.RunFolder,
+    names: Annotated[list[str] | None, Argument(metavar="NAME...")] = None,
+    everything: Annotated[bool, Option("--all", help="Approve all that is pending.")] = False,
+) -> None:
+    """Let skills or lessons into use. The run may be live."""
+    if bool(names) == everything:
+        raise BadInput("give either names or --all")
+    _decide(folder, "approve", names)
+
+
+@app.command()
+def reject(
+    folder: options.RunFolder,
+    names: Names,
+    reason: Annotated[str, Option(metavar="TEXT", help="Given twice, it becomes a lesson.")] = "",
+) -> None:
+    """Keep skills or lessons out of use. The run may be live."""
+    _decide(folder, "reject", names, reason)
+
+
+@app.command()
+def pin(
+    folder: options.RunFolder,
+    names: Names,
+    off: Annotated[bool, Option("--off", help="Take the pin off.")] = False,
+) -> None:
+    """Have consolidation leave skills alone, or keep lessons in MEMORY.md."""
+    _decide(folder, "unpin" if off else "pin", names)
+
+
+@app.command()
 def export(
     folder: Source, out: Annotated[Path, Argument(metavar="OUT", help="A new or empty folder.")]
 ) -> None:
-    """Write the skills and facts to a folder that --library takes."""
+    """Write the skills, facts and lessons to a folder that --library takes."""
     from voyager_lite.store import exports
 
     knowledge = _knowledge(folder)
     exports.export(knowledge, out)
-    skills, facts = knowledge.library.skills, knowledge.facts.entries
+    skills, facts = exports.verified(knowledge), knowledge.facts.entries
     echo(f"Wrote {len(skills)} skills and {len(facts)} facts to {out}")
 
 
@@ -77,10 +144,38 @@ def _knowledge(folder: Path) -> "Knowledge":
     return read_knowledge(folder)
 
 
+def _decide(folder: Path, action: "Action", names: list[str] | None, reason: str = "") -> None:
+    from voyager_lite.agent.review import decide
+
+    entries, applied = decide(folder, action, names, reason)
+    when = "done" if applied else "the live run will do so before its next iteration"
+    echo(options.one_line(f"{action.capitalize()} {', '.join(entries) or 'nothing'}: {when}."))
+
+
+def _notes(**notes: str) -> None:
+    for title, text in notes.items():
+        echo(f"# {title}: {options.one_line(text) or 'none'}")
+
+
 def _print(skills: Sequence["Skill"], as_json: bool) -> None:
     if as_json:
         echo(json.dumps([skill.name for skill in skills]))
         return
-    width = max((len(skill.name) for skill in skills), default=0)
-    lines = (f"{skill.name:{width}}  {' '.join(skill.description.split())}" for skill in skills)
-    echo("\n".join(lines) or "No skills found.")
+    rows = [
+        (s.name, s.description) if s.standing == "active" else (s.name, s.standing, s.note)
+        for s in skills
+    ]
+    echo("\n".join(_aligned(rows)) or "No skills found.")
+
+
+def _table(columns: Sequence[str], rows: Sequence[Sequence[str]], as_json: bool) -> None:
+    if as_json:
+        echo(json.dumps([dict(zip(columns, row, strict=True)) for row in rows], indent=2))
+    else:
+        echo("\n".join(_aligned(rows)) or "None yet.")
+
+
+def _aligned(rows: Sequence[Sequence[str]]) -> Iterable[str]:
+    cells = [list(map(options.one_line, row)) for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    return ("  ".join(map(str.ljust, row, widths)).rstrip() for row in cells)

@@ -1,10 +1,11 @@
 """A model as the coder, and as the describer of the skills that it writes."""
 
 import ast
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from voyager_lite.llm import context
+from voyager_lite.llm import context, memory
 from voyager_lite.llm.models import Models
 from voyager_lite.llm.recall import MOST_RECALLED, Search
 from voyager_lite.llm.replies import Unusable, clipped, labelled, program_in, said
@@ -13,8 +14,10 @@ from voyager_lite.programs import entry_of, parse
 from voyager_lite.records import Attempt, Goal, Program, Task
 from voyager_lite.roles import Situation
 from voyager_lite.skills_lib import Library, Skill, find_entry
+from voyager_lite.skills_lib.scan import suspicious
+from voyager_lite.skills_lib.trace import blamed
 
-MOST_SKILLS = 10
+MOST_SKILLS, MOST_SHOWN = 10, 3
 LONGEST_SOURCE, LONGEST_DESCRIPTION = 2500, 200
 
 
@@ -28,6 +31,9 @@ class ModelCoder:
     def write(self, task: Task, situation: Situation) -> Program | None:
         reply = self.models.ask("coder", "coder", **self.view(task, situation))
         try:
+            wishes = [" ".join(labelled(said(reply), label)) for label in ("show", "search")]
+            if any(wishes) and "def " not in said(reply):
+                reply = self.models.ask("coder", "coder", **self.view(task, situation, *wishes))
             may_give_up = situation.rounds and "giving_up" not in self.without
             if may_give_up and labelled(said(reply), "give up"):
                 return None
@@ -43,8 +49,10 @@ class ModelCoder:
                 program = replace(program, source=self._described(program.source, goal))
             yield goal, program
 
-    def view(self, task: Task, situation: Situation) -> dict[str, object]:
-        """The values for the template."""
+    def view(
+        self, task: Task, situation: Situation, show: str = "", search: str = ""
+    ) -> dict[str, object]:
+        """The values for the template, with what the model asked to be shown or to search for."""
         knowledge, observation = situation.knowledge, situation.observation
         if "facts" in self.without:
             related, facts = [], context.hints_about(task.goal, observation)
@@ -55,7 +63,19 @@ class ModelCoder:
         feedback = context.feedback(last.outcome, self.without) if last else []
         skills = self._recall(task, related, knowledge.library)
         in_full = skills if "summaries" in self.without else _blamed(last, knowledge.library)
+        asked = re.findall(r"\w+", show)[:MOST_SHOWN]
+        wanted = filter(None, map(knowledge.library.named.get, asked))
+        in_full = [*in_full, *(skill for skill in wanted if skill not in in_full)]
+        store, task_began = self.models.store, situation.iteration - len(situation.rounds)
+        query = search or task.goal.name or task.goal.verb
         return {
+            **memory.hot(knowledge),
+            "lessons": memory.warm(task.goal, knowledge, asked),
+            "earlier": memory.cold(query, store.journal, task_began, knowledge)
+            if store.settings.history
+            else [],
+            "signs": memory.signs(observation),
+            "may_ask": store.settings.history and task_began > 1 and not (show or search),
             "task": task,
             "state": context.state(observation, " ".join([task.goal.key, *facts, *feedback])),
             "facts": facts,
@@ -78,7 +98,8 @@ class ModelCoder:
         needed = {skill.name: skill for skill in map(library.for_goal, keys) if skill}
         alike = self.search(library, f"{task.goal.key} {task.context}")
         chosen = [*needed.values()][: MOST_SKILLS - MOST_RECALLED // 2]
-        return [*chosen, *(skill for skill in alike if skill not in chosen)][:MOST_SKILLS]
+        chosen += [skill for skill in alike if skill not in chosen]
+        return [skill for skill in chosen if not suspicious(skill.description)][:MOST_SKILLS]
 
     def _program(self, source: str, goal: Goal) -> Program:
         entry = find_entry(source)
@@ -110,10 +131,10 @@ def _summary(skill: Skill) -> str:
 
 
 def _blamed(last: Attempt | None, library: Library) -> list[Skill]:
-    """The skill that was running when the last round failed, so that it can be mended."""
-    frames = last.outcome.failure.frames if last and last.outcome.failure else ()
-    names = [name for name, _, _ in frames[1:] if name in library.skills]
-    return [library.skills[name] for name in names[-1:]]
+    """The skill that let the last round down, so that it can be mended."""
+    skill = blamed(last.outcome, library) if last else None
+    entry = find_entry(last.program.source) if last else None
+    return [skill] if skill and not (entry and entry.name == skill.name) else []
 
 
 def _critique(last: Attempt) -> str:

@@ -37,7 +37,7 @@ class ModelCritic:
         if checked.passed or not self.explains or (failure and failure.kind not in _OBSCURE):
             return checked
         advice = self._ask(task, outcome, shortfall=checked.critique).critique
-        return Verdict(False, f"{checked.critique} {advice}".strip())
+        return Verdict(False, f"{checked.critique} {advice}".strip(), remark=advice)
 
     def _ask(self, task: Task, outcome: Outcome, shortfall: str) -> Verdict:
         before, after = outcome.before.inventory, outcome.after.inventory
@@ -59,8 +59,10 @@ class ModelCritic:
         except Unusable:
             return Verdict(False)
         first_word = re.findall(r"\w+|$", (labelled(text, "success") or [text])[-1].lower())[0]
-        critique = " ".join(labelled(text, "critique") or text.split())
-        return Verdict(first_word in _YES, clipped(critique, context.LONGEST_LINE))
+        critique = clipped(
+            " ".join(labelled(text, "critique") or text.split()), context.LONGEST_LINE
+        )
+        return Verdict(first_word in _YES, critique, remark=critique * (" " in critique))
 
 
 def _respelled(task: Task, outcome: Outcome, situation: Situation) -> Task:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from voyager_lite import names
 from voyager_lite.goals import parse_goal
-from voyager_lite.llm import context
+from voyager_lite.llm import context, memory
 from voyager_lite.llm.models import Models
 from voyager_lite.llm.replies import Unusable, clipped, labelled, said
 from voyager_lite.records import Goal, Task
@@ -51,6 +51,7 @@ class ModelCurriculum:
         facts = context.told(stuck, knowledge.facts)
         most_leads = min(MOST_LEADS, FIRST_LEADS + MORE_LEADS_A_TASK * len(done))
         return {
+            **memory.hot(knowledge),
             "state": context.state(situation.observation, " ".join(facts)),
             "held": len(situation.observation.hints),
             "leads": context.leads(situation, most_leads),

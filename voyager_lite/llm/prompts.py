@@ -15,11 +15,14 @@ BUILT_IN = Path(__file__).with_name("templates")
 MAX_TEMPLATE_BYTES = 100_000
 #: A prompt that is too long loses these lists, one after another, until it fits.
 TRIM_ORDER = (
+    "signs",
+    "earlier",
     "done",
     "sources",
     "seen",
     "leads",
     "failed",
+    "lessons",
     "facts",
     "skills",
     "feedback",

@@ -32,9 +32,9 @@ def build(session: Session) -> Server[Any]:
         return types.ListToolsResult(tools=listed)
 
     async def call_tool(context: Any, request: types.CallToolRequestParams) -> types.CallToolResult:
-        before = dict(session.library.skills)
+        before = dict(session.library.named)
         answer = tools.call(session, request.name, request.arguments or {})
-        if session.library.skills != before:
+        if session.library.named != before:
             # Newer clients subscribe to changes; older ones are simply told.
             await changes.publish(ToolsListChanged())
             await context.session.send_tool_list_changed()

@@ -141,7 +141,7 @@ _OWN: dict[Callable[[Session, Any], Answer], type[Arguments]] = {
 
 
 def names(session: Session) -> list[str]:
-    return [*(own.__name__ for own in _OWN), *(SKILL_PREFIX + n for n in session.library.skills)]
+    return [*(own.__name__ for own in _OWN), *(SKILL_PREFIX + n for n in session.library.named)]
 
 
 def tool(session: Session, name: str) -> Tool:
@@ -150,7 +150,7 @@ def tool(session: Session, name: str) -> Tool:
             return Tool(" ".join(str(own.__doc__).split()), takes, own)
     if name not in names(session):
         raise BadInput(f"There is no tool called {name!r:.80}.{suggestion(name, names(session))}")
-    skill = session.library.skills[name.removeprefix(SKILL_PREFIX)]
+    skill = session.library.named[name.removeprefix(SKILL_PREFIX)]
     # A docstring may be a stranger's, and clients trust descriptions: so only the goal is told.
     description = f"Run the library's skill {skill.name}, verified for this goal: {skill.goal}."
     return Tool(description, _signature(skill), partial(_replay, skill))

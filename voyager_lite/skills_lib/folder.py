@@ -22,11 +22,26 @@ from pydantic import (
 from voyager_lite.errors import BadInput
 from voyager_lite.programs import MAX_SOURCE
 from voyager_lite.records import Goal, Origin, Program
+from voyager_lite.skills_lib.family import LARGEST, members_of
 from voyager_lite.skills_lib.skill import Skill, make_skill
 
-MAX_FILE_BYTES = 4 * MAX_SOURCE
+MAX_FILE_BYTES = 10 * MAX_SOURCE
 #: The format's own limits.
 MAX_NAME, MAX_DESCRIPTION = 64, 1024
+
+
+class _Member(BaseModel):
+    """What one member of a family was verified with. Its code is read out of the family's."""
+
+    name: str = Field(pattern=r"^\w+$")
+    description: str
+    goal: Goal
+    arguments: dict[str, int | float | str | bool]
+    layer: NonNegativeInt
+    inventory: dict[str, NonNegativeInt]
+    version: PositiveInt
+    origin: Origin
+    calls: tuple[str, ...]
 
 
 class _Metadata(BaseModel):
@@ -41,6 +56,7 @@ class _Metadata(BaseModel):
     version: PositiveInt = 1
     origin: Json[Origin] = Origin("user")
     calls: Json[tuple[str, ...]] = ()
+    members: Json[tuple[_Member, ...]] = Field(default=(), max_length=2 * LARGEST)
     #: Only for a description that the format's own field cannot hold.
     full_description: Json[str] | None = None
 
@@ -76,6 +92,8 @@ def skill_files(skill: Skill) -> dict[str, str]:
         "origin": asdict(skill.origin),
         "calls": skill.calls,
     }
+    if skill.members:
+        metadata["members"] = [_Member(**vars(member)).model_dump() for member in skill.members]
     if summary != skill.description:
         metadata["full_description"] = skill.description
     arguments = "".join(f", {name}={value!r}" for name, value in skill.arguments.items())
@@ -92,6 +110,9 @@ def skill_files(skill: Skill) -> dict[str, str]:
         f"    {skill.name}(bot{arguments})",
         "",
     ]
+    if skill.members:
+        page += ["Each kind also answers to a name of its own:", ""]
+        page += [*(f"- {member.name}" for member in skill.members), ""]
     return {f"{folder}/SKILL.md": "\n".join(page), f"{folder}/{_script(slug)}": skill.source}
 
 
@@ -115,6 +136,10 @@ def read_skill(folder: Path) -> Skill:
         skill = make_skill(
             program, meta.goal, meta.origin, layer=meta.layer, inventory=meta.inventory
         )
+        if meta.members:
+            members = tuple(Skill(source="", **vars(member)) for member in meta.members)
+            skill = replace(skill, members=members)
+            skill = replace(skill, members=tuple(map(_with_mentions, members_of(skill))))
     except SyntaxError as error:
         raise BadInput(f"{script}, line {error.lineno or 1}: {error.msg}") from None
     if skill_folder(skill.name) != f"skills/{folder.name}":
@@ -124,6 +149,11 @@ def read_skill(folder: Path) -> Skill:
         )
     description = front.description if meta.full_description is None else meta.full_description
     return replace(skill, description=description, version=meta.version, calls=meta.calls)
+
+
+def _with_mentions(member: Skill) -> Skill:
+    mentions = make_skill(member.program, member.goal, member.origin).mentions
+    return replace(member, source="", mentions=mentions)
 
 
 def _script(slug: str) -> str:

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
+from voyager_lite.skills_lib.family import members_of, merge
 from voyager_lite.skills_lib.index import Index
 from voyager_lite.skills_lib.skill import Skill
 from voyager_lite.skills_lib.source import global_names
@@ -17,9 +18,13 @@ _NOT_TYPOS = frozenset(dir(builtins)) | {"ActionFailed"}
 class Library:
     """Skills by name. Change them through `put`, `add` and `remove`, which keep look-ups true."""
 
+    #: As they are stored, where a family counts once.
     skills: dict[str, Skill] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
+        #: As they are called and found, where each member of a family stands by itself.
+        self.named: dict[str, Skill] = {}
+        self._family_of: dict[str, str] = {}
         self._by_goal: defaultdict[str, set[str]] = defaultdict(set)
         self._mentioned_by: defaultdict[str, set[str]] = defaultdict(set)
         self._index = Index()
@@ -30,37 +35,53 @@ class Library:
 
     def add(self, skill: Skill) -> Skill:
         """Keep a skill, as the next version if its name is taken. Returns the record kept."""
-        if old := self.skills.get(skill.name):
-            skill = replace(skill, version=old.version + 1)
+        if old := self.named.get(skill.name):
+            skill = replace(skill, version=old.version + 1, pinned=old.pinned)
         self.put(skill)
         return skill
 
     def put(self, skill: Skill) -> None:
         """Keep a record exactly as it is, in place of any of the same name."""
-        self.remove(skill.name)
+        for replaced in (skill, *skill.members):
+            self.remove(replaced.name)
         self.skills[skill.name] = skill
         self._file(skill)
 
     def record_calls(self, trace: Iterable[tuple[str, str, int]]) -> None:
         """Add to each skill's `calls` those that a call trace shows it to make."""
         for caller, callee, _ in trace:
-            skill = self.skills.get(caller)
+            skill = self.named.get(caller)
             if skill and callee in skill.mentions and callee not in skill.calls:
-                self.skills[caller] = replace(skill, calls=tuple(sorted((*skill.calls, callee))))
+                skill = self.named[caller] = _calling(skill, callee)
+                if family := self.skills.get(self._family_of.get(caller, "")):
+                    members = (replace(self.named[m.name], source="") for m in family.members)
+                    skill = replace(_calling(family, callee), members=tuple(members))
+                self.skills[skill.name] = skill
 
     def remove(self, name: str) -> None:
-        """Drop a skill, if it is there."""
-        if skill := self.skills.pop(name, None):
-            self._by_goal[skill.goal.key].discard(name)
-            for mention in skill.mentions:
-                self._mentioned_by[mention].discard(name)
-            self._index.remove(name)
-            self._unindexed.discard(name)
+        """Drop a skill, if it is there. A family that it was in is merged again without it."""
+        stored = self.skills.pop(self._family_of.get(name, name), None)
+        if stored is None:
+            return
+        singles = [self._unfile(member.name) for member in stored.members or [stored]]
+        if name != stored.name:
+            rest = [skill for skill in singles if skill.name != name]
+            family = merge(stored.name, rest) if len(rest) > 1 else None
+            for skill in [replace(family, version=stored.version + 1)] if family else rest:
+                self.put(skill)
+
+    def get(self, name: str) -> Skill | None:
+        """Whatever a name calls: a skill, a member of a family or a whole family."""
+        return self.named.get(name) or self.skills.get(name)
 
     def for_goal(self, goal_key: str) -> Skill | None:
-        """The skill for a goal from the latest iteration. The order of loading plays no part."""
-        skills = (self.skills[name] for name in self._by_goal.get(goal_key, ()))
-        return max(skills, key=lambda skill: (skill.origin.iteration, skill.name), default=None)
+        """The skill for a goal from the latest iteration."""
+        return next(iter(self.all_for(goal_key)), None)
+
+    def all_for(self, goal_key: str) -> list[Skill]:
+        """The skills for a goal, the latest first. The order of loading plays no part."""
+        skills = (self.named[name] for name in self._by_goal.get(goal_key, ()))
+        return sorted(skills, key=lambda skill: (skill.origin.iteration, skill.name), reverse=True)
 
     def callers(self, name: str) -> list[Skill]:
         """Every other skill that could call this one, directly or not; the nearest first."""
@@ -70,7 +91,7 @@ class Library:
             new = self._mentioned_by.get(callee, set()) - seen
             found += sorted(new)
             seen |= new
-        return [self.skills[caller] for caller in found[1:]]
+        return [self.named[caller] for caller in found[1:]]
 
     def sources(self, source: str, overrides: Mapping[str, Skill] | None = None) -> dict[str, str]:
         """Name -> source of each skill that a program could reach, as the sandbox takes them.
@@ -85,11 +106,11 @@ class Library:
             return {}
         wanted = sorted(reads)
         for name in sorted(reads - defines - _NOT_TYPOS):
-            if name not in self.skills and name not in overrides:
-                wanted += difflib.get_close_matches(name, self.skills, n=1)
+            if not self.get(name) and name not in overrides:
+                wanted += difflib.get_close_matches(name, self.named, n=1)
         sources: dict[str, str] = {}
         for name in wanted:
-            skill = overrides.get(name) or self.skills.get(name)
+            skill = overrides.get(name) or self.get(name)
             if skill and name not in sources:
                 sources[name] = skill.source
                 wanted += skill.mentions
@@ -98,12 +119,29 @@ class Library:
     def search(self, query: str, k: int = 5) -> list[Skill]:
         """Up to `k` skills whose name, goal or description is like the query, best first."""
         while self._unindexed:
-            skill = self.skills[self._unindexed.pop()]
+            skill = self.named[self._unindexed.pop()]
             self._index.put(skill.name, f"{skill.name} {skill.goal.key}", skill.description)
-        return [self.skills[name] for name in self._index.search(query, k)]
+        return [self.named[name] for name in self._index.search(query, k)]
 
-    def _file(self, skill: Skill) -> None:
-        self._by_goal[skill.goal.key].add(skill.name)
+    def _file(self, stored: Skill) -> None:
+        self._family_of |= {member.name: stored.name for member in stored.members}
+        for skill in members_of(stored) if stored.members else [stored]:
+            self.named[skill.name] = skill
+            self._by_goal[skill.goal.key].add(skill.name)
+            for mention in skill.mentions:
+                self._mentioned_by[mention].add(skill.name)
+            self._unindexed.add(skill.name)
+
+    def _unfile(self, name: str) -> Skill:
+        skill = self.named.pop(name)
+        self._family_of.pop(name, None)
+        self._by_goal[skill.goal.key].discard(name)
         for mention in skill.mentions:
-            self._mentioned_by[mention].add(skill.name)
-        self._unindexed.add(skill.name)
+            self._mentioned_by[mention].discard(name)
+        self._index.remove(name)
+        self._unindexed.discard(name)
+        return skill
+
+
+def _calling(skill: Skill, callee: str) -> Skill:
+    return replace(skill, calls=tuple(sorted({*skill.calls, callee})))

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 from voyager_lite.programs import entry_of, parse
-from voyager_lite.records import Goal, Origin, Program
+from voyager_lite.records import Goal, Origin, Program, Standing
 from voyager_lite.skills_lib.source import global_names
 
 
@@ -28,6 +28,13 @@ class Skill:
     calls: tuple[str, ...] = ()
     #: The global names that its source uses and does not define: all that it could call.
     mentions: tuple[str, ...] = ()
+    #: Of a family: the skills merged into it, less their sources, which are read out of its own.
+    members: tuple["Skill", ...] = ()
+    standing: Standing = "active"
+    #: Why it is not active.
+    note: str = ""
+    #: A person has asked that consolidation leave it alone.
+    pinned: bool = False
 
     @property
     def program(self) -> Program:

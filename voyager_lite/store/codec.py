@@ -4,6 +4,7 @@ The text itself is left to `json`, which, unlike pydantic's, carries any string 
 a program can make.
 """
 
+import hashlib
 import json
 from functools import cache
 from typing import Any, TypeVar
@@ -20,6 +21,10 @@ def _adapter(kind: type) -> Any:
 
 def compact(data: object) -> str:
     return json.dumps(data, separators=(",", ":"))
+
+
+def fingerprint(text: str) -> str:
+    return hashlib.sha256(compact(text).encode()).hexdigest()
 
 
 def encode(record: object) -> str:

@@ -15,6 +15,10 @@ PRAGMA user_version = {FORMAT};
 -- JSON values: settings, made_with, status, the text of the rulebook and the digest of the world.
 CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL);
 CREATE TABLE attempts (iteration INTEGER PRIMARY KEY, entry TEXT NOT NULL, actions TEXT NOT NULL);
+-- The words of each attempt, by iteration. The text itself is in `attempts`.
+CREATE VIRTUAL TABLE attempt_words USING fts5 (goal, story, content = '', tokenize = 'porter');
+-- The rules in force after an iteration, where they were changed.
+CREATE TABLE rule_changes (iteration INTEGER PRIMARY KEY, rulebook TEXT NOT NULL);
 CREATE TABLE snapshots (iteration INTEGER PRIMARY KEY, world BLOB NOT NULL);
 CREATE TABLE items (name TEXT PRIMARY KEY, iteration INTEGER NOT NULL);
 -- Models' replies, each under a hash of its question.

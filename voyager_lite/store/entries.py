@@ -49,6 +49,8 @@ class Entry:
     attempt: Attempt
     rulings: tuple[Ruling, ...] = ()
     first_held: tuple[str, ...] = ()
+    #: Whether it replayed a trusted skill, with no coder asked.
+    light: bool = False
 
 
 @dataclass(frozen=True)
@@ -106,6 +108,9 @@ class Status:
     milestones: dict[str, int | None] = field(default_factory=dict)
     skills: int = 0
     skills_calling_skills: int = 0
+    #: The iteration and the tick of the last consolidation.
+    consolidated_at: int = 0
+    consolidated_ticks: int = 0
     #: The goal of the last iteration, and whether it was met.
     last_task: str = ""
     last_passed: bool = False

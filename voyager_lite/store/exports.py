@@ -1,32 +1,42 @@
-"""Knowledge outside a run: an export is a folder with `skills/` and `facts.json`."""
+"""Knowledge outside a run: an export holds `skills/`, `facts.json` and `lessons.json`."""
 
 import json
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from os import PathLike
+from os import PathLike, fspath
 from pathlib import Path
-from typing import Literal
+from typing import Literal, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
 from voyager_lite.errors import BadInput
-from voyager_lite.memory import Fact, Facts, Thing
+from voyager_lite.memory import Evidence, Fact, Facts, Lesson, Thing
+from voyager_lite.memory.lessons import RECURRING
 from voyager_lite.records import Origin
 from voyager_lite.roles import Knowledge
-from voyager_lite.skills_lib import Library, read_skills, skill_files
+from voyager_lite.skills_lib import Library, Skill, read_skills, skill_files
 from voyager_lite.store import database
 from voyager_lite.store.codec import encode
 from voyager_lite.store.journal import Journal
+from voyager_lite.store.remote import fetched
 
-FACTS = "facts.json"
+FACTS, LESSONS = "facts.json", "lessons.json"
 MAX_FACTS_BYTES = 50_000_000
 
 
 class _FactsFile(BaseModel):
     format: Literal[1]
-    facts: dict[str, Fact]
-    things: dict[str, Thing]
+    facts: dict[str, Fact] = {}
+    things: dict[str, Thing] = {}
+
+
+class _LessonsFile(BaseModel):
+    format: Literal[1]
+    lessons: dict[str, Lesson] = {}
+
+
+_File = TypeVar("_File", _FactsFile, _LessonsFile)
 
 
 def read_knowledge(folder: Path) -> Knowledge:
@@ -36,24 +46,55 @@ def read_knowledge(folder: Path) -> Knowledge:
             return journal.knowledge()
     if not folder.is_dir():
         raise BadInput(f"{folder} is neither a run folder nor an export")
-    return Knowledge(_read_facts(folder / FACTS), Library(read_skills(folder)))
+    facts = _read(folder / FACTS, _FactsFile)
+    lessons = _read(folder / LESSONS, _LessonsFile).lessons.values()
+    return Knowledge(
+        Facts(entries=facts.facts, things=facts.things),
+        Library(read_skills(folder)),
+        lessons={lesson.name: lesson for lesson in lessons},
+    )
 
 
-def gather(folders: Iterable[str | PathLike[str]]) -> Knowledge:
-    """The skills and facts of some libraries, to start another world with. A later one wins."""
+def verified(knowledge: Knowledge) -> list[Skill]:
+    """The skills to pass on: the active ones, and those archived only for want of use."""
+    library = knowledge.library
+    archived = (s for s in knowledge.reserve.named.values() if s.standing == "archived")
+    return [*library.skills.values(), *(s for s in archived if not library.get(s.name))]
+
+
+def _in_force(knowledge: Knowledge) -> dict[str, Lesson]:
+    return {name: each for name, each in knowledge.lessons.items() if each.standing == "active"}
+
+
+def gather(sources: Iterable[str | PathLike[str]]) -> Knowledge:
+    """What some libraries hold, as yet unscreened. A later one wins.
+
+    An entry's source becomes "library N", by its library's place in the list.
+    """
     knowledge = Knowledge()
-    for folder in folders:
-        other = read_knowledge(Path(folder))
+    for number, source in enumerate(sources, 1):
+        with fetched(fspath(source)) as folder:
+            other = read_knowledge(folder)
+        origin = Origin(f"library {number}")
         knowledge.facts.adopt(other.facts.entries, other.facts.things)
-        for skill in other.library.skills.values():
-            knowledge.library.put(replace(skill, origin=Origin("library")))
+        for skill in Library({each.name: each for each in verified(other)}).named.values():
+            knowledge.library.put(replace(skill, origin=origin))
+        for name, lesson in _in_force(other).items():
+            # How it fared elsewhere is only the library's word, so it starts from the lowest rung.
+            times = min(lesson.times, RECURRING)
+            knowledge.lessons[name] = replace(
+                lesson, times=times, evidence=Evidence(), origin=origin
+            )
     return knowledge
 
 
 def export(knowledge: Knowledge, folder: Path) -> None:
     """Write an export, all or nothing, to a folder that is new or empty."""
-    texts = {FACTS: _facts_text(knowledge.facts)}
-    for skill in knowledge.library.skills.values():
+    texts = {
+        FACTS: _text(facts=knowledge.facts.entries, things=knowledge.facts.things),
+        LESSONS: _text(lessons=_in_force(knowledge)),
+    }
+    for skill in verified(knowledge):
         texts |= skill_files(skill)
     try:
         if folder.exists() and any(folder.iterdir()):
@@ -72,25 +113,25 @@ def export(knowledge: Knowledge, folder: Path) -> None:
         raise BadInput(f"cannot write {folder}: {error.strerror}") from None
 
 
-def _facts_text(facts: Facts) -> str:
-    def table(records: dict[str, Fact] | dict[str, Thing]) -> str:
+def _text(**tables: Mapping[str, object]) -> str:
+    def table(records: Mapping[str, object]) -> str:
         lines = (f"  {json.dumps(key)}: {encode(record)}" for key, record in records.items())
         return "{\n" + ",\n".join(lines) + "\n}"
 
-    return f'{{"format": 1, "facts": {table(facts.entries)}, "things": {table(facts.things)}}}\n'
+    body = ", ".join(f'"{name}": {table(records)}' for name, records in tables.items())
+    return f'{{"format": 1, {body}}}\n'
 
 
-def _read_facts(path: Path) -> Facts:
+def _read(path: Path, model: type[_File]) -> _File:
     if not path.exists():
-        return Facts()
+        return model.model_validate({"format": 1})
     try:
-        if not path.is_file() or path.stat().st_size > MAX_FACTS_BYTES:
+        if path.is_symlink() or not path.is_file() or path.stat().st_size > MAX_FACTS_BYTES:
             raise BadInput(f"not a file of at most {MAX_FACTS_BYTES:,} bytes")
-        file = _FactsFile.model_validate_json(path.read_text(encoding="utf-8-sig"))
+        return model.model_validate_json(path.read_text(encoding="utf-8-sig"))
     except ValidationError as error:
         first = error.errors()[0]
         entry = ".".join(map(str, first["loc"]))
         raise BadInput(": ".join(filter(None, (str(path), entry, first["msg"])))) from None
     except (OSError, ValueError) as error:
         raise BadInput(f"{path}: {error}") from None
-    return Facts(entries=file.facts, things=file.things)

@@ -6,6 +6,7 @@ any moment the journal knows what the store may have left in each file, and all 
 
 import sqlite3
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import zip_longest
 from pathlib import Path
@@ -44,7 +45,7 @@ class Files:
         self._db, self._folder = db, folder
 
     def stage(self, texts: Mapping[str, str]) -> None:
-        """Say, inside a transaction, what some files should hold from now on."""
+        """Say, inside a transaction, what some files should hold from now on. "" removes one."""
         self._db.executemany(
             "INSERT INTO files VALUES (?, ?, NULL, 0) ON CONFLICT (path) DO UPDATE"
             " SET previous = IIF(done, text, previous), text = excluded.text, done = 0"
@@ -69,6 +70,7 @@ class Files:
             done.append((name,))
         with self._db:
             self._db.executemany("UPDATE files SET previous = NULL, done = 1 WHERE path = ?", done)
+            self._db.executemany("DELETE FROM files WHERE path = ? AND text = ''", done)
 
     def revise(self, number: int) -> None:
         """Note, inside a transaction, how the files differ from the git commit before `number`."""
@@ -111,6 +113,12 @@ class Files:
 
     def _write(self, name: str, text: str) -> None:
         path, scratch = self._folder / name, self._folder / SCRATCH
+        if not text:
+            path.unlink(missing_ok=True)
+            with suppress(OSError):  # a folder that holds anything else stays
+                for parent in Path(name).parents[:-2]:
+                    (self._folder / parent).rmdir()
+            return
         path.parent.mkdir(parents=True, exist_ok=True)
         scratch.unlink(missing_ok=True)  # one that a crash left would pass on its mode
         scratch.write_text(text, encoding="utf-8", newline="\n")

@@ -1,6 +1,7 @@
 """Reading a run. Any number of readers may do so while it is being written."""
 
 import json
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from os import PathLike
@@ -58,9 +59,27 @@ class Journal:
         with self._reading():
             return "".join(t for (t,) in self._rows("SELECT text FROM files WHERE path = ?", name))
 
-    def rulebook(self) -> str:
-        """The rulebook as used, in TOML."""
-        return self._meta("rulebook")
+    def rulebook(self, iteration: int = END) -> str:
+        """The rulebook, in TOML, that goes with `world(iteration)`; for -1, the run's first."""
+        sql = (
+            "SELECT rulebook FROM rule_changes WHERE iteration <= ? ORDER BY iteration DESC LIMIT 1"
+        )
+        return "".join(text for (text,) in self._rows(sql, iteration)) or self._meta("rulebook")
+
+    def rule_changes(self) -> list[int]:
+        """The iterations after which the rules were changed."""
+        return [when for (when,) in self._rows("SELECT iteration FROM rule_changes ORDER BY 1")]
+
+    def search(self, query: str, most: int) -> list[Entry]:
+        """The attempts that best fit the words of a query. Nothing in it is query syntax."""
+        words = " OR ".join(f'"{word}"' for word in re.findall(r"[^\W_]+", query)[:32])
+        sql = (
+            "SELECT rowid FROM attempt_words WHERE attempt_words MATCH ?"
+            " ORDER BY bm25(attempt_words, 5, 1), rowid DESC LIMIT ?"
+        )
+        with self._reading():
+            found = self._rows(sql, words, min(most, END)) if words else []
+            return [entry for (when,) in found for entry in self.entries(when, when)]
 
     def items(self) -> dict[str, int]:
         """Every item ever held, with the iteration in which it first was."""

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import takewhile
 from typing import Any
 
-from voyager_lite.memory import Fact, Facts, Thing
+from voyager_lite.memory import Capability, Fact, Facts, Lesson, Thing
 from voyager_lite.records import Feature, TaskRecord
 from voyager_lite.roles import Knowledge
 from voyager_lite.skills_lib import Library, Skill
@@ -19,6 +19,10 @@ KINDS: dict[str, type] = {
     "things": Thing,
     "skills": Skill,
     "tasks": TaskRecord,
+    "reserve": Skill,
+    "lessons": Lesson,
+    "capabilities": Capability,
+    "notes": str,
     "features": Feature,
 }
 
@@ -29,13 +33,19 @@ def shelves_of(knowledge: Knowledge) -> Shelves:
         "things": knowledge.facts.things,
         "skills": knowledge.library.skills,
         "tasks": knowledge.tasks,
+        "reserve": knowledge.reserve.skills,
+        "lessons": knowledge.lessons,
+        "capabilities": knowledge.capabilities,
+        "notes": knowledge.notes,
         "features": knowledge.features,
     }
 
 
 def assemble(shelves: Shelves) -> Knowledge:
     facts = Facts(entries=shelves["facts"], things=shelves["things"])
-    return Knowledge(facts, Library(shelves["skills"]), shelves["tasks"], shelves["features"])
+    library, reserve = Library(shelves["skills"]), Library(shelves["reserve"])
+    plain = ("tasks", "features", "lessons", "capabilities", "notes")
+    return Knowledge(facts, library, reserve=reserve, **{name: shelves[name] for name in plain})
 
 
 def changes(saved: dict[str, Any], live: dict[str, Any]) -> Iterator[tuple[str, Any]]:

@@ -7,11 +7,12 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Protocol, Self
+from typing import Any, Protocol, Self
 
 from filelock import FileLock, Timeout
 
 from voyager_lite.errors import BadInput
+from voyager_lite.memory.lessons import hot, memory_page
 from voyager_lite.records import Verdict
 from voyager_lite.roles import Knowledge
 from voyager_lite.settings import HUMAN, Settings
@@ -30,6 +31,10 @@ SETTINGS, RULES, MEMORY, LOCK = "run.toml", "rules.toml", "MEMORY.md", ".lock"
 SNAPSHOT_TICKS = 20_000
 #: The reports grow with the run, so a fast one does not write them after every iteration.
 REPORT_SECONDS = 0.5
+
+
+class Busy(BadInput):
+    """Another process is writing to the run."""
 
 
 class Storable(Protocol):
@@ -54,7 +59,7 @@ def create(
     texts = {
         SETTINGS: settings.to_toml(made_with),
         RULES: rulebook,
-        MEMORY: "# Memory\n",
+        MEMORY: memory_page(hot(knowledge.lessons)),
         **files,
     }
     for name in (*texts, PROGRESS, FEATURES, "skills", f"{database.NAME}-wal"):
@@ -136,6 +141,8 @@ class Store:
         text, digest = encode(entry), world.digest()
         with self._commit(status, text, digest) as db:
             db.execute("INSERT INTO attempts VALUES (?, ?, ?)", (now, text, compact(actions)))
+            sql = "INSERT INTO attempt_words (rowid, goal, story) VALUES (?, ?, ?)"
+            db.execute(sql, (now, *_words_of(entry)))
             db.executemany("INSERT INTO items VALUES (?, ?)", [(n, now) for n in entry.first_held])
             if tick // SNAPSHOT_TICKS > self.status.ticks // SNAPSHOT_TICKS:
                 db.execute("INSERT INTO snapshots VALUES (?, ?)", (now, world.snapshot()))
@@ -153,6 +160,19 @@ class Store:
         """Commit the end of a task that took no further iteration."""
         with self._commit(replace(self.status, open_rounds=0)):
             pass
+
+    def amend(self, **status: Any) -> None:
+        """Commit a change of knowledge that was made between iterations."""
+        with self._commit(replace(self.status, **status)):
+            pass
+
+    def change_rules(self, rulebook: str, world: Storable) -> None:
+        """Commit new rules. Older actions mean nothing under them, so a snapshot goes with them."""
+        now = self.status.iterations
+        with self._commit(self.status, rulebook) as db:
+            db.execute("REPLACE INTO rule_changes VALUES (?, ?)", (now, rulebook))
+            db.execute("REPLACE INTO snapshots VALUES (?, ?)", (now, world.snapshot()))
+            self._files.stage({RULES: rulebook})
 
     def edits(self) -> list[Edit]:
         """Write again what is missing or unfinished, and list the files that the user changed."""
@@ -245,6 +265,8 @@ def _save(
 ) -> Status:
     """Write the changed knowledge and the status, whose digest takes in both it and `evidence`."""
     hashed = list(evidence)
+    if knowledge.lessons != saved["lessons"]:
+        files.stage({MEMORY: memory_page(hot(knowledge.lessons))})
     for shelf, live in shelves_of(knowledge).items():
         for key, record in changes(saved[shelf], live):
             value = None if record is None else encode(record)
@@ -253,6 +275,8 @@ def _save(
             hashed.append(compact(row))
             if record is None:
                 db.execute("DELETE FROM latest WHERE shelf = ? AND key = ?", (shelf, key))
+                if shelf == "skills" and key not in live:
+                    files.stage(dict.fromkeys(skill_files(saved[shelf][key]), ""))
                 continue
             db.execute(
                 "INSERT INTO latest VALUES (?, ?, ?)"
@@ -270,6 +294,18 @@ def _save(
     )
     _put_status(db, status)
     return status
+
+
+def _words_of(entry: Entry) -> tuple[str, str]:
+    """What a search finds an attempt by: its goal, and all that was written or said in it."""
+    attempt = entry.attempt
+    story = [attempt.task.reason, attempt.program.source, attempt.verdict.critique]
+    story += ["passed" if attempt.verdict.passed else "failed"]
+    story += [event.text for event in attempt.outcome.events]
+    goal, told = (
+        t.encode(errors="replace").decode() for t in (attempt.task.goal.key, "\n".join(story))
+    )
+    return goal, told
 
 
 def _put_status(db: sqlite3.Connection, status: Status) -> None:
@@ -316,6 +352,6 @@ def _locked(folder: Path) -> Iterator[None]:
     try:
         lock = FileLock(folder / LOCK).acquire(blocking=False)
     except Timeout:
-        raise BadInput(f"another process is writing to {folder}") from None
+        raise Busy(f"another process is writing to {folder}") from None
     with lock:
         yield

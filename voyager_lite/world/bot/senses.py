@@ -1,5 +1,6 @@
 """Turning the arrays into an Observation."""
 
+import zlib
 from dataclasses import replace
 from typing import Literal
 
@@ -115,7 +116,21 @@ def observe(body: Body, level: HintLevel) -> Observation:
     width, height = body.rules.book.world.view
     rows = (body.around(width // 2, height // 2) & BLOCK_MASK).tolist()
     tiles = tuple(tuple(body.rules.blocks[block] for block in row) for row in rows)
-    return replace(glance(body), hints={item: hints[item] for item in ever_held(body)}, tiles=tiles)
+    held = {item: hints[item] for item in ever_held(body)}
+    return replace(glance(body), hints=held, tiles=tiles, signs=_signs(body, tiles))
+
+
+def _signs(body: Body, tiles: tuple[tuple[str, ...], ...]) -> tuple[str, ...]:
+    """What the signs in view say. A sign's place decides which of its block's texts it shows."""
+    (x, y, layer), blocks = body.place, body.rules.book.blocks
+    left, top = x - len(tiles[0]) // 2, y - len(tiles) // 2
+    said = (
+        texts[zlib.crc32(f"{across},{down},{layer}".encode()) % len(texts)]
+        for down, row in enumerate(tiles, top)
+        for across, name in enumerate(row, left)
+        if name in blocks and (texts := blocks[name].texts)
+    )
+    return tuple(dict.fromkeys(said))
 
 
 def known_names(body: Body, level: HintLevel) -> set[str]:

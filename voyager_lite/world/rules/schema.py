@@ -122,6 +122,8 @@ class Block(Rewarding):
     #: What a missile turns it into and, if `trampled`, any creature beside it too.
     wreck: Name | None = None
     trampled: bool = False
+    #: Makes it a sign. Each one shows one of these, chosen by where it stands.
+    texts: Annotated[list[Annotated[str, Field(max_length=300)]], Field(max_length=100)] = []
     look: Look = Look()
 
 

@@ -1,8 +1,15 @@
 """The names that a user's goals may use under a rulebook."""
 
 from voyager_lite.briefs import Vocabulary
+from voyager_lite.names import words
 from voyager_lite.world.rules.deeds import list_deeds
 from voyager_lite.world.rules.schema import Rulebook
+
+
+def words_of(book: Rulebook) -> set[str]:
+    """Every word of the world's names. With them, the scan tells a name from a sentence."""
+    names = {name for names in vocabulary_of(book).names.values() for name in names}
+    return {word for name in {*names, *book.meters, *book.place} for word in words(name)}
 
 
 def vocabulary_of(book: Rulebook) -> Vocabulary:

@@ -1,0 +1,124 @@
+"""Finding tools: before a skill is written, the reserve is searched for one that can pass the gate.
+
+Only what a task needs is rehearsed, so a large library costs nothing until it is used.
+"""
+
+from collections.abc import Collection, Iterable
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+
+from voyager_lite.agent.gate import Gate
+from voyager_lite.agent.standing import ON_CALL, absent_callees, place
+from voyager_lite.memory import beliefs_of
+from voyager_lite.records import Goal, Program
+from voyager_lite.roles import Knowledge, Situation
+from voyager_lite.settings import HUMAN, Settings
+from voyager_lite.skills_lib import Library, Skill
+from voyager_lite.skills_lib.scan import first_foreign, foreign_text, suspicious, without_prose
+from voyager_lite.skills_lib.source import global_names
+from voyager_lite.store import Ruling
+
+#: For a goal in prose, this many of the likeliest skills are tried.
+MOST_GUESSES = 3
+
+
+def screened(imported: Knowledge, own_words: Collection[str], settings: Settings) -> Knowledge:
+    """What a run starts with, given what its libraries hold. No skill of theirs is active yet."""
+    knowledge = Knowledge()
+
+    def is_plain(*names: str, most: int = 1) -> bool:
+        return first_foreign(names, own_words, most) is None
+
+    for skill in imported.library.named.values():
+        clean = replace(without_prose(skill), calls=(), pinned=False)
+        if foreign_text(clean, own_words) is None and not suspicious(clean.source):
+            place(clean, knowledge, "imported")
+        else:
+            place(clean, knowledge, "quarantined", "its code or its goal holds a stranger's words")
+    for lesson in imported.lessons.values() if settings.lessons else ():
+        plain = not lesson.said and is_plain(*lesson.topic.split(), *lesson.names)
+        trusted = plain and len(lesson.topic.split()) <= 2 and settings.promotion != HUMAN
+        lesson = replace(lesson, standing="active" if trusted else "pending", pinned=False)
+        knowledge.lessons[lesson.name] = lesson
+    facts = imported.facts
+    for fact in facts.entries.values():
+        names = (name for need in fact.needs for name in need.names)
+        if is_plain(fact.verb, fact.name, fact.item, *fact.clues, *fact.gained, *names):
+            knowledge.facts.entries[fact.key] = fact
+    for thing in facts.things.values():
+        if is_plain(thing.name, thing.kind, *thing.marks):
+            knowledge.facts.things[thing.name] = thing
+    return knowledge
+
+
+@dataclass
+class Search:
+    """One iteration's look through the reserve, and the gate's rulings on what it found."""
+
+    gate: Gate
+    settings: Settings
+    situation: Situation
+    rulings: list[Ruling] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self._knowledge = self.situation.knowledge
+        self._tried: set[str] = set()
+
+    def toward(self, goal: Goal) -> None:
+        """Adopt a skill for a goal or, failing that, for each thing that it is believed to take."""
+        reserve, facts = self._knowledge.reserve, self._knowledge.facts
+        if not any(skill.standing in ON_CALL for skill in reserve.skills.values()):
+            return
+        if goal.verb == "other":
+            self.adopt(reserve.search(goal.name, MOST_GUESSES))
+            return
+        beliefs, goals = beliefs_of(facts), [replace(goal, count=1)]
+        for wanted in goals:  # which grows as it is walked
+            if self._covers(wanted):
+                continue
+            if wanted.verb not in ("get", "hold"):
+                deeds = [facts.about(wanted.verb, wanted.name, wanted.item)]
+            elif way := beliefs.ways.get(wanted.name):
+                deeds = [way.fact]
+            else:
+                deeds = beliefs.makers(wanted.name)
+            for deed in (deed for deed in deeds if not self._covers(deed.goal())):
+                items = filter(None, (beliefs.easiest(n.names) for n in beliefs.supplies(deed)))
+                stations = (need.names[0] for need in beliefs.needs(deed) if need.role == "station")
+                steps = [*(Goal("get", i) for i in items), *(Goal("place", s) for s in stations)]
+                goals += [step for step in steps if step not in goals]
+
+    def called_by(self, program: Program) -> None:
+        """Adopt the skills that a program calls by name."""
+        reserve: Library = self._knowledge.reserve
+        with suppress(SyntaxError):
+            reads, defines = global_names(program.source) if reserve.skills else (set(), set())
+            self.adopt(filter(None, map(reserve.get, sorted(reads - defines))))
+
+    def adopt(self, skills: Iterable[Skill]) -> None:
+        """Put each skill through the gate, after those that it calls."""
+        knowledge, stack = self._knowledge, list(skills)[::-1]
+        while stack:
+            skill = stack.pop()
+            if skill.standing not in ON_CALL or knowledge.library.get(skill.name):
+                continue
+            absent = absent_callees(skill, knowledge)
+            if skill.name not in self._tried:
+                self._tried.add(skill.name)
+                stack += [skill, *(each for each in absent if each.name not in self._tried)]
+            elif not absent and knowledge.reserve.get(skill.name) is skill:
+                self._admit(skill)
+
+    def _covers(self, goal: Goal) -> bool:
+        library = self._knowledge.library
+        for skill in self._knowledge.reserve.all_for(goal.key):
+            if not library.for_goal(goal.key):
+                self.adopt([skill])
+        return library.for_goal(goal.key) is not None
+
+    def _admit(self, skill: Skill) -> None:
+        waits = skill.standing == "imported" and self.settings.promotion == HUMAN
+        ruling = self.gate.admit(skill, self.situation, "new entries wait for review" * waits)
+        self.rulings.append(ruling)
+        if not ruling.kept:
+            place(skill, self._knowledge, "refused", ruling.reason)

@@ -1,0 +1,67 @@
+"""`history` and `consolidate`."""
+
+import json
+from typing import Annotated
+
+from typer import Argument, Option, Typer, echo
+
+from voyager_lite.cli import options
+
+app = Typer()
+
+
+@app.command()
+def history(
+    folder: options.RunFolder,
+    query: Annotated[
+        list[str] | None, Argument(metavar="[QUERY]", help="Words to look for.")
+    ] = None,
+    top: Annotated[int, Option(metavar="N", min=1, help="How many to give at most.")] = 20,
+    as_json: options.Json = False,
+) -> None:
+    """Search every attempt of a run, best first; with no query, list the latest."""
+    from voyager_lite.store import Journal
+
+    with Journal(folder) as journal:
+        if query:
+            entries = journal.search(" ".join(query), top)
+        else:
+            entries = journal.entries(first=max(1, journal.status().iterations - top + 1))
+        changes = [] if query else journal.rule_changes()
+    rows = [
+        {
+            "iteration": entry.attempt.iteration,
+            "goal": str(entry.attempt.task.goal),
+            "passed": entry.attempt.verdict.passed,
+            "replayed": entry.light,
+            "critique": entry.attempt.verdict.critique,
+        }
+        for entry in entries
+    ]
+    if as_json:
+        echo(json.dumps(rows, indent=2))
+        return
+    for row in rows:
+        result = "passed" if row["passed"] else "failed"
+        line = f"{row['goal']}{' (replayed)' * bool(row['replayed'])}  {row['critique']}"
+        echo(f"{row['iteration']:>5}  {result}  {options.one_line(line)[:160]}")
+        if row["iteration"] in changes:
+            echo("       the rules were changed")
+    if not rows:
+        echo("No attempts found.")
+
+
+@app.command()
+def consolidate(folder: options.RunFolder) -> None:
+    """Merge near-duplicate skills, and archive what is unused. Nothing is deleted."""
+    from voyager_lite.agent import consolidation
+    from voyager_lite.store.writer import Store
+
+    with Store(folder) as store:
+        done = consolidation.consolidate(store)
+        store.report(store.status.ended)
+    echo(
+        f"Active skills: {done.before} before, {done.after} after. "
+        f"{done.families} families hold {done.merged} skills; "
+        f"{done.set_aside} skills and {done.lessons_archived} lessons were set aside."
+    )

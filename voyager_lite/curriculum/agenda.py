@@ -1,0 +1,47 @@
+"""The agenda: a few weak capabilities, each of which is given a practice task."""
+
+from dataclasses import replace
+
+from voyager_lite.memory import Capability
+from voyager_lite.records import Goal, Task
+from voyager_lite.roles import Knowledge
+
+MOST_ENTRIES, TASKS_A_REVIEW = 3, 5
+#: What is still weak after this many practice tasks is left alone.
+MOST_PRACTICES = 2
+
+
+def practice(knowledge: Knowledge) -> Task | None:
+    """A task for the weakest capability on the agenda, with another count than it has passed."""
+    listed = [each for each in knowledge.capabilities.values() if each.on_agenda]
+    if not listed:
+        return None
+    weakest = min(listed, key=_strength)
+    goal, evidence = weakest.goal, weakest.evidence
+    if goal.verb in ("get", "mine", "attack"):
+        goal = replace(goal, count=2 if "count=1" in evidence.cases else 1)
+    return Task(goal, f"Practice: it stands at '{evidence.rung}' ({evidence}).")
+
+
+def review(ended: Goal, failed_transfer: bool, knowledge: Knowledge) -> None:
+    """After a task: strike it off, and draw up a new agenda if one is due."""
+    capabilities = knowledge.capabilities
+    if (done := capabilities.get(ended.key)) and done.on_agenda:
+        capabilities[ended.key] = replace(done, on_agenda=False, practices=done.practices + 1)
+    tasks = sum(task.passes + task.failures for task in knowledge.tasks.values())
+    if failed_transfer or tasks % TASKS_A_REVIEW == 0:
+        chosen = sorted(filter(_is_weak, capabilities.values()), key=_strength)[:MOST_ENTRIES]
+        for key, each in capabilities.items():
+            if each.on_agenda != (each in chosen):
+                capabilities[key] = replace(each, on_agenda=each in chosen)
+
+
+def _is_weak(capability: Capability) -> bool:
+    """Done before, so within reach, and yet not trusted."""
+    within_reach = capability.evidence.passes and capability.goal.verb != "other"
+    return bool(within_reach and not capability.trusted and capability.practices < MOST_PRACTICES)
+
+
+def _strength(capability: Capability) -> tuple[int, int, int]:
+    evidence = capability.evidence
+    return capability.practices, evidence.rung, -evidence.failures

@@ -1,0 +1,54 @@
+"""What a prompt shows of the agent's memory: hot always, warm by name, and cold by search."""
+
+from collections.abc import Iterable
+
+from voyager_lite.memory import Lesson, beliefs_of, lessons
+from voyager_lite.memory.ladder import cause_of
+from voyager_lite.records import Goal, Observation
+from voyager_lite.roles import Knowledge
+from voyager_lite.skills_lib.scan import suspicious
+from voyager_lite.store import Entry, Journal
+
+MOST_LESSONS, MOST_ATTEMPTS, MOST_SIGNS = 4, 3, 3
+
+
+def hot(knowledge: Knowledge) -> dict[str, object]:
+    """MEMORY.md and USER.md, for every prompt that plans."""
+    promoted = [lesson.text for lesson in _scanned(lessons.hot(knowledge.lessons))]
+    return {"memory": promoted, "user_notes": "\n".join(knowledge.notes.values())}
+
+
+def warm(goal: Goal, knowledge: Knowledge, in_full: Iterable[str] = ()) -> list[str]:
+    """The other lessons that bear on a goal; and, with their evidence, any that were asked for."""
+    facts, always = knowledge.facts, lessons.hot(knowledge.lessons)
+    layer = beliefs_of(facts).layer_of(facts.about(goal.verb, goal.name))
+    found = _scanned(lessons.bearing_on(goal, layer, knowledge.lessons))
+    asked = _scanned(each for each in lessons.in_force(knowledge.lessons) if each.name in in_full)
+    brief = [each for each in found if each not in always and each not in asked][:MOST_LESSONS]
+    return [
+        *(f"{each.name}: {each.text}" for each in brief),
+        *(f"{each.name}: {each.text} ({each.evidence.rung}: {each.evidence})" for each in asked),
+    ]
+
+
+def cold(query: str, journal: Journal, before: int, knowledge: Knowledge) -> list[str]:
+    """Earlier attempts that fit a query, told without any text that a program wrote."""
+    found = (e for e in journal.search(query, 2 * MOST_ATTEMPTS) if e.attempt.iteration < before)
+    return [_told(entry, knowledge) for entry in found][:MOST_ATTEMPTS]
+
+
+def signs(observation: Observation) -> list[str]:
+    """To be shown only as quoted reference."""
+    return [text for text in observation.signs if not suspicious(text)][:MOST_SIGNS]
+
+
+def _scanned(found: Iterable[Lesson]) -> list[Lesson]:
+    return [each for each in found if each.origin.source == "user" or not suspicious(each.text)]
+
+
+def _told(entry: Entry, knowledge: Knowledge) -> str:
+    attempt, outcome = entry.attempt, entry.attempt.outcome
+    result = "passed" if attempt.verdict.passed else f"failed ({cause_of(outcome)})"
+    used = [name for _, name, _ in outcome.calls if name in knowledge.library.named][:4]
+    calling = f", calling {', '.join(dict.fromkeys(used))}" * bool(used)
+    return f"iteration {attempt.iteration}, {attempt.task.goal}: {result}{calling}"

@@ -1,0 +1,200 @@
+"""Lessons: what holds for a whole kind of task.
+
+A lesson stores a topic, a cause and a few of the world's names, and its text is made from those.
+So no coordinate, story or stranger's sentence can get into one. Only a person adds free words.
+"""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+from voyager_lite.memory.ladder import TRANSIENT, Evidence, Rung, cause_of
+from voyager_lite.names import words
+from voyager_lite.records import Attempt, Event, Goal, Origin, Standing
+
+#: A reflection met this often is an error pattern, and a correction given this often is a lesson.
+RECURRING = 2
+#: With the user's notes, the text that is always in the prompt stays under 4,000 characters.
+MAX_MEMORY, MAX_NOTES = 1200, 2700
+MAX_CORRECTION = 300
+#: Two corrections are one if they share this much of their words.
+_ALIKE = 0.6
+
+#: By cause: what went wrong, and the negative rule once it has recurred.
+_WORDING = {
+    "missing": ("was refused for lack of {names}", "Do not start it without {names}."),
+    "died": ("ended in death", "Do not go there hurt or hungry."),
+    "out_of_ticks": ("ran out of ticks", "Do not leave all the gathering to one attempt."),
+    "unknown_name": ("used a name that the world lacks", "Do not guess at names for it."),
+    "refused": ("was refused by the world", "Do not repeat the same call."),
+    "fell_short": ("ended short of its goal", "Do not stop before the count is reached."),
+    "error": ("hit an error in the program", "Do not reuse that code unchanged."),
+}
+
+
+@dataclass(frozen=True)
+class Lesson:
+    kind: Literal["strategy", "reflection", "correction"]
+    #: A verb and a kind of thing, as `topic_of` gives them; for a death, the layer.
+    topic: str
+    #: Of a reflection: a `cause_of`.
+    cause: str = ""
+    #: What every success so far has taken, or what every failure has lacked.
+    names: tuple[str, ...] = ()
+    #: Of a correction: what the person said.
+    said: str = ""
+    #: How often it has come up.
+    times: int = 1
+    evidence: Evidence = field(default_factory=Evidence)
+    origin: Origin = field(default_factory=lambda: Origin("world"))
+    standing: Standing = "active"
+    pinned: bool = False
+
+    @property
+    def name(self) -> str:
+        about = _words_of(self.said)[:6] if self.said else [*self.topic.split(), self.cause]
+        return "_".join(filter(None, (self.kind, *about)))
+
+    @property
+    def is_pattern(self) -> bool:
+        return self.kind == "reflection" and self.times >= RECURRING
+
+    @property
+    def is_sound(self) -> bool:
+        """Whether it has anything to say yet, or still."""
+        if self.kind == "correction":
+            return self.times >= RECURRING
+        if self.kind == "strategy" or self.cause == "missing":
+            return bool(self.names)
+        return self.cause in _WORDING
+
+    @property
+    def text(self) -> str:
+        names = " and ".join(self.names) or "nothing in particular"
+        if self.kind != "reflection":
+            return self.said or f"Each '{self.topic}' task has taken {names}."
+        what, rule = _WORDING.get(self.cause, ("failed", ""))
+        work = f"Work on {self.topic}" if self.cause == "died" else f"A '{self.topic}' task"
+        told = f"{work} {'often ' * self.is_pattern}{what}. {rule * self.is_pattern}"
+        return told.format(names=names).strip() if self.cause == "missing" else told.strip()
+
+
+Lessons = dict[str, Lesson]
+
+
+def topic_of(goal: Goal) -> str:
+    """The kind of task: its verb, and the last word of what it names. A place is its own kind."""
+    if goal.verb == "other":
+        return ""
+    kind = goal.name if goal.verb == "reach" else words(goal.name)[-1]
+    return f"{'get' if goal.verb == 'hold' else goal.verb} {kind}".strip()
+
+
+def learned_from(attempt: Attempt, transfers: bool) -> Lesson | None:
+    """What an attempt teaches, if anything. `transfers` is whether its skill passed elsewhere."""
+    topic, outcome = topic_of(attempt.task.goal), attempt.outcome
+    origin, cause = Origin("world", attempt.iteration), cause_of(outcome)
+    if not topic:
+        return None
+    if attempt.verdict.passed:
+        deeds = [event for event in outcome.events if event.needs and not event.refusal]
+        names = _needs(e for e in deeds if attempt.task.goal.name in (e.name, *e.gained))
+        return Lesson("strategy", topic, names=names, origin=origin) if transfers else None
+    if cause in TRANSIENT:
+        return None
+    if cause == "died":
+        topic = f"layer_{outcome.after.layer}"
+    lacked = _needs(e for e in outcome.events if e.refusal == cause == "missing")
+    return Lesson("reflection", topic, cause, lacked, origin=origin)
+
+
+def correction(said: str, lessons: Lessons, iteration: int) -> Lesson:
+    """A person's remark, in the words that they used the first time that they made it."""
+    said = " ".join(said.split())[:MAX_CORRECTION]
+    new = set(_words_of(said))
+    for old in lessons.values():
+        theirs = set(_words_of(old.said))
+        if theirs and len(new & theirs) >= _ALIKE * len(new | theirs):
+            said = old.said
+    return Lesson("correction", "", said=said, origin=Origin("user", iteration))
+
+
+def keep(lesson: Lesson, lessons: Lessons) -> None:
+    """Patch the lesson of this name with one more case of it. Only if there is none, add it."""
+    now = lesson.origin.iteration
+    if old := lessons.get(lesson.name):
+        # Evidence brings an archived lesson back, but never overrules a person.
+        standing = lesson.standing if old.standing == "archived" else old.standing
+        names = _in_common(old.names, lesson.names)
+        lesson = replace(old, names=names, times=old.times + 1, standing=standing)
+    elif lesson.kind != "correction" and not lesson.is_sound:
+        return
+    evidence = replace(lesson.evidence, last=now)
+    if lesson.cause:
+        evidence = evidence.failed(now, lesson.cause)
+    lessons[lesson.name] = replace(lesson, evidence=evidence)
+
+
+def credit(attempt: Attempt, lessons: Lessons) -> None:
+    """Count a success toward each lesson that bore on it."""
+    goal = attempt.task.goal
+    topics = (topic_of(goal), f"layer_{attempt.outcome.after.layer}")
+    for name, lesson in lessons.items():
+        if lesson.topic and lesson.topic in topics:
+            evidence = lesson.evidence.passed(attempt.iteration, goal.key)
+            lessons[name] = replace(lesson, evidence=evidence)
+
+
+def bearing_on(goal: Goal, layer: int, lessons: Lessons) -> list[Lesson]:
+    """The lessons in force for a task on a layer, the best founded first."""
+    topics = (topic_of(goal), f"layer_{layer}")
+    found = (lesson for lesson in in_force(lessons) if lesson.topic and lesson.topic in topics)
+    return sorted(found, key=lambda lesson: -lesson.times)
+
+
+def is_deadly(layer: int, lessons: Lessons) -> bool:
+    """Whether an error pattern says not to go to a layer hurt or hungry."""
+    lesson = lessons.get(Lesson("reflection", f"layer_{layer}", "died").name)
+    return bool(lesson and lesson.is_pattern and lesson.standing == "active")
+
+
+def hot(lessons: Lessons) -> list[Lesson]:
+    """What MEMORY.md holds: a person's lessons, then as many promoted ones as fit."""
+
+    def is_personal(lesson: Lesson) -> bool:
+        return lesson.pinned or lesson.kind == "correction"
+
+    def is_promoted(lesson: Lesson) -> bool:
+        return lesson.times >= RECURRING and lesson.evidence.rung == Rung.PROMOTED
+
+    found = [lesson for lesson in in_force(lessons) if is_personal(lesson) or is_promoted(lesson)]
+    found.sort(key=lambda lesson: (not is_personal(lesson), -lesson.times, lesson.name))
+    while len(memory_page(found)) > MAX_MEMORY:
+        found.pop()
+    return found
+
+
+def memory_page(lessons: Iterable[Lesson]) -> str:
+    return "# Memory\n" + "".join(f"- {lesson.text}\n" for lesson in lessons)
+
+
+def in_force(lessons: Lessons) -> list[Lesson]:
+    return [each for each in lessons.values() if each.standing == "active" and each.is_sound]
+
+
+def _needs(events: Iterable[Event]) -> tuple[str, ...]:
+    """The needs of the last of some events, each by its humblest name."""
+    needs = [event.needs for event in events][-1:] or [()]
+    return tuple(need.names[0] for need in needs[0] if need.names and need.role != "target")
+
+
+def _in_common(old: tuple[str, ...], new: tuple[str, ...]) -> tuple[str, ...]:
+    """The names in both. Two of one kind leave the word for that kind."""
+    kinds = {words(name)[-1] for name in new}
+    common = (name if name in new else words(name)[-1] for name in old)
+    return tuple(dict.fromkeys(name for name in common if name in new or name in kinds))
+
+
+def _words_of(text: str) -> list[str]:
+    return re.findall(r"[^\W_]+", text.casefold())

@@ -1,0 +1,31 @@
+"""Which rules can change under a world that is already being played."""
+
+from itertools import zip_longest
+
+from voyager_lite.errors import BadInput
+from voyager_lite.world.rules.schema import Rulebook
+
+
+def refuse_other_things(old: Rulebook, new: Rulebook) -> None:
+    """A saved world knows things by their place in the rulebook, so those places must stay."""
+    for (what, before), after in zip(_things(old).items(), _things(new).values(), strict=True):
+        for was, now in zip_longest(before, after, fillvalue="nothing"):
+            if was != now:
+                raise BadInput(
+                    f"the new rules must have the same {what}, in the same order, "
+                    f"but they have {now} in place of {was}"
+                )
+
+
+def _things(book: Rulebook) -> dict[str, tuple[str, ...]]:
+    return {
+        "meters": tuple(book.meters),
+        "items": book.item_names(),
+        "achievements": tuple(book.world.achievements),
+        "blocks": tuple(book.blocks),
+        "creatures": tuple(book.creatures),
+        "biomes": book.biome_names(),
+        "layers": tuple(f"layer {number}" for number in range(len(book.layers))),
+        "milestones": tuple(book.milestones),
+        "bounds": (f"size {book.world.size}", f"view {book.world.view}", f"day {book.world.day}"),
+    }
