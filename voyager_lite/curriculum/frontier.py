@@ -1,20 +1,28 @@
 """The automatic curriculum, and its random ablation."""
 
-from dataclasses import dataclass
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
-from voyager_lite.curriculum.options import Option, options, rest_left
-from voyager_lite.curriculum.wants import worths
-from voyager_lite.memory import Fact, beliefs_of
+from voyager_lite.curriculum.options import Option, open_facts, options, rest_left
+from voyager_lite.curriculum.wants import Worth, worths
+from voyager_lite.memory import beliefs_of
+from voyager_lite.memory.facts import MAKING
 from voyager_lite.records import Task
 from voyager_lite.roles import Situation
+from voyager_lite.settings import Weight
 
 #: What a success is worth by itself. A new raw material also opens recipes; a journey, nothing yet.
-_WORTH = {"mine": 1.05, "attack": 1.05, "reach": 0.45}
-_NEW_LAYER = 1.3
-#: A task that takes this many ticks is half as attractive as one that takes none.
-_DEAR = 800
+_WORTH = {"mine": 1.0, "attack": 0.95, "reach": 0.45}
+#: A layer that has never been seen is worth this, once the agent has tried its hand at anything.
+_NEW_LAYER, _NEW_LAYER_AT_FIRST = 1.3, 0.75
+#: A task that takes this many ticks is half as attractive as one that takes none. Where
+#: the deed is known to work, there is little to choose by but the time.
+_DEAR, _DEAR_ERRAND = 800, 40
 _HOSTILE = 0.6
 _JITTER = 0.1
+#: Of recipes that lead to nothing wanted, only a sample this large is weighed each time.
+_SAMPLE = 100
 
 
 @dataclass(frozen=True)
@@ -23,32 +31,30 @@ class Frontier:
 
     #: Items to work toward before all else.
     pursued: tuple[str, ...] = ()
+    #: Factors on the weights above, as `tune` finds them.
+    weights: Mapping[Weight, float] = field(default_factory=dict)
 
     def propose(self, situation: Situation) -> Task | None:
-        facts, random = situation.knowledge.facts, situation.random()
-        beliefs, found = beliefs_of(facts), options(situation)
-        wanted = worths(beliefs, found, self.pursued)
-        candidates = {option.fact.key: option for option in found}
-        candidates |= {key: worth.option for key, worth in wanted.items()}
-
-        def appeal(option: Option) -> float:
-            fact, worth = option.fact, wanted.get(option.fact.key)
-            new_layer = fact.verb == "reach" and option.chance == 1
-            value = option.chance * (_NEW_LAYER if new_layer else _WORTH.get(fact.verb, 1))
-            value += worth.value if worth else 0
-            if fact.verb == "attack" and "hostile" in facts.things[fact.name].marks:
-                value *= _HOSTILE
-            ticks = beliefs.cost(fact, situation.observation.inventory)
-            return value / (1 + ticks / _DEAR) * (1 + _JITTER * random.random())
-
-        ready = _ready(list(candidates.values()), situation)
+        random, facts = situation.random(), open_facts(situation)
+        wanted = worths(situation, facts, self.pursued)
+        recipes = [fact for fact in facts if fact.verb in MAKING]
+        sample = random.sample(recipes, min(_SAMPLE, len(recipes)))
+        for shortlist in ([fact for fact in facts if fact.verb not in MAKING] + sample, facts):
+            candidates = {option.fact.key: option for option in options(situation, shortlist)}
+            candidates |= {key: worth.option for key, worth in wanted.items()}
+            wait, ready = _soonest(list(candidates.values()), situation)
+            if not wait:
+                break
         if not ready:
             return None
+
+        def appeal(option: Option) -> float:
+            value = _value(option, wanted.get(option.fact.key), situation, self.weights)
+            return value * (1 + _JITTER * self.weights.get("jitter", 1) * random.random())
+
         best = max(ready, key=appeal)
-        worth = wanted.get(best.fact.key)
-        leads = (
-            f" It may lead to {worth.toward}." if worth and worth.toward != best.goal.name else ""
-        )
+        toward = wanted[best.fact.key].toward if best.fact.key in wanted else best.goal.name
+        leads = f" It may lead to {toward}." * (toward != best.goal.name)
         return Task(best.goal, f"{best.why[0].upper()}{best.why[1:]}.{leads}")
 
 
@@ -56,25 +62,41 @@ class RandomOrder:
     """Proposes any deed that has been heard of and has not worked yet, within reach or not."""
 
     def propose(self, situation: Situation) -> Task | None:
-        found = options(situation)
+        found = options(situation, open_facts(situation))
         return Task(situation.random().choice(found).goal, "Drawn at random.") if found else None
 
 
-def _ready(candidates: list[Option], situation: Situation) -> list[Option]:
-    """The options within reach that are not resting or, if all are, those that wake first."""
+def _value(
+    option: Option, worth: Worth | None, situation: Situation, weights: Mapping[Weight, float]
+) -> float:
+    facts, fact = situation.knowledge.facts, option.fact
+    value = option.chance * _WORTH.get(fact.verb, 1)
+    if fact.verb in _WORTH:
+        value *= weights.get("journeys" if fact.verb == "reach" else "gathering", 1)
+    if fact.verb == "reach" and option.chance == 1:
+        value = _NEW_LAYER if situation.knowledge.tasks else _NEW_LAYER_AT_FIRST
+        value *= weights.get("new_layer", 1)
+    value += worth.value * weights.get("unlocking", 1) if worth else 0
+    if fact.verb == "attack" and "hostile" in situation.observation.marks.get(fact.name, ()):
+        value *= _HOSTILE
+    ticks = beliefs_of(facts).cost(fact, situation.observation.inventory)
+    dear = _DEAR_ERRAND if fact.works and fact.gained else _DEAR
+    return value / (1 + weights.get("effort", 1) * ticks / dear)
+
+
+def _soonest(candidates: list[Option], situation: Situation) -> tuple[float, list[Option]]:
+    """Of the options within reach, those with the least rest left, and how much that is."""
     beliefs = beliefs_of(situation.knowledge.facts)
     by_rest: dict[float, list[Option]] = {}
     for option in candidates:
         if not beliefs.blockers(option.fact):
-            rest = rest_left(option.goal, situation)
-            if rest < float("inf") and _was_answered(option.fact, option, situation):
-                rest = 0
+            rest = 0 if _was_answered(option, situation) else rest_left(option.goal, situation)
             by_rest.setdefault(rest, []).append(option)
-    by_rest.pop(float("inf"), None)
-    return by_rest[min(by_rest)] if by_rest else []
+    by_rest[math.inf] = []
+    return min(by_rest), by_rest[min(by_rest)]
 
 
-def _was_answered(fact: Fact, option: Option, situation: Situation) -> bool:
-    """Whether a task failed only by being told what it lacks. Once that is at hand, it need not rest."""
-    record = situation.knowledge.tasks.get(option.goal.key)
+def _was_answered(option: Option, situation: Situation) -> bool:
+    """Whether a task failed only by being told what it lacks. Then it needs no rest."""
+    record, fact = situation.knowledge.tasks.get(option.goal.key), option.fact
     return bool(record and not fact.works and record.streak <= min(fact.refusals, len(fact.needs)))

@@ -1,6 +1,6 @@
 """The deeds that could teach the agent something now, and how likely each is to."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from voyager_lite.memory import Fact, beliefs_of
@@ -8,6 +8,7 @@ from voyager_lite.memory.facts import GATHERING, MAKING, tiles_seen
 from voyager_lite.records import Goal
 from voyager_lite.roles import Situation
 
+_OUTDOORS = (*GATHERING, "place", "sleep")
 #: A source is worked this often in all before its drops count as known.
 _SAMPLES = 10
 #: A source that takes fewer ticks than this to find is worked a few times at the first go.
@@ -31,10 +32,26 @@ class Option:
     tries: int = 0
 
 
-def options(situation: Situation) -> list[Option]:
-    """Everything left to try, whether or not it is within reach."""
-    deeds = (_option(fact, situation) for fact in situation.knowledge.facts.entries.values())
-    return [*filter(None, deeds), *_journeys(situation)]
+def open_facts(situation: Situation) -> list[Fact]:
+    """The deeds that may have something left to teach."""
+    facts, seen = situation.knowledge.facts, situation.observation
+    known = list(facts.entries.values())
+    if not all(seen.achievements.values()):
+        # Nothing hints at these, and they give no item; but they may be achievements.
+        blocks = (name for name in seen.inventory if _is_scenery(name, situation))
+        idle = (facts.about("sleep", ""), *(facts.about("place", name) for name in blocks))
+        known += [fact for fact in idle if fact.key not in facts.entries]
+    return [
+        fact
+        for fact in known
+        if not fact.refuted
+        and (not facts.is_held(fact.name) if fact.verb in MAKING else fact.verb in _OUTDOORS)
+    ]
+
+
+def options(situation: Situation, facts: Iterable[Fact]) -> list[Option]:
+    """What is left to try among some open facts, within reach or not; and the journeys."""
+    return [*filter(None, (option_for(fact, situation) for fact in facts)), *journeys(situation)]
 
 
 def rest_left(goal: Goal, situation: Situation) -> float:
@@ -47,12 +64,9 @@ def rest_left(goal: Goal, situation: Situation) -> float:
     return max(0, record.last + _REST * 2 ** (record.streak - 1) - situation.iteration)
 
 
-def _option(fact: Fact, situation: Situation) -> Option | None:
+def option_for(fact: Fact, situation: Situation) -> Option | None:
+    """An open fact as an option, unless there is no point in it now."""
     facts, seen = situation.knowledge.facts, situation.observation
-    if fact.refuted or fact.verb not in (*MAKING, *GATHERING, "place"):
-        return None
-    if fact.verb in MAKING and facts.is_held(fact.name):
-        return None
     beliefs = beliefs_of(facts)
 
     def is_new(name: str) -> bool:
@@ -61,10 +75,11 @@ def _option(fact: Fact, situation: Situation) -> Option | None:
     if fact.works:
         if any(map(is_new, fact.gained)):
             return Option(fact, fact.goal(), 0.9, "it worked in another world")
-        if fact.verb in GATHERING and fact.gained and fact.times < _SAMPLES:
+        if fact.verb in GATHERING and fact.times < _SAMPLES:
             handy = beliefs.search_cost(fact) < _HANDY
-            goal = fact.goal(_SAMPLES - fact.times if handy else _A_FEW)
-            return Option(fact, goal, 0.03, "it may give more than it has so far")
+            goal = fact.goal((_SAMPLES if fact.gained else 3 * _SAMPLES) if handy else _A_FEW)
+            chance = 0.03 if fact.gained else 0.4
+            return Option(fact, goal, chance, "it may give more than it has so far")
         return None
     chance = beliefs.analogies.chance(fact)
     if fact.verb == "use":
@@ -78,7 +93,7 @@ def _option(fact: Fact, situation: Situation) -> Option | None:
     if fact.verb in GATHERING:
         count = _A_FEW if beliefs.search_cost(fact) < _HANDY else 1
         return Option(fact, fact.goal(count), chance, "it has been seen, and never worked")
-    if fact.verb == "place" and not seen.achievements:
+    if fact.verb in ("place", "sleep") and not seen.achievements:
         return None
     why = f"{' and '.join(fact.clues[:3])} hinted at it" if fact.clues else "its name has come up"
     return Option(fact, fact.goal(), chance, why)
@@ -89,7 +104,7 @@ def _is_scenery(name: str, situation: Situation) -> bool:
     return bool(thing and thing.kind)
 
 
-def _journeys(situation: Situation) -> Iterator[Option]:
+def journeys(situation: Situation) -> Iterator[Option]:
     """A look around each layer that may still hold something unseen, down to the first new one."""
     facts, tiles = situation.knowledge.facts, tiles_seen(situation.observation)
     for layer in range(situation.observation.layers):

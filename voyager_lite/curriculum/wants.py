@@ -10,11 +10,12 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from voyager_lite.curriculum.options import Option
-from voyager_lite.memory import Beliefs, Fact
+from voyager_lite.curriculum.options import Option, journeys, option_for
+from voyager_lite.memory import Fact, beliefs_of
 from voyager_lite.memory.analogy import head
 from voyager_lite.memory.facts import GATHERING, MAKING
 from voyager_lite.names import words
+from voyager_lite.roles import Situation
 
 # Where worth starts. An ordinary new item is worth 1.
 _PURSUED, _DIGGING_TOOL, _OF_THAT_KIND, _OTHER_TOOL = 100.0, 12.0, 8.0, 2.0
@@ -34,9 +35,9 @@ class Worth:
     toward: str
 
 
-def worths(beliefs: Beliefs, options: list[Option], pursued: Iterable[str]) -> dict[str, Worth]:
-    """By fact key: the options within reach that may lead to something wanted."""
-    flow = _Flow(beliefs, options)
+def worths(situation: Situation, facts: list[Fact], pursued: Iterable[str]) -> dict[str, Worth]:
+    """By key: the options within reach, among some open facts, that may lead to something wanted."""
+    flow = _Flow(situation, facts)
     for name in pursued:
         flow.want((name,), _PURSUED, name)
     flow.want_tools()
@@ -44,12 +45,13 @@ def worths(beliefs: Beliefs, options: list[Option], pursued: Iterable[str]) -> d
 
 
 class _Flow:
-    def __init__(self, beliefs: Beliefs, options: list[Option]) -> None:
-        self.beliefs, self.options = beliefs, {option.fact.key: option for option in options}
-        self.by_word: dict[str, list[Option]] = defaultdict(list)
-        for option in options:
-            for word in words(option.fact.name):
-                self.by_word[word].append(option)
+    def __init__(self, situation: Situation, facts: list[Fact]) -> None:
+        self.situation, self.beliefs = situation, beliefs_of(situation.knowledge.facts)
+        self.open = {fact.key: fact for fact in facts}
+        self.by_word: dict[str, list[Fact]] = defaultdict(list)
+        for fact in facts:
+            for word in words(fact.name):
+                self.by_word[word].append(fact)
         self.found: dict[str, Worth] = {}
         #: (minus the worth, a name, the names that would do as well, what it is all for)
         self.queue: list[tuple[float, str, tuple[str, ...], str]] = []
@@ -64,14 +66,15 @@ class _Flow:
 
     def want_tools(self) -> None:
         """A kind of tool that digs is worth having in every make: better ones open more."""
-        refused = [option.fact for option in self.options.values() if option.fact.refusals]
+        refused = [fact for fact in self.open.values() if fact.refusals]
+        refused += [option.fact for option in journeys(self.situation)]
         digs = self.beliefs.facts.about("reach", "layer_1").needs
         kinds = sorted({head(need.names[0]) for need in digs})
         lacking = (need for fact in refused for need in self.beliefs.blockers(fact))
         for tool in (need.names[0] for need in lacking if need.role == "tool"):
             worth = _DIGGING_TOOL if not kinds or head(tool) in kinds else _OTHER_TOOL
             self.want((tool,), worth, tool)
-        for fact in (option.fact for kind in kinds for option in self.by_word[kind]):
+        for fact in (fact for kind in kinds for fact in self.by_word[kind]):
             if fact.verb in MAKING and head(fact.name) in kinds:
                 self.want((fact.name,), _OF_THAT_KIND, fact.name)
 
@@ -82,8 +85,13 @@ class _Flow:
             if name not in done:
                 done.add(name)
                 self._trace(name, group, -loss, toward)
-        self._cast_about(*self.cold)
+        if self.cold[0]:
+            self._cast_about(*self.cold)
         return self.found
+
+    def _options(self, facts: Iterable[Fact]) -> list[Option]:
+        found = (option_for(fact, self.situation) for fact in facts if fact.key in self.open)
+        return [option for option in found if option]
 
     def _credit(self, option: Option, worth: float, share: float, toward: str) -> None:
         """Give an option its share or, if it is out of reach, pass the worth to what it lacks."""
@@ -97,7 +105,7 @@ class _Flow:
 
     def _trace(self, name: str, group: tuple[str, ...], worth: float, toward: str) -> None:
         makers = self.beliefs.makers(name)
-        heard_of = [self.options[fact.key] for fact in makers if fact.key in self.options]
+        heard_of = self._options(makers)
         likely = [option for option in heard_of if option.chance >= _DOUBTFUL]
         # Trying a doubtful deed anyway makes the world say what it lacks.
         for option in heard_of:
@@ -108,7 +116,8 @@ class _Flow:
             probe = Option(fact, fact.goal(), 0, "trying it will show what it takes")
             # For an end in itself, that is the place to start.
             self._credit(probe, worth, _TO_A_PROBE * (2 if name == toward else 0.5), toward)
-        leads = list(self._namesakes(name, group))
+        leads = list(self._namesakes(name, group)) if self.beliefs.facts.by_analogy else []
+        leads += self._uses(name)
         for option in leads:
             promise = option.chance * self._promise(option.fact, group)
             self._credit(option, worth * _TO_A_NAMESAKE, promise, toward)
@@ -117,27 +126,35 @@ class _Flow:
 
     def _cast_about(self, worth: float, toward: str) -> None:
         """Share out the worth of a cold trail among journeys and sources never yet worked."""
-        journeys = [option for option in self.options.values() if option.fact.verb == "reach"]
-        for option in journeys if worth else ():
+        trips = list(journeys(self.situation))
+        for option in trips:
             # What is hard to come by is likelier to lie deep.
-            depth = (self.beliefs.layer_of(option.fact) + 1) / len(journeys)
+            depth = (self.beliefs.layer_of(option.fact) + 1) / len(trips)
             self._credit(option, worth, _TO_A_JOURNEY * depth**2 / (1 + option.tries / 3), toward)
-        for option in self.options.values() if worth else ():
-            if option.fact.verb in GATHERING and not option.fact.works:
-                share = _TO_ANY_SOURCE * option.chance * self._promise(option.fact, ())
-                self._credit(option, worth, share, toward)
+        unworked = (f for f in self.open.values() if f.verb in GATHERING and not f.works)
+        for option in self._options(unworked):
+            share = _TO_ANY_SOURCE * option.chance * self._promise(option.fact, ())
+            self._credit(option, worth, share, toward)
 
     def _namesakes(self, name: str, group: tuple[str, ...]) -> Iterator[Option]:
         """Likely options that share a word with a name, other than the word for its kind."""
-        family = {*group, *(option.fact.name for option in self.by_word[head(name)])}
+        family = {*group, *(fact.name for fact in self.by_word[head(name)])}
         is_a_kind = sum(head(other) == head(name) for other in family) > 1
         for word in words(name)[:-1] if is_a_kind else words(name):
-            for option in self.by_word[word]:
-                fact = option.fact
+            for fact in self.by_word[word]:
                 refines = fact.name != name and any(word in words(clue) for clue in fact.clues)
-                likely = option.chance >= _DOUBTFUL and not fact.works
-                if likely and (refines or fact.verb not in MAKING):
-                    yield option
+                if not fact.works and (refines or fact.verb not in MAKING):
+                    yield from (o for o in self._options([fact]) if o.chance >= _DOUBTFUL)
+
+    def _uses(self, name: str) -> Iterator[Option]:
+        """The uses of an item that hints at a name, or that the name ends in."""
+        facts, (target, _, item) = self.beliefs.facts, name.rpartition("_")
+        uses = (f for f in self.open.values() if f.verb == "use" and not f.works)
+        yield from self._options(f for f in uses if name in facts.about("use", "", f.item).clues)
+        guess, thing = facts.about("use", target, item), facts.things.get(target)
+        untried = not (guess.times or guess.refusals or guess.refuted)
+        if facts.by_analogy and untried and thing and thing.kind and item in facts.things:
+            yield Option(guess, guess.goal(), 0.5, f"the name of {name} joins the two")
 
     def _promise(self, fact: Fact, group: tuple[str, ...]) -> float:
         """Common things come first, and a kind that has been followed up in vain comes last."""

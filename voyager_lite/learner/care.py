@@ -5,16 +5,17 @@ from voyager_lite.records import Observation
 
 #: A meter is seen to once it falls to the first share of its maximum, and filled to the second.
 _LOW, _FULL = 0.65, 0.9
+_HURT, _HURT_IF_WARY = 0.5, 0.85
 _TICKS_TO_HEAL = 30
 
 
-def care(seen: Observation, writer: Writer) -> list[str]:
-    """The lines to run first, if any."""
+def care(seen: Observation, writer: Writer, wary: bool = False) -> list[str]:
+    """The lines to run first, if any. A `wary` player does not set out even a little hurt."""
     facts, ways = writer.beliefs.facts, writer.beliefs.ways
 
     def held(mark: str) -> list[str]:
         items = (item for item in seen.inventory if mark in seen.marks.get(item, ()))
-        return sorted(items, key=lambda item: writer.beliefs.unit_cost([item]))
+        return sorted(items, key=lambda item: writer.beliefs.unit_cost((item,)))
 
     # Each piece is put on once, so a new one replaces an old one for good.
     new_armour = [item for item in held("armour") if not facts.about("equip", item).works]
@@ -30,8 +31,10 @@ def care(seen: Observation, writer: Writer) -> list[str]:
                 expected += seen.inventory[food] * (meal.gives(meter) or 1)
                 hungry = f"bot.count({quoted(food)}) and bot.lacks({quoted(meter)}, {full})"
                 lines += [f"while {hungry}:", f"    bot.eat({quoted(food)})"]
-        if expected <= _LOW * most and meter in ways:
+        risky = seen.night and level and meter in ways and ways[meter].fact.verb == "sleep"
+        if expected <= _LOW * most and meter in ways and not risky:
             lines += writer.fetch((meter,), meter, str(full))
-    if health <= most_health / 2 and (lines or all(level for _, (level, _) in others)):
+    is_hurt = health <= most_health * (_HURT_IF_WARY if wary else _HURT)
+    if is_hurt and (lines or all(level for _, (level, _) in others)):
         lines.append(f"bot.wait({_TICKS_TO_HEAL * int(_FULL * most_health - health)})  # to heal")
     return lines

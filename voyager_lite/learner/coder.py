@@ -1,12 +1,14 @@
 """The built-in coder. It knows no item: all that it writes comes from the facts."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
 from voyager_lite.learner.building import define_building
 from voyager_lite.learner.care import care
 from voyager_lite.learner.writer import Writer, function_name, indented
 from voyager_lite.memory import Beliefs, Fact, beliefs_of
 from voyager_lite.memory.facts import MAKING
+from voyager_lite.memory.lessons import is_deadly
 from voyager_lite.records import Attempt, Goal, Program, Task
 from voyager_lite.roles import Situation
 
@@ -14,18 +16,25 @@ from voyager_lite.roles import Situation
 _MISHAPS = 2
 
 
+@dataclass(frozen=True)
 class Learner:
     name = "built-in"
+    reads_signs = False
+    #: With this off, as in an ablation, it is not told why or where a program stopped.
+    sees_errors: bool = True
 
     def write(self, task: Task, situation: Situation) -> Program | None:
         """One deed that may be new, after steps that have all worked before."""
+        if not self.sees_errors:
+            situation = replace(situation, rounds=tuple(map(_without_error, situation.rounds)))
         goal, knowledge = task.goal, situation.knowledge
         beliefs = beliefs_of(knowledge.facts)
         fact = _deed_for(goal, beliefs)
         if fact is None or (situation.rounds and _is_hopeless(fact, beliefs, situation.rounds)):
             return None
         writer = Writer(beliefs, knowledge.library, rewrite=_blamed(situation.rounds))
-        lines = care(situation.observation, writer)
+        wary = is_deadly(beliefs.layer_of(fact), knowledge.lessons)
+        lines = care(situation.observation, writer, wary)
         held = situation.observation.inventory.get(goal.name, 0)
         if goal.verb == "build":
             lines.append(f"{define_building(goal, writer)}(bot)")
@@ -79,6 +88,10 @@ def _is_hopeless(fact: Fact, beliefs: Beliefs, rounds: tuple[Attempt, ...]) -> b
     if fact.refuted or is_a_question or fruitless or beliefs.blockers(fact):
         return True
     return mishaps >= (1 if fact.verb == "reach" else _MISHAPS)
+
+
+def _without_error(attempt: Attempt) -> Attempt:
+    return replace(attempt, outcome=replace(attempt.outcome, failure=None))
 
 
 def _blamed(rounds: tuple[Attempt, ...]) -> set[str]:

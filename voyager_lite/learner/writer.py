@@ -1,7 +1,6 @@
 """Turning a fact into a Python function that gathers what the deed needs and then does it."""
 
 import json
-import math
 from collections.abc import Collection, Iterable
 
 from voyager_lite.memory import Beliefs, Fact
@@ -41,8 +40,9 @@ class Writer:
     def call(self, fact: Fact, count: str = "") -> str:
         """The call that does a deed."""
         name = function_name(fact)
-        skill = self.library.skills.get(name)
-        if name in self.rewrite or not (skill and "count" in skill.arguments):
+        skill = self.library.named.get(name)
+        fits = skill and "count" in skill.arguments and skill.goal.key == fact.goal().key
+        if name in self.rewrite or not fits:
             self.define(fact)
         return f"{name}(bot{count and f', {count}'})"
 
@@ -87,13 +87,9 @@ class Writer:
     def _preparation(self, fact: Fact, batches: str = "") -> list[str]:
         """Lines that gather the supplies for a deed, and set up its stations."""
         ways = self.beliefs.ways
-        # Only things that rank below the product may go into it, or skills could call in a circle.
-        ranks = [
-            ways[name].rank for name in fact.gained if name in ways and ways[name].fact is fact
-        ]
         chosen: dict[str, list[Need]] = {}
         for need in self.beliefs.supplies(fact):
-            if item := self.beliefs.easiest(need.names, min(ranks, default=math.inf)):
+            if item := self.beliefs.easiest(need.names):
                 chosen.setdefault(item, []).append(need)
         lines = []
         # The most elaborate comes first: getting it may use up the simpler ones.

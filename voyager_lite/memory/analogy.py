@@ -3,8 +3,9 @@
 Two names are alike if they end in the same word. Nothing here knows what any word means.
 """
 
+import math
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import replace
 
 from voyager_lite.memory.facts import MAKING, Fact, Facts
@@ -13,14 +14,14 @@ from voyager_lite.records import Need
 
 #: With nothing to go on, bring up to this many of an input, or as many as these ticks will buy.
 _PLENTY, _TICKS_FOR_PLENTY = 9, 700
+#: Only so many of the latest deeds of a kind, and of a verb, are gone by.
+_OF_A_KIND, _OF_A_VERB = 8, 150
+
+Names = tuple[str, ...]
 
 
 def head(name: str) -> str:
     return name.rpartition("_")[2]
-
-
-def _inputs(fact: Fact) -> list[Need]:
-    return [need for need in fact.needs if need.role == "input"]
 
 
 def _estimate(successes: int, cases: int, prior: float, weight: float = 0.7) -> float:
@@ -31,33 +32,39 @@ def _estimate(successes: int, cases: int, prior: float, weight: float = 0.7) -> 
 class Analogies:
     def __init__(self, facts: Facts) -> None:
         self._facts = facts
-        #: By verb and last word: the deeds of which something is known.
+        self._sources_of: dict[str, list[Names]] = {}
+        #: By verb and last word: the deeds that have been tried.
         self._alike: dict[tuple[str, str], list[Fact]] = defaultdict(list)
+        #: By role and name: the smallest set of names known to stand in for one another.
+        self._groups: dict[tuple[str, str], Names] = {}
         #: By input: how many inputs each recipe that takes it has.
         self._company: dict[str, Counter[int]] = defaultdict(Counter)
-        #: By verb: the stations and fuel that it has called for, and the counts of its inputs.
-        self._extras: dict[str, Counter[Need]] = defaultdict(Counter)
-        self._largest: dict[str, int] = defaultdict(int)
-        #: By role and name: the smallest set of names known to stand in for one another.
-        self._groups: dict[tuple[str, str], tuple[str, ...]] = {}
-        for fact in facts.entries.values():
-            if fact.times or fact.refusals or fact.refuted:
-                self._take_in(fact)
-
-    def _take_in(self, fact: Fact) -> None:
-        self._alike[fact.verb, head(fact.name or fact.item)].append(fact)
-        for need in fact.needs:
-            if need.role in ("station", "fuel"):
-                self._extras[fact.verb][need] += 1
-            elif len(need.names) > 1 and fact.refusals:
-                for name in need.names:
+        #: By verb: the stations and fuel that it calls for, commonest first.
+        self._usual: dict[str, list[Need]] = {}
+        #: By verb: the most that it takes of an input.
+        self._most: dict[str, int] = {}
+        tried = [f for f in facts.entries.values() if f.times or f.refusals or f.refuted]
+        for fact in tried:
+            self._alike[fact.verb, head(fact.name or fact.item)].append(fact)
+            for need in fact.needs if fact.refusals else ():
+                for name in need.names if len(need.names) > 1 else ():
                     known = self._groups.get((need.role, name), need.names)
                     self._groups[need.role, name] = min(known, need.names, key=len)
-        if fact.verb in MAKING and fact.needs:
-            size = len(self._sources(fact))
-            for name in self._sources(fact):
-                self._company[name[0]][size] += 1
-            self._largest[fact.verb] = max(self._largest[fact.verb], *(n.count for n in fact.needs))
+        for verb in MAKING:
+            self._study(verb, [f for f in tried if f.verb == verb and f.needs][-_OF_A_VERB:])
+
+    def _study(self, verb: str, recipes: list[Fact]) -> None:
+        extras = (n for fact in recipes for n in fact.needs if n.role in ("station", "fuel"))
+        self._usual[verb] = [need for need, _ in Counter(extras).most_common()]
+        counts = [need.count for fact in recipes for need in fact.inputs]
+        self._most[verb] = 1 if set(counts) == {1} and self._usual[verb] else _PLENTY
+        for sources in map(self._sources, recipes):
+            for names in sources:
+                self._company[names[0]][len(sources)] += 1
+
+    def _like(self, fact: Fact) -> list[Fact]:
+        latest = self._alike[fact.verb, head(fact.name or fact.item)][-_OF_A_KIND:]
+        return [other for other in latest if other is not fact and self._facts.by_analogy]
 
     def stand_ins(self, tool: Need) -> Need:
         """A tool that has worked, and those that the world has listed after it elsewhere."""
@@ -65,74 +72,71 @@ class Analogies:
         later = group[group.index(tool.names[0]) :] if group else ()
         return replace(tool, names=tuple(dict.fromkeys((*tool.names, *later))))
 
-    def _sources(self, fact: Fact) -> list[tuple[str, ...]]:
-        """The inputs, known or hinted, with those that probably stand in for each other together."""
-        found = {need.names: need.names for need in _inputs(fact)}
-        for clue in () if fact.works else fact.clues:
-            if not any(clue in names for names in found):
-                # Two of a kind may well make a third of that kind together.
-                kind = (clue,) if head(clue) == head(fact.name) else (f"_{head(clue)}",)
-                key = self._groups.get(("input", clue), kind)
-                found[key] = (*found.get(key, ()), clue)
-        return list(found.values())
+    def _sources(self, fact: Fact) -> list[Names]:
+        """The inputs, known and then hinted. Names that may stand in for each other go together."""
+        if fact.key not in self._sources_of:
+            found = {need.names: need.names for need in fact.inputs}
+            for clue in () if fact.works else fact.clues:
+                if not any(clue in need.names for need in fact.inputs):
+                    # Two of a kind may well make a third of that kind together.
+                    kind = (clue,) if head(clue) == head(fact.name) else (f"_{head(clue)}",)
+                    key = self._groups.get(("input", clue), kind)
+                    found[key] = (*found.get(key, ()), clue)
+            self._sources_of[fact.key] = list(found.values())
+        return self._sources_of[fact.key]
 
-    def needs(self, fact: Fact, unit_cost: Callable[[Iterable[str]], float]) -> tuple[Need, ...]:
+    def needs(self, fact: Fact, unit_cost: Callable[[Names], float]) -> tuple[Need, ...]:
         """What is known of an untried deed's needs, and a guess at the rest."""
-        alike = [other for other in self._alike[fact.verb, head(fact.name)] if other.works]
-        needs = list(fact.needs)
         if fact.verb == "use":
-            return (*needs, Need("tool", (fact.item,))) if not _inputs(fact) else fact.needs
+            return fact.needs if fact.inputs else (*fact.needs, Need("tool", (fact.item,)))
+        if fact.verb in ("eat", "equip") or (fact.verb == "place" and not fact.clues):
+            return fact.needs or (Need("input", (fact.name,)),)
+        alike, needs = [other for other in self._like(fact) if other.works], list(fact.needs)
         if fact.verb == "mine" and not needs:
             # Blocks of one kind tend to call for one kind of tool: bring the most exacting.
             tools = [need for other in alike for need in other.needs if need.role == "tool"]
             return tuple(sorted(tools, key=lambda tool: len(self.stand_ins(tool).names))[:1])
-        if fact.verb in ("eat", "equip") or (fact.verb == "place" and not fact.clues):
-            return fact.needs or (Need("input", (fact.name,)),)
-        for names in self._sources(fact)[len(_inputs(fact)) :]:
+        for names in self._sources(fact)[len(fact.inputs) :]:
             needs.append(Need("input", names, self._count(fact, names, alike, unit_cost(names))))
-        if fact.verb in MAKING and not (fact.needs and not fact.refusals):
-            usual = [need for need, _ in self._extras[fact.verb].most_common()]
-            for role in ("fuel", "station"):
-                guesses = (n for n in usual if n.role == role and unit_cost(n.names) < 1e6)
-                if all(need.role != role for need in needs) and (guess := next(guesses, None)):
-                    needs.append(guess)
+        read_in_a_book = fact.needs and not fact.refusals
+        for usual in () if read_in_a_book else self._usual.get(fact.verb, ()):
+            if all(need.role != usual.role for need in needs) and self._at_hand(usual, unit_cost):
+                needs.append(usual)
         return tuple(needs)
 
-    def _count(self, fact: Fact, names: tuple[str, ...], alike: list[Fact], cost: float) -> int:
+    def _at_hand(self, need: Need, unit_cost: Callable[[Names], float]) -> bool:
+        return unit_cost(need.names) < math.inf or self._facts.about("place", need.names[0]).works
+
+    def _count(self, fact: Fact, names: Names, alike: list[Fact], cost: float) -> int:
         """As many as the recipes alike take of this input, or else of their others."""
-        theirs = [need for other in alike[-8:] for need in _inputs(other)]
+        theirs = [need for other in alike for need in other.inputs]
         same = [need.count for need in theirs if names[0] in need.names]
         rest = [need.count for need in theirs if set(need.names).isdisjoint(fact.clues)]
-        most = 1 if self._largest[fact.verb] == 1 and len(self._extras[fact.verb]) else _PLENTY
-        affordable = max(1, min(most, int(_TICKS_FOR_PLENTY / max(1.0, cost))))
-        return max(same or rest or [affordable])
+        affordable = min(self._most.get(fact.verb, _PLENTY), _TICKS_FOR_PLENTY / max(1.0, cost))
+        return max(same or rest or [max(1, int(affordable))])
 
     def chance(self, fact: Fact) -> float:
         """How likely an untried deed is to succeed, and give something new, at the next try."""
-        alike = [f for f in self._alike[fact.verb, head(fact.name or fact.item)] if f is not fact]
-        if (
-            fact.needs
-            and fact.name
-            and (fact.clues or not fact.refusals or fact.verb not in MAKING)
-        ):
+        if fact.needs and fact.name:
             return 0.95
+        alike = self._like(fact)
         if fact.verb not in (*MAKING, "place"):
             prior = 0.1 if self._facts.is_held(fact.name) and fact.verb == "mine" else 0.75
             return _estimate(sum(bool(f.gained or f.needs) for f in alike), len(alike), prior)
         sources = self._sources(fact)
-        if fact.refusals or not sources:
-            return 0.9 * bool(sources)
+        if not sources:
+            return 0.5 if fact.verb == "place" else 0.0
         # It succeeds if the inputs that hinted at it are all its inputs.
-        prior = max(self._suffices(names, len(sources), fact.name) for names in sources)
-        sizes = [len(self._sources(other)) for other in alike[-8:] if other.needs]
+        prior = max(self._suffices(names[0], len(sources), fact.name) for names in sources)
+        sizes = [len(self._sources(other)) for other in alike if other.needs]
         return _estimate(sum(size <= len(sources) for size in sizes), len(sizes), prior)
 
-    def _suffices(self, names: tuple[str, ...], inputs: int, product: str) -> float:
-        """How often recipes with this input have had no more than so many inputs."""
-        namesake = not set(words(names[0])).isdisjoint(words(product))
+    def _suffices(self, item: str, inputs: int, product: str) -> float:
+        """How often recipes that take an item have had no more than so many inputs."""
+        namesake = self._facts.by_analogy and not set(words(item)).isdisjoint(words(product))
         prior = 0.85 if namesake else 0.5 if inputs == 1 else 0.75
-        sizes = self._company[names[0]]
         if namesake and inputs == 1:
             return prior
+        sizes = self._company[item]
         enough = sum(n for size, n in sizes.items() if size <= inputs)
         return _estimate(enough, sizes.total(), prior, weight=3)

@@ -4,10 +4,21 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, cast
 
 from voyager_lite.names import words
-from voyager_lite.records import Event, Goal, GoalVerb, Hint, Need, Observation, Origin, Sighting
+from voyager_lite.records import (
+    Event,
+    Goal,
+    GoalVerb,
+    Hint,
+    Need,
+    Observation,
+    Origin,
+    Sighting,
+    deed_key,
+)
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -37,9 +48,13 @@ class Fact:
     refuted: bool = False
     origin: Origin = field(default_factory=lambda: Origin("world"))
 
-    @property
+    @cached_property
     def key(self) -> str:
-        return " ".join(filter(None, (self.verb, self.item and f"{self.item} on", self.name)))
+        return deed_key(self.verb, self.name, self.item)
+
+    @cached_property
+    def inputs(self) -> tuple[Need, ...]:
+        return tuple(need for need in self.needs if need.role == "input")
 
     @property
     def works(self) -> bool:
@@ -99,12 +114,13 @@ class Facts:
     def __post_init__(self) -> None:
         #: Whatever is worked out from the facts can be kept here until they change.
         self.derived: dict[str, Any] = {}
+        #: With this off, as in an ablation, nothing is guessed from the words in a name.
+        self.by_analogy = True
         self._read: dict[str, tuple[Hint, ...]] = {}
 
     def about(self, verb: str, name: str, item: str = "") -> Fact:
         """The fact about a deed; a blank one if nothing is known."""
-        blank = Fact(verb, name, item)
-        return self.entries.get(blank.key, blank)
+        return self.entries.get(deed_key(verb, name, item)) or Fact(verb, name, item)
 
     def is_held(self, name: str) -> bool:
         """Whether an item has ever been held in this world."""
@@ -121,7 +137,7 @@ class Facts:
                 self._hold(item, hints, observation, origin)
         for event in events:
             self._learn(event, origin)
-        if not any(observation.hints.values()):
+        if self.by_analogy and not any(observation.hints.values()):
             for verb, product, clue in list(self._namesakes()):
                 self._add_clue(self.about(verb, product), clue, Origin("analogy", iteration))
 
@@ -131,6 +147,7 @@ class Facts:
         self.entries |= {k: replace(f, origin=Origin("library")) for k, f in entries.items()}
         for name, thing in things.items():
             self.things[name] = replace(thing, held=False, found_after=0, origin=Origin("library"))
+            self._note_scenery(name, thing.kind, Origin("library"))
 
     def graph(self) -> "nx.DiGraph[str]":
         """The tech tree as believed: an edge, labelled with its fact, from each need to each gain."""
@@ -170,16 +187,18 @@ class Facts:
             old = self.things.get(name)
             if old is None or not old.kind:
                 self._update(name, origin, kind=seen.kind, found_after=tiles[seen.layer])
-                if seen.kind != "biome":
-                    self._put(
-                        self.about("mine" if seen.kind == "block" else "attack", name), origin
-                    )
+                self._note_scenery(name, seen.kind, origin)
             elif old.layer != seen.layer and not tiles[old.layer]:
                 continue  # what another world taught stands until that layer is seen here
             elif old.layer != seen.layer:
                 self._update(name, origin, found_after=0)
             marks = observation.marks.get(name, ())
             self._update(name, origin, layer=seen.layer, rarity=rarity, marks=marks)
+
+    def _note_scenery(self, name: str, kind: str, origin: Origin) -> None:
+        """Any block may be there to be mined, and any creature to be fought."""
+        if verb := {"block": "mine", "creature": "attack"}.get(kind):
+            self._put(self.about(verb, name), origin)
 
     def _hold(
         self, item: str, hints: tuple[Hint, ...], observation: Observation, origin: Origin

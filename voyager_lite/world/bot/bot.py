@@ -24,6 +24,8 @@ class Bot:
 
     def __init__(self, driver: Driver) -> None:
         self._driver, self._body, self._rules = driver, driver.body, driver.rules
+        book = driver.rules.book
+        self._most_held = max(book.world.stack, *(meter.max for meter in book.meters.values()))
 
     def observe(self) -> Observation:
         """The state now: x, y, layer, biome, night, meters {name: (level, max)}, inventory,
@@ -43,7 +45,7 @@ class Bot:
 
     def lacks(self, item: str | Sequence[str], count: int = 1) -> int:
         """How many more it would take for `bot.count(item)` to reach `count`; 0 if none."""
-        return max(0, self._count(count) - self.count(item))
+        return max(0, min(self._count(count), self._most_held) - self.count(item))
 
     def near(self, name: str) -> bool:
         """Whether a block or creature is within reach, as a station must be."""
@@ -126,9 +128,7 @@ class Bot:
         name = driver.resolve(item, ways, "something that can be placed", "place")
         driver.require(ways[name], name, but="target")
         if at is None:
-            sites = self._rules.deeds[ways[name][0]].names_of("target")
-            driver.set_errand(SEARCH, [self._rules.thing_ids[site] for site in sites])
-            driver.drive(SHORT_TRIP)
+            driver.face_a_site(self._rules.deeds[ways[name][0]].names_of("target"))
         else:
             self._go(FACE, self._tile(at), "place", name)
         driver.perform(ways[name], name)

@@ -11,8 +11,17 @@ from voyager_lite.records import Event, HintLevel, Need
 from voyager_lite.world.bot import senses
 from voyager_lite.world.bot.body import Body
 from voyager_lite.world.bot.events import EventLog
-from voyager_lite.world.bot.hints import told
-from voyager_lite.world.bot.layout import APPROACH, ARRIVED, NO_WAY, RIGHT_OF, SEARCH, UNDER_WAY
+from voyager_lite.world.bot.hints import marks_of, told
+from voyager_lite.world.bot.layout import (
+    APPROACH,
+    ARRIVED,
+    FACE,
+    NO_WAY,
+    RIGHT_OF,
+    SEARCH,
+    STAND_ON,
+    UNDER_WAY,
+)
 from voyager_lite.world.engine.layout import (
     BLOCK_MASK,
     BLOCKS,
@@ -128,16 +137,43 @@ class Driver:
         return min(map(lacks, deeds), key=lambda ns: sum(1 + 9 * (n.role != "station") for n in ns))
 
     def walk_to_stations(self, deeds: list[int]) -> None:
-        """If stations are all that is lacking, and they are in view, step over to them."""
+        """If stations are all that is lacking, and are in view, step to where all are in reach."""
         missing = self.missing(deeds)
-        if missing and all(need.role == "station" for need in missing):
-            width, height = self.rules.book.world.view
-            view = {t for t, _, _ in senses.things_around(self.body, width // 2, height // 2)}
-            for need in missing:
-                stations = view.intersection(self.rules.thing_ids[name] for name in need.names)
-                if stations:
-                    self.set_errand(APPROACH, stations)
-                    self.drive(width + height)
+        if not missing or any(need.role != "station" for need in missing):
+            return
+        deed = next(self.rules.deeds[d] for d in deeds if self.missing([d]) == missing)
+        (width, height), reach = self.rules.book.world.view, self.rules.book.world.reach
+        view = senses.things_around(self.body, width // 2, height // 2)
+        stations = [
+            [(x, y) for thing, x, y in view if self.rules.thing_names.get(thing) in need.names]
+            for need in deed.needs
+            if need.role == "station"
+        ]
+        for thing, x, y in view:
+            beside = (any(max(abs(x - a), abs(y - b)) <= reach for a, b in at) for at in stations)
+            if self._can_stand_on(thing) and all(beside):
+                self._go_by(STAND_ON, x, y)
+                return
+
+    def face_a_site(self, sites: Collection[str]) -> None:
+        """Face a tile to build on. Beside a station, it is one that keeps both within reach."""
+        wanted, marks = {self.rules.thing_ids[name] for name in sites}, marks_of(self.rules)
+        around = senses.things_around(self.body, 1, 1)
+        if any("station" in marks.get(self.rules.thing_names.get(t, ""), ()) for t, _, _ in around):
+            for x, y in [(x, y) for thing, x, y in around if thing in wanted and (x or y)][:1]:
+                self._go_by(FACE, x, y)
+        self.set_errand(SEARCH, wanted)
+        self.drive(SHORT_TRIP)
+
+    def _go_by(self, errand: int, dx: int, dy: int) -> None:
+        """Try for a tile in view."""
+        x, y, _ = self.body.place
+        self.set_errand(errand, at=(x + dx, y + dy))
+        self.drive(sum(self.rules.book.world.view))
+
+    def _can_stand_on(self, thing: int) -> bool:
+        block = self.rules.book.blocks.get(self.rules.thing_names.get(thing, ""))
+        return block is not None and block.form == "ground" and not block.burns
 
     def require(self, deeds: list[int], name: str, item: str = "", but: str = "") -> None:
         """Refuse unless one of the deeds has all its needs met, leaving aside those of one role."""

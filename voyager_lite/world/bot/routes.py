@@ -96,6 +96,8 @@ def find_route(rules: Tables, world: State, mind: Mind, errand: int) -> bool:
     goal_x, goal_y = mind.goal_x - mind.left, mind.goal_y - mind.top
     start, aimed = start_y * CHART + start_x, errand in (STAND_ON, FACE)
     goal = goal_y * CHART + goal_x if aimed and _is_inland(goal_x, goal_y) else NONE
+    # Beyond the chart, the rest of the way is taken to cost what the unseen does.
+    pace = mind.costs[UNSEEN] if aimed and goal == NONE else int(aimed)
     for tile in range(CHART * CHART):
         mind.distances[tile] = _FAR
     mind.distances[start], mind.heap[0], size = 0, start, 1
@@ -130,7 +132,7 @@ def find_route(rules: Tables, world: State, mind: Mind, errand: int) -> bool:
             distance = mind.distances[tile] + cost + _CROWDING * (occupant(cell) != NOBODY)
             if cost != BLOCKED and distance < mind.distances[near] and size < len(mind.heap):
                 mind.distances[near], mind.entered[near] = distance, way
-                rest = abs(goal_x - x - DX[way]) + abs(goal_y - y - DY[way]) if aimed else 0
+                rest = pace * (abs(goal_x - x - DX[way]) + abs(goal_y - y - DY[way]))
                 _push(mind.heap, size, (distance + rest) << _TILE_BITS | near)
                 size += 1
     return False

@@ -57,7 +57,9 @@ def _gathering(book: Rulebook) -> Iterator[Deed]:
 
 
 def _sleeping(book: Rulebook) -> Deed:
-    return Deed("sleep", "", _stations(book, book.sleep.at))
+    # The meter is full by the time that the sleeper wakes. Giving a point tells what sleep is for.
+    rested = [name for name, meter in list(book.meters.items())[1:] if meter.rises_after][:1]
+    return Deed("sleep", "", _stations(book, book.sleep.at), dict.fromkeys(rested, 1))
 
 
 def _placing(book: Rulebook) -> Iterator[Deed]:
