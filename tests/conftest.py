@@ -17,10 +17,10 @@ def glade_rules(tmp_path_factory: pytest.TempPathFactory) -> Path:
 
 @pytest.fixture
 def play(tmp_path: Path, glade_rules: Path):
-    """Start or resume a run in the glade whose roles follow some lessons."""
+    """Start or resume a run in the glade whose roles follow some lessons, and never a replay."""
 
     def play(lessons=glade.COURSE, folder="run", **settings) -> vl.Run:
-        settings = {"rules": glade_rules, **glade.roles(lessons), **settings}
+        settings = {"rules": glade_rules, "light_loop": False, **glade.roles(lessons), **settings}
         return vl.learn(tmp_path / folder, **settings)
 
     return play

@@ -55,7 +55,7 @@ class Cast:
         settings = self.store.settings
         match tidy(settings.curriculum):
             case "frontier":
-                return Frontier(pursued)
+                return Frontier(pursued, settings.weights)
             case "random":
                 return RandomOrder()
             case "one_goal":
@@ -70,9 +70,10 @@ class Cast:
     def coder(self) -> Coder:
         settings = self.store.settings
         if settings.coder != "model":
-            return Learner()
+            return Learner(sees_errors="errors" not in settings.without)
+        journal = self.store.journal if settings.history else None
         return ModelCoder(
-            coder_name(settings), self.models, searcher(self.models), settings.without
+            coder_name(settings), self.models, searcher(self.models), settings.without, journal
         )
 
     def critic(self) -> Critic:

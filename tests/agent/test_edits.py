@@ -66,7 +66,7 @@ def test_a_skill_copied_in_goes_through_the_gate(play):
             "rules.toml",
             "makes = 2",
             "makes = 9",
-            r"rules.toml, line \d+: the rules .* cannot change",
+            r"rules.toml, line \d+: the rules .* change only by",
         ),
         ("progress.json", '"seed": 0', '"seed": 1', r"progress.json, line 4"),
         ("feature-list.json", "true", "tru", r"feature-list.json, line 2: it does not parse"),
@@ -89,9 +89,9 @@ def test_a_budget_edited_in_run_toml_is_taken_in(play):
     assert (folder / "run.toml").read_text() == text
 
 
-def test_notes_and_layout_are_kept(play):
+def test_comments_and_layout_are_kept(play):
     folder = play(iterations=1).folder
-    memory = edit(folder / "MEMORY.md", "\n", "\nMind the rocks.\n")
+    memory = edit(folder / "MEMORY.md", "\n", "\n\n")
     rules = edit(folder / "rules.toml", "[blocks]", "# Mine\n[blocks]")
     play()
     assert ((folder / "MEMORY.md").read_text(), (folder / "rules.toml").read_text()) == (

@@ -34,14 +34,14 @@ class SkillsEnv(WorldEnv):
         check_count("episode_ticks", episode_ticks)
         super().__init__(render_mode=render_mode, **options)
         self.library = gather([library] if isinstance(library, str | PathLike) else library).library
-        if not self.library.skills:
+        if not self.library.named:
             raise BadInput("Skills-v0 needs library=, a run folder or an export that has skills.")
-        self.action_names = tuple(sorted(self.library.skills))
+        self.action_names = tuple(sorted(self.library.named))
         self.action_space = gym.spaces.Discrete(len(self.action_names))
         self._ticks, self._episode_ticks, self._sandbox = ticks, episode_ticks, Sandbox()
 
     def step(self, action: Any) -> tuple[Any, float, bool, bool, Info]:
-        skill, world = self.library.skills[self.action_names[self._checked(action)]], self.world
+        skill, world = self.library.named[self.action_names[self._checked(action)]], self.world
         start, score = world.tick, self._score()
         with world.attempt(ticks=min(self._ticks, self._episode_ticks - start)):
             result = self._sandbox.run(skill.program, world.bot, self.library.sources(skill.source))

@@ -2,6 +2,7 @@
 
 import ast
 import re
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
@@ -16,6 +17,7 @@ from voyager_lite.roles import Situation
 from voyager_lite.skills_lib import Library, Skill, find_entry
 from voyager_lite.skills_lib.scan import suspicious
 from voyager_lite.skills_lib.trace import blamed
+from voyager_lite.store import Journal
 
 MOST_SKILLS, MOST_SHOWN = 10, 3
 LONGEST_SOURCE, LONGEST_DESCRIPTION = 2500, 200
@@ -27,6 +29,8 @@ class ModelCoder:
     models: Models
     search: Search
     without: tuple[str, ...] = ()
+    #: Where to look up earlier attempts, unless that is switched off.
+    journal: Journal | None = None
 
     def write(self, task: Task, situation: Situation) -> Program | None:
         reply = self.models.ask("coder", "coder", **self.view(task, situation))
@@ -37,7 +41,7 @@ class ModelCoder:
             may_give_up = situation.rounds and "giving_up" not in self.without
             if may_give_up and labelled(said(reply), "give up"):
                 return None
-            return self._program(program_in(reply), task.goal)
+            return self._program(program_in(reply, _function_name(task.goal)), task.goal)
         except Unusable as fault:
             return Program("", fault=str(fault))
 
@@ -66,16 +70,13 @@ class ModelCoder:
         asked = re.findall(r"\w+", show)[:MOST_SHOWN]
         wanted = filter(None, map(knowledge.library.named.get, asked))
         in_full = [*in_full, *(skill for skill in wanted if skill not in in_full)]
-        store, task_began = self.models.store, situation.iteration - len(situation.rounds)
-        query = search or task.goal.name or task.goal.verb
+        began, query = situation.iteration - len(situation.rounds), search or task.goal.name
         return {
             **memory.hot(knowledge),
             "lessons": memory.warm(task.goal, knowledge, asked),
-            "earlier": memory.cold(query, store.journal, task_began, knowledge)
-            if store.settings.history
-            else [],
+            "earlier": memory.cold(query, self.journal, began, knowledge) if self.journal else [],
             "signs": memory.signs(observation),
-            "may_ask": store.settings.history and task_began > 1 and not (show or search),
+            "may_ask": self.journal and began > 1 and not (show or search),
             "task": task,
             "state": context.state(observation, " ".join([task.goal.key, *facts, *feedback])),
             "facts": facts,
@@ -123,6 +124,10 @@ class ModelCoder:
         entry = entry_of(tree)
         entry.body[: ast.get_docstring(entry) is not None] = [ast.Expr(ast.Constant(sentence))]
         return ast.unparse(tree) + "\n"
+
+
+def _function_name(goal: Goal) -> str:
+    return "_".join([goal.verb, *re.findall("[a-z0-9]+", goal.name)])[:60]
 
 
 def _summary(skill: Skill) -> str:

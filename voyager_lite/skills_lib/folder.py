@@ -25,7 +25,7 @@ from voyager_lite.records import Goal, Origin, Program
 from voyager_lite.skills_lib.family import LARGEST, members_of
 from voyager_lite.skills_lib.skill import Skill, make_skill
 
-MAX_FILE_BYTES = 10 * MAX_SOURCE
+MAX_FILE_BYTES = 4 * MAX_SOURCE
 #: The format's own limits.
 MAX_NAME, MAX_DESCRIPTION = 64, 1024
 

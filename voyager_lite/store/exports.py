@@ -77,8 +77,9 @@ def gather(sources: Iterable[str | PathLike[str]]) -> Knowledge:
             other = read_knowledge(folder)
         origin = Origin(f"library {number}")
         knowledge.facts.adopt(other.facts.entries, other.facts.things)
-        for skill in Library({each.name: each for each in verified(other)}).named.values():
-            knowledge.library.put(replace(skill, origin=origin))
+        for skill in verified(other):
+            members = tuple(replace(member, origin=origin) for member in skill.members)
+            knowledge.library.put(replace(skill, origin=origin, members=members))
         for name, lesson in _in_force(other).items():
             # How it fared elsewhere is only the library's word, so it starts from the lowest rung.
             times = min(lesson.times, RECURRING)
