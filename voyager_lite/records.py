@@ -99,7 +99,7 @@ class Observation:
     nearby: tuple[Sighting, ...] = ()
     #: All that has been seen in this world, with the place of the latest.
     seen: tuple[Sighting, ...] = ()
-    #: For things held or seen: any of "food", "fuel", "station", "armour" and "hostile".
+    #: For things held or seen: any of "food", "fuel", "armour", "weapon", "station", "hostile".
     marks: dict[str, tuple[str, ...]] = field(default_factory=dict)
     #: For each item that has been held, in order of id: what it helps to make.
     hints: dict[str, tuple[Hint, ...]] = field(default_factory=dict)

@@ -18,7 +18,9 @@ _WORTH = {"mine": 1.0, "attack": 0.95, "reach": 0.45}
 _NEW_LAYER, _NEW_LAYER_AT_FIRST = 1.3, 0.75
 #: A task that takes this many ticks is half as attractive as one that takes none. Where
 #: the deed is known to work, there is little to choose by but the time.
-_DEAR, _DEAR_ERRAND = 800, 40
+_DEAR, _DEAR_ERRAND = 800, 150
+#: What is known from another life to be a weapon is worth this many times more.
+_WEAPON = 1.5
 _HOSTILE = 0.6
 _JITTER = 0.1
 #: Of recipes that lead to nothing wanted, only a sample this large is weighed each time.
@@ -79,6 +81,8 @@ def _value(
     value += worth.value * weights.get("unlocking", 1) if worth else 0
     if fact.verb == "attack" and "hostile" in situation.observation.marks.get(fact.name, ()):
         value *= _HOSTILE
+    if fact.verb in MAKING and fact.name in facts.things:
+        value *= _WEAPON if "weapon" in facts.things[fact.name].marks else 1
     ticks = beliefs_of(facts).cost(fact, situation.observation.inventory)
     dear = _DEAR_ERRAND if fact.works and fact.gained else _DEAR
     return value / (1 + weights.get("effort", 1) * ticks / dear)

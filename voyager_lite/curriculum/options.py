@@ -9,8 +9,8 @@ from voyager_lite.records import Goal
 from voyager_lite.roles import Situation
 
 _OUTDOORS = (*GATHERING, "place", "sleep")
-#: A source is worked this often in all before its drops count as known.
-_SAMPLES = 10
+#: A source is worked this often in all before its drops count as known; longer if it gives none.
+_SAMPLES, _SAMPLES_OF_NOTHING = 10, 50
 #: A source that takes fewer ticks than this to find is worked a few times at the first go.
 _HANDY, _A_FEW = 40, 3
 #: A layer is explored once this many times the tiles seen at its last discovery have been seen.
@@ -74,10 +74,14 @@ def option_for(fact: Fact, situation: Situation) -> Option | None:
 
     if fact.works:
         if any(map(is_new, fact.gained)):
-            return Option(fact, fact.goal(), 0.9, "it worked in another world")
-        if fact.verb in GATHERING and fact.times < _SAMPLES:
+            new = next(filter(is_new, fact.gained))
+            # What comes only by luck is asked for itself, so that the deed is repeated.
+            goal = Goal("get", new) if fact.gives(new) < 1 and new in beliefs.ways else fact.goal()
+            return Option(fact, goal, 0.9, "it worked in another world")
+        samples = _SAMPLES if fact.gained else _SAMPLES_OF_NOTHING
+        if fact.verb in GATHERING and fact.times < samples:
             handy = beliefs.search_cost(fact) < _HANDY
-            goal = fact.goal((_SAMPLES if fact.gained else 3 * _SAMPLES) if handy else _A_FEW)
+            goal = fact.goal(samples - fact.times if handy else _A_FEW)
             chance = 0.03 if fact.gained else 0.4
             return Option(fact, goal, chance, "it may give more than it has so far")
         return None

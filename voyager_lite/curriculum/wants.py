@@ -153,8 +153,9 @@ class _Flow:
         yield from self._options(f for f in uses if name in facts.about("use", "", f.item).clues)
         guess, thing = facts.about("use", target, item), facts.things.get(target)
         untried = not (guess.times or guess.refusals or guess.refuted)
-        if facts.by_analogy and untried and thing and thing.kind and item in facts.things:
-            yield Option(guess, guess.goal(), 0.5, f"the name of {name} joins the two")
+        heard_of = item in facts.things or any(maker.clues for maker in self.beliefs.makers(item))
+        if facts.by_analogy and untried and heard_of and thing and thing.kind:
+            yield Option(guess, guess.goal(), 0.9, f"the name of {name} joins the two")
 
     def _promise(self, fact: Fact, group: tuple[str, ...]) -> float:
         """Common things come first, and a kind that has been followed up in vain comes last."""

@@ -3,8 +3,8 @@
 from voyager_lite.learner.writer import Writer, quoted
 from voyager_lite.records import Observation
 
-#: A meter is seen to once it falls to the first share of its maximum, and filled to the second.
-_LOW, _FULL = 0.65, 0.9
+#: Shares of a meter's maximum: when it is worth a trip, when a meal from the bag, and how much.
+_DIRE, _LOW, _FULL = 0.4, 0.65, 0.9
 _HURT, _HURT_IF_WARY = 0.5, 0.85
 _TICKS_TO_HEAL = 30
 
@@ -32,9 +32,9 @@ def care(seen: Observation, writer: Writer, wary: bool = False) -> list[str]:
                 hungry = f"bot.count({quoted(food)}) and bot.lacks({quoted(meter)}, {full})"
                 lines += [f"while {hungry}:", f"    bot.eat({quoted(food)})"]
         risky = seen.night and level and meter in ways and ways[meter].fact.verb == "sleep"
-        if expected <= _LOW * most and meter in ways and not risky:
+        if expected <= _DIRE * most and meter in ways and not risky:
             lines += writer.fetch((meter,), meter, str(full))
     is_hurt = health <= most_health * (_HURT_IF_WARY if wary else _HURT)
-    if is_hurt and (lines or all(level for _, (level, _) in others)):
+    if is_hurt and not seen.night and all(level > _DIRE * most for _, (level, most) in others):
         lines.append(f"bot.wait({_TICKS_TO_HEAL * int(_FULL * most_health - health)})  # to heal")
     return lines

@@ -239,8 +239,11 @@ class Driver:
             )
         name = names.match(typed, options)
         if name is None:
-            known = senses.known_names(self.body, self.hints).union(WAYS).intersection(options)
-            text = f"{typed!r:.60} is not {what}.{names.suggestion(typed, known)}"
+            known = senses.known_names(self.body, self.hints).union(WAYS)
+            advice = names.suggestion(typed, known.intersection(options))
+            if typed in known and typed in self.rules.thing_ids and "item" in what:
+                advice = " What a block or creature gives can have another name."
+            text = f"{typed!r:.60} is not {what}.{advice}"
             self.fail(Event(verb, names.tidy(typed)[:60], text, refusal="unknown_name"))
         return name
 

@@ -18,6 +18,7 @@ def marks_of(rules: Rules) -> dict[str, tuple[str, ...]]:
         "food": [name for name, item in book.items.items() if item.eat],
         "fuel": [name for name, item in book.items.items() if item.fuel],
         "armour": [name for name, item in book.items.items() if item.slot],
+        "weapon": [name for name, item in book.items.items() if item.damage],
         "station": sorted(stations),
         "hostile": [name for name, kind in book.creatures.items() if kind.damage or kind.missile],
     }
