@@ -23,23 +23,35 @@ class FeatureList:
 
     def propose(self, situation: Situation) -> Task | None:
         features, beliefs = situation.knowledge.features, beliefs_of(situation.knowledge.facts)
+
+        def is_on_the_way(feature: Feature) -> bool:
+            """The built-in learner meets such a prerequisite in passing, at no cost."""
+            return not (self.bold or feature.asked) and _is_within_reach(feature, beliefs)
+
         left = [f for f in unfinished(situation) if f.setbacks < MOST_SETBACKS]
-        ready = [f for f in left if all(features[id_].passes for id_ in f.depends_on)]
+        settled = {id_ for id_, f in features.items() if f.passes or is_on_the_way(f)}
+        ready = [feature for feature in left if settled.issuperset(feature.depends_on)]
         if not ready:
             return None
+        # Later work could dig through a structure, so building comes last.
+        ready = [feature for feature in ready if feature.goal.verb != "build"] or ready
         doable = [f for f in ready if self.bold or _is_within_reach(f, beliefs)]
-        chosen = next((f for f in doable if f.wakes <= situation.iteration), None)
-        if chosen is None:
-            if step := self._step(left, situation, beliefs):
-                return step
-            chosen = min(doable, key=lambda feature: feature.wakes, default=None)
-        return chosen and self._task(chosen, situation, beliefs)
+        pursued = _pursued(left, features, beliefs)
+        for feature in doable:
+            if feature.wakes <= situation.iteration and not (pursued and is_on_the_way(feature)):
+                return self._task(feature, situation, beliefs)
+        step = self._step(pursued, left, situation)
+        if step or not doable:
+            return step
+        return self._task(min(doable, key=lambda feature: feature.wakes), situation, beliefs)
 
-    def _step(self, left: list[Feature], situation: Situation, beliefs: Beliefs) -> Task | None:
+    def _step(
+        self, pursued: tuple[str, ...], left: list[Feature], situation: Situation
+    ) -> Task | None:
         """A task that may bring a feature within reach: getting an item first, then a search."""
-        pursued = _pursued(left, situation.knowledge.features, beliefs)
         looks = (search_for(feature.goal, situation) for feature in left)
         if not pursued and (look := next(filter(None, looks), None)):
+            beliefs = beliefs_of(situation.knowledge.facts)
             pursued = tuple(names[0] for names in lacking(look, beliefs))
             if not pursued:
                 return Task(look, "Something that the job names has never been seen.")
@@ -64,8 +76,7 @@ def unfinished(situation: Situation) -> list[Feature]:
     """
     features, inventory = situation.knowledge.features.values(), situation.observation.inventory
     if open_ := [feature for feature in features if not feature.passes]:
-        # Later work could dig through a structure.
-        return sorted(open_, key=lambda feature: feature.goal.verb == "build")
+        return open_
     ways = beliefs_of(situation.knowledge.facts).ways
     held = (feature for feature in features if feature.goal.verb == "hold")
     spent = [f for f in held if inventory.get(f.goal.name, 0) < f.goal.count]
@@ -95,7 +106,10 @@ def _wanted(feature: Feature, beliefs: Beliefs) -> list[str]:
 def _pursued(
     left: list[Feature], features: dict[str, Feature], beliefs: Beliefs
 ) -> tuple[str, ...]:
-    """What the open features want, but for those that wait for another of the user's."""
+    """What the user's features want, unless they wait for one another; then, what the rest do."""
     waits = {id_ for id_, feature in features.items() if feature.asked and not feature.passes}
-    free = (feature for feature in left if waits.isdisjoint(feature.depends_on))
-    return tuple(dict.fromkeys(name for feature in free for name in _wanted(feature, beliefs)))
+    free = [feature for feature in left if waits.isdisjoint(feature.depends_on)]
+    for group in ([feature for feature in free if feature.asked], free):
+        if names := dict.fromkeys(name for each in group for name in _wanted(each, beliefs)):
+            return tuple(names)
+    return ()
