@@ -11,7 +11,7 @@ import re
 from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import count, takewhile
+from itertools import count, pairwise, takewhile
 
 from voyager_lite.names import words
 from voyager_lite.programs import parse
@@ -56,7 +56,7 @@ def merge(name: str, members: Sequence[Skill]) -> Skill | None:
     body = pieces[0]
     for column, piece in zip(zip(*(row for _, row in cuts), strict=True), pieces[1:], strict=True):
         if len(set(column)) > 1 and column not in variables:
-            variables[column] = _variable_for(column, used | {*variables.values()})
+            variables[column] = _variable_for(column, body, used | {*variables.values()})
         body += variables.get(column, column[0]) + piece
     (_, *columns), (_, *unpacked) = variables, variables.values()
     comma = "," * (len(columns) == 1)
@@ -64,7 +64,7 @@ def merge(name: str, members: Sequence[Skill]) -> Skill | None:
         f"    {kind}: ({', '.join(row)}{comma}),\n"
         for kind, *row in zip(kinds, *columns, strict=True)
     )
-    summary = f"{first.goal.verb.capitalize()} any one kind of: {', '.join(_kinds(members))}."
+    summary = f"{words(first.name)[0].capitalize()} any one of: {', '.join(_kinds(members))}."
     source = (
         f"{TABLE} = {{\n{''.join(rows)}}}\n\n\n" * bool(columns)
         + f"def {name}({signature}, {KIND}={kinds[0]}):\n"
@@ -143,7 +143,7 @@ class _Text:
         """The text after a line: the pieces around some expressions, and those expressions."""
         spans = sorted(map(self._span, holes))
         edges = [self._starts[after_line], *(edge for span in spans for edge in span), None]
-        parts = [self._source[a:b].decode() for a, b in zip(edges, edges[1:], strict=False)]  # noqa: RUF007
+        parts = [self._source[a:b].decode() for a, b in pairwise(edges)]
         return parts[::2], parts[1::2]
 
 
@@ -219,16 +219,22 @@ def _names_for(members: Sequence[Skill]) -> Iterator[str]:
     yield from (f"{verb}_like_{rest}_{number}" for number in count(2))
 
 
-def _variable_for(column: Sequence[str], used: Container[str]) -> str:
-    """A name that says what a column holds."""
+def _variable_for(column: Sequence[str], before: str, used: Container[str]) -> str:
+    """A name that says what a column holds, given the code before its first use."""
     start, end = _shared(value.strip("\"'") for value in column)
+    if keyword_argument := re.search(r"(\w+)=$", before):
+        return _unused(f"its_{keyword_argument[1]}", used)
     if column[0].isidentifier():
         stem = "_".join((*(start[:1] or ["get"]), *(end or ["item"])))
+    elif any(value[0] == "[" for value in column):
+        stem = "choices"
     elif column[0][0] in "\"'":
         stem = "_".join(end) or "item"
     else:
-        stem = "choices" if column[0][0] == "[" else "number"
-    if not stem.isidentifier() or keyword.iskeyword(stem):
-        stem = "value"
+        stem = "number"
+    return _unused(stem if stem.isidentifier() and not keyword.iskeyword(stem) else "value", used)
+
+
+def _unused(stem: str, used: Container[str]) -> str:
     names = (stem if number == 1 else f"{stem}_{number}" for number in count(1))
     return next(name for name in names if name not in used)

@@ -1,29 +1,32 @@
-"""Offline text retrieval that forgives case, inflection, typos and another choice of verb."""
+"""Offline text retrieval that forgives case, inflection, typos, compounds and other verbs."""
 
 import functools
 import math
 import re
 from collections import Counter, defaultdict
+from itertools import pairwise
 
 import numpy as np
 
 MAX_QUERY_WORDS = 32
 #: What a word counts for when it is only like the one asked for.
 LIKENESS = 0.6
+#: What a verb counts for, since people choose verbs more freely than names; and a pair of words.
+VERB, PAIR = 0.75, 0.7
 #: A shorter word has too many neighbours for a typo or a prefix to mean anything.
 SHORTEST_FUZZY = 4
 
 _FILLER = "a an and at by can do for from how i in into is it me my of on or some the to with"
 _SAME_DEED = (
-    "craft make build create construct assemble produce",
-    "mine dig chop cut break quarry",
-    "get obtain collect gather acquire fetch",
-    "attack kill defeat fight hunt slay",
-    "smelt cook melt roast",
+    "craft make build create construct assemble produce forge prepare",
+    "mine dig chop cut break quarry fell harvest collect gather",
+    "get obtain collect gather acquire fetch need want",
+    "attack kill defeat fight hunt slay slaughter",
+    "smelt cook melt roast bake grill fry",
     "place put",
     "equip wear",
     "eat consume",
-    "reach go travel visit explore find",
+    "reach go travel descend visit explore find",
     "sleep rest",
 )
 
@@ -31,22 +34,30 @@ _SAME_DEED = (
 @functools.lru_cache(maxsize=1 << 16)
 def _stem(word: str) -> str:
     """One form for "dig" and "digging", or "try" and "tries". It need not be a word."""
-    word = re.sub(r"(?<=..)ie[sd]$", "y", word)
+    word = re.sub(r"(?<=..)ie[sd]?$", "y", word)
     word = re.sub(r"(?<=..[^s])s$", "", word)
     word = re.sub(r"(?<=...)(ing|ed|e)$", "", word)
     return re.sub(r"(?<=..)([a-z])\1$", r"\1", word)
 
 
 _SKIPPED = frozenset(_FILLER.split())
+_DEEDS = [[_stem(verb) for verb in verbs.split()] for verbs in _SAME_DEED]
 _SYNONYMS = {
-    _stem(verb): {_stem(other) for other in verbs.split()}
-    for verbs in _SAME_DEED
-    for verb in verbs.split()
+    verb: {other for deed in _DEEDS if verb in deed for other in deed}
+    for verbs in _DEEDS
+    for verb in verbs
 }
+_PLAIN_VERBS = {verb: [deed[0] for deed in _DEEDS if verb in deed] for verb in _SYNONYMS}
 
 
 def _words(text: str) -> list[str]:
     return [word for word in re.findall(r"[^\W_]+", text.casefold()) if word not in _SKIPPED]
+
+
+def _pairs(words: list[str]) -> list[str]:
+    """Each two neighbours as one word, which finds both phrases and compounds written apart."""
+    kept = [word for word, after in pairwise([*words, ""]) if not (word.isdigit() and after)]
+    return [first + b for a, b in pairwise(map(_stem, kept)) for first in _PLAIN_VERBS.get(a, [a])]
 
 
 def _spellings(word: str) -> set[str]:
@@ -63,7 +74,7 @@ class Index:
         self._slots: dict[str, int] = {}
         self._keys: list[str] = []
         self._stems: dict[int, tuple[str, ...]] = {}
-        #: Stem -> slot -> the stem's weight in that text.
+        #: A stem, or "+" and a pair -> slot -> its weight in that text.
         self._postings: defaultdict[str, dict[int, float]] = defaultdict(dict)
         #: A misspelling or the start of a word -> the stems that it may stand for.
         self._alike: defaultdict[str, set[str]] = defaultdict(set)
@@ -78,13 +89,17 @@ class Index:
         weights |= {_stem(word): 2.0 for word in _words(title)}
         # A softer penalty than the cosine's, so that a full description does not sink a text.
         length = sum(weight**2 for weight in weights.values()) ** 0.25
+        pairs = dict.fromkeys(_pairs(_words(body)), PAIR)
+        pairs |= dict.fromkeys(_pairs(_words(title)), 2 * PAIR)
+        for pair, weight in pairs.items():
+            self._postings[f"+{pair}"][slot] = weight / length
         for stem, weight in weights.items():
             if stem not in self._postings:
                 starts = {stem[:n] for n in range(SHORTEST_FUZZY, min(len(stem), 30))}
                 for form in _spellings(stem) | starts:
                     self._alike[form].add(stem)
             self._postings[stem][slot] = weight / length
-        self._stems[slot] = tuple(weights)
+        self._stems[slot] = (*weights, *(f"+{pair}" for pair in pairs))
 
     def remove(self, key: str) -> None:
         """Forget a text, if it is there."""
@@ -97,8 +112,14 @@ class Index:
         if k <= 0 or not self._stems:
             return []
         scores = np.zeros(len(self._keys))
-        for word, _ in Counter(_words(query)).most_common(MAX_QUERY_WORDS):
-            scores += self._scores(word)
+        words = _words(query)
+        for word, _ in Counter(words).most_common(MAX_QUERY_WORDS):
+            scores += self._scores(self._matches(word)) * (VERB if _stem(word) in _SYNONYMS else 1)
+        words = words[:MAX_QUERY_WORDS]
+        for pair in dict.fromkeys(_pairs(words)):
+            scores += self._scores({f"+{pair}": 1})
+        for compound in dict.fromkeys(_stem(a + b) for a, b in pairwise(words)):
+            scores += 2 * self._scores({compound: 1})
         kth_best = np.sort(scores)[-k:][0]
         slots = np.flatnonzero((scores > 0) & (scores >= kth_best))
         ranked = zip(
@@ -106,16 +127,26 @@ class Index:
         )
         return [key for _, key in sorted(ranked)[:k]]
 
-    def _scores(self, word: str) -> np.ndarray:
-        """What one word of a query adds to each text: the weight of its best match there."""
+    def _matches(self, word: str) -> dict[str, float]:
+        """The stems that a word of a query may stand for, and what each counts for."""
         stem = _stem(word)
         # A word that some text holds is no typo, though it may be the start of a longer one.
         forms = {stem} if self._postings.get(stem) else _spellings(stem) | _spellings(word)
         alike = _SYNONYMS.get(stem, set()).union(*(self._alike.get(form, ()) for form in forms))
+        if not (self._postings.get(stem) or stem in _SYNONYMS or len(word) > 30):
+            # An unknown word may be a known one with more to it, or two written as one.
+            cuts = range(SHORTEST_FUZZY, len(word))
+            alike |= {_stem(part) for cut in cuts for part in (word[:cut], word[-cut:])}
+            joined = {f"+{_stem(word[:cut])}{_stem(word[cut:])}" for cut in range(2, len(word))}
+            return dict.fromkeys(alike, LIKENESS) | dict.fromkeys(joined, 2)
+        return dict.fromkeys(alike, LIKENESS) | {stem: 1}
+
+    def _scores(self, matches: dict[str, float]) -> np.ndarray:
+        """What one part of a query adds to each text: the weight of its best match there."""
         best = np.zeros(len(self._keys))
-        for other in alike | {stem}:
+        for other, share in matches.items():
             if posting := self._postings.get(other):
                 slots = np.fromiter(posting, np.intp, len(posting))
                 weights = np.fromiter(posting.values(), float, len(posting))
-                best[slots] = np.maximum(best[slots], weights * (1 if other == stem else LIKENESS))
+                best[slots] = np.maximum(best[slots], weights * share)
         return best * math.log(1 + len(self._stems) / max(1, int(np.count_nonzero(best))))
