@@ -95,9 +95,10 @@ def _archive(knowledge: Knowledge, test: Callable[[Skill], bool], why: str) -> N
 
 
 def _spare(knowledge: Knowledge) -> list[Skill]:
-    """The skills that are not pinned, and that no other calls."""
+    """The skills that are not pinned, that no other calls, and that no feature passes by."""
     skills = knowledge.library.named.values()
     called = {name for skill in skills for name in skill.mentions}
+    called |= {feature.skill for feature in knowledge.features.values()}
     return [skill for skill in skills if not skill.pinned and skill.name not in called]
 
 

@@ -53,6 +53,18 @@ class Entry:
     light: bool = False
 
 
+def words_of(entry: Entry) -> tuple[str, str]:
+    """What a search finds an attempt by: its goal, and all that was written or said in it."""
+    attempt = entry.attempt
+    story = [attempt.task.reason, attempt.program.source, attempt.verdict.critique]
+    story += ["passed" if attempt.verdict.passed else "failed"]
+    story += [event.text for event in attempt.outcome.events]
+    goal, told = (
+        t.encode(errors="replace").decode() for t in (attempt.task.goal.key, "\n".join(story))
+    )
+    return goal, told
+
+
 @dataclass(frozen=True)
 class Reply:
     """One call of a model, and what it cost."""

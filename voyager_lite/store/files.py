@@ -75,11 +75,12 @@ class Files:
     def revise(self, number: int) -> None:
         """Note, inside a transaction, how the files differ from the git commit before `number`."""
         self._db.execute(
-            "WITH last AS (SELECT path, text, MAX(number) FROM revisions GROUP BY path)"
+            "WITH last AS (SELECT path, text, MAX(number) FROM revisions GROUP BY path),"
+            " now AS (SELECT path, text FROM files WHERE text != '')"
             " INSERT INTO revisions SELECT path, ?1, text FROM"
-            " (SELECT path, text FROM files EXCEPT SELECT path, text FROM last)"
+            " (SELECT path, text FROM now EXCEPT SELECT path, text FROM last)"
             " UNION ALL SELECT path, ?1, NULL FROM last"
-            " WHERE text NOT NULL AND path NOT IN (SELECT path FROM files)",
+            " WHERE text NOT NULL AND path NOT IN (SELECT path FROM now)",
             (number,),
         )
 

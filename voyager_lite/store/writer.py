@@ -13,13 +13,12 @@ from filelock import FileLock, Timeout
 
 from voyager_lite.errors import BadInput
 from voyager_lite.memory.lessons import hot, memory_page
-from voyager_lite.records import Verdict
 from voyager_lite.roles import Knowledge
 from voyager_lite.settings import HUMAN, Settings
 from voyager_lite.skills_lib import skill_files
-from voyager_lite.store import database
+from voyager_lite.store import database, tally
 from voyager_lite.store.codec import compact, encode
-from voyager_lite.store.entries import Entry, Reply, Ruling, Status
+from voyager_lite.store.entries import Entry, Reply, Ruling, Status, words_of
 from voyager_lite.store.feature_file import FEATURES, render
 from voyager_lite.store.files import Edit, Files
 from voyager_lite.store.journal import Journal
@@ -124,25 +123,13 @@ class Store:
         milestones: Iterable[str],
     ) -> None:
         """Commit one iteration, with the milestones that it reached."""
-        attempt, status = entry.attempt, self.status
-        now, tick = attempt.iteration, status.ticks + len(actions)
-        gained = entry.first_held or any(ruling.kept for ruling in entry.rulings)
-        status = replace(
-            _judged(_rehearsed(status, entry.rulings), attempt.verdict),
-            last_gain=now if gained else status.last_gain,
-            iterations=now,
-            ticks=tick,
-            items=[*status.items, *entry.first_held],
-            milestones=status.milestones | dict.fromkeys(milestones, now),
-            last_task=str(attempt.task.goal),
-            last_passed=attempt.verdict.passed,
-            open_rounds=open_rounds,
-        )
+        status = tally.iterated(self.status, entry, len(actions), open_rounds, milestones)
+        now, tick = status.iterations, status.ticks
         text, digest = encode(entry), world.digest()
         with self._commit(status, text, digest) as db:
             db.execute("INSERT INTO attempts VALUES (?, ?, ?)", (now, text, compact(actions)))
             sql = "INSERT INTO attempt_words (rowid, goal, story) VALUES (?, ?, ?)"
-            db.execute(sql, (now, *_words_of(entry)))
+            db.execute(sql, (now, *words_of(entry)))
             db.executemany("INSERT INTO items VALUES (?, ?)", [(n, now) for n in entry.first_held])
             if tick // SNAPSHOT_TICKS > self.status.ticks // SNAPSHOT_TICKS:
                 db.execute("INSERT INTO snapshots VALUES (?, ?)", (now, world.snapshot()))
@@ -150,7 +137,7 @@ class Store:
 
     def record_reply(self, key: str, reply: Reply) -> None:
         """Commit a reply and its cost, and nothing else of the iteration in flight."""
-        status = self.status if reply.model == HUMAN else _charged(self.status, reply)
+        status = self.status if reply.model == HUMAN else tally.charged(self.status, reply)
         with database.explained(self.folder), self._db as db:
             db.execute("INSERT INTO replies VALUES (?, ?, ?)", (key, reply.template, encode(reply)))
             _put_status(db, status)
@@ -188,7 +175,7 @@ class Store:
         self, status: Status, rulings: Sequence[Ruling], message: str, edit: Edit | None
     ) -> None:
         """Commit a job's features and status and, given a message, the git commit to follow."""
-        with self._commit(_rehearsed(status, rulings), message=message):
+        with self._commit(tally.rehearsed(status, rulings), message=message):
             if edit:
                 self._files.accept(edit)
             self._files.stage({FEATURES: render(self.knowledge.features.values())})
@@ -200,7 +187,7 @@ class Store:
         settings: Settings | None = None,
     ) -> None:
         """Commit some edits as valid, with the knowledge and the settings that they led to."""
-        with self._commit(_rehearsed(self.status, rulings)) as db:
+        with self._commit(tally.rehearsed(self.status, rulings)) as db:
             for edit in edits:
                 self._files.accept(edit)
             _put(db, settings=(settings or self.settings).model_dump())
@@ -296,18 +283,6 @@ def _save(
     return status
 
 
-def _words_of(entry: Entry) -> tuple[str, str]:
-    """What a search finds an attempt by: its goal, and all that was written or said in it."""
-    attempt = entry.attempt
-    story = [attempt.task.reason, attempt.program.source, attempt.verdict.critique]
-    story += ["passed" if attempt.verdict.passed else "failed"]
-    story += [event.text for event in attempt.outcome.events]
-    goal, told = (
-        t.encode(errors="replace").decode() for t in (attempt.task.goal.key, "\n".join(story))
-    )
-    return goal, told
-
-
 def _put_status(db: sqlite3.Connection, status: Status) -> None:
     _put(db, status={name: value for name, value in vars(status).items() if name != "items"})
 
@@ -318,33 +293,6 @@ def _put(db: sqlite3.Connection, **values: object) -> None:
 
 def _copy(knowledge: Knowledge) -> Shelves:
     return {name: dict(shelf) for name, shelf in shelves_of(knowledge).items()}
-
-
-def _rehearsed(status: Status, rulings: Iterable[Ruling]) -> Status:
-    ticks = sum(rehearsal.ticks for ruling in rulings for rehearsal in ruling.rehearsals)
-    return replace(status, rehearsal_ticks=status.rehearsal_ticks + ticks)
-
-
-def _judged(status: Status, verdict: Verdict) -> Status:
-    if verdict.by_state is None:
-        return status
-    return replace(
-        status,
-        model_verdicts=status.model_verdicts + 1,
-        false_accepts=status.false_accepts + (verdict.passed and not verdict.by_state),
-        false_rejects=status.false_rejects + (verdict.by_state and not verdict.passed),
-    )
-
-
-def _charged(status: Status, reply: Reply) -> Status:
-    before, cost = status.cost_usd, reply.cost_usd
-    return replace(
-        status,
-        model_calls=status.model_calls + 1,
-        prompt_tokens=status.prompt_tokens + reply.prompt_tokens,
-        reply_tokens=status.reply_tokens + reply.reply_tokens,
-        cost_usd=None if before is None or cost is None else before + cost,
-    )
 
 
 @contextmanager

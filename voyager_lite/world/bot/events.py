@@ -82,6 +82,7 @@ class EventLog:
         needs = tuple(
             Need(need.role, tuple(n for n in need.names if (need.role, n) in used), need.count)
             for need in deed.needs
+            if any((need.role, name) in used for name in need.names)
         )
         event = Event(deed.verb, deed.name, "", 0, layer, needs=needs)
         if deed.verb == "use":

@@ -1,0 +1,52 @@
+"""How each thing that a run does changes its status."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from voyager_lite.records import Verdict
+from voyager_lite.store.entries import Entry, Reply, Ruling, Status
+
+
+def iterated(
+    status: Status, entry: Entry, ticks: int, open_rounds: int, milestones: Iterable[str]
+) -> Status:
+    attempt, now = entry.attempt, entry.attempt.iteration
+    gained = entry.first_held or any(ruling.kept for ruling in entry.rulings)
+    return replace(
+        _judged(rehearsed(status, entry.rulings), attempt.verdict),
+        last_gain=now if gained else status.last_gain,
+        iterations=now,
+        ticks=status.ticks + ticks,
+        items=[*status.items, *entry.first_held],
+        milestones=status.milestones | dict.fromkeys(milestones, now),
+        last_task=str(attempt.task.goal),
+        last_passed=attempt.verdict.passed,
+        open_rounds=open_rounds,
+    )
+
+
+def rehearsed(status: Status, rulings: Iterable[Ruling]) -> Status:
+    ticks = sum(rehearsal.ticks for ruling in rulings for rehearsal in ruling.rehearsals)
+    return replace(status, rehearsal_ticks=status.rehearsal_ticks + ticks)
+
+
+def _judged(status: Status, verdict: Verdict) -> Status:
+    if verdict.by_state is None:
+        return status
+    return replace(
+        status,
+        model_verdicts=status.model_verdicts + 1,
+        false_accepts=status.false_accepts + (verdict.passed and not verdict.by_state),
+        false_rejects=status.false_rejects + (verdict.by_state and not verdict.passed),
+    )
+
+
+def charged(status: Status, reply: Reply) -> Status:
+    before, cost = status.cost_usd, reply.cost_usd
+    return replace(
+        status,
+        model_calls=status.model_calls + 1,
+        prompt_tokens=status.prompt_tokens + reply.prompt_tokens,
+        reply_tokens=status.reply_tokens + reply.reply_tokens,
+        cost_usd=None if before is None or cost is None else before + cost,
+    )
