@@ -1,0 +1,94 @@
+"""`experiment` and `tune`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Exit, Option, Typer, echo
+
+from voyager_lite.cli import options
+from voyager_lite.errors import Stopped
+
+app = Typer()
+
+SpecFile = Annotated[Path, Argument(metavar="SPEC", help="Arms, seeds and measures, in TOML.")]
+Out = Annotated[Path, Option(metavar="DIR", help="Where the results go.")]
+Runs = Annotated[
+    Path | None,
+    Option(metavar="DIR", help="Where the runs go. Specs can share it.  [default: OUT/runs]"),
+]
+Seeds = Annotated[int | None, Option(metavar="N", min=1, help="How many, in place of the spec's.")]
+Workers = Annotated[
+    int | None, Option(metavar="N", min=1, help="Local processes.  [default: one for each core]")
+]
+Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Run on this Dask cluster.")]
+
+
+@app.command()
+def experiment(
+    spec: SpecFile,
+    out: Out,
+    runs: Runs = None,
+    seeds: Seeds = None,
+    workers: Workers = None,
+    scheduler: Scheduler = None,
+    model: options.Model = None,
+    api_base: options.ApiBase = None,
+    max_cost: options.MaxCost = None,
+    run: Annotated[bool, Option(help="With --no-run, only report on what is there.")] = True,
+) -> None:
+    """Compare arms over paired seeds, and write a table, figures and a report.
+
+    Repeating the command resumes it.
+    """
+    from voyager_lite.lab import experiment as lab
+    from voyager_lite.lab.spec import read_spec
+    from voyager_lite.lab.sweep import Bench
+
+    wanted = read_spec(spec, **options.given(seeds=seeds, max_cost=max_cost))
+    bench = Bench(runs or out / "runs", workers, scheduler)
+    settings = options.given(model=model, api_base=api_base)
+    results = lab.experiment(wanted, spec.parent, out, bench, run=run, **settings)
+    echo((out / lab.REPORT).read_text(encoding="utf-8"), nl=False)
+    echo(f"Wrote {out / lab.REPORT} and {out / lab.TABLE}.", err=True)
+    samples = [sample for result in results for sample in result.samples]
+    if any(sample.state == "failed" for sample in samples):
+        raise Exit(1)
+    if run and (causes := [sample.cause for sample in samples if sample.state != "finished"]):
+        raise Stopped(f"{len(causes)} of {len(samples)} runs are unfinished: {causes[0]}")
+
+
+@app.command()
+def tune(
+    spec: SpecFile,
+    out: Out,
+    proposals: Annotated[int, Option(metavar="N", min=1, help="Changes to try.")] = 8,
+    feedback: Annotated[str, Option(metavar="TEXT", help="What a model should do better.")] = "",
+    role: Annotated[str, Option(metavar="NAME", help="Whose prompt a model rewrites.")] = "coder",
+    runs: Runs = None,
+    seeds: Seeds = None,
+    workers: Workers = None,
+    scheduler: Scheduler = None,
+    model: options.Model = None,
+    api_base: options.ApiBase = None,
+    max_cost: options.MaxCost = None,
+) -> None:
+    """Try changes to a prompt or to the curriculum's weights, and print those kept as a diff.
+
+    Nothing takes effect until you pass the config file that it writes. Repeating it resumes it.
+    """
+    from voyager_lite.lab.spec import read_spec
+    from voyager_lite.lab.sweep import Bench
+    from voyager_lite.lab.tune import CONFIG, Tuner
+
+    wanted = read_spec(spec, **options.given(seeds=seeds, max_cost=max_cost))
+    bench = Bench(runs or out / "runs", workers, scheduler)
+    settings = options.given(model=model, api_base=api_base)
+    tuner = Tuner(wanted, spec.parent, out, bench, role, feedback, settings)
+    try:
+        for each in tuner.decisions(proposals):
+            verdict = "Kept" if each.kept else "Discarded"
+            echo(f"{verdict} {each.candidate.change!r}: {each.reason}.", err=True)
+    finally:  # what was kept before a stop is still worth seeing
+        diff = tuner.present()
+        echo(diff, nl=False)
+        echo(f"To approve, use --config {out / CONFIG}" if diff else "Nothing was kept.", err=True)

@@ -1,0 +1,101 @@
+"""Results as pictures. None needs a display."""
+
+from collections.abc import Callable, Sequence
+from itertools import cycle
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from matplotlib import colormaps, rc_context
+from matplotlib.figure import Figure
+
+from voyager_lite.lab.measures import measure
+from voyager_lite.lab.results import Result
+from voyager_lite.lab.spec import Spec
+from voyager_lite.lab.stats import estimate
+
+_STYLE: Any = {
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.grid": True,
+    "grid.alpha": 0.25,
+    "legend.frameon": False,
+    "text.parse_math": False,
+    "figure.constrained_layout.use": True,
+}
+_COLOURS = [colormaps["tab20"](i) for i in (*range(0, 20, 2), *range(1, 20, 2))]
+_POINTS, _PANELS_A_ROW = 161, 4
+
+
+def draw(spec: Spec, results: Sequence[Result], out: Path) -> list[str]:
+    """Write the spec's figures, and return their file names."""
+    results = [result for result in results if result.finished]
+    painters: dict[str, Callable[[], Figure]] = {
+        "items": lambda: _curves(results, by_ticks=False),
+        "ticks": lambda: _curves(results, by_ticks=True),
+        "map": lambda: _map(results),
+        "measures": lambda: _measures(spec, results),
+    }
+    names = {kind: f"{kind}.png" for kind in spec.figures if results}
+    with rc_context(_STYLE):
+        for kind, name in names.items():
+            painters[kind]().savefig(out / name, dpi=100)
+    return list(names.values())
+
+
+def _chart(title: str, x: str, y: str) -> tuple[Figure, Any]:
+    figure = Figure((8, 4.5))
+    return figure, figure.add_subplot(title=title, xlabel=x, ylabel=y)
+
+
+def _curves(results: Sequence[Result], by_ticks: bool) -> Figure:
+    along = "Ticks, with rehearsals" if by_ticks else "Iterations"
+    figure, axes = _chart("Mean and 95% interval", along, "Items ever held")
+    for result, colour in zip(results, cycle(_COLOURS)):
+        courses = [sample.values["course"] for sample in result.finished]
+        clocks = [c["ticks"] if by_ticks else range(len(c["items"])) for c in courses]
+        # A run that has ended keeps its last count.
+        x = np.linspace(0, max(clock[-1] for clock in clocks), _POINTS)
+        reached = (np.searchsorted(clock, x, "right") - 1 for clock in clocks)
+        curve = estimate([np.take(c["items"], at) for c, at in zip(courses, reached, strict=True)])
+        axes.plot(x, curve.value, color=colour, label=result.label)
+        if curve.interval:
+            axes.fill_between(x, *curve.interval, color=colour, alpha=0.15, linewidth=0)
+    figure.legend(loc="outside right upper")
+    return figure
+
+
+def _map(results: Sequence[Result]) -> Figure:
+    figure, axes = _chart("Where each iteration ended", "Tiles east", "Tiles south")
+    for result, colour in zip(results, cycle(_COLOURS)):
+        for sample in result.finished:
+            course = sample.values["course"]
+            (line,) = axes.plot(course["x"], course["y"], color=colour, alpha=0.6, linewidth=0.7)
+        line.set_label(result.label)
+    axes.set(aspect="equal", adjustable="datalim")
+    axes.invert_yaxis()
+    figure.legend(loc="outside right upper")
+    return figure
+
+
+def _measures(spec: Spec, results: Sequence[Result]) -> Figure:
+    columns = min(_PANELS_A_ROW, len(spec.measures))
+    rows = -(-len(spec.measures) // columns)
+    figure = Figure((2.5 + 2.2 * columns, min(200, 0.4 + rows * (0.9 + 0.25 * len(results)))))
+    figure.suptitle("Each run, and the estimate with its 95% interval (x: never)", size="medium")
+    colours = dict(zip(spec.arms, cycle(_COLOURS)))
+    for panel, name in enumerate(spec.measures):
+        axes = figure.add_subplot(rows, columns, panel + 1, title=name)
+        for y, result in enumerate(results):
+            values, colour = np.array(list(result.by_seed(name).values())), colours[result.cell.arm]
+            never = (values > result.budget) & measure(name).is_wait
+            spread = y + np.linspace(-0.25, 0.25, len(values) + 2)[1:-1]
+            axes.plot(values[~never], spread[~never], ".", color=colour, alpha=0.5)
+            axes.plot(values[never], spread[never], "x", color=colour, alpha=0.5)
+            if summary := result.summary(name):
+                axes.plot(summary.value, y, "|", color="black", markersize=10)
+                axes.plot(summary.interval or (), [y, y] * bool(summary.interval), color="black")
+        labels = [result.label * (panel % columns == 0) for result in results]
+        axes.set(yticks=range(len(results)), yticklabels=labels, ylim=(len(results) - 0.5, -0.5))
+        axes.locator_params("x", nbins=3)
+    return figure

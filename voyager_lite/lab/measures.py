@@ -1,0 +1,164 @@
+"""The numbers that can be read off a run folder."""
+
+import json
+import math
+import random
+import tomllib
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate, pairwise
+from pathlib import Path
+from typing import Any
+
+from voyager_lite.agent.critic import StateCritic
+from voyager_lite.agent.stage import Stage
+from voyager_lite.errors import BadInput
+from voyager_lite.memory.facts import tiles_seen
+from voyager_lite.names import suggestion
+from voyager_lite.records import Attempt, Task
+from voyager_lite.roles import Situation
+from voyager_lite.sandbox import Sandbox
+from voyager_lite.store import Journal
+from voyager_lite.world import Rules, World, load_rules
+from voyager_lite.world.rules.schema import Rulebook
+
+#: Derived from the journal, and worked out again if it is missing or behind.
+CACHE = "measures.json"
+#: Retention is tried on at most this many skills, drawn at random.
+RETENTION_SAMPLE = 20
+
+
+class Reading:
+    """A run, each part of which is read at most once."""
+
+    def __init__(self, journal: Journal) -> None:
+        self.journal, self.status, self.settings = journal, journal.status(), journal.settings()
+        self.entries = journal.entries()
+        self.attempts = [entry.attempt for entry in self.entries]
+
+    @cached_property
+    def rules(self) -> Rules:
+        return load_rules(Rulebook.model_validate(tomllib.loads(self.journal.rulebook())))
+
+    def share(self, test: Callable[[Attempt], object]) -> float:
+        """The percentage of iterations that pass a test."""
+        return _percent(bool(test(attempt)) for attempt in self.attempts)
+
+    def course(self) -> dict[str, list[int]]:
+        """The run at its start and after each iteration, for the figures."""
+        start = [attempt.outcome.before for attempt in self.attempts[:1]]
+        places = start + [attempt.outcome.after for attempt in self.attempts]
+        spent = (
+            entry.attempt.outcome.ticks + sum(r.ticks for g in entry.rulings for r in g.rehearsals)
+            for entry in self.entries
+        )
+        return {
+            "items": list(accumulate((len(e.first_held) for e in self.entries), initial=0)),
+            "ticks": list(accumulate(spent, initial=0)),
+            "x": [place.x - start[0].x for place in places],
+            "y": [place.y - start[0].y for place in places],
+        }
+
+
+@dataclass(frozen=True)
+class Measure:
+    read: Callable[[Reading], float | None]
+    #: 1 if more is better, -1 if less is, and 0 if neither is.
+    better: int = 1
+    #: Whether it is the iteration in which something happened, and so None if it never did.
+    is_wait: bool = False
+
+
+def _percent(flags: Iterable[bool]) -> float:
+    found = list(flags)
+    return 100 * sum(found) / max(1, len(found))
+
+
+def _distance(run: Reading) -> float:
+    course = run.course()
+    return sum(math.dist(*leg) for leg in pairwise(zip(course["x"], course["y"], strict=True)))
+
+
+def _coverage(run: Reading) -> float:
+    world, (snapshot, actions) = World(run.rules, run.status.seed), run.journal.world()
+    if snapshot:
+        world.restore(snapshot)
+    world.replay(actions)
+    return tiles_seen(world.observe()).total()
+
+
+def _skills_called(run: Reading) -> float:
+    called = {callee for attempt in run.attempts for _, callee, _ in attempt.outcome.calls}
+    return _percent(name in called for name in run.journal.knowledge().library.named)
+
+
+def _retention(run: Reading) -> float:
+    knowledge, dice = run.journal.knowledge(), random.Random(f"{run.status.seed}/retention")
+    skills, passes = list(knowledge.library.named.values()), []
+    with Sandbox() as sandbox:
+        stage = Stage(run.rules, run.settings.hints, run.settings.ticks, sandbox)
+        for skill in dice.sample(skills, min(RETENTION_SAMPLE, len(skills))):
+            held = {item: n for item, n in skill.inventory.items() if item in run.rules.items}
+            life = stage.life(dice.getrandbits(31), held, skill.layer)
+            outcome = life.perform(skill.program, knowledge.library)
+            there = Situation(run.status.seed, 0, outcome.before, knowledge)
+            verdict = StateCritic().judge(Task(skill.goal), outcome, there)
+            passes.append(verdict.passed and not outcome.failure)
+    return _percent(passes)
+
+
+def _events(run: Reading, test: Callable[[Any], object]) -> int:
+    return sum(bool(test(event)) for attempt in run.attempts for event in attempt.outcome.events)
+
+
+#: docs/experiments.md says what each one is.
+MEASURES = {
+    "items": Measure(lambda run: len(run.status.items)),
+    "solved": Measure(lambda run: run.status.iterations if run.status.solved else None, -1, True),
+    "skills": Measure(lambda run: run.status.skills, 0),
+    "passed": Measure(lambda run: run.share(lambda attempt: attempt.verdict.passed)),
+    "refusals": Measure(lambda run: _events(run, lambda event: event.refusal), -1),
+    "deaths": Measure(lambda run: _events(run, lambda event: event.verb == "die"), -1),
+    "distance": Measure(_distance, 0),
+    "coverage": Measure(_coverage, 0),
+    "reuse": Measure(lambda run: run.share(lambda attempt: attempt.outcome.calls)),
+    "skills_called": Measure(_skills_called),
+    "retention": Measure(_retention),
+    "code_lines": Measure(
+        lambda run: sum(len(attempt.program.source.splitlines()) for attempt in run.attempts), -1
+    ),
+    "all_ticks": Measure(lambda run: run.status.ticks + run.status.rehearsal_ticks, -1),
+}
+
+
+def measure(name: str) -> Measure:
+    """Any name that is not in `MEASURES` is a milestone or an item to wait for."""
+
+    def wait(run: Reading) -> int | None:
+        return run.status.milestones.get(name) or run.journal.items().get(name)
+
+    return MEASURES.get(name) or Measure(wait, -1, is_wait=True)
+
+
+def check(names: Iterable[str], book: Rulebook) -> None:
+    known = {*MEASURES, *book.milestones, *book.item_names()}
+    for name in names:
+        if name not in known:
+            raise BadInput(f"{name} is no measure, milestone or item.{suggestion(name, known)}")
+
+
+def measured(folder: Path, names: Iterable[str]) -> dict[str, Any]:
+    """A run's measures by name, and its `course`."""
+    with Journal(folder) as journal:
+        values: dict[str, Any] = {"digest": journal.status().digest}
+        with suppress(FileNotFoundError, ValueError):
+            cached = json.loads((folder / CACHE).read_text(encoding="utf-8"))
+            values = cached if cached["digest"] == values["digest"] else values
+        lacking = [name for name in names if name not in values]
+        if lacking or "course" not in values:
+            run = Reading(journal)
+            values |= {name: measure(name).read(run) for name in lacking} | {"course": run.course()}
+            (folder / CACHE).write_text(json.dumps(values), encoding="utf-8")
+    return values

@@ -1,0 +1,75 @@
+"""What a plan's run folders hold, by arm and seed, and the comparisons between arms."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from voyager_lite.lab.measures import measure, measured
+from voyager_lite.lab.plan import Cell
+from voyager_lite.lab.stats import Estimate, estimate, median
+from voyager_lite.lab.trial import State, Trial, state_of, status_of
+from voyager_lite.store import Status
+
+
+@dataclass(frozen=True)
+class Sample:
+    trial: Trial
+    state: State
+    cause: str
+    status: Status
+    #: Empty unless it has finished.
+    values: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Result:
+    cell: Cell
+    samples: tuple[Sample, ...]
+
+    @property
+    def label(self) -> str:
+        return " / ".join(filter(None, (self.cell.case, self.cell.arm)))
+
+    @property
+    def finished(self) -> list[Sample]:
+        return [sample for sample in self.samples if sample.state == "finished"]
+
+    @property
+    def budget(self) -> int:
+        """The iterations that a run was allowed."""
+        return max(max(t.trial.settings.iterations, t.status.iterations) for t in self.samples)
+
+    def by_seed(self, name: str, budget: int | None = None) -> dict[int, float]:
+        """A wait that did not end within the budget counts as one iteration past it."""
+        values = {sample.trial.settings.seed: sample.values[name] for sample in self.finished}
+        if not measure(name).is_wait:
+            return values
+        never = 1 + (self.budget if budget is None else budget)
+        return {seed: never if v is None else min(never, v) for seed, v in values.items()}
+
+    def summary(self, name: str) -> Estimate | None:
+        """The mean or, of a wait, the median."""
+        values = list(self.by_seed(name).values())
+        return estimate(values, median if measure(name).is_wait else np.mean) if values else None
+
+    def gaps(self, other: "Result", name: str) -> list[float]:
+        """This arm less another, on each seed that both have finished."""
+        budget = min(self.budget, other.budget)
+        ours, theirs = self.by_seed(name, budget), other.by_seed(name, budget)
+        return [ours[seed] - theirs[seed] for seed in ours if seed in theirs]
+
+
+def read_results(cells: Sequence[Cell], runs: Path) -> list[Result]:
+    return [
+        Result(cell, tuple(_sample(trial, runs / trial.name) for trial in cell.trials))
+        for cell in cells
+    ]
+
+
+def _sample(trial: Trial, folder: Path) -> Sample:
+    state, cause = state_of(folder)
+    values = measured(folder, trial.measures) if state == "finished" else {}
+    return Sample(trial, state, cause, status_of(folder), values)

@@ -1,0 +1,152 @@
+"""Doing a plan's trials: teachers first, each trial once, and all under one cost cap."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+from tqdm import tqdm
+
+from voyager_lite.cast import check_models
+from voyager_lite.errors import BadInput
+from voyager_lite.lab.pools import Pool, WorkerLost, open_pool
+from voyager_lite.lab.trial import Trial, record, state_of, status_of
+from voyager_lite.store import database
+
+#: A trial whose worker dies this many times is taken to be the cause.
+MOST_LOSSES = 3
+
+
+@dataclass(frozen=True)
+class Bench:
+    """Where runs are kept, and what does them."""
+
+    runs: Path
+    workers: int | None = None
+    scheduler: str | None = None
+
+    def sweep(self, trials: Iterable[Trial], max_cost: float | None = None) -> None:
+        """Do every trial that is not finished. One that fails says so in its folder."""
+        every = {trial.name: trial for wanted in trials for trial in _with_teachers(wanted)}
+        if max_cost is not None:
+            for trial in {Path(name).parent: trial for name, trial in every.items()}.values():
+                check_models(trial.settings.changed(max_cost=max_cost))
+        with self._locked():
+            left = [trial for trial in every.values() if not _is_finished(self.runs, trial)]
+            if not left:
+                return
+            purse = _Purse(self.runs, every.values(), max_cost)
+            done = len(every) - len(left)
+            with (
+                closing(open_pool(self.workers, self.scheduler)) as pool,
+                tqdm(total=len(every), initial=done, unit="run", leave=False, disable=None) as bar,
+            ):
+                _Sweep(self.runs, pool, purse, left).run(bar.set_postfix_str, bar.update)
+
+    @contextmanager
+    def _locked(self) -> Iterator[None]:
+        try:
+            self.runs.mkdir(parents=True, exist_ok=True)
+            lock = FileLock(self.runs / ".lock").acquire(blocking=False)
+        except Timeout:
+            raise BadInput(f"another sweep is writing to {self.runs}") from None
+        except OSError as error:
+            raise BadInput(f"cannot write to {self.runs}: {error.strerror}") from None
+        with lock, database.explained(self.runs):
+            yield
+
+
+def _with_teachers(trial: Trial) -> list[Trial]:
+    return [*_with_teachers(trial.teacher), trial] if trial.teacher else [trial]
+
+
+def _is_finished(runs: Path, trial: Trial) -> bool:
+    return state_of(runs / trial.name)[0] == "finished"
+
+
+class _Purse:
+    """One cap for many runs. Each trial in flight holds a share of what is left, as its own cap."""
+
+    def __init__(self, runs: Path, trials: Iterable[Trial], cap: float | None) -> None:
+        self._runs, self._cap = runs, cap
+        self.spent = {
+            trial.name: self._cost(trial) for trial in trials if trial.settings.models_used()
+        }
+        self._shares: dict[str, float] = {}
+
+    def fund(self, trial: Trial, takers: int) -> Trial:
+        if self._cap is None or trial.name not in self.spent:
+            return trial
+        free = max(0.0, self._cap - sum(self.spent.values()) - sum(self._shares.values()))
+        self._shares[trial.name] = free / takers
+        cap, own = self.spent[trial.name] + free / takers, trial.settings.max_cost
+        cap = cap if own is None else min(cap, own)
+        return replace(trial, settings=trial.settings.changed(max_cost=cap))
+
+    def settle(self, trial: Trial) -> bool:
+        """Take back what is left of a trial's share. Did it use any?"""
+        if trial.name not in self.spent:
+            return False
+        before, self.spent[trial.name] = self.spent[trial.name], self._cost(trial)
+        return self._shares.pop(trial.name, 0) > 0 and self.spent[trial.name] > before
+
+    def _cost(self, trial: Trial) -> float:
+        return status_of(self._runs / trial.name).cost_usd or 0.0
+
+
+class _Sweep:
+    def __init__(self, runs: Path, pool: Pool, purse: _Purse, left: list[Trial]) -> None:
+        self._runs, self._pool, self._purse, self._left = runs, pool, purse, left
+        self._flying: dict[Future[Any], Trial] = {}
+        self._losses: Counter[str] = Counter()
+
+    def run(self, tell: Callable[[str], object], advance: Callable[[], object]) -> None:
+        states: Counter[str] = Counter()
+        while self._launch():
+            for future in wait(self._flying, timeout=5, return_when=FIRST_COMPLETED).done:
+                if state := self._land(future):
+                    states[state] += 1
+                    news = [f"{n} {state}" for state, n in states.items() if state != "finished"]
+                    spent = sum(self._purse.spent.values())
+                    tell(", ".join(news + [f"${spent:.2f}"] * bool(spent)))
+                    advance()
+        for trial in self._left:
+            record(self._runs / trial.name, "stopped", "the run that it comes after did not finish")
+
+    def _launch(self) -> bool:
+        """Fill the pool with trials that are ready. Is any in flight?"""
+        room = self._pool.size() - len(self._flying)
+        while room > 0 and (trial := next(filter(self._is_ready, self._left), None)):
+            sent = self._purse.fund(trial, min(room, len(self._left)))
+            if trial.teacher:
+                journal = self._runs / trial.teacher.name / database.NAME
+                sent = replace(sent, taught=journal.read_bytes())
+            self._left.remove(trial)
+            self._flying[self._pool.submit(sent, self._runs / trial.name)] = trial
+            room -= 1
+        return bool(self._flying)
+
+    def _is_ready(self, trial: Trial) -> bool:
+        return trial.teacher is None or _is_finished(self._runs, trial.teacher)
+
+    def _land(self, future: Future[Any]) -> str:
+        """The state in which a trial ended, or nothing if it is to go on."""
+        trial = self._flying.pop(future)
+        folder, again = self._runs / trial.name, False
+        try:
+            self._pool.collect(future, folder)
+        except WorkerLost:
+            self._losses[trial.name] += 1
+            again = self._losses[trial.name] < MOST_LOSSES
+            if not again:
+                record(folder, "failed", f"its worker died {MOST_LOSSES} times")
+        state, _ = state_of(folder)
+        # It may have stopped only because its share ran out, while others have left some of theirs.
+        if (self._purse.settle(trial) and state == "stopped") or again:
+            self._left.insert(0, trial)
+            return ""
+        return state

@@ -1,0 +1,196 @@
+"""Keep or discard: each proposal is a two-arm experiment against the best so far."""
+
+import difflib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from statistics import fmean
+from typing import Any
+
+import tomli_w
+
+from voyager_lite.errors import BadInput, Stopped
+from voyager_lite.lab import report
+from voyager_lite.lab.measures import measure
+from voyager_lite.lab.plan import plan
+from voyager_lite.lab.proposals import Candidate, Coach, reweighed
+from voyager_lite.lab.results import Result, read_results
+from voyager_lite.lab.spec import Spec
+from voyager_lite.lab.sweep import Bench
+from voyager_lite.lab.trial import Trial, status_of, unpack
+from voyager_lite.names import tidy
+from voyager_lite.settings import Settings
+from voyager_lite.store import database
+
+CONFIG, DIFF, PROMPTS = "tuned.toml", "tuned.diff", "prompts"
+ROLES = ("coder", "curriculum", "critic")
+
+
+@dataclass(frozen=True)
+class Decision:
+    candidate: Candidate
+    kept: bool
+    reason: str
+
+
+@dataclass
+class Tuner:
+    """All is worked out again from the runs, so repeating a tuning resumes it."""
+
+    spec: Spec
+    #: Where the spec's relative paths start.
+    folder: Path
+    out: Path
+    bench: Bench
+    #: The role whose prompt is tuned if there is a model, and what the user wants of it.
+    role: str = "coder"
+    wish: str = ""
+    overrides: dict[str, Any] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self.role = tidy(self.role)
+        self._targets = [case for case in self.spec.cases if case not in self.spec.retained]
+        self._trials: dict[str, Trial] = {}
+        self._check_spec()
+        trial = plan(self.spec, self.folder, self.overrides)[0].trials[0]
+        self._check_roles(trial)
+        self._coach = None
+        if trial.settings.models_used():
+            with database.explained(self.out):
+                settings = Settings(**unpack(trial, self.out / "coach"))
+            self._coach = Coach(self.out / "coach", settings, self.role, self.wish)
+        self._first = self.best = Candidate(dict(trial.settings.weights))
+
+    def decisions(self, proposals: int) -> Iterator[Decision]:
+        tried = [self.best]
+        for _ in range(proposals):
+            if (candidate := self._propose(tried)) is None:
+                return
+            if candidate in tried:
+                decision = Decision(candidate, False, "it is nothing new")
+            else:
+                decision = self._judge(candidate, f"proposal-{len(tried)}")
+            tried.append(candidate)
+            self.best = candidate if decision.kept else self.best
+            yield decision
+
+    def present(self) -> str:
+        """Write the best candidate's files to `out`, and return how they differ from the first."""
+        before, after = self._files(self._first), self._files(self.best)
+        diff = "".join(
+            line
+            for name in after
+            for line in difflib.unified_diff(
+                before[name].splitlines(True), after[name].splitlines(True), name, name
+            )
+        )
+        _write(self.out, after | {DIFF: diff})
+        return diff
+
+    def _check_spec(self) -> None:
+        spec = self.spec
+        if len(spec.arms) != 1:
+            raise BadInput(f"a spec to tune has one arm, and this has {len(spec.arms)}")
+        if not measure(spec.measures[0]).better:
+            raise BadInput(
+                f"the first measure is the aim, and {spec.measures[0]} has no better end"
+            )
+        if unknown := set(spec.retained) - set(spec.cases):
+            raise BadInput(f"retained names no case called {min(unknown)}")
+        if spec.cases and not self._targets:
+            raise BadInput("every case is retained, so none is left to gain on")
+
+    def _check_roles(self, trial: Trial) -> None:
+        settings = trial.settings
+        if settings.models_used():
+            if self.role not in ROLES or getattr(settings, self.role) != "model":
+                raise BadInput(f"{self.role} is not one of {', '.join(ROLES)} played by a model")
+        elif self.wish:
+            raise BadInput("only a model can act on feedback: give one with --model")
+        elif tidy(settings.curriculum) != "frontier" or "curriculum" in trial.roles:
+            raise BadInput("without a model, only the frontier curriculum has anything to tune")
+
+    def _propose(self, tried: Sequence[Candidate]) -> Candidate | None:
+        if self._coach is None:
+            return reweighed(self.best, tried)
+        results = self._run(self._spec_for({"best": self.best}, held_out=False))
+        runs = [self.bench.runs / trial.name for result in results for trial in result.cell.trials]
+        cap = self._cap_less([self.bench.runs / name for name in self._trials])
+        return self._coach.advise(self.best, tried, runs, cap)
+
+    def _judge(self, candidate: Candidate, name: str) -> Decision:
+        """It must gain on the target cases, and then lose nothing on other seeds of every case."""
+        aim, won = self.spec.measures[0], ""
+        for held_out in (False, True):
+            spec = self._spec_for({"best": self.best, "proposed": candidate}, held_out)
+            results = self._run(spec)
+            page = f"{name}-{'retained' if held_out else 'target'}.md"
+            _write(self.out, {page: report.markdown(spec, results)})
+            if any(len(result.finished) < spec.seeds for result in results):
+                return Decision(candidate, False, f"some of its runs failed: see {page}")
+            pairs = list(zip(results[::2], results[1::2], strict=True))
+            if not held_out:
+                gain = fmean(_gain(old, new, aim) for old, new in pairs)
+                won = f"{aim} is {abs(gain):.3g} {'better' if gain > 0 else 'worse'} on the targets"
+                if gain <= 0:
+                    return Decision(candidate, False, won if gain else f"{aim} is unchanged")
+        for old, new in pairs:
+            for each in self.spec.measures:
+                if (gain := _gain(old, new, each)) < 0:
+                    where = f"the retained seeds{old.cell.case and f' of {old.cell.case}'}"
+                    return Decision(candidate, False, f"{each} is {-gain:.3g} worse on {where}")
+        return Decision(candidate, True, f"{won}, and nothing retained is worse")
+
+    def _spec_for(self, candidates: dict[str, Candidate], held_out: bool) -> Spec:
+        spec, (arm,) = self.spec, self.spec.arms.values()
+        changes = {
+            "arms": {name: arm | self._settings(name, each) for name, each in candidates.items()},
+            "cases": spec.cases if held_out else {case: spec.cases[case] for case in self._targets},
+            "first_seed": spec.first_seed + spec.seeds * held_out,
+        }
+        return spec.model_copy(update=changes)
+
+    def _settings(self, name: str, candidate: Candidate) -> dict[str, Any]:
+        if self._coach is None:
+            return {"weights": candidate.weights}
+        _write(self.out / "coach" / name, self._files(candidate))
+        return {"prompts": str((self.out / "coach" / name / PROMPTS).resolve())}
+
+    def _files(self, candidate: Candidate) -> dict[str, str]:
+        """A config file for a candidate, and the templates that it names."""
+        if self._coach is None:
+            return {CONFIG: tomli_w.dumps({"weights": candidate.weights})}
+        templates = self._coach.templates(candidate.advice).items()
+        config = tomli_w.dumps({"prompts": PROMPTS})
+        return {CONFIG: config} | {f"{PROMPTS}/{name}": text for name, text in templates}
+
+    def _run(self, spec: Spec) -> list[Result]:
+        cells = plan(spec, self.folder, self.overrides)
+        now = {trial.name: trial for cell in cells for trial in cell.trials}
+        earlier = [self.bench.runs / name for name in self._trials if name not in now]
+        self._trials |= now
+        self.bench.sweep(now.values(), self._cap_less([*earlier, self.out / "coach"]))
+        results = read_results(cells, self.bench.runs)
+        for result in results:
+            for sample in result.samples:
+                if sample.state == "stopped":
+                    raise Stopped(sample.cause)
+                if sample.state == "failed" and result.cell.arm == "best":
+                    raise BadInput(f"a run with no new change failed: {sample.cause}")
+        return results
+
+    def _cap_less(self, runs: Sequence[Path]) -> float | None:
+        if self.spec.max_cost is None:
+            return None
+        return max(0.0, self.spec.max_cost - sum(status_of(run).cost_usd or 0 for run in runs))
+
+
+def _gain(old: Result, new: Result, name: str) -> float:
+    return measure(name).better * fmean(new.gaps(old, name))
+
+
+def _write(folder: Path, texts: dict[str, str]) -> None:
+    with database.explained(folder):
+        for name, text in texts.items():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).write_text(text, encoding="utf-8", errors="replace", newline="\n")
