@@ -2,7 +2,6 @@
 
 import ast
 import re
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
@@ -80,6 +79,8 @@ class ModelCoder:
             "task": task,
             "state": context.state(observation, " ".join([task.goal.key, *facts, *feedback])),
             "facts": facts,
+            # With an open goal, as in the baselines, the coder chooses what to make.
+            "leads": context.leads(situation) if task.goal.verb == "other" else [],
             "seen": context.untouched(situation, "facts" not in self.without),
             "skills": [_summary(skill) for skill in skills if skill not in in_full],
             "sources": [clipped(skill.source.strip(), LONGEST_SOURCE) for skill in in_full],

@@ -13,7 +13,7 @@ from voyager_lite.roles import Situation
 
 MOST_ITEMS, MOST_FACTS, MOST_SEEN, MOST_EVENTS, MOST_CHOICES = 30, 14, 24, 14, 3
 #: The leads of the newest items are always shown; those of the rest take turns.
-NEWEST_ITEMS, LEADS_AN_ITEM = 3, 14
+NEWEST_ITEMS, LEADS_AN_ITEM, MOST_LEADS = 3, 14, 50
 LONGEST_LINE = 400
 
 
@@ -114,7 +114,7 @@ def hints_about(goal: Goal, observation: Observation) -> list[str]:
     return [clipped(line, LONGEST_LINE) for line in found][:MOST_CHOICES]
 
 
-def leads(situation: Situation, most: int) -> list[str]:
+def leads(situation: Situation, most: int = MOST_LEADS) -> list[str]:
     """What the hints say can be made and has never been held, under the item that hinted at it."""
     observation, things = situation.observation, situation.knowledge.facts.things
     random, tasks = situation.random(), situation.knowledge.tasks

@@ -17,7 +17,7 @@ REST = 5
 MOST_TASKS = 12
 #: The warm-up: how many tasks must have passed before each part of the prompt is shown.
 SEEN_FROM, QUESTIONS_FROM = 2, 5
-FIRST_LEADS, MORE_LEADS_A_TASK, MOST_LEADS = 20, 5, 50
+FIRST_LEADS, MORE_LEADS_A_TASK = 20, 5
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ class ModelCurriculum:
         ]
         stuck = context.obstacles(knowledge.facts) if with_facts else []
         facts = context.told(stuck, knowledge.facts)
-        most_leads = min(MOST_LEADS, FIRST_LEADS + MORE_LEADS_A_TASK * len(done))
+        most_leads = min(context.MOST_LEADS, FIRST_LEADS + MORE_LEADS_A_TASK * len(done))
         return {
             **memory.hot(knowledge),
             "state": context.state(situation.observation, " ".join(facts)),

@@ -9,7 +9,7 @@ from voyager_lite.programs import MAX_SOURCE, bot_functions, parse
 from voyager_lite.store import Reply
 
 _TAG = r"(?:think|thinking|thought|reasoning)"
-_FENCED = re.compile(r"(?:```|~~~)[ \t]*([\w+-]*)[ \t]*\n(.*?)(?:```|~~~|\Z)", re.S)
+_FENCED = re.compile(r"(?:```|~~~)[ \t]*[\w+-]*[ \t]*\n(.*?)(?:```|~~~|\Z)", re.S)
 _STARTS_CODE = re.compile(r"(def|class) \w+|import \w+|from \w+ import |@\w|#|\w+(: .+)? = ")
 
 
@@ -39,19 +39,27 @@ def clipped(text: str, limit: int) -> str:
     return text if len(text) <= limit else f"{text[:limit]}..."
 
 
-def program_in(reply: Reply) -> str:
-    """The source of the program, which may still have errors. Raises `Unusable`."""
+def program_in(reply: Reply, name: str = "main") -> str:
+    """The source of the program, which may still have errors. Raises `Unusable`.
+
+    Small models write bare statements. Those become the body of a function called `name`.
+    """
     text = said(reply)
-    fenced = [textwrap.dedent(code) for _, code in _FENCED.findall(text)]
+    fenced = [textwrap.dedent(code) for code in _FENCED.findall(text)]
     blocks = [code for code in fenced if "def " in code or _STARTS_CODE.match(code.lstrip())]
     if reply.cut_off and (not blocks or text.count("```") % 2):
         raise Unusable("the reply was cut off; write a shorter program, with less prose")
     blocks = blocks or _unfenced(textwrap.dedent(text))
     # A block that only quotes a line or shows a call must not spoil those that define something.
-    source = "\n\n\n".join(_definitions(code) for code in blocks if "def " in code or _parses(code))
-    if not re.search(r"def \w+\(\s*bot\b", source):
+    source = "\n\n\n".join(
+        _definitions(code) for code in blocks if "def " in code or _is_preamble(code)
+    )
+    if re.search(r"def \w+\(\s*bot\b", source):
+        return source.strip() + "\n"
+    bare = [code.strip("\n") for code in fenced if "bot." in code and "def " not in code]
+    if not bare or reply.cut_off:
         raise Unusable("the reply held no function whose first parameter is `bot`")
-    return source.strip() + "\n"
+    return f"def {name}(bot):\n{textwrap.indent(bare[-1], '    ')}\n"
 
 
 def _unfenced(text: str) -> list[str]:
@@ -65,7 +73,8 @@ def _unfenced(text: str) -> list[str]:
     return ["\n".join(lines) for lines in blocks if lines]
 
 
-def _parses(code: str) -> bool:
+def _is_preamble(code: str) -> bool:
+    """Whether a block can stand at the top of a program, as imports and constants can."""
     try:
         return not any(map(_uses_bot, parse(code).body))
     except SyntaxError:

@@ -240,10 +240,9 @@ class Driver:
         name = names.match(typed, options)
         if name is None:
             known = senses.known_names(self.body, self.hints).union(WAYS)
-            advice = names.suggestion(typed, known.intersection(options))
-            if typed in known and typed in self.rules.thing_ids and "item" in what:
-                advice = " What a block or creature gives can have another name."
-            text = f"{typed!r:.60} is not {what}.{advice}"
+            is_a_typo = names.match(typed, known) is None
+            nearest = names.suggestion(typed, known.intersection(options)) if is_a_typo else ""
+            text = f"{typed!r:.60} is not {what}.{nearest}"
             self.fail(Event(verb, names.tidy(typed)[:60], text, refusal="unknown_name"))
         return name
 

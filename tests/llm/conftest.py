@@ -1,0 +1,64 @@
+import os
+from types import SimpleNamespace
+
+import pytest
+
+import voyager_lite as vl
+from tests import glade
+from tests.llm.server import Server
+
+#: A model with a known price, and the path of its endpoint, in each wire format.
+WIRES = {"openai": ("openai/gpt-4o", "/v1"), "anthropic": ("anthropic/claude-sonnet-4-5", "")}
+
+
+@pytest.fixture(autouse=True)
+def no_keys(monkeypatch):
+    for name in list(os.environ):
+        if name.startswith(("OPENAI_", "ANTHROPIC_")):
+            monkeypatch.delenv(name)
+
+
+@pytest.fixture
+def server():
+    """Until it is told otherwise, its model asks for a log and fells a tree."""
+    with Server() as server:
+        server.script = {"curriculum": "Task: get 1 log", "coder": glade.CHOP}
+        yield server
+        server.shutdown()
+
+
+@pytest.fixture
+def wire():
+    return "openai"
+
+
+@pytest.fixture
+def learn(tmp_path, glade_rules, server, wire):
+    """Start or resume a run in the glade, with the loopback model in the roles."""
+    model, path = WIRES[wire]
+
+    def learn(iterations=1, folder="run", **settings):
+        defaults = {"rules": glade_rules, "model": model, "api_base": server.url + path}
+        defaults["light_loop"] = False  # so that a repeated task still goes to the model
+        return vl.learn(tmp_path / folder, iterations=iterations, **defaults | settings)
+
+    return learn
+
+
+@pytest.fixture
+def journal(tmp_path):
+    """Call a method of the journal of the run that `learn` made."""
+
+    def read(method, *arguments):
+        with vl.Journal(tmp_path / "run") as journal:
+            return getattr(journal, method)(*arguments)
+
+    return read
+
+
+@pytest.fixture
+def waits(monkeypatch):
+    """The seconds that the retries would have slept."""
+    slept = []
+    monkeypatch.setattr("tenacity.nap.time", SimpleNamespace(sleep=slept.append))
+    return slept
