@@ -21,7 +21,8 @@ from voyager_lite.world import World
 
 #: The goal of a program that is only run, and not judged.
 FREE = Goal("other", "free play")
-_NO_LIMIT = 2**31
+#: The loop runs what the guest gives it, once, and sets no task or program of its own.
+_GUEST_SETTINGS = {"rounds": 1, "iterations": 2**31, "light_loop": False, "agenda": False}
 
 
 class Guest:
@@ -80,7 +81,7 @@ def bot_reference() -> str:
 def session(folder: Path, guest_name: str, **settings: Any) -> Iterator[Session]:
     """Start a guest's run, or go on with it."""
     guest = Guest(guest_name)
-    wanted = api.settle(None, **settings, rounds=1, iterations=_NO_LIMIT, light_loop=False)
+    wanted = api.settle(None, **settings, **_GUEST_SETTINGS)
     with api.opened(folder, wanted, guest, guest, guest) as agent:
         # A guest browses the library, so all that was imported is rehearsed now.
         search = Search(agent.gate, agent.store.settings, agent.situation())

@@ -4,6 +4,7 @@ import pytest
 from PIL import Image
 
 import voyager_lite as vl
+from tests import glade
 from voyager_lite.cli import main
 from voyager_lite.viewer import film
 from voyager_lite.viewer.documents import Documents
@@ -22,6 +23,17 @@ def test_each_film_starts_where_the_last_ended_and_ends_as_journalled(finished):
             assert counts == {"health": 9, **after.inventory}
             previous = frames[-1]
     assert documents.get("run")["skills"] == [0, 1, 1, 2, 2, 2, 3]
+
+
+def test_each_iteration_is_filmed_under_the_rules_that_held_then(play, tmp_path):
+    folder, richer = play(iterations=3).folder, tmp_path / "richer.toml"
+    richer.write_text(glade.RULES.replace("makes = 2", "makes = 5"))
+    vl.resume(folder, change_rules=richer, iterations=6, **glade.roles())
+    documents = Documents(folder)
+    films = [documents.get(f"step/{iteration}")["film"] for iteration in (3, 6)]
+    held = [[frame["counts"] for frame in frames if "counts" in frame][-1] for frames in films]
+    assert [counts["plank"] for counts in held] == [2, 2 + 5 - 2]
+    assert documents.get("run")["rule_changes"] == [3]
 
 
 @pytest.mark.parametrize("seed", range(4))

@@ -34,6 +34,10 @@ def tour(page):
     for number, name in enumerate(PANELS, 1):
         page.keyboard.press(str(number))
         shows(page, 6, name)
+    page.keyboard.press("4")
+    expect(shows(page, 6, "lessons").locator(".rung").filter(has_text="get pick")).to_be_visible()
+    page.keyboard.press("5")
+    expect(shows(page, 6, "features")).to_contain_text("3 of 4 features pass")
     page.keyboard.press("2")
     expect(shows(page, 6, "tree").get_by_role("button", name="pick")).to_be_visible()
     page.keyboard.press("Home")
@@ -92,6 +96,14 @@ def test_html_in_a_skill_a_remark_or_a_reply_shows_as_text(page, serve, play):
     assert page.locator("#injected, img").count() == 0
     page.keyboard.press("3")
     expect(shows(page, 1, "skills")).to_contain_text(HOSTILE)
+    assert page.locator("#injected, img").count() == 0
+
+
+def test_html_on_a_sign_shows_as_text(page, serve, play, tmp_path):
+    rules = tmp_path / "signs.toml"
+    rules.write_text(glade.RULES.replace("rock = {", f'rock = {{ texts = ["{HOSTILE}"],'))
+    page.goto(serve("view", play(rules=rules, iterations=1).folder))
+    expect(shows(page, 1).locator(".note.gold")).to_contain_text(HOSTILE)
     assert page.locator("#injected, img").count() == 0
 
 

@@ -17,7 +17,7 @@ def reports(journal: Journal) -> dict[str, str]:
     if status.features:  # a job's list is staged whenever it changes
         return {PROGRESS: progress(status)}
     tasks = journal.shelf("tasks", TaskRecord).values()
-    return {PROGRESS: progress(status), FEATURES: render(_as_features(tasks))}
+    return {PROGRESS: progress(status), FEATURES: render(as_features(tasks))}
 
 
 def progress(status: Status) -> str:
@@ -27,7 +27,8 @@ def progress(status: Status) -> str:
     return json.dumps({"next": upcoming, **vars(status)}, indent=2) + "\n"
 
 
-def _as_features(tasks: Iterable[TaskRecord]) -> Iterable[Feature]:
+def as_features(tasks: Iterable[TaskRecord]) -> Iterable[Feature]:
+    """The feature list of a run that is no job: the tasks that it has set itself."""
     for task in tasks:
         passes = task.passes > 0 and task.streak == 0
         yield Feature(task.goal.key, str(task.goal), task.goal, passes=passes)

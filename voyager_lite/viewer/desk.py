@@ -93,6 +93,7 @@ class Desk:
         return reply | {
             "film": film.film(self._double, actions),
             "facing": _faced(seen),
+            "signs": seen.signs,
             "actions": self._keys,
             "menu": sorted(self._menu(seen), key=lambda choice: not choice["ready"]),
             "goals": [goal.key for goal in self._goals()],

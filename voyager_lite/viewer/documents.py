@@ -10,16 +10,18 @@ import re
 import tomllib
 from collections import Counter
 from collections.abc import Iterator
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 from voyager_lite.errors import ActionFailed
+from voyager_lite.memory.ladder import Rung
 from voyager_lite.records import Attempt, Event
 from voyager_lite.skills_lib.source import global_names
 from voyager_lite.store import Entry, Journal, Reply, Ruling
 from voyager_lite.viewer import film
 from voyager_lite.viewer.knowledge import HISTORIES
-from voyager_lite.world import World, load_rules
+from voyager_lite.world import Rules, World, load_rules
 from voyager_lite.world.rules.schema import Rulebook
 
 
@@ -29,7 +31,8 @@ class Documents:
     def __init__(self, folder: Path, playable: bool = False) -> None:
         self.folder, self.playable = folder, playable
         with Journal(folder) as journal:
-            self.rules = load_rules(Rulebook.model_validate(tomllib.loads(journal.rulebook())))
+            #: A change of rules keeps every name and id, so the first rules' art serves throughout.
+            self.rules = _compiled(journal.rulebook(-1))
             self.settings = journal.settings()
         #: A committed iteration never changes, so its mark is read once.
         self._timeline: list[dict[str, Any]] = []
@@ -58,7 +61,8 @@ class Documents:
 
     def world(self, journal: Journal, iteration: int) -> World:
         """A copy of the world as it was after an iteration."""
-        world = World(self.rules, self.settings.seed, hints=self.settings.hints)
+        rules = _compiled(journal.rulebook(iteration))
+        world = World(rules, self.settings.seed, hints=self.settings.hints)
         snapshot, actions = journal.world(iteration)
         if snapshot is not None:
             world.restore(snapshot)
@@ -76,6 +80,8 @@ class Documents:
             "playable": self.playable,
             "status": vars(status),
             "timeline": self._timeline,
+            "rule_changes": journal.rule_changes(),
+            "rungs": [str(rung) for rung in Rung],
             "skills": _skill_counts(journal, status.iterations),
         }
 
@@ -90,6 +96,11 @@ class Documents:
             "explored": film.explored(world),
             "film": film.film(world, journal.actions(iteration, iteration)),
         }
+
+
+@lru_cache(maxsize=4)
+def _compiled(rulebook: str) -> Rules:
+    return load_rules(Rulebook.model_validate(tomllib.loads(rulebook)))
 
 
 def _pulse(journal: Journal) -> str:
@@ -126,6 +137,8 @@ def _attempt(journal: Journal, entries: list[Entry]) -> dict[str, Any]:
         "arguments": {name: repr(value) for name, value in attempt.program.arguments.items()},
         "skills": _borrowed(attempt.program.source),
         "events": [told(event) for event in outcome.events],
+        "signs": list(dict.fromkeys((*outcome.before.signs, *outcome.after.signs))),
+        "light": entry.light,
         "failure": str(outcome.failure or ""),
         "first_held": entry.first_held,
         "rulings": [ruled(ruling) for ruling in entry.rulings],

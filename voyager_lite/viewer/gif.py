@@ -40,12 +40,13 @@ def animation(folder: Path, first: int = 1) -> bytes:
 def _frames(
     documents: Documents, journal: Journal, first: int
 ) -> Iterator[tuple[Image.Image, int]]:
-    world, coder = documents.world(journal, first - 1), journal.status().coder
-    screen = Screen(world.rules, (world.rules.book.world.view[1] + HUD_ROWS) * _TILE)
+    coder = journal.status().coder
+    screen = Screen(documents.rules, (documents.rules.book.world.view[1] + HUD_ROWS) * _TILE)
     height, width, _ = screen.shape
     page = Image.new("RGB", (width + _TEXT_WIDTH, max(height, _LEAST_HEIGHT)), _PAPER)
     for entry in journal.entries(first, first + SCENES - 1):
         iteration = entry.attempt.iteration
+        world = documents.world(journal, iteration - 1)
         actions = np.array(journal.actions(iteration, iteration), int)
         earlier = journal.entries(iteration - (entry.attempt.round > 1), iteration)[0]
         parts = np.array_split(actions, max(1, min(FRAMES, len(actions))))

@@ -16,12 +16,16 @@ export function attempt(app) {
         step.passed ? badge("good", "Passed") : badge("bad", "Failed"),
         h("span.muted", {}, `round ${step.round} · ${plural(step.ticks, "tick")}`)),
       step.reason && h("p", {}, h("b", {}, "Why: "), step.reason),
+      app.run.rule_changes.includes(app.iteration - 1)
+        && h("p.note.gold", {}, "The rules were changed just before this iteration. The agent was not told."),
+      step.light && h("p.muted", {}, "A trusted skill covers this task, so no coder was asked."),
       step.context && h("p.muted", {}, step.context),
       step.critique && h(`p.note.${step.passed ? "good" : "bad"}`, {}, step.critique)),
     step.program.length && section(changed ? "Program, with its changes from the last round" : "Program",
       listing(step.program, step.skills, app),
       given.length && h("p.muted", {}, `Called with ${given.join(", ")}.`)),
     section("Feedback", feedback(step)),
+    step.signs.length && section("Signs in view", h("div.stack", {}, step.signs.map(sign))),
     step.first_held.length && section("Held for the first time", h("div.row", {}, step.first_held.map(chip))),
     step.rulings.length && section("At the gate", h("ul.stack", {}, step.rulings.map((r) => ruling(r, app)))),
     step.calls.length && section("Model calls", h("div.stack", {}, step.calls.map(call))),
@@ -29,6 +33,8 @@ export function attempt(app) {
 }
 
 export const eventLine = ({ text, name, bad }) => h(`li.${bad ? "bad" : ""}`, {}, icon(name), " ", text);
+
+export const sign = (text) => h("p.note.gold", {}, `“${text}”`);
 
 function feedback({ events, failure }) {
   return h("div.stack", {},

@@ -22,7 +22,8 @@ export function drawStrip(run) {
   fill(byId("marks"), svg("svg", { viewBox: `0 0 ${last} 100`, preserveAspectRatio: "none" },
     svg("path", { class: "accent", d: `${line(items, (i) => i, (n) => 86 - (80 * n) / most)}V86z` }),
     bars("good", 14, where(true)),
-    bars("bad", 40, where(false))));
+    bars("bad", 40, where(false)),
+    bars("gold", 100, run.rule_changes)));
 }
 
 function ticksTo(most) {

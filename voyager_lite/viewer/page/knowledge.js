@@ -3,7 +3,7 @@
 import { icon } from "art";
 import { listing, skillLink, unchanged } from "code";
 import { known } from "data";
-import { badge, empty, h, plural, spaced, table } from "dom";
+import { badge, empty, h, plural, section, spaced } from "dom";
 import { explorer } from "graph";
 
 export async function tree(app) {
@@ -32,16 +32,24 @@ export async function tree(app) {
 export async function skills(app) {
   const library = await known("skills", app.iteration);
   if (!library.size) return empty("No skill has passed the gate yet.");
-  const nodes = new Map([...library].map(([name, skill]) =>
-    [name, { parents: skill.mentions, icon: skill.about, fresh: skill.since === app.iteration }]));
+  // Skills that were merged into a family still answer to their own names.
+  const homes = new Map([...library].flatMap(([name, { members }]) =>
+    [name, ...members].map((called) => [called, name])));
+  app.chosen = homes.get(app.chosen);
+  const nodes = new Map([...library].map(([name, skill]) => [name, {
+    parents: skill.mentions.map((called) => homes.get(called)),
+    icon: skill.about,
+    fresh: skill.since === app.iteration,
+  }]));
   const caption = `${plural(library.size, "skill")}, each below those that it calls. Choose one to read it.`;
   return explorer(app, caption, nodes, (name) => {
     const skill = library.get(name);
-    const callers = [...library.keys()].filter((other) => library.get(other).mentions.includes(name));
+    const callers = [...nodes.keys()].filter((other) => nodes.get(other).parents.includes(name));
     return [
       h("div.row", {}, h("h3", {}, name), badge("muted", `version ${skill.version}`),
-        app.link(skill.since, `learned in iteration ${skill.since}`)),
-      listing(unchanged(skill.source), skill.mentions.filter((other) => library.has(other)), app),
+        skill.members.length && badge("gold", `${skill.members.length} skills merged`),
+        app.link(skill.since, `since iteration ${skill.since}`)),
+      listing(unchanged(skill.source), skill.mentions.filter((other) => homes.has(other)), app),
       h("p.muted", {}, `Verified for: ${skill.goal}. Source: ${skill.origin}.`),
       callers.length && h("p.row", {}, "Called by", callers.map((caller) => skillLink(caller, app))),
     ];
@@ -49,9 +57,52 @@ export async function skills(app) {
 }
 
 export async function lessons(app) {
-  return empty("No lessons yet.");
+  const learned = [...(await known("lessons", app.iteration)).values()].filter((lesson) => lesson.sound);
+  const lines = learned.sort((a, b) => b.since - a.since).map(({ kind, text, standing, rung, since }) =>
+    h("li", {}, badge(kind === "strategy" ? "good" : "bad", kind), " ", text, " ",
+      h("span.muted", {}, standing === "active" ? app.run.rungs[rung] : standing, " · ",
+        app.link(since, `iteration ${since}`))));
+  return [
+    section("Lessons, newest first",
+      lines.length ? h("ul.stack.limited", {}, lines) : h("p.muted", {}, "None has been learned yet.")),
+    section("Capability map", capabilityMap(app, [...(await known("capabilities", app.iteration))])),
+  ];
+}
+
+/** The ladder, top rung first. Choosing a capability shows its evidence under its rung. */
+function capabilityMap(app, capabilities) {
+  const rungs = app.run.rungs.map((title, rung) => {
+    const evidence = h("p.muted", { "aria-live": "polite" });
+    const chips = capabilities.filter(([, each]) => each.rung === rung).map(([key, each]) => {
+      const told = `${key}: ${each.evidence}${each.on_agenda ? "; on the agenda for practice" : ""}`;
+      return h(`button.chip.${each.weak ? "bad" : ""}`, { title: told, onclick: () => fill(evidence, told) },
+        icon(each.about), spaced(key));
+    });
+    return h("div.rung", {},
+      h("b", {}, title, " ", h("span.muted", {}, `${chips.length}`)),
+      h("div.stack", {}, h("div.row.limited", {}, chips), evidence));
+  });
+  return rungs.reverse();
 }
 
 export async function features(app) {
-  return empty("No features yet.");
+  const list = await known("features", app.iteration);
+  if (!list.size) return empty("No task has ended yet.");
+  const passing = [...list.values()].filter((feature) => feature.passes).length;
+  const line = ({ description, about, passes, asked, depends_on, skill, note }) =>
+    h("li.feature", {},
+      passes ? badge("good", "Passes") : badge("muted", "Open"),
+      h("div", {}, icon(about), " ", spaced(description), " ",
+        !asked && badge("gold", "found by the agent"), " ", skill && skillLink(skill, app),
+        depends_on.length && h("p.muted", {}, `Needs: ${spaced(depends_on.join(", "))}`),
+        !passes && note && h("p.bad", {}, note)));
+  const isJob = app.run.status.features > 0;
+  const ordered = isJob ? [...list.values()] : [...list.values()].reverse();
+  return [
+    h("div.stack", {},
+      h("h3", {}, `${passing} of ${plural(list.size, "feature")} pass`),
+      h("progress", { value: passing, max: list.size }),
+      !isJob && h("p.muted", {}, "This run was given no job. These are the tasks that it took on, newest first.")),
+    h("ul", {}, ordered.map(line)),
+  ];
 }

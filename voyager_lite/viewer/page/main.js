@@ -119,10 +119,10 @@ async function showPanel() {
 function showPosition() {
   Object.assign(byId("iteration"), { max: last(), value: app.iteration });
   byId("position").textContent = `${app.iteration}/${last()}`;
-  const totals = { iterations: app.iteration, items: itemCurve(app.run)[app.iteration] };
-  totals.skills = app.run.skills[app.iteration];
+  const totals = { iteration: app.iteration, item: itemCurve(app.run)[app.iteration] };
+  totals.skill = app.run.skills[app.iteration];
   fill(byId("totals"), Object.entries(totals).map(([title, count]) =>
-    h("div", {}, h("dt", {}, title), h("dd", {}, number(count)))));
+    h("div", {}, h("dt", {}, count === 1 ? title : `${title}s`), h("dd", {}, number(count)))));
 }
 
 function showRun() {

@@ -1,7 +1,7 @@
 // The panel for a person who plays. The server says what is on offer; this only shows it.
 
 import { icon } from "art";
-import { eventLine, ruling } from "attempt";
+import { eventLine, ruling, sign } from "attempt";
 import { send } from "data";
 import { fill, h, section, spaced } from "dom";
 import * as world from "world";
@@ -21,6 +21,7 @@ const MOST_WAITING = 3;
 
 const pad = h("div.pad");
 const log = h("ul.log", { id: "log", "aria-live": "polite" });
+const signs = h("div.stack");
 const facing = h("b");
 const menu = h("div.row.menu", { id: "menu" });
 const goal = h("select", { id: "goal", "aria-label": "Goal" });
@@ -51,6 +52,7 @@ function order(command) {
 function show(reply) {
   actions = reply.actions;
   facing.textContent = spaced(reply.facing);
+  fill(signs, reply.signs.map(sign));
   reference.textContent = reply.reference;
   if (!pad.children.length) {
     fill(pad, PAD.map(([label, action]) =>
@@ -87,7 +89,8 @@ const parts = [
   h("div.stack", {},
     h("p", {}, kbd("Arrows"), " walk, ", kbd("Space"), " works on what you face, ", kbd("Q"), " digs down, ",
       kbd("E"), " climbs, ", kbd("R"), " sleeps. You face: ", facing),
-    h("div.row", { style: "gap: 1rem" }, pad, log)),
+    h("div.row", { style: "gap: 1rem" }, pad, log),
+    signs),
   section("Make and use", menu),
   section("Turn your play into a skill", h("div.stack", {},
     h("div.row", {}, goal, name, saving,
