@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 import typer
 
-from voyager_lite.cli import mcp, play, programs, rules, runs, skills, view
+from voyager_lite.cli import knowledge, lab, mcp, play, programs, rules, runs, skills, view
 from voyager_lite.errors import BadInput, Stopped
 
 BAD_INPUT, STOPPED = 2, 3
@@ -24,6 +24,8 @@ app = typer.Typer(
 )
 app.add_typer(runs.app)
 app.add_typer(programs.app)
+app.add_typer(knowledge.app)
+app.add_typer(lab.app)
 app.add_typer(view.app)
 app.add_typer(play.app)
 app.add_typer(mcp.app)
