@@ -1,0 +1,91 @@
+from contextlib import suppress
+
+import pytest
+
+import voyager_lite as vl
+
+
+@pytest.mark.parametrize(
+    "added",
+    [
+        {"description": "a pick"},
+        {"id": "mine", "goal": "Pick", "depends_on": ["hold log"], "passes": False},
+        {"id": "mine", "description": "A tool", "goal": {"verb": "get", "name": "pick"}},
+    ],
+)
+def test_an_added_feature_is_worked_on(solve, listed, rewrite, added):
+    folder = solve("log").folder
+    rewrite(*listed().values(), added)
+    run = vl.resume(folder)
+    assert (run.solved, "pick" in run.items) == (True, True)
+    assert vl.resume(folder) == run
+
+
+def test_a_feature_added_while_the_run_is_live_is_worked_on(solve, listed, rewrite):
+    def add(status, task):
+        if not status.iterations:
+            rewrite(*listed().values(), {"description": "a pick"})
+
+    assert "pick" in solve("log", watch=add).items
+
+
+def test_a_passes_set_by_hand_is_verified(solve, listed, rewrite):
+    with suppress(vl.Stopped):
+        solve("log", "axe", shifts=1)
+    before = listed()
+    assert before["hold log"]["passes"]
+    rewrite(*(feature | {"passes": not feature["passes"]} for feature in before.values()))
+    with pytest.raises(vl.Stopped):
+        solve("log", "axe", shifts=0)
+    assert listed() == before
+
+
+def test_a_removed_feature_no_longer_blocks(solve, listed, rewrite):
+    with suppress(vl.Stopped):
+        solve("log", "axe", shifts=1)
+    rewrite(listed()["hold log"])
+    run = solve("log", "axe")
+    assert (run.solved, "axe" in run.items) == (True, False)
+
+
+def test_an_edited_skill_is_replayed_for_each_feature_that_rests_on_it(solve):
+    run = solve("pick")
+    script = run.folder / "skills/mine-tree/scripts/mine_tree.py"
+    script.write_text(script.read_text() + "    bot.wait(1)\n")
+    with vl.Journal(run.folder) as journal:
+        before = journal.knowledge().features["hold pick"]
+    assert vl.resume(run.folder).solved
+    with vl.Journal(run.folder) as journal:
+        assert journal.knowledge().features["hold pick"].proof != before.proof
+
+
+@pytest.mark.parametrize(
+    ("features", "message"),
+    [
+        ([{"description": "a pik"}], r"Did you mean pick\?"),
+        ([{"goal": "log", "depends_on": ["x"]}], "'x', which is not listed"),
+        ([{"goal": "log", "depends_on": ["hold log"]}], "depend on one another"),
+        ([{"goal": "log"}, {"goal": "log"}], "two features"),
+        ([{"goal": "log", "passes": "yes"}], "features.0.passes"),
+        ([{"goal": {"verb": "other", "name": "be happy"}}], "the world can check"),
+        ([], "at least 1"),
+    ],
+)
+def test_a_bad_feature_is_refused_and_kept(solve, rewrite, features, message):
+    path = solve("log").folder / "feature-list.json"
+    text = rewrite(*features)
+    with pytest.raises(vl.BadInput, match=message):
+        solve("log")
+    assert path.read_text() == text
+
+
+@pytest.mark.parametrize("iterations", [0, 1, 50])
+def test_broken_json_is_refused_with_its_line_and_kept(solve, listed, rewrite, iterations):
+    path = solve("axe", iterations=iterations).folder / "feature-list.json"
+    text = rewrite(*listed().values()).replace('"verb":', '"verb"', 1)
+    path.write_text(text)
+    with pytest.raises(vl.BadInput, match=r"feature-list.json, line 8: it does not parse"):
+        solve("axe")
+    assert path.read_text() == text
+    path.unlink()
+    assert solve("axe").digest == solve("axe", folder="straight").digest
