@@ -71,10 +71,13 @@ class Fact:
 
     def __str__(self) -> str:
         if self.refuted:
-            return f"{self.key}: there is no such thing"
+            return f"{self.key}: cannot be done"
         needs = [str(need) for need in self.needs if need.role != "target" or not self.name]
         gives = [f"{self.gives(name):.2g} {name}" for name in self.gained]
-        parts = {"needs": needs, "gives": gives, "hinted by": () if self.works else self.clues}
+        # A refusal names only what was lacking at the time.
+        takes = "needs at least" if self.refusals and not self.works else "needs"
+        clues = "may give" if self.verb == "use" else "is made with"
+        parts = {takes: needs, "gives": gives, clues: () if self.works else self.clues}
         told = [f"{title} {', '.join(names)}" for title, names in parts.items() if names]
         return f"{self.key}: {'; '.join(told + ['never yet done'] * (not self.works))}"
 
@@ -236,9 +239,8 @@ class Facts:
             fact = replace(fact, needs=(*kept, *event.needs), refusals=fact.refusals + 1)
             if event.verb == "use":
                 self._note_targets(event.item, event.needs, origin)
-        elif event.refusal == "unknown_name" or (event.refusal, event.verb in MAKING) == (
-            "refused",
-            True,
+        elif event.refusal == "unknown_name" or (
+            event.refusal == "refused" and event.verb in MAKING
         ):
             fact = replace(fact, refuted=True)
         else:

@@ -1,0 +1,121 @@
+"""What `voyager-lite learn` achieves: `python experiments/learning.py [PART...]`.
+
+The parts are `default`, `renamed`, `rewired`, `exhaust`, `grow` and `time`. Each variant world is
+generated from the seed of its run. `time` needs the `crafter` package, and a quiet machine.
+"""
+
+import argparse
+import re
+import resource
+import subprocess
+import sys
+import tempfile
+import time
+import tomllib
+from importlib.resources import files
+from pathlib import Path
+from statistics import median
+
+import numpy as np
+
+import voyager_lite as vl
+from voyager_lite.world.rules.check import obtainable
+from voyager_lite.world.rules.generate import generate
+from voyager_lite.world.rules.load import read_rulebook, to_toml
+
+OVERWORLD = read_rulebook("overworld")
+FAMILIES = tomllib.loads(
+    files("voyager_lite.world.rules").joinpath("builtin/overworld.toml").read_text("utf-8")
+)["families"]
+#: A wood's or a colour's name at the start of an item's.
+VARIANT = re.compile(f"^({'|'.join(sorted([*FAMILIES['wood'], *FAMILIES['dye']], reverse=True))})_")
+
+
+def learn(root: Path, seed: int, variant: dict | None = None, **settings) -> vl.Run:
+    rules = Path(tempfile.mkdtemp(dir=root), "rules.toml")
+    rules.write_text(to_toml(generate(OVERWORLD, seed=seed, **variant or {})), encoding="utf-8")
+    return vl.learn(rules.with_name("run"), seed=seed, rules=rules, **settings)
+
+
+def spread(values) -> str:
+    values = sorted(values)
+    return f"{median(values):.3g} ({values[0]:.3g} to {values[-1]:.3g})"
+
+
+def figures(root: Path, seeds: range, variant: dict | None = None) -> None:
+    runs = [learn(root, seed, variant) for seed in seeds]
+    tops = [run.milestones["diamond_tool"] or np.inf for run in runs]
+    print(f"  items: {spread(len(run.items) for run in runs)}")
+    print(f"  top tool: {np.isfinite(tops).sum()} of {len(runs)}, at iteration {spread(tops)}")
+    if variant is None:
+        kinds = (len({VARIANT.sub("", item) for item in run.items}) for run in runs)
+        print(f"  with woods and colours counted once: {spread(kinds)}")
+        print(f"  skills: {spread(run.skills for run in runs)}")
+        shares = (100 * run.skills_calling_skills / run.skills for run in runs)
+        print(f"  per cent that call another: {spread(shares)}")
+        print(f"  thousands of ticks: {spread(run.ticks / 1000 for run in runs)}", end=", ")
+        print(f"and in rehearsals: {spread(run.rehearsal_ticks / 1000 for run in runs)}")
+
+
+def exhaust(root: Path, seeds: range) -> None:
+    for seed in seeds[:3]:
+        run, items = learn(root, seed, iterations=10_000), len(obtainable(OVERWORLD))
+        print(f"  {len(run.items)} of {items} items in {run.iterations} iterations: {run.ended}")
+
+
+def grow(root: Path, seeds: range) -> None:
+    """Run it first or by itself: peak memory is that of this whole process."""
+    marks = {}
+
+    def watch(status, _task) -> None:
+        megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
+        ticks = status.ticks + status.rehearsal_ticks
+        marks[status.iterations] = (time.perf_counter(), ticks, len(status.items), megabytes)
+
+    learn(root, seeds[0], {"grow": 2000}, iterations=1601, watch=watch)
+    for first, last in ((0, 160), (0, 1600), (1440, 1600)):
+        seconds, ticks, items, _ = np.subtract(marks[last], marks[first])
+        print(f"  iterations {first + 1}-{last}: {items:.0f} new items, ", end="")
+        print(f"{1e6 * seconds / ticks:.0f} us a tick, ", end="")
+        print(f"{1e3 * seconds / (last - first):.0f} ms an iteration, peak {marks[last][3]} MB")
+
+
+def timing(root: Path, seeds: range) -> None:
+    import crafter
+
+    for seed in seeds[:3]:
+        command = ["learn", "--seed", str(seed), "--run", str(root / f"timed-{seed}")]
+        start = time.perf_counter()
+        subprocess.run(
+            [sys.executable, "-m", "voyager_lite", *command], capture_output=True, check=True
+        )
+        print(f"  voyager-lite learn --seed {seed}: {time.perf_counter() - start:.1f} s")
+    print(f"  peak memory: {resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss // 1024} MB")
+    env = crafter.Env(seed=0)
+    env.reset()
+    start = time.perf_counter()
+    for action in np.random.default_rng(0).integers(17, size=10_000):
+        if env.step(action)[2]:
+            env.reset()
+    print(f"  10,000 steps of Crafter: {time.perf_counter() - start:.1f} s")
+
+
+PARTS = {
+    "grow": grow,
+    "default": figures,
+    "renamed": lambda root, seeds: figures(root, seeds, {"rename": True}),
+    "rewired": lambda root, seeds: figures(root, seeds, {"rewire": True}),
+    "exhaust": exhaust,
+    "time": timing,
+}
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", default=list(PARTS), metavar="PART")
+    parser.add_argument("--first", type=int, default=1000)
+    parser.add_argument("--seeds", type=int, default=20)
+    options = parser.parse_args()
+    for part in options.parts:
+        print(part, flush=True)
+        with tempfile.TemporaryDirectory() as scratch:
+            PARTS[part](Path(scratch), range(options.first, options.first + options.seeds))
