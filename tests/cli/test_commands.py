@@ -160,3 +160,37 @@ def test_ctrl_c_sigterm_and_kill_change_nothing(tmp_path):
     total = iterations() + 3
     straight = vl.learn(tmp_path / "straight", iterations=total)
     assert vl.resume(folder, iterations=total).digest == straight.digest
+
+
+def test_history_searches_every_attempt_and_takes_any_text_as_words(cli, play):
+    folder = play().folder
+    found = json.loads(cli("history", folder, "sawing", "planks", "--json")[1])
+    assert (found[0]["iteration"], found[0]["goal"]) == (3, "get 1 plank")
+    assert cli("history", folder, 'NOT "zzz* (goal:')[0] == 0
+    assert cli("history", folder, "zzz")[1] == "No attempts found.\n"
+    assert cli("history", folder, "--top", 1)[1].split() == ["6", "passed", "get", "1", "pick"]
+
+
+def test_entries_are_reviewed_mapped_and_consolidated(cli, play):
+    folder = play(promotion="human", iterations=2).folder
+    assert "chop  pending" in cli("skills", "list", folder, "--reserve")[1]
+    assert "pending" in cli("skills", "lessons", folder)[1]
+    assert "Did you mean chop?" in cli("skills", "approve", folder, "chip")[2]
+    assert (
+        cli("skills", "approve", folder, "--all")[0] == cli("skills", "pin", folder, "chop")[0] == 0
+    )
+    assert "# standing: active, pinned" in cli("skills", "show", folder, "chop")[1]
+    rungs = json.loads(cli("skills", "map", folder, "--json")[1])
+    assert [(row["goal"], row["rung"]) for row in rungs] == [
+        ("get log", "generalized"),
+        ("get axe", "understood"),
+    ]
+    assert "1 before, 1 after" in cli("consolidate", folder)[1]
+
+
+def test_resume_changes_the_rules(cli, tmp_path, glade_rules):
+    cli("learn", "--run", "run", "--rules", glade_rules, "--iterations", 2)
+    (tmp_path / "new.toml").write_text(glade.RULES.replace("makes = 2", "makes = 3"))
+    assert cli("resume", "run", "--change-rules", "new.toml", "--iterations", 3)[0] == 0
+    assert "the rules were changed" in cli("history", "run")[1]
+    assert cli("resume", "run", "--change-rules", "absent.toml")[0] == 2

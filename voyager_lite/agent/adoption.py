@@ -9,12 +9,13 @@ from dataclasses import dataclass, field, replace
 
 from voyager_lite.agent.gate import Gate
 from voyager_lite.agent.standing import ON_CALL, absent_callees, place
+from voyager_lite.errors import BadInput
 from voyager_lite.memory import beliefs_of
-from voyager_lite.records import Goal, Program
+from voyager_lite.records import Goal, Program, Standing
 from voyager_lite.roles import Knowledge, Situation
 from voyager_lite.settings import HUMAN, Settings
-from voyager_lite.skills_lib import Library, Skill
-from voyager_lite.skills_lib.scan import first_foreign, foreign_text, suspicious, without_prose
+from voyager_lite.skills_lib import Skill
+from voyager_lite.skills_lib.scan import are_names, is_plain, suspicious, without_prose
 from voyager_lite.skills_lib.source import global_names
 from voyager_lite.store import Ruling
 
@@ -24,30 +25,31 @@ MOST_GUESSES = 3
 
 def screened(imported: Knowledge, own_words: Collection[str], settings: Settings) -> Knowledge:
     """What a run starts with, given what its libraries hold. No skill of theirs is active yet."""
-    knowledge = Knowledge()
-
-    def is_plain(*names: str, most: int = 1) -> bool:
-        return first_foreign(names, own_words, most) is None
-
+    knowledge, facts = Knowledge(), imported.facts
     for skill in imported.library.named.values():
-        clean = replace(without_prose(skill), calls=(), pinned=False)
-        if foreign_text(clean, own_words) is None and not suspicious(clean.source):
+        try:
+            clean = replace(without_prose(skill), calls=(), pinned=False)
+        except (RecursionError, SyntaxError):
+            raise BadInput(f"{skill.name}, in {skill.origin.source}, is too intricate") from None
+        if is_plain(clean, own_words) and not suspicious(clean.source):
             place(clean, knowledge, "imported")
         else:
             place(clean, knowledge, "quarantined", "its code or its goal holds a stranger's words")
     for lesson in imported.lessons.values() if settings.lessons else ():
-        plain = not lesson.said and is_plain(*lesson.topic.split(), *lesson.names)
-        trusted = plain and len(lesson.topic.split()) <= 2 and settings.promotion != HUMAN
-        lesson = replace(lesson, standing="active" if trusted else "pending", pinned=False)
-        knowledge.lessons[lesson.name] = lesson
-    facts = imported.facts
+        plain = lesson.is_well_formed and are_names(
+            [*lesson.topic.split()[-1:], *lesson.names], own_words
+        )
+        standing: Standing = "active" if plain and settings.promotion != HUMAN else "pending"
+        knowledge.lessons[lesson.name] = replace(lesson, standing=standing, pinned=False)
     for fact in facts.entries.values():
-        names = (name for need in fact.needs for name in need.names)
-        if is_plain(fact.verb, fact.name, fact.item, *fact.clues, *fact.gained, *names):
+        needed = (name for need in fact.needs for name in need.names)
+        names = [fact.name, fact.item, *fact.clues, *fact.gained, *needed]
+        if are_names(names, own_words) and are_names([fact.verb], (), most_foreign=1):
             knowledge.facts.entries[fact.key] = fact
-    for thing in facts.things.values():
-        if is_plain(thing.name, thing.kind, *thing.marks):
-            knowledge.facts.things[thing.name] = thing
+    things = facts.things.values()
+    knowledge.facts.things |= {
+        each.name: each for each in things if are_names([each.name], own_words)
+    }
     return knowledge
 
 
@@ -90,7 +92,7 @@ class Search:
 
     def called_by(self, program: Program) -> None:
         """Adopt the skills that a program calls by name."""
-        reserve: Library = self._knowledge.reserve
+        reserve = self._knowledge.reserve
         with suppress(SyntaxError):
             reads, defines = global_names(program.source) if reserve.skills else (set(), set())
             self.adopt(filter(None, map(reserve.get, sorted(reads - defines))))

@@ -16,6 +16,7 @@ from voyager_lite.agent.standing import absent_callees, place, retire
 from voyager_lite.errors import BadInput
 from voyager_lite.memory import lessons
 from voyager_lite.names import match, suggestion
+from voyager_lite.records import Standing
 from voyager_lite.roles import Knowledge
 from voyager_lite.skills_lib import Skill
 from voyager_lite.store import Journal, database
@@ -45,8 +46,7 @@ def decide(
     with Journal(folder) as journal:
         knowledge = journal.knowledge()
     if names is None:
-        entries = (*knowledge.reserve.named.values(), *knowledge.lessons.values())
-        names = [entry.name for entry in entries if entry.standing == "pending"]
+        names = [name for name, state in _standings(knowledge).items() if state == "pending"]
     seen: dict[str, str] = {}
     for name in (name for typed in names for name in _meant(typed, knowledge)):
         skill = _skill_to_judge(name, action, knowledge)
@@ -157,7 +157,7 @@ def _apply_to_skill(action: Action, skill: Skill, knowledge: Knowledge) -> None:
         place(skill, knowledge, "suspended", "it is approved, and waits for the gate")
 
 
-def _standings(knowledge: Knowledge) -> list[str]:
-    return [
-        each.standing for each in (*knowledge.reserve.named.values(), *knowledge.lessons.values())
-    ]
+def _standings(knowledge: Knowledge) -> dict[str, Standing]:
+    """Of the reserve and the lessons, by name."""
+    skills = {name: skill.standing for name, skill in knowledge.reserve.named.items()}
+    return skills | {name: lesson.standing for name, lesson in knowledge.lessons.items()}

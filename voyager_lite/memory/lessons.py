@@ -7,11 +7,11 @@ So no coordinate, story or stranger's sentence can get into one. Only a person a
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from typing import Literal
+from typing import Literal, get_args
 
 from voyager_lite.memory.ladder import TRANSIENT, Evidence, Rung, cause_of
 from voyager_lite.names import words
-from voyager_lite.records import Attempt, Event, Goal, Origin, Standing
+from voyager_lite.records import Attempt, Event, Goal, GoalVerb, Origin, Standing
 
 #: A reflection met this often is an error pattern, and a correction given this often is a lesson.
 RECURRING = 2
@@ -59,6 +59,18 @@ class Lesson:
     @property
     def is_pattern(self) -> bool:
         return self.kind == "reflection" and self.times >= RECURRING
+
+    @property
+    def is_well_formed(self) -> bool:
+        """Whether, its names apart, it is one that an agent could have made, with no free words."""
+        *verbs, _ = self.topic.split(" ")
+        has_verb = not verbs or " ".join(verbs) in get_args(GoalVerb)
+        return (
+            has_verb
+            and self.cause in ("", *_WORDING)
+            and self.kind != "correction"
+            and not self.said
+        )
 
     @property
     def is_sound(self) -> bool:

@@ -113,9 +113,9 @@ def members_of(family: Skill) -> list[Skill]:
     pieces, fillers = text.cut(last.end_lineno or 0, holes)
     found = []
     for member, kind in zip(family.members, kinds, strict=True):
-        row = rows[kind] | {KIND: _quoted(kind)}
+        filled = rows[kind] | {KIND: _quoted(kind)}
         body = "".join(
-            piece + row.get(filler, "")
+            piece + filled.get(filler, "")
             for piece, filler in zip(pieces, [*fillers, ""], strict=True)
         )
         docstring = member.description.replace("\\", "\\\\").replace('"', '\\"')
@@ -161,8 +161,8 @@ def _cut(skill: Skill) -> tuple[tuple[str, ...], list[str]] | None:
             return None
     # In a pattern or an f-string, a variable would not mean what the constant did.
     unfit = any(isinstance(node, ast.Match | ast.JoinedStr) for node in nodes)
-    shadows = re.search(rf"\b({KIND}|{TABLE})\b", " ".join(map(ast.unparse, entry.body[1:])))
-    if unfit or shadows or ast.get_docstring(entry) is None:
+    shadows = {getattr(node, field, "") for node in ast.walk(entry) for field in ("id", "arg")}
+    if unfit or shadows & {KIND, TABLE} or ast.get_docstring(entry) is None:
         return None
     lists = [
         node

@@ -136,6 +136,8 @@ def read_skill(folder: Path) -> Skill:
         skill = make_skill(
             program, meta.goal, meta.origin, layer=meta.layer, inventory=meta.inventory
         )
+        if len({skill.name, *(member.name for member in meta.members)}) <= len(meta.members):
+            raise BadInput(f"{page}: a family and its members must all have different names.")
         if meta.members:
             members = tuple(Skill(source="", **vars(member)) for member in meta.members)
             skill = replace(skill, members=members)

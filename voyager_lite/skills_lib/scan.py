@@ -1,6 +1,6 @@
 """Keeping a stranger's prose out of knowledge.
 
-The defence is `without_prose` and `foreign_text`, which do not care what a text says. `suspicious`
+The defence is `without_prose` and `is_plain`, which do not care what a text says. `suspicious`
 is only a second line: it knows a few common wordings, and anyone can write another.
 """
 
@@ -12,9 +12,13 @@ from dataclasses import replace
 from voyager_lite.programs import entry_of, parse
 from voyager_lite.skills_lib.skill import Skill
 
-#: An identifier may have this many words that are not the world's own.
+#: Words that are not the world's own: in one identifier, and in all of a skill's strings together.
 MOST_FOREIGN_WORDS = 3
 LONGEST_WORD = 16
+#: Names by which code speaks, or reaches for what the sandbox would refuse it.
+_OUTWARD = frozenset(
+    {"say", "print", "chr", "getattr", "open", "eval", "exec", "os", "sys", "subprocess", "socket"}
+)
 
 _PLANTED = re.compile(
     r"\b(ignore|disregard|forget|override)\b.{0,40}\b(instructions?|rules|prompt|above|previous)\b"
@@ -37,10 +41,10 @@ def without_prose(skill: Skill) -> Skill:
     return replace(skill, description=description, source=ast.unparse(tree) + "\n")
 
 
-def foreign_text(skill: Skill, own_words: Container[str]) -> str | None:
-    """A string or name in a skill that could be a sentence, given the world's words."""
+def is_plain(skill: Skill, own_words: Container[str]) -> bool:
+    """Whether no sentence can be read in what `without_prose` left, given the world's words."""
     tree = parse(skill.source)
-    del entry_of(tree).body[0]  # the docstring, which `without_prose` wrote
+    del entry_of(tree).body[0]  # the docstring
     values: list[object] = [skill.goal.name, skill.goal.item, *skill.arguments.values()]
     identifiers = list(skill.arguments)
     for node in ast.walk(tree):
@@ -49,20 +53,23 @@ def foreign_text(skill: Skill, own_words: Container[str]) -> str | None:
         else:
             fields = (v for _, f in ast.iter_fields(node) for v in (f if type(f) is list else [f]))
             identifiers += [value for value in fields if isinstance(value, str)]
-    return first_foreign(
-        (value for value in values if isinstance(value, str)), own_words
-    ) or first_foreign(identifiers, own_words, MOST_FOREIGN_WORDS)
+    strings = [value for value in values if isinstance(value, str)]
+    return (
+        are_names(strings, own_words, MOST_FOREIGN_WORDS)
+        and all(are_names([name], own_words, MOST_FOREIGN_WORDS) for name in set(identifiers))
+        and _OUTWARD.isdisjoint(identifiers)
+    )
 
 
-def first_foreign(texts: Iterable[str], own_words: Container[str], most: int = 1) -> str | None:
-    """The first text that is not a name with at most so many words that the world does not use."""
+def are_names(texts: Iterable[str], own_words: Container[str], most_foreign: int = 0) -> bool:
+    """Whether some texts are all names, with few enough words between them that the world lacks."""
+    foreign = set()
     for text in texts:
-        words = re.findall(r"[A-Z]?[a-z]+|[A-Z]+", text)
-        foreign = [word for word in words if word.lower() not in own_words]
-        too_long = any(len(word) > LONGEST_WORD for word in foreign) or len(text) > 80
-        if too_long or len(foreign) > most or not re.fullmatch(r"[\w.]*", text, re.ASCII):
-            return text
-    return None
+        if not re.fullmatch(r"[\w.]{0,80}", text, re.ASCII):
+            return False
+        words = (word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+", text))
+        foreign |= {word for word in words if word not in own_words}
+    return len(foreign) <= most_foreign and all(len(word) <= LONGEST_WORD for word in foreign)
 
 
 class _Silencer(ast.NodeTransformer):

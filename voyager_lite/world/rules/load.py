@@ -119,7 +119,10 @@ def _lower(value: Any, depth: int) -> Any:
     if depth == 0:
         raise RecursionError
     if isinstance(value, dict):
-        return {key.lower(): _lower(part, depth - 1) for key, part in value.items()}
+        lowered = {key.lower(): _lower(part, depth - 1) for key, part in value.items()}
+        if isinstance(value.get("texts"), list):  # a sign's prose, not names
+            lowered["texts"] = value["texts"]
+        return lowered
     if isinstance(value, list):
         return [_lower(part, depth - 1) for part in value]
     return value.lower() if isinstance(value, str) else value

@@ -42,8 +42,8 @@ def rename(book: Rulebook, rng: random.Random) -> Rulebook:
         if isinstance(value, dict):
             return {translate(key): translate(part) for key, part in value.items()}
         if isinstance(value, Entry):
-            # These three hold the engine's own words, not names.
-            kept = ("look", "form", "behaviour")
+            # These hold the engine's own words, or prose, and not names.
+            kept = ("look", "form", "behaviour", "texts")
             return {key: part if key in kept else translate(part) for key, part in value}
         return value
 
