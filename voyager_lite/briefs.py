@@ -156,7 +156,7 @@ def read_goals(lines: Iterable[tuple[str, str]], vocabulary: Vocabulary) -> tupl
 
 
 def _parts(line: str, vocabulary: Vocabulary) -> list[str]:
-    parts = []
+    parts: list[str] = []
     for part in filter(str.strip, re.split(r"[,;]\s(?:and )?", plain(line))):
         whole = parse_goal(part, default="get")
         is_one = whole and names.match(whole.name, vocabulary.names["get"])
@@ -166,7 +166,8 @@ def _parts(line: str, vocabulary: Vocabulary) -> list[str]:
 
 def _from_list(text: str, name: str, vocabulary: Vocabulary) -> Brief:
     lines = [*(line.strip() for line in text.splitlines()), ""]
-    listed, headings = [], []
+    listed: list[tuple[str, str]] = []
+    headings: list[str] = []
     for number, line in enumerate(lines, 1):
         if not line or _is_rule(line):
             continue

@@ -17,7 +17,7 @@ from voyager_lite.llm.initializer import ModelInitializer
 from voyager_lite.records import Goal
 from voyager_lite.roles import Coder, Curriculum, Situation
 from voyager_lite.settings import HUMAN, Settings
-from voyager_lite.store.git import GIT
+from voyager_lite.store.files import GIT
 
 INIT_SCRIPT = "init.py"
 ITERATIONS_A_GOAL = 50

@@ -18,7 +18,6 @@ from voyager_lite.roles import Situation
 from voyager_lite.store import Ending, Entry, Ruling
 from voyager_lite.store.feature_file import FEATURES
 from voyager_lite.store.files import Edit
-from voyager_lite.store.git import catch_up, recover
 from voyager_lite.store.writer import Store
 
 
@@ -49,7 +48,7 @@ class Job:
     def start(self, situation: Situation, shifts: int | None) -> None:
         """Mend what a crash left in git, and run the Initializer if it has not run."""
         self.shifts_left = shifts
-        recover(self.store.journal)
+        self.store.update_git(after_a_crash=True)
         if not self.store.status.features:
             self._initialize(situation)
         elif edit := self.store.edit_of(FEATURES):
@@ -123,4 +122,4 @@ class Job:
         )
         self.store.review(status, rulings, message, edit)
         if message:
-            catch_up(self.store.journal)
+            self.store.update_git()

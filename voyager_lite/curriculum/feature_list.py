@@ -60,7 +60,7 @@ class FeatureList:
     def _task(self, feature: Feature, situation: Situation, beliefs: Beliefs) -> Task:
         goal = feature.goal
         if goal.verb in ("get", "hold"):
-            name = beliefs.easiest(goal.name for goal in feature.goals) or goal.name
+            name = beliefs.easiest((goal.name, *feature.or_else)) or goal.name
             short = goal.count - situation.observation.inventory.get(name, 0)
             goal = replace(goal, name=name) if short > 1 else Goal("get", name)
         elif goal.verb != "build":
@@ -87,7 +87,7 @@ def unfinished(situation: Situation) -> list[Feature]:
 def _is_within_reach(feature: Feature, beliefs: Beliefs) -> bool:
     goal = feature.goal
     if goal.verb in ("get", "hold"):
-        return bool(beliefs.easiest(goal.name for goal in feature.goals))
+        return bool(beliefs.easiest((goal.name, *feature.or_else)))
     return not _wanted(feature, beliefs)
 
 

@@ -69,33 +69,26 @@ def skill_for(goal: Goal, knowledge: Knowledge) -> Skill | None:
 def append_prerequisites(knowledge: Knowledge) -> None:
     """Make a feature of each newly found need of an open one, unless a skill covers it."""
     features, beliefs = knowledge.features, beliefs_of(knowledge.facts)
+    for_items = (f for f in features.values() if f.goal.verb in ("get", "hold"))
+    listed = {frozenset((f.goal.name, *f.or_else)): f for f in for_items}
     # What a choice of items takes depends on which is chosen, so it is never a prerequisite.
     for feature in [f for f in features.values() if not (f.passes or f.or_else)]:
         for names in needs(feature.goal, beliefs):
-            goals = [Goal("get", name) for name in names]
-            if any(skill_for(goal, knowledge) for goal in goals):
+            need = listed.setdefault(frozenset(names), _prerequisite(names))
+            if need.id in feature.depends_on or any(skill_for(g, knowledge) for g in need.goals):
                 continue
-            listed = (f for f in features.values() if _is_for(f, names))
-            need = next(listed, None) or _prerequisite(names)
             features.setdefault(need.id, need)
-            if need.id not in feature.depends_on and feature.id not in awaited(need.id, features):
+            if feature.id not in _awaited(need.id, features):
                 feature = replace(feature, depends_on=(*feature.depends_on, need.id))
                 features[feature.id] = feature
 
 
-def awaited(id_: str, features: dict[str, Feature]) -> list[str]:
+def _awaited(id_: str, features: dict[str, Feature]) -> list[str]:
     """A feature, and all that it depends on, directly or not."""
     found = [id_]
     for each in found:
         found += [other for other in features[each].depends_on if other not in found]
     return found
-
-
-def _is_for(feature: Feature, names: Choice) -> bool:
-    """Whether a feature is sure to give one of some items, and asks for no particular one."""
-    offered = {goal.name for goal in feature.goals}
-    is_an_item = feature.goal.verb in ("get", "hold")
-    return is_an_item and offered == set(names)
 
 
 def _prerequisite(names: Choice) -> Feature:

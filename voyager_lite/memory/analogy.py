@@ -98,8 +98,8 @@ class Analogies:
             if not tools and any(other.refusals for other in self._like(fact)):
                 # One of its kind wanted a better tool, so bring the best digging tool to be had.
                 digs = self._facts.about("reach", "layer_1").needs
-                names = [n for dig in digs for n in dig.names if unit_cost((n,)) < math.inf]
-                return (Need("tool", tuple(names[-1:])),) if names else ()
+                owned = [n for dig in digs for n in dig.names if unit_cost((n,)) < math.inf]
+                return (Need("tool", tuple(owned[-1:])),) if owned else ()
             return tuple(sorted(tools, key=lambda tool: len(self.stand_ins(tool).names))[:1])
         for names in self._sources(fact)[len(fact.inputs) :]:
             needs.append(Need("input", names, self._count(fact, names, alike, unit_cost(names))))

@@ -15,6 +15,7 @@ from voyager_lite.errors import BadInput
 
 #: A new text is written here and then renamed, so no reader sees half a file.
 SCRATCH = ".writing"
+GIT = ".git"
 #: An edit can be at most this much longer than what the store wrote.
 MAX_GROWTH = 10_000_000
 _PLAIN, _EXECUTABLE = 0o644, 0o755

@@ -16,10 +16,9 @@ from dulwich.repo import Repo
 
 from voyager_lite.errors import BadInput, Stopped
 from voyager_lite.store import database, entries
-from voyager_lite.store.files import SCRATCH, mode_of
+from voyager_lite.store.files import GIT, SCRATCH, mode_of
 from voyager_lite.store.journal import Journal
 
-GIT = ".git"
 AUTHOR = b"Voyager Lite <voyager-lite@localhost>"
 #: Ends each message, and tells these commits from any that the user makes in between.
 TRAILER = "Journal-Commit"
@@ -29,12 +28,14 @@ _DAMAGE = (
 )
 
 
-def catch_up(journal: Journal) -> None:
-    """Make each commit that the journal has and git lacks. Only the run's writer may call this."""
+def catch_up(journal: Journal, unlock: bool) -> None:
+    """Make each commit that git lacks. `unlock` first clears the locks that a killed run left."""
     folder = journal.folder
     with database.explained(folder):
         if not (folder / GIT).exists():
             _create(folder)
+        for lock in list((folder / GIT).rglob("*.lock")) if unlock else ():
+            lock.unlink()
         try:
             with Repo(folder) as repo:
                 for commit in journal.commits(after=_last_number(repo)):
@@ -47,14 +48,6 @@ def catch_up(journal: Journal) -> None:
             raise BadInput(
                 f"{folder / GIT} is damaged ({error!r:.80}). Delete it, and it is built again."
             ) from None
-
-
-def recover(journal: Journal) -> None:
-    """Clear away the locks that a killed writer left, and catch up."""
-    with database.explained(journal.folder):
-        for lock in list((journal.folder / GIT).rglob("*.lock")):
-            lock.unlink()
-    catch_up(journal)
 
 
 def _create(folder: Path) -> None:

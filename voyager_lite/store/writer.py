@@ -180,6 +180,11 @@ class Store:
                 self._files.accept(edit)
             self._files.stage({FEATURES: render(self.knowledge.features.values())})
 
+    def update_git(self, after_a_crash: bool = False) -> None:
+        from voyager_lite.store import git  # slow to import, and only a job has a history
+
+        git.catch_up(self.journal, unlock=after_a_crash)
+
     def take_in(
         self,
         edits: Iterable[Edit],
