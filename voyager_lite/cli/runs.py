@@ -54,7 +54,7 @@ def solve(
     context: Context,
     goals: Annotated[
         list[str] | None,
-        Argument(metavar="GOAL...", help="An item, a creature or a place, with any count."),
+        Argument(metavar="GOAL", help="An item, a creature or a place, with any count."),
     ] = None,
     brief: Annotated[
         Path | None, Option(metavar="FILE", help="The goals as a list, TOML or (by --model) prose.")

@@ -93,8 +93,8 @@ def _awaited(id_: str, features: dict[str, Feature]) -> list[str]:
 
 def _prerequisite(names: Choice) -> Feature:
     goal, others = Goal("get", names[0]), names[1:]
-    id_ = goal.key + " or the like" * bool(others)
-    return Feature(id_, f"get {' or '.join(names)}", goal, asked=False, or_else=others)
+    id_ = " or ".join((goal.key, *(others if len(others) < 2 else [f"{len(others)} others"])))
+    return Feature(id_, id_, goal, asked=False, or_else=others)
 
 
 def _deed(goal: Goal, beliefs: Beliefs) -> Fact | None:
