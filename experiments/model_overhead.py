@@ -13,14 +13,14 @@ from pathlib import Path
 import voyager_lite as vl
 from tests.llm.server import Server
 
-REPLIES = {"curriculum": "Task: reach layer_1", "coder": "def idle(bot): pass", "critic": "Act."}
+REPLIES = {"curriculum": "Task: get 1 unheard_of", "coder": "def idle(bot): pass", "critic": "Act."}
 
 
 def main() -> None:
-    arrivals: list[float] = []
+    arrivals: list[tuple[float, float]] = []
 
     def answer(request):
-        arrivals.append(time.perf_counter())
+        arrivals.append((time.perf_counter(), time.process_time()))
         return REPLIES[request.role]
 
     with tempfile.TemporaryDirectory() as folder, Server() as server:
@@ -29,9 +29,10 @@ def main() -> None:
         model = {"model": "openai/gpt-4o", "api_base": server.url, "without": "resting", "stall": 0}
         vl.learn(Path(folder, "run"), library=library, iterations=100, rounds=1, **model)
         server.shutdown()
-    gaps = [1000 * (later - earlier) for earlier, later in pairwise(arrivals)]
-    median, slow = statistics.median(gaps), statistics.quantiles(gaps, n=20)[-1]
-    print(f"{len(arrivals)} calls: median {median:.1f} ms, 95th percentile {slow:.1f} ms")
+    for clock, times in zip(("wall", "processor"), zip(*arrivals, strict=True), strict=True):
+        gaps = [1000 * (later - earlier) for earlier, later in pairwise(times)]
+        median, slow = statistics.median(gaps), statistics.quantiles(gaps, n=20)[-1]
+        print(f"{len(times)} calls, {clock} time: median {median:.0f} ms, 95% under {slow:.0f} ms")
 
 
 if __name__ == "__main__":

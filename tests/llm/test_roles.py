@@ -25,7 +25,7 @@ def test_the_coder_sees_its_last_program_and_what_came_of_it(learn, server):
     assert hasty in prompt
     assert "Feedback:\n- here" in prompt
     assert "Error: missing: Cannot craft pick: it needs 2 plank" in prompt
-    assert "- craft pick: needs 2 plank" in prompt
+    assert "Known so far:\n- craft pick: needs" in prompt
     assert "Critique: Gained 0 of the 1 pick" in prompt
     assert not server.asked("critic")
 
@@ -55,6 +55,12 @@ def test_a_skill_made_of_bare_statements_is_named_for_its_task(learn, server, jo
     server.script["coder"] = '```python\nbot.mine("tree")\n```'
     learn()
     assert list(journal("knowledge").library.skills) == ["get_log"]
+
+
+def test_standing_where_the_goal_is_earns_no_skill(learn, server):
+    server.script |= {"curriculum": "Task: reach layer_0", "coder": IDLE}
+    run = learn()
+    assert (run.last_passed, run.skills) == (True, 0)
 
 
 def test_a_guessed_plural_still_passes(learn, server):

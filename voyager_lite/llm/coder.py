@@ -47,6 +47,9 @@ class ModelCoder:
     def distil(self, attempt: Attempt, situation: Situation) -> Iterator[tuple[Goal, Program]]:
         """The program as it was written. The describer is asked only if it must be."""
         program, goal = attempt.program, attempt.task.goal
+        acted = any(event.verb != "say" and not event.refusal for event in attempt.outcome.events)
+        if not acted and "state_check" not in self.without:
+            return  # the goal was met already, and the program had no part in that
         if entry := find_entry(program.source):
             if "docstrings" in self.without or not ast.get_docstring(entry):
                 program = replace(program, source=self._described(program.source, goal))

@@ -20,7 +20,7 @@ from voyager_lite.store.codec import compact
 from voyager_lite.store.writer import Store
 
 #: Prompt and reply tokens in an iteration, over all roles, for the estimate.
-TYPICAL_TOKENS = (4000, 500)
+TYPICAL_TOKENS = (3000, 300)
 #: Close to a cap, a call is given less room for its reply, but never less than this.
 LEAST_ROOM = 500
 
