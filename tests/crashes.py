@@ -18,6 +18,7 @@ from pathlib import Path
 import psutil
 
 import voyager_lite as vl
+from voyager_lite.store import writer
 
 _WRITES = ("os.rename", "os.remove", "os.mkdir", "os.rmdir", "os.chmod")
 
@@ -45,7 +46,8 @@ class Victim:
         Returns whether it was killed before it could finish.
         """
         self.shared.boundaries = self.shared.started = 0
-        child = multiprocessing.get_context("fork").Process(target=self._work, args=(boundary,))
+        fork = multiprocessing.get_context("fork")
+        child = fork.Process(target=self._work, args=(boundary, after == math.inf))
         child.start()
         process = psutil.Process(child.pid)
         while process.status() not in (psutil.STATUS_STOPPED, psutil.STATUS_ZOMBIE):
@@ -71,7 +73,7 @@ class Victim:
             assert git(self.folder, "log", "--format=%B") == git(straight, "log", "--format=%B")
             assert git(self.folder, "status", "-s") == git(straight, "status", "-s")
 
-    def _work(self, boundary):
+    def _work(self, boundary, counting):
         def reach_boundary():
             self.shared.boundaries += 1
             if self.shared.boundaries == boundary:
@@ -90,6 +92,8 @@ class Victim:
         def watch(status, task):
             self.shared.started = status.iterations + 1
 
+        if counting:  # by the clock, the reports would make each run's boundaries differ
+            writer.REPORT_SECONDS = 0
         sys.addaudithook(audit)
         sqlite3.connect = connect
         vl.learn(self.folder, watch=watch, **self.settings)
