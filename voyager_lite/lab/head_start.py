@@ -3,18 +3,26 @@
 import re
 from collections.abc import Collection, Iterator
 from dataclasses import replace
+from math import log2
 from typing import TypeVar
 
+import numpy as np
+
 from voyager_lite.lab.spec import Shelf
-from voyager_lite.memory import Fact, Facts
+from voyager_lite.memory import Fact, Facts, Thing
+from voyager_lite.memory.facts import DIGGING, GATHERING
 from voyager_lite.roles import Knowledge
 from voyager_lite.skills_lib import Library
+from voyager_lite.world import World
 from voyager_lite.world.rules.deeds import Deed, list_deeds
 from voyager_lite.world.rules.schema import Rulebook
 
 Record = TypeVar("Record")
 #: A fact holds totals, so a chance is told as what this many deeds would give.
 _TIMES = 100
+_SURVEYED_SEED, _SIDE = 2**40, 600
+#: No map shows creatures, so all are told as one in about a thousand tiles.
+_CREATURE_RARITY = 10
 
 
 def carried(
@@ -38,19 +46,44 @@ def carried(
 
 
 def every_fact(book: Rulebook) -> Knowledge:
-    """What each deed takes and gives. Where things are found is still left to the agent."""
+    """What each deed takes and gives, and on which layer and how rarely each source is found."""
+    things = {thing.name: thing for thing in (*_blocks(book), *_creatures(book))}
     entries: dict[str, Fact] = {}
     for deed in list_deeds(book):
         for fact in _facts_of(deed):
-            entries.setdefault(fact.key, fact)
-    return Knowledge(Facts(entries))
+            # A block that only a player sets down would be looked for in vain.
+            if fact.verb not in GATHERING or fact.name in things:
+                entries.setdefault(fact.key, fact)
+    for number, layer in enumerate(book.layers):
+        if number and (digging := entries.get(f"mine {layer.fill}")):
+            fact = Fact("reach", f"layer_{number}", needs=digging.needs, times=1)
+            entries[fact.key] = fact
+    return Knowledge(Facts(entries, things))
+
+
+def _blocks(book: Rulebook) -> Iterator[Thing]:
+    """From the map of one world, which is not the one that will be played."""
+    world = World(book, _SURVEYED_SEED)
+    maps = (world.survey(0, 0, _SIDE, _SIDE, layer).ravel() for layer in range(len(book.layers)))
+    counts = np.array([np.bincount(tiles, minlength=len(world.rules.blocks)) for tiles in maps])
+    for name, by_layer in zip(world.rules.blocks, counts.T, strict=True):
+        layer = 0 if by_layer[0] * DIGGING >= by_layer.max() else int(by_layer.argmax())
+        if name and by_layer[layer]:
+            yield Thing(name, "block", layer=layer, rarity=round(log2(_SIDE**2 / by_layer[layer])))
+
+
+def _creatures(book: Rulebook) -> Iterator[Thing]:
+    homes = {name: each.spawn.layers for name, each in book.creatures.items() if each.spawn}
+    homes |= {stroke.creature: stroke.layers for stroke in book.terrain if stroke.creature}
+    for name, layers in homes.items():
+        yield Thing(name, "creature", layer=min(layers), rarity=_CREATURE_RARITY)
 
 
 def _facts_of(deed: Deed) -> Iterator[Fact]:
     gained = {name: max(1, round(count * _TIMES)) for name, count in deed.gives.items()}
     fact = Fact(deed.verb, deed.name, needs=deed.needs, gained=gained, times=_TIMES)
-    if deed.verb == "use":
+    if gained and deed.verb == "use":
         item, target = deed.needs
-        yield from (replace(fact, item=i, name=t) for i in item.names for t in target.names)
+        yield from (replace(fact, item=item.names[0], name=name) for name in target.names)
     elif gained:
         yield fact

@@ -1,0 +1,83 @@
+import random
+from pathlib import Path
+
+import pytest
+
+from voyager_lite import BadInput
+from voyager_lite.lab.plan import plan
+from voyager_lite.lab.spec import MAX_SPEC_BYTES, read_spec
+
+EXPERIMENTS = Path(__file__).parents[2] / "experiments"
+
+
+def names(path: Path) -> list[str]:
+    return [trial.name for cell in plan(read_spec(path), path.parent) for trial in cell.trials]
+
+
+@pytest.mark.parametrize("path", sorted(EXPERIMENTS.glob("*.toml")), ids=lambda path: path.stem)
+def test_every_shipped_spec_plans(path):
+    model = {"model": "openai/gpt-4o"} if path.stem == "models" else {}
+    assert plan(read_spec(path, seeds=1), path.parent, model)
+
+
+@pytest.mark.parametrize(
+    ("top", "arms", "cause"),
+    [
+        ("seed = 3", "[arms.a]", "no key called seed. Did you mean seeds"),
+        ("", "", "arms: Field required"),
+        ("", "[arms.a]\ngates = false", "arm a: there is no setting called gates"),
+        ("", "[arms.a]\nseed = 1", "every arm gets the same seeds"),
+        ("", "[arms.a]\n[arms.A]", "differ only in case"),
+        ('measures = ["itms"]', "[arms.a]", "itms is no measure.*Did you mean items"),
+        ("", '[arms.a]\nafter = "b"', "after = 'b' names no arm"),
+        ("", '[arms.a]\nafter = "b"\n[arms.b]\nafter = "a"', "circle"),
+        ("", '[arms.a]\nagainst = "b"', "against = 'b' names no arm"),
+        ("", '[arms.a]\ncurriculum = "gone.py:Mine"', "cannot make the curriculum gone.py:Mine"),
+        ("", '[arms.a]\ncritic = "builtins:dict"', "is no critic: it has no judge"),
+        ("", '[arms.a]\ncritic = "human"', "no role can be human"),
+        ("", '[arms.a]\ncoder = "model"', "needs a model"),
+        ("", '[arms.a]\n[cases.x]\ngoals = "pik"', "arm a, case x: .*pik"),
+        ("", '[arms.a]\nlibrary = "gone"', "neither a run folder nor an export"),
+        ("seeds = 100000", "[arms.a]\n[arms.b]", "at most 100,000 runs"),
+        (f"a = {'[' * 5000}", "", "nested too deeply"),
+        ("#" * MAX_SPEC_BYTES, "[arms.a]", "at most 50,000 bytes"),
+    ],
+    ids=range(18),
+)
+def test_a_mistake_is_named_before_anything_is_written(lab, top, arms, cause):
+    lab.write(arms, top)
+    with pytest.raises(BadInput, match=cause):
+        lab.run()
+    assert not (lab.folder / "out").exists()
+
+
+def test_a_spec_as_people_type_it_plans_the_same_runs(lab):
+    path = lab.write('[arms.my_arm]\nhints = "book"\nevery_fact = true')
+    clean = names(path)
+    lab.write('\n\n[Arms."My Arm"]\nHints = "Book"\nEvery-Fact = true', "SEEDS = 2")
+    path.write_bytes(b"\xef\xbb\xbf" + path.read_bytes().replace(b"\n", b"\r\n"))
+    assert names(path) == clean
+
+
+def test_a_run_is_named_by_what_decides_it(lab):
+    first = names(lab.write("[arms.a]"))
+    assert names(lab.write('[arms.b]\nnote = "the same"\ngate = true\ntimeout = 5')) == first
+    assert names(lab.write("[arms.a]\ngate = false")) != first
+    rules = lab.folder / "glade.toml"
+    rules.write_text(rules.read_text().replace("makes = 2", "makes = 3"))
+    assert names(lab.write("[arms.a]")) != first
+
+
+def test_a_damaged_spec_is_planned_or_refused(lab):
+    arms = '[arms.a]\nvariant = { rename = true }\n[arms.b]\nafter = "a"\ncarry = ["facts"]'
+    path, dice = lab.write(arms), random.Random(0)
+    text, refused = path.read_text(), 0
+    for _ in range(150):
+        at = dice.randrange(len(text))
+        piece = dice.choice(["", "1", "-", '"', "[]", "{}", "\0", "true", ".", "\n"])
+        path.write_text(text[:at] + piece + text[at + dice.randrange(4) :])
+        try:
+            names(path)
+        except BadInput:
+            refused += 1
+    assert 50 < refused < 150

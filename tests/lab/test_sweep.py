@@ -1,0 +1,143 @@
+"""However a sweep is run or interrupted, it gives the same table."""
+
+import shutil
+import subprocess
+import sys
+import time
+from contextlib import suppress
+
+import psutil
+import pytest
+from filelock import FileLock
+
+from voyager_lite import BadInput
+from voyager_lite.cli import main
+
+#: At one moment of one run, it does whatever the file `trap` says, once.
+TRAPPED = """
+import os, pathlib, time
+from voyager_lite.curriculum import Frontier
+
+class Trapped(Frontier):
+    def propose(self, situation):
+        trap = pathlib.Path({trap!r})
+        if (situation.seed, situation.iteration) == (101, 3) and trap.exists():
+            order = trap.read_text()
+            if "always" not in order:
+                trap.unlink()
+            if "die" in order:
+                os._exit(9)
+            time.sleep(600 * ("hang" in order))
+            raise KeyError("a | slip")
+        return super().propose(situation)
+"""
+ARMS = '[arms.first]\ncurriculum = "mine.py:Trapped"\n[arms.second]\nafter = "first"'
+
+
+@pytest.fixture
+def trap(lab):
+    trap = lab.folder / "trap"
+    (lab.folder / "mine.py").write_text(TRAPPED.format(trap=str(trap)))
+    lab.write(ARMS)
+    return trap
+
+
+@pytest.fixture
+def table(lab, trap):
+    lab.run("plain")
+    assert {row["state"] for row in lab.rows("plain")} == {"finished"}
+    return lab.read("runs.csv", "plain")
+
+
+def until(test):
+    for _ in range(2400):
+        if test():
+            return
+        time.sleep(0.05)
+    pytest.fail("it never happened")
+
+
+def is_gone(process):
+    with suppress(psutil.NoSuchProcess):
+        return process.status() == psutil.STATUS_ZOMBIE
+    return True
+
+
+def test_a_killed_worker_changes_nothing(lab, trap, table):
+    trap.write_text("die")
+    lab.run(workers=2)
+    assert not trap.exists()
+    assert lab.read("runs.csv") == table
+
+
+def test_a_killed_sweep_leaves_no_worker_and_resumes(lab, trap, table):
+    trap.write_text("hang")
+    command = ["experiment", "spec.toml", "--out", "out", "--workers", "2"]
+    with subprocess.Popen(
+        [sys.executable, "-m", "voyager_lite", *command], cwd=lab.folder
+    ) as sweep:
+        try:
+            until(lambda: not trap.exists())
+            family = psutil.Process(sweep.pid).children(recursive=True)
+        finally:
+            sweep.kill()
+    until(lambda: all(map(is_gone, family)))
+    lab.run()
+    assert lab.read("runs.csv") == table
+
+
+def test_dask_gives_the_same_table_though_a_worker_dies(lab, trap, table):
+    distributed = pytest.importorskip("distributed", reason="it needs the cluster extra")
+    trap.write_text("die")
+    loopback = {"host": "127.0.0.1", "dashboard_address": None}
+    with distributed.LocalCluster(
+        n_workers=2,
+        threads_per_worker=1,
+        scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
+        **loopback,
+    ) as cluster:
+        lab.run(scheduler=cluster.scheduler_address)
+    assert not trap.exists()
+    assert lab.read("runs.csv") == table
+
+
+def test_a_run_that_always_kills_its_worker_fails_alone(lab, trap):
+    lab.write('[arms.first]\ncurriculum = "mine.py:Trapped"')
+    trap.write_text("always die")
+    lab.run(workers=2)
+    causes = [(row["state"], row["cause"]) for row in lab.rows()]
+    assert causes == [("finished", ""), ("failed", "its worker died 3 times")]
+
+
+def test_a_failure_is_reported_and_tried_again_next_time(lab, trap, table, capsys):
+    trap.write_text("slip")
+    with pytest.raises(SystemExit) as ended:
+        main(f"experiment {lab.folder}/spec.toml --out {lab.folder}/out --workers 1".split())
+    page, rows = capsys.readouterr().out, lab.rows()
+    assert ended.value.code == 1
+    assert [row["state"] for row in rows] == ["finished", "failed", "stopped", "finished"]
+    assert "| first | 1 of 2 (1 failed) |" in page
+    assert r"| first | 101 | failed | KeyError: 'a \| slip' |" in page
+    assert "mine.py" in (lab.run_folder(rows[1]) / "traceback.txt").read_text()
+    lab.run()
+    assert lab.read("runs.csv") == table
+
+
+def test_the_report_is_rebuilt_from_moved_run_folders(lab, table):
+    shutil.move(lab.folder / "plain" / "runs", lab.folder / "out" / "runs")
+    for cache in lab.folder.rglob("measures.json"):
+        cache.unlink()
+    lab.run(run=False)
+    assert lab.read("runs.csv") == table
+    assert lab.read("report.md") == lab.read("report.md", "plain")
+
+
+def test_a_second_sweep_is_refused(lab, trap):
+    with FileLock(lab.folder / "out/runs/.lock"), pytest.raises(BadInput, match="another sweep"):
+        lab.run()
+
+
+def test_a_run_that_spends_its_ticks_is_a_result(lab):
+    lab.write("[arms.brief]\nmax_ticks = 1")
+    lab.run()
+    assert all(row["state"] == "finished" and int(row["iterations"]) < 8 for row in lab.rows())
