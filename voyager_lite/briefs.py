@@ -122,14 +122,14 @@ class _TomlBrief(BaseModel):
     blueprints: dict[str, _Blueprint] = {}
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, most: int = MAX_BYTES) -> str:
     try:
         with path.open(encoding="utf-8-sig") as file:
-            text = file.read(MAX_BYTES + 1)
+            text = file.read(most + 1)
     except (OSError, ValueError) as error:
         raise BadInput(f"cannot read {path}: {getattr(error, 'strerror', error)}") from None
-    if len(text) > MAX_BYTES:
-        raise BadInput(f"{path} is longer than {MAX_BYTES:,} characters")
+    if len(text) > most:
+        raise BadInput(f"{path} is longer than {most:,} characters")
     return text
 
 

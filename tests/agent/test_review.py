@@ -66,7 +66,7 @@ def test_user_notes_are_taken_in_up_to_their_limit_and_memory_is_not_for_editing
     (folder / "USER.md").write_bytes(b"\xef\xbb\xbfMind the rocks.\r\n")
     assert read_knowledge(play(iterations=2).folder).notes == {"USER.md": "Mind the rocks."}
     (folder / "USER.md").write_text("x" * 2701)
-    with pytest.raises(vl.BadInput, match=r"USER\.md may have at most 2,700"):
+    with pytest.raises(vl.BadInput, match=r"USER\.md is longer than 2,700"):
         play()
     (folder / "MEMORY.md").write_text("# Memory\nMind the rocks.\n")
     with pytest.raises(vl.BadInput, match=r"MEMORY\.md, line 2.*USER\.md"):

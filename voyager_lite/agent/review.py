@@ -13,6 +13,7 @@ from uuid import uuid4
 from pydantic import BaseModel
 
 from voyager_lite.agent.standing import absent_callees, place, retire
+from voyager_lite.briefs import read_text
 from voyager_lite.errors import BadInput
 from voyager_lite.memory import lessons
 from voyager_lite.names import match, suggestion
@@ -24,6 +25,7 @@ from voyager_lite.store.codec import fingerprint
 from voyager_lite.store.writer import Busy, Store
 
 INBOX, NOTES = "inbox", "USER.md"
+MAX_DECISION = 10_000_000
 Action = Literal["approve", "reject", "pin", "unpin"]
 WAITING = ("pending", "quarantined")
 _APPROVED = "it is approved, and waits for the skills that it calls"
@@ -90,31 +92,19 @@ def _post(decision: Decision, folder: Path) -> None:
 
 def take_up(store: Store) -> None:
     """Apply and commit what the user has decided or written since the last look."""
-    notes = _read(store.folder / NOTES, lessons.MAX_NOTES).strip()
+    page = store.folder / NOTES
+    notes = read_text(page, lessons.MAX_NOTES).strip() if page.exists() else ""
     if notes != store.knowledge.notes.get(NOTES, ""):
         store.knowledge.notes[NOTES] = notes
         store.amend()
     for path in sorted((store.folder / INBOX).glob("*.json")):
         try:
-            decision = Decision.model_validate_json(_read(path, 10_000_000))
+            decision = Decision.model_validate_json(read_text(path, MAX_DECISION))
         except ValueError:
             raise BadInput(f"{path} is not a decision. Remove it.") from None
         _apply(decision, store.knowledge, store.status.iterations)
         store.amend()
         path.unlink()
-
-
-def _read(path: Path, most: int) -> str:
-    try:
-        with path.open(encoding="utf-8-sig") as file:
-            text = file.read(most + 1)
-    except FileNotFoundError:
-        return ""
-    except (OSError, ValueError) as error:
-        raise BadInput(f"cannot read {path}: {getattr(error, 'strerror', error)}") from None
-    if len(text) > most:
-        raise BadInput(f"{path} may have at most {most:,} characters. Shorten it, and resume.")
-    return text
 
 
 def _apply(decision: Decision, knowledge: Knowledge, now: int) -> None:

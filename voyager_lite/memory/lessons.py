@@ -83,10 +83,12 @@ class Lesson:
 
     @property
     def text(self) -> str:
-        names = " and ".join(self.names) or "nothing in particular"
-        if self.kind != "reflection":
+        names = " and ".join(self.names)
+        if not (self.said or self.is_sound):
+            return f"The cases of '{self.topic}' have had nothing in common."
+        if self.said or self.kind != "reflection":
             return self.said or f"Each '{self.topic}' task has taken {names}."
-        what, rule = _WORDING.get(self.cause, ("failed", ""))
+        what, rule = _WORDING[self.cause]
         work = f"Work on {self.topic}" if self.cause == "died" else f"A '{self.topic}' task"
         told = f"{work} {'often ' * self.is_pattern}{what}. {rule * self.is_pattern}"
         return told.format(names=names).strip() if self.cause == "missing" else told.strip()
