@@ -1,10 +1,12 @@
 """Libraries are strangers: nothing of theirs is active until it is scanned and gated."""
 
 import json
+import threading
 from dataclasses import replace
 
 import pytest
 from dulwich import porcelain
+from dulwich.server import DictBackend, TCPGitServer
 
 import voyager_lite as vl
 from tests.glade import CHOP, PICK, SAW, lesson
@@ -133,14 +135,19 @@ def test_a_link_out_of_a_library_is_refused(play, tmp_path):
         play(library=folder)
 
 
-def test_a_library_can_be_a_git_url(play, tmp_path):
+@pytest.mark.parametrize("scheme", ["file", "git"])
+def test_a_library_can_be_a_git_url(play, tmp_path, scheme):
     folder = honest(tmp_path / "lib")
     with porcelain.init(folder) as repo:
         porcelain.add(repo)
         porcelain.commit(
             repo, b"Share", author=b"A <a@example.org>", committer=b"A <a@example.org>"
         )
-    run = play([lesson("pick", None)], library=folder.as_uri(), light_loop=True)
+        with TCPGitServer(DictBackend({b"/": repo}), "127.0.0.1", 0) as server:
+            threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+            urls = {"file": folder.as_uri(), "git": f"git://127.0.0.1:{server.server_address[1]}/"}
+            run = play([lesson("pick", None)], library=urls[scheme], light_loop=True)
+            server.shutdown()
     assert run.milestones == {"first_tool": 1}
 
 
