@@ -4,12 +4,15 @@
 
 The overworld runs out of things to learn first, so by default it is grown. Each active skill, and
 each member of a family by itself, is then replayed from its stored start in worlds that are new.
+A sample is also replayed from nothing, which is more than the gate ever asked of it.
 """
 
 import argparse
+import random
 import subprocess
 import sys
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 
 import voyager_lite as vl
@@ -22,6 +25,8 @@ from voyager_lite.sandbox import Sandbox
 from voyager_lite.skills_lib import Skill
 from voyager_lite.store.codec import decode
 from voyager_lite.world import load_rules
+
+SAMPLE = 100
 
 
 def command(*arguments: object) -> str:
@@ -45,7 +50,10 @@ def measure(scratch: Path, seed: int, iterations: int, grow: int) -> None:
         stage = Stage(load_rules(rules), settings.hints, settings.ticks, sandbox)
         # The gate's worlds come from the seed, so another seed gives new ones.
         elsewhere = Situation(seed + 10**6, 0, stage.life(0).observation, knowledge)
-        rulings = [Gate(stage, StateCritic()).replay(s, elsewhere) for s in library.named.values()]
+        gate, skills = Gate(stage, StateCritic()), list(library.named.values())
+        rulings = [gate.replay(skill, elsewhere) for skill in skills]
+        sample = random.Random(seed).sample(skills, min(len(skills), SAMPLE))
+        bare = [gate.replay(replace(s, inventory={}, layer=0), elsewhere).kept for s in sample]
     kept = sum(ruling.kept for ruling in rulings) / len(rulings)
     at_once = sum(not ruling.rehearsals[0].failure for ruling in rulings) / len(rulings)
     families = [skill for skill in library.skills.values() if skill.members]
@@ -53,14 +61,15 @@ def measure(scratch: Path, seed: int, iterations: int, grow: int) -> None:
         f"seed {seed}: {run.iterations} iterations, {len(run.items)} items, "
         f"{len(library.skills)} active skills ({len(families)} families; {len(rulings)} by name), "
         f"{len(lost)} goals lost {sorted(lost)[:5]}; "
-        f"{kept:.1%} pass the gate anew, {at_once:.1%} in the first new world",
+        f"{kept:.1%} pass the gate anew, {at_once:.1%} in the first new world; "
+        f"{sum(bare)} of {len(bare)} from an empty inventory",
         flush=True,
     )
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seeds", type=int, nargs="+", default=[100, 101, 102])
+    parser.add_argument("--seeds", type=int, nargs="+", default=[100, 101])
     parser.add_argument("--iterations", type=int, default=1600)
     parser.add_argument("--grow", type=int, default=1400, help="items to add to the overworld")
     given = parser.parse_args()

@@ -1,6 +1,6 @@
 """What each switch of docs/knowledge.md changes in a run of the built-in learner.
 
-python experiments/knowledge_switches.py [--seeds 100 110] [--iterations 160]
+python experiments/knowledge_switches.py [--seeds 100 108] [--iterations 160]
 """
 
 import argparse
@@ -38,7 +38,7 @@ def figures(
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seeds", type=int, nargs=2, default=[100, 110], metavar=("FIRST", "END"))
+    parser.add_argument("--seeds", type=int, nargs=2, default=[100, 108], metavar=("FIRST", "END"))
     parser.add_argument("--iterations", type=int, default=160)
     given = parser.parse_args()
     for name, switches in SWITCHES.items():
