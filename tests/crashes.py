@@ -120,6 +120,7 @@ def git(folder, *arguments):
 
 def kill_at_boundaries(root, settings, sample=None):
     """Kill a run at each write boundary in turn, or at a sample of them. Returns how many."""
+    root.mkdir(exist_ok=True)
     straight = Victim(root / "straight", settings)
     straight.run()
     total = straight.shared.boundaries
