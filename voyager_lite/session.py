@@ -13,6 +13,7 @@ from voyager_lite.agent.adoption import Search
 from voyager_lite.agent.critic import StateCritic
 from voyager_lite.agent.loop import Agent
 from voyager_lite.cast import describe_bot
+from voyager_lite.errors import Stopped
 from voyager_lite.records import Attempt, Goal, Outcome, Program, Task, Verdict
 from voyager_lite.roles import Situation
 from voyager_lite.skills_lib import Library
@@ -52,6 +53,8 @@ class Guest:
 class Session:
     def __init__(self, agent: Agent, guest: Guest) -> None:
         self.agent, self._guest = agent, guest
+        #: False once an attempt has been cut short: the world may then be ahead of the journal.
+        self.in_step = True
 
     @property
     def world(self) -> World:
@@ -63,10 +66,13 @@ class Session:
 
     def attempt(self, program: Program, goal: Goal = FREE, reason: str = "") -> Entry:
         """Run a program as one iteration. If it meets a goal, it goes on to the gate."""
-        store = self.agent.store
+        if not self.in_step:
+            raise Stopped("an attempt could not be recorded; start again with the same run folder")
+        store, self.in_step = self.agent.store, False
         self._guest.task, self._guest.program = Task(goal, reason), program
         self.agent.run()
         store.report()
+        self.in_step = True
         return store.journal.entries(first=store.status.iterations)[0]
 
 

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 import pytest
 
 import voyager_lite as vl
+from tests import glade
 from voyager_lite.session import session
 from voyager_lite.viewer.desk import Desk
 
@@ -97,3 +98,17 @@ def test_any_play_replays_from_its_journal_and_can_be_taken_up_again(tmp_path, s
         again.replay(journal.actions())
     assert again.digest() == desk.world.digest()
     assert deaths
+
+
+def test_after_an_interrupted_program_nothing_more_is_journalled(tmp_path, glade_rules):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    with session(tmp_path / "run", "person", rules=glade_rules) as opened:
+        opened.agent.critic.judge = interrupt
+        with pytest.raises(KeyboardInterrupt):
+            opened.attempt(vl.Program(glade.CHOP))
+        with pytest.raises(vl.Stopped, match="start again"):
+            opened.attempt(vl.Program(glade.IDLE))
+    with session(tmp_path / "run", "person", rules=glade_rules) as opened:
+        assert opened.world.tick == 0

@@ -10,6 +10,11 @@ from voyager_lite.viewer import film
 from voyager_lite.viewer.documents import Documents
 
 
+def held_at_end(frames):
+    counts = {name: count for frame in frames for name, count in frame["counts"].items()}
+    return {name: count for name, count in counts.items() if count}
+
+
 def test_each_film_starts_where_the_last_ended_and_ends_as_journalled(finished):
     documents = Documents(finished)
     previous = documents.get("step/0")["film"][-1]
@@ -17,11 +22,13 @@ def test_each_film_starts_where_the_last_ended_and_ends_as_journalled(finished):
         for entry in journal.entries():
             frames = documents.get(f"step/{entry.attempt.iteration}")["film"]
             after = entry.attempt.outcome.after
-            counts = [frame["counts"] for frame in frames if "counts" in frame][-1]
+            counts = held_at_end(frames)
             assert frames[0]["blocks"] == previous["blocks"]
             assert [frame["tick"] for frame in frames] == [*range(previous["tick"], after.tick + 1)]
             assert counts == {"health": 9, **after.inventory}
             previous = frames[-1]
+    passed = [mark["passed"] for mark in documents.get("run")["timeline"]]
+    assert passed == [True, False, True, False, False, True]
     assert documents.get("run")["skills"] == [0, 1, 1, 2, 2, 2, 3]
 
 
@@ -31,7 +38,7 @@ def test_each_iteration_is_filmed_under_the_rules_that_held_then(play, tmp_path)
     vl.resume(folder, change_rules=richer, iterations=6, **glade.roles())
     documents = Documents(folder)
     films = [documents.get(f"step/{iteration}")["film"] for iteration in (3, 6)]
-    held = [[frame["counts"] for frame in frames if "counts" in frame][-1] for frames in films]
+    held = map(held_at_end, films)
     assert [counts["plank"] for counts in held] == [2, 2 + 5 - 2]
     assert documents.get("run")["rule_changes"] == [3]
 
@@ -48,7 +55,7 @@ def test_the_map_holds_the_tiles_that_were_seen_and_no_others(seed):
         (column * side + n % side, row * side + n // side): block
         for column, row, _, blocks in explored["chunks"]
         for n, block in enumerate(blocks)
-        if block >= 0
+        if block >= "0"
     }
 
 

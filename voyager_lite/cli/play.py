@@ -32,4 +32,5 @@ def play(
     with session(folder, "person", **settings) as opened:
         desk = Desk(opened)
         view.serve(Server(Documents(folder, playable=True), port, desk.obey), browser)
-        desk.close_stretch()
+        if opened.in_step:
+            desk.close_stretch()

@@ -7,7 +7,7 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, create_model
 
-from voyager_lite.errors import BadInput
+from voyager_lite.errors import BadInput, Stopped
 from voyager_lite.goals import parse_goal
 from voyager_lite.names import suggestion
 from voyager_lite.programs import MAX_SOURCE, entry_of, parse
@@ -164,5 +164,5 @@ def call(session: Session, name: str, arguments: dict[str, Any]) -> Answer:
     except ValidationError as error:
         faults = (f"{fault['loc'][0]!s:.60}: {fault['msg']}" for fault in error.errors()[:5])
         return Answer(f"Bad arguments for {name}. {'; '.join(faults)}.", failed=True)
-    except BadInput as error:
+    except (BadInput, Stopped) as error:
         return Answer(str(error), failed=True)

@@ -137,6 +137,11 @@ class Journal:
                     texts[key] = text
             return {key: decode(kind, text) for key, text in texts.items()}
 
+    def passes(self, last: int = END) -> list[bool]:
+        """Whether each iteration passed. Far quicker than `entries`, since it parses nothing."""
+        sql = "SELECT instr(entry, ?) FROM attempts WHERE iteration <= ? ORDER BY iteration"
+        return [found > 0 for (found,) in self._rows(sql, '"verdict":{"passed":true', last)]
+
     def history(self, shelf: str) -> list[tuple[int, str, str | None]]:
         """Every change to one kind of knowledge, as (iteration, key, JSON); None is a removal."""
         sql = "SELECT iteration, key, value FROM history WHERE shelf = ? ORDER BY id"

@@ -8,7 +8,7 @@ import difflib
 import itertools
 import re
 import tomllib
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
@@ -34,8 +34,6 @@ class Documents:
             #: A change of rules keeps every name and id, so the first rules' art serves throughout.
             self.rules = _compiled(journal.rulebook(-1))
             self.settings = journal.settings()
-        #: A committed iteration never changes, so its mark is read once.
-        self._timeline: list[dict[str, Any]] = []
 
     def names(self, iterations: int) -> Iterator[str]:
         """The documents of a run this long, besides `run` itself."""
@@ -71,15 +69,15 @@ class Documents:
 
     def _run(self, journal: Journal) -> dict[str, Any]:
         pulse, status = _pulse(journal), journal.status()
-        self._timeline += [
-            {"passed": entry.attempt.verdict.passed, "first_held": entry.first_held}
-            for entry in journal.entries(len(self._timeline) + 1, status.iterations)
-        ]
+        firsts = defaultdict(list)
+        for item, iteration in journal.items().items():
+            firsts[iteration].append(item)
+        passes = enumerate(journal.passes(status.iterations), 1)
         return {
             "pulse": pulse,
             "playable": self.playable,
             "status": vars(status),
-            "timeline": self._timeline,
+            "timeline": [{"passed": passed, "first_held": firsts[n]} for n, passed in passes],
             "rule_changes": journal.rule_changes(),
             "rungs": [str(rung) for rung in Rung],
             "skills": _skill_counts(journal, status.iterations),

@@ -39,7 +39,7 @@ def art(rules: Rules) -> dict[str, Any]:
         "places": places,
         "creatures": creatures_at,
         "player": player_at,
-        "colours": Sprites(rules, 1).blocks[:, 0, 0, :3].tolist(),
+        "colours": sprites.blocks[..., :3].mean(axis=(1, 2)).round().tolist(),
         "view": rules.book.world.view,
         "layers": len(rules.book.layers),
         "meters": {name: meter.max for name, meter in rules.book.meters.items()},
@@ -64,26 +64,31 @@ def explored(world: World) -> dict[str, Any]:
     x, y, _ = world.body.place
     distances = np.hypot(columns - x / CHUNK, rows - y / CHUNK)
     nearest = np.sort(np.argsort(distances, kind="stable")[:MOST_CHUNKS])
-    blocks = np.where(pages["cells"] == UNSEEN, -1, pages["cells"].astype(int))
-    parts = (part[nearest].tolist() for part in (columns, rows, layers, blocks))
-    return {"side": CHUNK, "chunks": list(zip(*parts, strict=True))}
+    cells = pages["cells"][nearest].astype(np.int16)
+    blocks = map(_as_text, np.where(cells == UNSEEN, -1, cells))
+    places = (part[nearest].tolist() for part in (columns, rows, layers))
+    return {"side": CHUNK, "chunks": list(zip(*places, blocks, strict=True))}
+
+
+def _as_text(blocks: Array) -> str:
+    """A character to a block, counting from "0", which is far quicker to send than a list."""
+    return (blocks + ord("0")).astype("<u2").tobytes().decode("utf-16-le")
 
 
 def film(world: World, actions: Sequence[int]) -> list[dict[str, Any]]:
     """Play some actions, and return a frame for the start and for each tick.
 
-    A frame has `counts`, the meters and items held, only if they have changed.
+    A frame's `counts` are those of the meters and items that have changed since the one before.
     """
     rules, stride = world.rules, len(actions) // (MOST_FRAMES + 1) + 1
     counts = world.body.bag[COUNT, : len(rules.book.meters) + len(rules.items)]
-    frames, shown = [], b""
+    frames, shown = [], np.zeros_like(counts)
     for start in range(-stride, len(actions), stride):
         if start >= 0:
             world.replay(actions[start : start + stride])
-        frames.append(_frame(world))
-        if counts.tobytes() != shown:
-            shown = counts.tobytes()
-            frames[-1]["counts"] = {rules.slots[i]: int(counts[i]) for i in counts.nonzero()[0]}
+        changed = (counts != shown).nonzero()[0].tolist()
+        frames.append(_frame(world) | {"counts": {rules.slots[i]: int(counts[i]) for i in changed}})
+        shown[:] = counts
     return frames
 
 
@@ -100,7 +105,7 @@ def _frame(world: World) -> dict[str, Any]:
         "layer": layer,
         "pose": POSES.index("asleep") if state["asleep"] else int(state["facing"]),
         "gloom": gloom(state["asleep"], layer, daylight),
-        "blocks": (body.around(across, down) & BLOCK_MASK).ravel().tolist(),
+        "blocks": _as_text(body.around(across, down) & BLOCK_MASK),
         "creatures": [
             (there - left, below - top, 4 * kind + way)
             for there, below, kind, way, *_ in state["creatures"][: state["n_creatures"]].tolist()

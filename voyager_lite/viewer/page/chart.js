@@ -4,11 +4,18 @@ import { art } from "art";
 
 export const UNSEEN = -1;
 
+/** Blocks arrive as text, a character to each, counting from "0". */
+function blocksIn(text) {
+  const blocks = new Int16Array(text.length);
+  for (let i = 0; i < text.length; i++) blocks[i] = text.charCodeAt(i) - 48;
+  return blocks;
+}
+
 export class Chart {
   constructor({ side, chunks }) {
     this.side = side;
     this.chunks = new Map();
-    for (const [column, row, layer, blocks] of chunks) this.#chunk(column, row, layer).set(blocks);
+    for (const [column, row, layer, text] of chunks) this.#chunk(column, row, layer).set(blocksIn(text));
   }
 
   #chunk(column, row, layer) {
@@ -33,7 +40,7 @@ export class Chart {
   see(frame) {
     const [width, height] = art.view;
     const [left, top] = [frame.x - (width >> 1), frame.y - (height >> 1)];
-    frame.blocks.forEach((block, i) => {
+    blocksIn(frame.blocks).forEach((block, i) => {
       const [column, row, index] = this.#locate(left + (i % width), top + Math.floor(i / width));
       this.#chunk(column, row, frame.layer)[index] = block;
     });

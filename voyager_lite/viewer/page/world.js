@@ -5,6 +5,7 @@ import { Chart, UNSEEN } from "chart";
 import { byId, fill, h, number, spaced } from "dom";
 
 const MAP_SPAN = 110;
+const MOST_SLOTS = 120;
 const slider = byId("tick");
 
 let start; // the explored map before the film
@@ -13,7 +14,8 @@ let chart; // the explored map up to frame `charted`
 let charted = 0;
 let position = 0; // a frame's index, with a fraction while the camera glides
 let animation = 0;
-let counts = {};
+let counts; // the meters and items at frame `charted`
+let recounted = false;
 let chosenLayer = null;
 
 /** Put in a film, and show its first frame. */
@@ -52,9 +54,15 @@ export function play(rate, seconds, then = () => {}) {
 function seek(wanted) {
   position = Math.max(0, Math.min(wanted, frames.length - 1));
   const index = Math.ceil(position);
-  if (!chart || index < charted) [chart, charted] = [new Chart(start), -1];
+  if (!chart || index < charted) [chart, counts, charted] = [new Chart(start), new Map(), -1];
   const moved = charted < index;
-  while (charted < index) chart.see(frames[++charted]);
+  while (charted < index) {
+    chart.see(frames[++charted]);
+    for (const [name, count] of Object.entries(frames[charted].counts)) {
+      counts.set(name, count);
+      recounted = true;
+    }
+  }
   drawView();
   if (moved) {
     drawMap();
@@ -126,18 +134,19 @@ function showState() {
   const { x, y, layer, tick } = frames[charted];
   byId("place").textContent = `(${x}, ${y}) · layer ${layer} · tick ${number(tick)}`;
   Object.assign(slider, { max: frames.length - 1, value: charted });
-  const latest = frames.findLast((frame, index) => index <= charted && frame.counts).counts;
-  if (latest === counts) return;
-  counts = latest;
+  if (!recounted) return;
+  recounted = false;
   fill(byId("meters"), Object.entries(art.meters).map(([name, most]) =>
-    h("span", { title: name }, icon(name), ` ${counts[name] ?? 0}/${most}`)));
-  const slots = Object.entries(counts)
-    .filter(([name]) => !Object.hasOwn(art.meters, name))
+    h("span", { title: name }, icon(name), ` ${counts.get(name) ?? 0}/${most}`)));
+  const slots = [...counts]
+    .filter(([name, count]) => count && !Object.hasOwn(art.meters, name))
     .map(([name, count]) => ({ name, count, grew: count > (frames[0].counts[name] ?? 0) }))
     .sort((a, b) => b.grew - a.grew)
+    .slice(0, MOST_SLOTS)
     .map(({ name, count, grew }) =>
       h(`span.slot.${grew ? "grew" : ""}`, { title: spaced(name) }, icon(name), h("b", {}, `${count}`)));
-  fill(byId("inventory"), slots.length ? slots : h("span.muted", {}, "Nothing yet."));
+  fill(byId("inventory"), slots.length ? slots : h("span.muted", {}, "Nothing yet."),
+    slots.length === MOST_SLOTS && h("span.muted", {}, "and more"));
 }
 
 function chooseLayer(layer) {

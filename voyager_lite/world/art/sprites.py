@@ -1,5 +1,7 @@
 """Shapes and looks, turned into pixels."""
 
+from functools import cache
+
 import numpy as np
 
 from voyager_lite.world.art import looks
@@ -28,26 +30,37 @@ def rgb(colour: str) -> Array:
     return np.frombuffer(bytes.fromhex(colour[1:]), np.uint8) / 255
 
 
+_FIXED_TONES = {letter: rgb(colour) for letter, colour in _FIXED.items()}
+
+
 def _palette(look: Look) -> Array:
     """Red, green, blue and opacity, by a letter's code."""
     colour, accent = rgb(str(look.colour)), rgb(str(look.accent))
-    tones = {letter: rgb(fixed) for letter, fixed in _FIXED.items()}
-    tones |= {"o": colour, "+": colour * 0.95 + 0.13, "#": colour * 0.82, "%": colour * 0.58}
+    tones = {"o": colour, "+": colour * 0.95 + 0.13, "#": colour * 0.82, "%": colour * 0.58}
     tones |= {"a": accent, "A": accent * 0.9 + 0.22, "@": accent * 0.7}
+    tones |= _FIXED_TONES
     palette = np.zeros((128, 4))
-    for letter, tone in tones.items():
-        palette[ord(letter)] = (*tone.clip(0, 1), 1)
+    codes = list(map(ord, tones))
+    palette[codes, :3], palette[codes, 3] = np.clip(list(tones.values()), 0, 1), 1
     return palette
+
+
+@cache
+def _letters(shape: str) -> tuple[Array, Array]:
+    """The codes of a shape's letters, centred on a tile, and where its outline goes."""
+    letters = np.array([list(row.encode()) for row in looks.shapes()[shape]])
+    margins = [((SIDE - side + 1) // 2, (SIDE - side) // 2) for side in letters.shape]
+    letters = np.pad(letters, margins, constant_values=ord("."))
+    solid = letters != ord(".")
+    beside = np.any([np.roll(solid, step, axis) for step in (-1, 1) for axis in (0, 1)], axis=0)
+    return letters, beside & ~solid
 
 
 def sprite(look: Look) -> Array:
     """A look at its drawn size, as RGBA from 0 to 1, with colour multiplied by opacity."""
-    letters = np.array([list(row.encode()) for row in looks.shapes()[str(look.shape)]])
-    margins = [((SIDE - side + 1) // 2, (SIDE - side) // 2) for side in letters.shape]
-    pixels = _palette(look)[np.pad(letters, margins)]
-    solid = pixels[..., 3] > 0
-    beside = np.any([np.roll(solid, step, axis) for step in (-1, 1) for axis in (0, 1)], axis=0)
-    pixels[beside & ~solid] = _OUTLINE
+    letters, outline = _letters(str(look.shape))
+    pixels = _palette(look)[letters]
+    pixels[outline] = _OUTLINE
     return pixels
 
 
