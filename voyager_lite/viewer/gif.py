@@ -20,7 +20,7 @@ SCENES, FRAMES = 20, 7
 _FRAME_MS, _PASSED_MS, _FAILED_MS = 140, 1000, 2200
 _TILE, _TEXT_WIDTH, _LEAST_HEIGHT, _MARGIN, _LINE = 28, 540, 364, 18, 17
 _PAPER, _INK, _MUTED, _GOOD, _BAD = "#1e212b", "#e8e9ee", "#9da3b5", "#63d08f", "#ff8b7e"
-_COLOURS = 128
+_COLOURS, _LONGEST_LINE = 128, 84
 _MARKS = {" ": _INK, "+": _GOOD, "-": _BAD}
 _font = cache(ImageFont.load_default)
 
@@ -73,7 +73,8 @@ def _story(heading: str, earlier: Entry, entry: Entry, ended: bool, height: int)
     for number, (mark, line) in enumerate(lines[-((height - 130) // _LINE) :]):
         y, depth = 68 + number * _LINE, len(line) - len(line.lstrip())
         write(y, mark, _MARKS[mark], x=6)
-        write(y, line, _MUTED if '"""' in line else _MARKS[mark], x=_MARGIN + 5 * depth)
+        colour = _MUTED if '"""' in line else _MARKS[mark]
+        write(y, textwrap.shorten(line, _LONGEST_LINE - depth), colour, x=_MARGIN + 5 * depth)
     if ended:
         kept = ", ".join(ruling.skill for ruling in entry.rulings if ruling.kept)
         failure, colour = attempt.outcome.failure, _GOOD if attempt.verdict.passed else _BAD
