@@ -14,6 +14,7 @@ from voyager_lite.envs.crew import Crew
 from voyager_lite.errors import BadInput
 from voyager_lite.world import art
 from voyager_lite.world.engine.jit import blank
+from voyager_lite.world.engine.lanes import LANES
 from voyager_lite.world.engine.layout import NONE, Array
 from voyager_lite.world.world import RulesLike, World, load_rules
 
@@ -75,12 +76,15 @@ class Game:
     def _highest_ids(self) -> dict[str, list[int]]:
         rules, book = self.rules, self.rules.book
         area = book.world.view[0] * book.world.view[1]
+        # The last row of the view is written with whole lanes, which a tiny rulebook must pad for.
+        spare = LANES - book.world.view[0] - len(book.meters) - len(rules.items)
         # No highest value is 0, since Gymnasium warns of an entry that cannot vary.
         return {
             "blocks": [len(book.blocks)] * area,
             "creatures": [max(1, len(book.creatures))] * area,
             "meters": [meter.max for meter in book.meters.values()],
             "items": [book.world.stack] * len(rules.items),
+            **({"spare": [1] * spare} if spare > 0 else {}),
             **{name: [most] for name, most in kernels.STATUS.items()},
             "layer": [max(1, len(book.layers) - 1)],
         }

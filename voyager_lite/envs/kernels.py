@@ -5,23 +5,28 @@ import numpy as np
 from voyager_lite.envs.crew import claim
 from voyager_lite.world.art.painter import Paints, paint
 from voyager_lite.world.engine import pages
-from voyager_lite.world.engine.cells import occupant, spot
+from voyager_lite.world.engine.cells import spot
 from voyager_lite.world.engine.chance import scramble
-from voyager_lite.world.engine.jit import helper, kernel
+from voyager_lite.world.engine.jit import helper, inlined, kernel
+from voyager_lite.world.engine.lanes import LANES, convert, load, prefetch, store
 from voyager_lite.world.engine.layout import (
+    BLOCK_BITS,
     BLOCK_MASK,
     CLIMB,
     COUNT,
+    CREATURE,
     DO,
     EVER,
     NONE,
     NOOP,
     SLEEP,
+    STATE,
     WORK,
     Array,
     Row,
     State,
     Tables,
+    offset_of,
     record,
 )
 from voyager_lite.world.engine.nature import light
@@ -33,6 +38,11 @@ RESTART, SKIP = -1, -2
 #: The last entries of the ids, and the most that each can be, but for the layer.
 STATUS = {"facing": 3, "asleep": 1, "light": 100, "layer": 1}
 _N_STATUS = len(STATUS)
+_AHEAD = 3
+# Offsets in a state, in bytes.
+_CELLS, _FIRST_PLANT = offset_of(STATE, "cells"), offset_of(STATE, "plants")
+_MID_CELLS = (_CELLS + _FIRST_PLANT) // 2
+_USUAL_CREATURES = offset_of(STATE, "creatures") + 24 * CREATURE.itemsize
 
 #: What an episode is for. `goal` is a slot or NONE; the achievements are a run of slots.
 AIM = record(goal="i8", first_achievement="i8", ticks="i8")
@@ -40,20 +50,26 @@ AIM = record(goal="i8", first_achievement="i8", ticks="i8")
 BERTH = record(next_seed="u8", start="i8", size="i8")
 
 
-@helper
+@inlined
 def _write_ids(rules: Tables, world: State, bag: Array, ids: Array) -> None:
     width, height = 2 * rules.view_x + 1, 2 * rules.view_y + 1
     area, corner = width * height, spot(world.x - rules.view_x, world.y - rules.view_y)
+    # Lanes are wider than the view. What spills past a row is overwritten by whatever follows.
     for y in range(height):
-        for x in range(width):
-            ids[y * width + x] = world.cells[corner + spot(x, y)]
-    blocks, creatures, counts = ids[:area], ids[area : 2 * area], ids[2 * area : -_N_STATUS]
-    for i in range(area):
-        cell = np.uint16(blocks[i])
-        blocks[i], creatures[i] = cell & BLOCK_MASK, occupant(cell)
-    creatures[area // 2] = 0
-    for slot in range(len(counts)):
+        blocks = load(world.cells, corner + spot(0, y), LANES) & BLOCK_MASK
+        store(ids, y * width, LANES, convert(blocks, np.int16))
+    for y in range(height):
+        kinds = load(world.cells, corner + spot(0, y), LANES) >> BLOCK_BITS
+        store(ids, area + y * width, LANES, convert(kinds, np.int16))
+    ids[area + area // 2] = 0
+    counts = ids[2 * area : 2 * area + rules.n_meters + rules.n_items]
+    whole = len(counts) // LANES * LANES
+    for slot in range(0, whole, LANES):
+        store(counts, slot, LANES, convert(load(bag[COUNT], slot, LANES), np.int16))
+    for slot in range(whole, len(counts)):
         counts[slot] = bag[COUNT, slot]
+    for spare in range(2 * area + len(counts), len(ids) - _N_STATUS):
+        ids[spare] = 0
     ids[-4], ids[-3] = world.facing, world.asleep
     ids[-2], ids[-1] = 100 * light(rules, world), world.layer
 
@@ -76,7 +92,7 @@ def _write_achievements(bag: Array, aim: Row, unlocked: Array) -> None:
 
 @helper
 def _seed_after(seed: int) -> int:
-    return scramble(np.uint64(seed), -1) & (2**63 - 1)
+    return scramble(seed, -1) & (2**63 - 1)
 
 
 @kernel
@@ -109,6 +125,10 @@ def advance(
             world, bag, berth, action = states[row], bags[row], berths[row], actions[row]
             if action == SKIP:
                 continue
+            # Many worlds outgrow the caches, so ask ahead for what a tick reads. It is asked for
+            # in three parts, since a processor drops requests when too many are waiting.
+            prefetch(states, row + _AHEAD, 0, _USUAL_CREATURES)
+            prefetch(bags, row + _AHEAD, 0, bags.strides[1])
             if action == RESTART:
                 berth.size = 0
             archive = annex[berth.start : berth.start + berth.size] if berth.size else tables[row]
@@ -122,7 +142,9 @@ def advance(
                 if terminated[row] | truncated[row]:
                     _write_achievements(bag, aim, unlocked[row])
             cramped[row] = not pages.roomy(len(archive), world.n_pages)
+            prefetch(states, row + _AHEAD, _CELLS, _MID_CELLS)
             _write_ids(rules, world, bag, ids[row])
+            prefetch(states, row + _AHEAD, _MID_CELLS, _FIRST_PLANT + 1)
         rows = claim(progress, thread, rows, len(actions))
 
 

@@ -1,6 +1,5 @@
 """One world as a Gymnasium environment."""
 
-import operator
 from typing import Any
 
 import gymnasium as gym
@@ -8,7 +7,6 @@ import numpy as np
 
 from voyager_lite.envs import kernels
 from voyager_lite.envs.game import METADATA, Game
-from voyager_lite.errors import BadInput
 from voyager_lite.world.engine.layout import Array
 from voyager_lite.world.world import RulesLike, World
 
@@ -48,17 +46,8 @@ class WorldEnv(gym.Env[Any, Any]):
         return observation, info
 
     def step(self, action: Any) -> tuple[Any, float, bool, bool, Info]:
-        self.world.step(self._checked(action))
+        self.world.body.step(action)
         return self._report()
-
-    def _checked(self, action: Any) -> int:
-        try:
-            if 0 <= (number := operator.index(action)) < len(self.action_names):
-                return number
-        except TypeError:
-            pass
-        last = len(self.action_names) - 1
-        raise BadInput(f"An action is a whole number from 0 to {last}, not {action!r}.")
 
     def _report(self) -> tuple[Any, float, bool, bool, Info]:
         game, body = self._game, self.world.body

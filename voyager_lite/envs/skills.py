@@ -14,6 +14,7 @@ from voyager_lite.registration import EPISODE_TICKS
 from voyager_lite.sandbox import Sandbox
 from voyager_lite.settings import Settings
 from voyager_lite.store.exports import gather
+from voyager_lite.world.bot.body import checked_action
 from voyager_lite.world.engine.layout import COUNT, EVER, HEALTH, NONE, NOOP, Array
 
 Folder = str | PathLike[str]
@@ -41,7 +42,8 @@ class SkillsEnv(WorldEnv):
         self._ticks, self._episode_ticks, self._sandbox = ticks, episode_ticks, Sandbox()
 
     def step(self, action: Any) -> tuple[Any, float, bool, bool, Info]:
-        skill, world = self.library.named[self.action_names[self._checked(action)]], self.world
+        name = self.action_names[checked_action(action, len(self.action_names))]
+        skill, world = self.library.named[name], self.world
         start, score = world.tick, self._score()
         with world.attempt(ticks=min(self._ticks, self._episode_ticks - start)):
             result = self._sandbox.run(skill.program, world.bot, self.library.sources(skill.source))

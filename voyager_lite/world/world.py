@@ -78,7 +78,7 @@ class World:
 
     def step(self, action: int) -> None:
         """Play one tick. After a death, any action brings the player back."""
-        self.body.play([action])
+        self.body.step(action)
 
     def replay(self, actions: Sequence[int] | Array) -> None:
         self.body.play(actions)

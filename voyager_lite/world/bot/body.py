@@ -2,8 +2,10 @@
 
 import hashlib
 import io
+import operator
 import zipfile
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -28,6 +30,15 @@ _NO_ACTIONS = np.zeros(0, np.int64)
 _NO_PAGES = np.zeros(0, PAGE)
 
 
+def checked_action(action: Any, count: int) -> int:
+    try:
+        if 0 <= (number := operator.index(action)) < count:
+            return number
+    except TypeError:
+        pass
+    raise BadInput(f"An action is a whole number from 0 to {count - 1}, not {action!r}.")
+
+
 class Body:
     def __init__(self, rules: Rules, seed: int, layer: int, inventory: dict[int, int]) -> None:
         self.rules = rules
@@ -38,15 +49,16 @@ class Body:
         self.seen = blank((len(rules.book.layers), SIGHTS), SIGHTING)
         self.state, self.mind = self.states[0], self.minds[0]
         self.actions: list[int] = []
+        self._next = np.zeros(1, np.int64)
         pilot.start(self._parts(), np.uint64(seed % 2**64), layer)
         for slot, count in inventory.items():
             self.bag[COUNT, slot], self.bag[EVER, slot] = count, count > 0
         self.run(0)
 
     def _parts(self) -> tuple[Array, ...]:
-        if not pages.roomy(len(self.archive), self.state["n_pages"]):
+        if not pages.roomy(len(self.archive), int(self.state["n_pages"])):
             self.archive = pages.table_of(self.archive, self.state["n_pages"])
-        if not pages.roomy(len(self.atlas), self.mind["n_pages"]):
+        if not pages.roomy(len(self.atlas), int(self.mind["n_pages"])):
             self.atlas = pages.table_of(self.atlas, self.mind["n_pages"])
         world = (self.rules.tables, self.states, self.bag, self.archive, self.canvases)
         return (*world, self.minds, self.atlas, self.seen)
@@ -66,6 +78,12 @@ class Body:
         status = pilot.run(self._parts(), actions, ticks)
         self.actions += self.mind["actions"][: self.mind["n_actions"]].tolist()
         return status
+
+    def step(self, action: int) -> None:
+        """As `play`, for one action and in a third of the time."""
+        self._next[0] = action = checked_action(action, len(self.rules.action_names))
+        pilot.run(self._parts(), self._next, 1)
+        self.actions.append(action)
 
     def play(self, actions: Sequence[int] | Array) -> None:
         queue, count = np.array(actions), len(self.rules.action_names)

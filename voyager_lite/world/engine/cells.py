@@ -1,5 +1,7 @@
 """Reading and changing the tiles of the window. Here, x and y count from the window's corner."""
 
+import numpy as np
+
 from voyager_lite.world.engine.jit import helper
 from voyager_lite.world.engine.layout import (
     BLOCK_BITS,
@@ -21,8 +23,8 @@ from voyager_lite.world.engine.layout import (
 
 @helper
 def spot(x: int, y: int) -> int:
-    """A tile's index in `world.cells`."""
-    return y * WINDOW + x
+    """A tile's index in `world.cells`. The mask only shows the compiler that it is not negative."""
+    return (y * WINDOW + x) & 0xFFFF
 
 
 @helper
@@ -33,7 +35,7 @@ def ahead(world: State) -> int:
 
 @helper
 def chunk_of(x: int, y: int) -> int:
-    return y // CHUNK * SPAN + x // CHUNK
+    return (y & 0xFF) // CHUNK * SPAN + (x & 0xFF) // CHUNK
 
 
 @helper
@@ -50,7 +52,7 @@ def is_lively(world: State, x: int, y: int) -> bool:
 
 @helper
 def occupant(cell: int) -> int:
-    return (cell & ~BLOCK_MASK) >> BLOCK_BITS
+    return int(np.int64(cell)) >> BLOCK_BITS
 
 
 @helper
@@ -78,8 +80,8 @@ def set_block(rules: Tables, world: State, at: int, block: int) -> None:
     if world.cells[at] & BLOCK_MASK == block:
         return
     x, y = at % WINDOW, at // WINDOW
-    world.cells[at] = world.cells[at] & ~BLOCK_MASK | block
-    world.changed[chunk_of(x, y)] = True
+    world.cells[at] = occupant(world.cells[at]) << BLOCK_BITS | block
+    world.changed |= 1 << chunk_of(x, y)
     if rules.blocks[block].grows_into or rules.blocks[block].trampled:
         _plant(world, world.left + x, world.top + y)
 

@@ -1,28 +1,35 @@
 """What creatures do in a tick."""
 
+import numpy as np
+
 from voyager_lite.world.engine.bag import hurt
 from voyager_lite.world.engine.cells import (
     chunk_of,
-    is_lively,
     occupant,
     occupy,
     set_block,
     spot,
     steps_to,
 )
-from voyager_lite.world.engine.chance import die, roll
-from voyager_lite.world.engine.jit import helper
+from voyager_lite.world.engine.chance import die, reroll, roll, spread, stir
+from voyager_lite.world.engine.jit import helper, inlined
+from voyager_lite.world.engine.lanes import LANES, below, column, convert, highest_bit
 from voyager_lite.world.engine.layout import (
+    BLOCK_BITS,
     CERTAIN,
     DX,
     DY,
     FLY,
+    KINDS,
+    LIVELY,
     MISSILES,
     MOST_CREATURES,
     NOBODY,
     NONE,
     PLAYER,
+    RESTLESS_BITS,
     SHOOT,
+    WINDOW,
     Array,
     Row,
     State,
@@ -35,13 +42,21 @@ _SHOOTER_DIRECT = int(0.6 * CERTAIN)
 
 
 @helper
+def _become(rules: Tables, creature: Row, kind: int) -> None:
+    species = rules.species[kind]
+    creature.kind, creature.alert = kind, species.alert
+    creature.restless = species.wander * (1 << RESTLESS_BITS) // CERTAIN
+
+
+@helper
 def add_creature(rules: Tables, world: State, kind: int, x: int, y: int, way: int) -> None:
     crowded = world.n_creatures == MOST_CREATURES
     occupy(world, spot(x, y), NOBODY if crowded else kind)
     if not crowded:
         creature = world.creatures[world.n_creatures]
-        creature.x, creature.y, creature.kind, creature.way = x, y, kind, way
+        creature.x, creature.y, creature.way = x, y, way
         creature.health, creature.cooldown = rules.species[kind].health, 0
+        _become(rules, creature, kind)
         world.n_creatures += 1
 
 
@@ -67,12 +82,12 @@ def creature_at(world: State, at: int) -> int:
 
 
 @helper
-def transform(world: State, at: int, kind: int) -> None:
+def transform(rules: Tables, world: State, at: int, kind: int) -> None:
     """Turn the creature on a tile into another kind."""
     creature = world.creatures[creature_at(world, at)]
-    creature.kind = kind
+    _become(rules, creature, kind)
     occupy(world, at, kind)
-    world.changed[chunk_of(creature.x, creature.y)] = True
+    world.changed |= 1 << chunk_of(creature.x, creature.y)
 
 
 @helper
@@ -85,18 +100,19 @@ def _toward(world: State, creature: Row, longer_axis: bool) -> tuple[int, int]:
 @helper
 def _walk(rules: Tables, world: State, creature: Row, dx: int, dy: int) -> bool:
     """Take a step if the way is clear. It does not branch, as no processor could predict it."""
-    x, y, kind = creature.x, creature.y, creature.kind
-    entry = rules.passage[world.cells[spot(x + dx, y + dy)]] & rules.species[kind].passage
-    clear = (entry != 0) & (creature.health > 0)
+    x, y, kind = creature.x, creature.y, creature.kind & (KINDS - 1)
+    here, there = spot(x, y), spot(x + dx, y + dy)
+    left, entered = world.cells[here], world.cells[there]
+    clear = (rules.passage[entered] & rules.species[kind].passage != 0) & (creature.health > 0)
+    mark = clear * kind << BLOCK_BITS
+    world.cells[here], world.cells[there] = left ^ mark, entered ^ mark
     creature.x, creature.y = x + dx * clear, y + dy * clear
-    occupy(world, spot(x, y), NOBODY)
-    occupy(world, spot(creature.x, creature.y), kind)
     return clear
 
 
 @helper
-def _roam(rules: Tables, world: State, bag: Array, creature: Row, species: Row) -> None:
-    """Graze or chase: a grazer is a chaser that never pursues and does no harm."""
+def _chase(rules: Tables, world: State, bag: Array, creature: Row, species: Row) -> None:
+    """Close in or wander, and then strike if it can. A grazer never pursues, and does no harm."""
     dice = roll(world)
     sees = steps_to(world, creature.x, creature.y) <= species.sight
     pursues = sees & (die(dice, 0) < species.pursue)
@@ -154,18 +170,46 @@ def _fly(rules: Tables, world: State, bag: Array, missile: Row, species: Row) ->
 
 
 @helper
+def _react(rules: Tables, world: State, bag: Array, index: int) -> None:
+    """A creature's turn near the player. One that has been struck down gets a parting blow."""
+    creature = world.creatures[index]
+    species = rules.species[creature.kind]
+    if species.behaviour == SHOOT:
+        _skirmish(rules, world, creature, species)
+    elif species.behaviour == FLY:
+        _fly(rules, world, bag, creature, species)
+    else:
+        _chase(rules, world, bag, creature, species)
+    if creature.health <= 0:
+        remove_creature(world, index)
+
+
+@helper
+def _sort_out(world: State, first: int, dice: int) -> tuple[int, int]:
+    """Bits for a run of creatures: those that only wander a step, and those that react."""
+    creatures = world.creatures
+    x, y = column(creatures, first, "x"), column(creatures, first, "y")
+    steps = abs(x - world.x) + abs(y - world.y)
+    inside = below(0, x) & below(0, y) & below(x, WINDOW - 1) & below(y, WINDOW - 1)
+    lively = inside & below(steps, LIVELY) & ((1 << min(world.n_creatures - first, LANES)) - 1)
+    calm = below(column(creatures, first, "alert"), steps)
+    calm &= below(0, column(creatures, first, "health"))
+    luck = convert(stir(spread(dice)) >> (32 - RESTLESS_BITS), np.int16)
+    return lively & calm & below(luck, column(creatures, first, "restless")), lively & ~calm
+
+
+@inlined
 def move_creatures(rules: Tables, world: State, bag: Array) -> None:
-    """Give each creature its turn. One that has been struck down still gets a parting blow."""
-    for index in range(world.n_creatures - 1, -1, -1):
-        creature = world.creatures[index]
-        if not is_lively(world, creature.x, creature.y):
-            continue
-        species = rules.species[creature.kind]
-        if species.behaviour == SHOOT:
-            _skirmish(rules, world, creature, species)
-        elif species.behaviour == FLY:
-            _fly(rules, world, bag, creature, species)
-        else:
-            _roam(rules, world, bag, creature, species)
-        if creature.health <= 0:
-            remove_creature(world, index)
+    """Give each creature its turn: the last first, so that a removal moves none yet to act."""
+    for first in range((world.n_creatures - 1) // LANES * LANES, -1, -LANES):
+        dice = roll(world)
+        wandering, reacting = _sort_out(world, first, dice)
+        while wandering:
+            lane, dice = highest_bit(wandering), reroll(dice)
+            wandering ^= 1 << lane
+            way = die(dice, 3) * 4 // CERTAIN
+            _walk(rules, world, world.creatures[first + lane], DX[way], DY[way])
+        while reacting:
+            lane = highest_bit(reacting)
+            reacting ^= 1 << lane
+            _react(rules, world, bag, first + lane)

@@ -1,10 +1,13 @@
 """How the engine is compiled.
 
+Under NUMBA_DISABLE_JIT=1 the same code runs in the interpreter, for debugging.
+
 A `kernel` can be called from Python, and is cached on disk. A `helper` is compiled into the
 kernels that call it. Neither may allocate: that lets numba leave out its reference counting.
 """
 
 import hashlib
+import math
 import re
 import sys
 from collections.abc import Callable
@@ -15,11 +18,15 @@ from typing import Any, TypeVar, cast
 import numba
 import numpy as np
 from numba.core import event
+from numba.core.compiler import Compiler
 from numba.extending import register_jitable
+
+from voyager_lite.world.engine import instructions as instructions
+from voyager_lite.world.engine.lanes import CACHE_LINE
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-_OPTIONS = {"_nrt": False, "error_model": "numpy"}
+_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 _ROOT = Path(__file__).parents[3]
 _IMPORT = re.compile(r"^(?:from|import) (voyager_lite[\w.]*)( import \([^)]*|.*)", re.MULTILINE)
 _WORD = re.compile(r"\b[a-z_]+\b")
@@ -34,17 +41,18 @@ def _imports(file: Path) -> list[Path]:
     return [file for file in files if file.is_file()]
 
 
-@cache
-def _fingerprint(file: Path) -> str:
-    """A hash of all that a file's kernels are built from: itself, and what its imports lead to.
-
-    numba only notices edits to a kernel's own file. With this in the name of each cache entry,
-    an edit to a helper, a constant or a layout also makes a new one.
-    """
+def sources_of(file: Path) -> list[Path]:
+    """All that a file's kernels can be built from: itself, and whatever its imports lead to."""
     files = [file]
     for source in files:
         files += [imported for imported in dict.fromkeys(_imports(source)) if imported not in files]
-    sources = b"".join(source.read_bytes() for source in files)
+    return files
+
+
+@cache
+def _fingerprint(file: Path) -> str:
+    """numba only notices edits to a kernel's own file, so each cache entry is named with this."""
+    sources = b"".join(source.read_bytes() for source in sources_of(file))
     return hashlib.sha256(repr(numba.config.BOUNDSCHECK).encode() + sources).hexdigest()[:12]
 
 
@@ -66,16 +74,55 @@ class _Announcer(event.Listener):
 event.register("numba:compile", _Announcer())
 
 
+class _Record(np.record):
+    """A record under NUMBA_DISABLE_JIT=1. As if compiled, fields come first and integers widen."""
+
+    def __getattribute__(self, name: str) -> Any:
+        if name not in super().__getattribute__("dtype").fields:
+            return super().__getattribute__(name)
+        value = self[name]
+        if value.dtype.names:
+            return value.view((_Record, value.dtype))
+        return int(value) if isinstance(value, np.signedinteger) else value
+
+
 def blank(shape: int | tuple[int, ...], record: np.dtype[Any]) -> np.ndarray[Any, Any]:
-    """Zeroed records, whose fields are attributes under NUMBA_DISABLE_JIT=1 as well."""
-    return np.zeros(shape, (np.record, record) if numba.config.DISABLE_JIT else record)
+    """Zeroed records that start on a cache line."""
+    size = (shape if isinstance(shape, int) else math.prod(shape)) * record.itemsize
+    memory = np.zeros(size + CACHE_LINE, np.uint8)
+    kind = np.dtype((_Record, record)) if numba.config.DISABLE_JIT else record
+    return np.ndarray(shape, kind, memory, -memory.ctypes.data % CACHE_LINE)
 
 
 def kernel(function: Function) -> Function:
     function.__qualname__ += f"_{_fingerprint(Path(function.__code__.co_filename))}"
-    compiler = numba.njit(cache=True, nogil=True, no_cfunc_wrapper=True, **_OPTIONS)
+    compiler = numba.njit(cache=True, nogil=True, **_OPTIONS)
     return cast(Function, compiler(function))
 
 
-def helper(function: Function) -> Function:
-    return cast(Function, register_jitable(no_cfunc_wrapper=True, **_OPTIONS)(function))
+class _LinkOnly(Compiler):
+    """Compiles a helper only as far as LLVM's own language, for kernels to link and optimise.
+
+    Left alone, numba would optimise and assemble each helper with all that it calls, so the same
+    code once for each level above it, which takes three times as long. This leans on numba's
+    internals, and so pyproject.toml names the versions that it is known to work with.
+    """
+
+    def define_pipelines(self) -> Any:
+        state = self.state
+        state.library = library = state.targetctx.codegen().create_library("helper")
+        library._optimize_final_module = lambda: None
+        library._finalize_final_module = lambda: setattr(library, "_finalized", True)
+        # It is never run by itself, but numba files it under a built-in function of its own.
+        state.targetctx.get_executable = lambda *_: object().__sizeof__
+        return super().define_pipelines()
+
+
+def helper(function: Function, inline: bool = False) -> Function:
+    options = {"pipeline_class": _LinkOnly, "forceinline": inline, **_OPTIONS}
+    return cast(Function, register_jitable(**options)(function))
+
+
+def inlined(function: Function) -> Function:
+    """A helper that runs in every tick, where passing its arrays would cost as much as its work."""
+    return helper(function, inline=True)

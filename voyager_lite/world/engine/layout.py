@@ -8,6 +8,8 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from voyager_lite.world.engine.lanes import LANES
+
 Tables: TypeAlias = Any
 State: TypeAlias = Any
 Canvas: TypeAlias = Any
@@ -61,8 +63,13 @@ PAINTS_BLOCK, PAINTS_CREATURE, PAINTS_BIOME = range(3)
 
 #: Chances are whole numbers out of this.
 CERTAIN = 1 << 16
+RESTLESS_BITS = 14
+#: A meter's timer counts half ticks.
+TIMER_UNITS = 2
 MOST_METERS, MOST_LAYERS, MOST_FIELDS, MOST_WORN = 6, 16, 63, 8
 MOST_CREATURES, MOST_PLANTS, MOST_NOTES = 64, 64, 32
+#: Noise is at its finest with two lattice lines to a tile.
+MOST_LINES = 2 * CHUNK + 1
 
 
 def record(**fields: Any) -> np.dtype[Any]:
@@ -72,6 +79,10 @@ def record(**fields: Any) -> np.dtype[Any]:
         for name, kind in fields.items()
     ]
     return np.dtype(columns, align=True)
+
+
+def offset_of(kind: np.dtype[Any], field: str) -> int:
+    return (kind.fields or {})[field][1]
 
 
 # fmt: off
@@ -86,18 +97,20 @@ DEED = record(
 ACTION = record(does="i2", size="i2", argument="i4")
 SLOT = record(most="i4", reward="f4", durability="i2", speed="i2", damage="i2", fuel="i2",
               armour="i2")
-METER = record(falls_after="f4", rises_after="f4")
+METER = record(falls_after="i4", rises_after="i4", most="i4")
 BLOCK = record(burns="i2", grows_into="i2", grows_after="i2", wreck="i2", trampled="?")
 SPAWNING = record(
-    on=GROUP, kind="i4", layers="i4", space="i4", appear="i4", vanish="i4", least=("f4", 2),
-    most=("f4", 2), distance=("i2", 2),
+    on=GROUP, kind="i4", layers="i4", space="i4", appear="i4", vanish="i4",
+    least=("f8", 2), most=("f8", 2), distance=("i2", 2),
 )
+#: A creature more than `alert` steps from the player can only wander.
 SPECIES = record(
     behaviour="i2", passage="i2", health="i2", sight="i2", wander="i4", pursue="i4", damage="i2",
-    sleeper_damage="i2", cooldown="i2", missile="i2", shy="i2", range="i2",
+    sleeper_damage="i2", cooldown="i2", missile="i2", shy="i2", range="i2", alert="i2",
 )
 LAYER = record(fill="i2", floor="i2", biome="i2")
-NOISE = record(across="f8", down="f8", weight="f4")
+#: `lines` is the most lattice lines that one chunk can need.
+NOISE = record(across="f8", down="f8", weight="f8", lines="i8")
 TERM = record(field="i4", weight="f4")
 FIELD = record(
     reads="i8", bias="f4", distance="f4", squash="?", n_noises="i2", n_terms="i2",
@@ -110,7 +123,7 @@ STROKE = record(
 )
 TABLES = record(
     view_x="i4", view_y="i4", size="i4", reach="i4", day="i4", sleep_speed="i4",
-    n_meters="i4", n_actions="i4", n_blocks="i4", n_layers="i4", n_strokes="i4", n_spawnings="i4",
+    n_meters="i4", n_items="i4", n_actions="i4", n_blocks="i4", n_layers="i4", n_strokes="i4", n_spawnings="i4",
     rest_meter="i4", sleeping="i4", health_reward="f8", most_reward="f4", weapons=GROUP,
     meters=(METER, MOST_METERS), layers=(LAYER, MOST_LAYERS), species=(SPECIES, KINDS),
     spawnings=(SPAWNING, KINDS), fields=(FIELD, MOST_FIELDS), strokes=(STROKE, 1024),
@@ -118,11 +131,13 @@ TABLES = record(
     passage=("u1", 1 << 16),
     # By thing: the deed that `do` performs on it.
     gathering=("i4", THINGS),
-    blocks=(BLOCK, BLOCKS), daylight=("f4", 24_000), slots=(SLOT, 16_384),
+    blocks=(BLOCK, BLOCKS), daylight=("f8", 24_000), slots=(SLOT, 16_384),
     actions=(ACTION, 16_384), deeds=(DEED, 16_384), members=("i2", 1 << 18),
 )
 
-CREATURE = record(x="i1", y="i1", kind="i1", way="i1", health="i2", cooldown="i2")
+#: `alert` and `restless` (its chance to wander) repeat its species's, to be read as lanes.
+CREATURE = record(x="i2", y="i2", kind="i2", way="i2", health="i2", cooldown="i2", alert="i2",
+                  restless="i2")
 PLANT = record(x="i4", y="i4", layer="i2", age="i2")
 #: A line of the ledger, which says what this tick's deed took and gave.
 NOTE = record(role="i2", slot="i2", amount="i2")
@@ -131,18 +146,21 @@ STATE = record(
     # The window's corner in the world, and the player's place in the window.
     left="i8", top="i8", x="i8", y="i8", layer="i8", facing="i8",
     asleep="?", dead="?", reward="f8", felt_health="i4", rewarded_health="i4",
-    timers=("f4", MOST_METERS), n_creatures="i4", n_plants="i4", n_pages="i4",
+    timers=("i4", MOST_METERS), n_creatures="i4", n_plants="i4", n_pages="i4",
     # The deed under way, and the one finished in this tick.
     working="i4", work="i4", deed="i4", n_notes="i4",
+    # A bit for each chunk of the window: those that must be archived, and those that held life.
+    changed="i4", lived="i4", worn=("i2", MOST_WORN),
     creatures=(CREATURE, MOST_CREATURES), cells=("u2", WINDOW * WINDOW),
-    # For each chunk of the window: whether it must be archived, and whether it has held life.
-    changed=("u1", SPAN * SPAN), lived=("u1", SPAN * SPAN),
-    heat="i4", fuel="i4", home_x="i8", home_y="i8", home_layer="i8", worn=("i2", MOST_WORN),
-    notes=(NOTE, MOST_NOTES), plants=(PLANT, MOST_PLANTS), biomes=("u1", WINDOW * WINDOW),
+    plants=(PLANT, MOST_PLANTS), heat="i4", fuel="i4", home_x="i8", home_y="i8", home_layer="i8",
+    notes=(NOTE, MOST_NOTES), biomes=("u1", WINDOW * WINDOW),
 )
-PAGE = record(key="i8", cells=("u2", CHUNK_AREA))
+PAGE = record(key="i8", cells=("u2", CHUNK_AREA), lived="i8")
+#: Its size, and that of each of its first arrays, is a whole number of cache lines.
 CANVAS = record(
-    fields=("f4", MOST_FIELDS, CHUNK_AREA), cells=("u2", CHUNK_AREA), biomes=("u1", CHUNK_AREA),
-    chosen=("u1", CHUNK_AREA), among=("u1", CHUNK_AREA), census=("u1", SPAN * SPAN, KINDS),
+    fields=("f4", MOST_FIELDS, CHUNK_AREA), luck=("u4", CHUNK_AREA), lines=("i4", LANES),
+    heights=("f4", MOST_LINES, LANES), slopes=("f4", MOST_LINES, LANES), shares=("f4", 4, LANES),
+    census=("i4", KINDS, LANES), cells=("u2", CHUNK_AREA), biomes=("u1", CHUNK_AREA),
+    chosen=("u1", CHUNK_AREA), among=("u1", CHUNK_AREA), spare=("u1", 48),
 )
 # fmt: on

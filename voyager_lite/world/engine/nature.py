@@ -3,19 +3,19 @@
 from voyager_lite.world.engine.cells import (
     chunk_of,
     is_lively,
-    is_member,
     occupant,
     set_block,
     spot,
     steps_to,
 )
-from voyager_lite.world.engine.chance import die, pick, roll
+from voyager_lite.world.engine.chance import die, pick, roll, spread, stir
 from voyager_lite.world.engine.creatures import add_creature, remove_creature
-from voyager_lite.world.engine.jit import helper
+from voyager_lite.world.engine.jit import helper, inlined
+from voyager_lite.world.engine.lanes import LANES, below, count_bits, highest_bit, load
 from voyager_lite.world.engine.layout import (
     BLOCK_MASK,
+    CERTAIN,
     CHUNK,
-    CHUNK_AREA,
     DX,
     DY,
     FLY,
@@ -52,7 +52,7 @@ def _is_trampled(rules: Tables, world: State, x: int, y: int) -> bool:
     return trampled
 
 
-@helper
+@inlined
 def grow_plants(rules: Tables, world: State) -> None:
     for index in range(world.n_plants - 1, -1, -1):
         plant = world.plants[index]
@@ -72,17 +72,29 @@ def grow_plants(rules: Tables, world: State) -> None:
 
 
 @helper
-def _try_to_appear(rules: Tables, world: State, canvas: Canvas, spawning: Row, chunk: int) -> None:
+def _sites_in_row(rules: Tables, world: State, spawning: Row, left: int, y: int) -> int:
+    """A bit for each tile in one row of a chunk on which a creature could appear."""
+    blocks, sites = load(world.cells, spot(left, y), CHUNK) & BLOCK_MASK, 0
+    for m in range(spawning.on.first, spawning.on.first + spawning.on.size):
+        sites |= below(blocks ^ int(rules.members[m]), 1)
+    return sites
+
+
+@helper
+def _try_to_appear(rules: Tables, world: State, spawning: Row, chunk: int) -> None:
     left, top = chunk % SPAN * CHUNK, chunk // SPAN * CHUNK
     space = 0
-    for i in range(CHUNK_AREA):
-        block = world.cells[spot(left + i % CHUNK, top + i // CHUNK)] & BLOCK_MASK
-        canvas.chosen[space] = i
-        space += is_member(rules, spawning.on, block)
+    for y in range(top, top + CHUNK):
+        space += count_bits(_sites_in_row(rules, world, spawning, left, y))
     if space < max(1, spawning.space):
         return
-    site = canvas.chosen[pick(world, space)]
-    x, y = left + site % CHUNK, top + site // CHUNK
+    # Throw darts until one lands on a site.
+    while True:
+        dice = roll(world)
+        x, y = die(dice, 0) * CHUNK // CERTAIN, top + die(dice, 1) * CHUNK // CERTAIN
+        if _sites_in_row(rules, world, spawning, left, y) >> x & 1:
+            break
+    x += left
     vacant = occupant(world.cells[spot(x, y)]) == NOBODY
     if vacant and steps_to(world, x, y) >= spawning.distance[0]:
         add_creature(rules, world, spawning.kind, x, y, 0)
@@ -101,22 +113,23 @@ def _try_to_vanish(world: State, spawning: Row, chunk: int, count: int) -> None:
 
 
 @helper
-def _take_census(world: State, canvas: Canvas) -> None:
-    for chunk in range(SPAN * SPAN):
-        for kind in range(KINDS):
-            canvas.census[chunk, kind] = 0
-    world.lived[chunk_of(world.x, world.y)] = True
+def _take_census(rules: Tables, world: State, canvas: Canvas) -> None:
+    for s in range(rules.n_spawnings):
+        for chunk in range(LANES):
+            canvas.census[rules.spawnings[s].kind, chunk] = 0
+    lived = 1 << chunk_of(world.x, world.y)
     for index in range(world.n_creatures):
         creature = world.creatures[index]
         chunk = chunk_of(creature.x, creature.y)
-        canvas.census[chunk, creature.kind] += 1
-        world.lived[chunk] = True
+        canvas.census[creature.kind & (KINDS - 1), chunk] += 1
+        lived |= 1 << chunk
+    world.lived |= lived
 
 
 @helper
 def come_and_go(rules: Tables, world: State, canvas: Canvas, chunks: int) -> None:
     """Play one round in the chunks whose bits are set, if anything has ever lived there."""
-    _take_census(world, canvas)
+    _take_census(rules, world, canvas)
     bright = light(rules, world)
     for s in range(rules.n_spawnings):
         spawning = rules.spawnings[s]
@@ -124,10 +137,17 @@ def come_and_go(rules: Tables, world: State, canvas: Canvas, chunks: int) -> Non
             continue
         least = int(spawning.least[0] + (spawning.least[1] - spawning.least[0]) * bright)
         most = int(spawning.most[0] + (spawning.most[1] - spawning.most[0]) * bright)
-        for chunk in range(SPAN * SPAN):
-            count, luck = canvas.census[chunk, spawning.kind], die(roll(world), 0)
-            active = world.lived[chunk] & (chunks >> chunk & 1)
-            if active & (count < least) & (luck < spawning.appear):
-                _try_to_appear(rules, world, canvas, spawning, chunk)
-            elif active & (count > most) & (luck < spawning.vanish):
-                _try_to_vanish(world, spawning, chunk, count)
+        # A lane for each chunk.
+        counts = load(canvas.census[spawning.kind], 0, LANES)
+        luck = stir(spread(roll(world))) >> 16
+        short = below(counts, least)
+        due = short & below(luck, spawning.appear)
+        due |= ~short & below(most, counts) & below(luck, spawning.vanish)
+        due &= chunks & world.lived
+        while due:
+            chunk = highest_bit(due)
+            due ^= 1 << chunk
+            if short >> chunk & 1:
+                _try_to_appear(rules, world, spawning, chunk)
+            else:
+                _try_to_vanish(world, spawning, chunk, canvas.census[spawning.kind, chunk])

@@ -24,7 +24,7 @@ def _key(x: int, y: int, layer: int) -> int:
 def _probe(pages: Array, key: int) -> int:
     """Where the key is, or where it would go."""
     last = len(pages) - 1
-    index = scramble(np.uint64(0), key) & last
+    index = scramble(0, key) & last
     while pages[index].key != key and pages[index].key != _EMPTY:
         index = (index + 1) & last
     return index

@@ -3,7 +3,7 @@
 from voyager_lite.world.engine.bag import first_held, wear
 from voyager_lite.world.engine.cells import ahead, chunk_of, occupant, occupy, spot, thing_in
 from voyager_lite.world.engine.creatures import creature_at
-from voyager_lite.world.engine.jit import helper
+from voyager_lite.world.engine.jit import helper, inlined
 from voyager_lite.world.engine.layout import (
     BLOCK_MASK,
     CHUNK,
@@ -19,6 +19,7 @@ from voyager_lite.world.engine.layout import (
     PLAYER,
     SLEEP,
     THE_PLAYER,
+    TIMER_UNITS,
     WORK,
     Array,
     Canvas,
@@ -50,7 +51,7 @@ def _strike(rules: Tables, world: State, bag: Array, deed: int) -> None:
     if weapon != NONE:
         wear(rules, bag, weapon)
     if creature.health <= 0:
-        world.changed[chunk_of(creature.x, creature.y)] = True
+        world.changed |= 1 << chunk_of(creature.x, creature.y)
         reward(rules, world, bag, deed)
 
 
@@ -100,7 +101,7 @@ def can_sleep(rules: Tables, world: State, bag: Array) -> bool:
     return _is_tired(rules, world, bag) and can_do(rules, world, bag, rules.sleeping)
 
 
-@helper
+@inlined
 def deed_for(rules: Tables, world: State, bag: Array, action: Row) -> int:
     """The deed that a DO or WORK action would work on now, or NONE."""
     first, size = action.argument, action.size
@@ -113,7 +114,7 @@ def deed_for(rules: Tables, world: State, bag: Array, action: Row) -> int:
     return NONE
 
 
-@helper
+@inlined
 def act(
     rules: Tables, world: State, bag: Array, archive: Array, canvas: Canvas, action: Row
 ) -> None:
@@ -143,31 +144,29 @@ def act(
 
 
 @helper
-def _run_timer(rules: Tables, world: State, bag: Array, meter: int, by: float) -> None:
+def _run_timer(rules: Tables, world: State, bag: Array, meter: int, by: int) -> None:
     """Move a meter's timer. The meter gains a point at one end, and loses one at the other."""
-    timer = world.timers[meter] + by
-    change = int(timer > rules.meters[meter].rises_after) - int(
-        -timer > rules.meters[meter].falls_after
-    )
-    bag[COUNT, meter] += change
-    world.timers[meter] = 0 if change else timer
+    timer, limits, level = world.timers[meter] + by, rules.meters[meter], bag[COUNT, meter]
+    rises, falls = timer > limits.rises_after, -timer > limits.falls_after
+    world.timers[meter] = timer
+    if rises | falls | (level > limits.most):
+        bag[COUNT, meter] = max(0, min(level + int(rises) - int(falls), limits.most))
+        world.timers[meter] = 0 if rises | falls else timer
 
 
-@helper
+@inlined
 def live(rules: Tables, world: State, bag: Array) -> None:
     """Let a tick pass for the body. A sleeper wastes at half speed and heals at double."""
     burns = rules.blocks[world.cells[spot(world.x, world.y)] & BLOCK_MASK].burns
     bag[COUNT, HEALTH] = max(0, bag[COUNT, HEALTH] - burns)
-    pace = 0.5 if world.asleep else 1.0
-    provided = True
+    asleep, provided = int(world.asleep), True
+    pace = TIMER_UNITS >> asleep
     for meter in range(HEALTH + 1, rules.n_meters):
         resting = world.asleep & (meter == rules.rest_meter)
         # Falling asleep wipes out the fatigue built up toward the next lost point.
-        by = max(1.0, -world.timers[meter]) if resting else -pace
+        by = max(TIMER_UNITS, -world.timers[meter]) if resting else -pace
         _run_timer(rules, world, bag, meter, by)
         provided &= resting | (bag[COUNT, meter] > 0)
-    _run_timer(rules, world, bag, HEALTH, 1 / pace if provided else -pace)
-    for meter in range(rules.n_meters):
-        bag[COUNT, meter] = max(0, min(bag[COUNT, meter], rules.slots[meter].most))
+    _run_timer(rules, world, bag, HEALTH, TIMER_UNITS << asleep if provided else -pace)
     world.asleep &= bag[COUNT, HEALTH] >= world.felt_health
     world.felt_health = bag[COUNT, HEALTH]

@@ -1,7 +1,7 @@
 """The start of a world, and its one transition function."""
 
 from voyager_lite.world.engine.creatures import move_creatures
-from voyager_lite.world.engine.jit import helper
+from voyager_lite.world.engine.jit import helper, inlined
 from voyager_lite.world.engine.layout import (
     COUNT,
     EVER,
@@ -56,7 +56,7 @@ def reset(
     world.home_layer = 0
 
 
-@helper
+@inlined
 def step(
     rules: Tables, world: State, bag: Array, archive: Array, canvas: Canvas, action: int
 ) -> None:

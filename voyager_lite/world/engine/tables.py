@@ -15,6 +15,7 @@ from voyager_lite.world.rules.deeds import Deed, list_deeds
 from voyager_lite.world.rules.schema import Block, Creature, Item, Rulebook, Stroke, TerrainField
 
 _MOVES = ("move_left", "move_right", "move_up", "move_down")
+_NEVER = 10**9
 _ACTION_PREFIX = {"craft": "make"}
 _ENTRY = {
     "solid": 0,
@@ -121,6 +122,7 @@ class _Compiler:
             day=world.day,
             sleep_speed=book.sleep.speed,
             n_meters=len(book.meters),
+            n_items=len(self.rules.items),
             n_blocks=len(self.rules.blocks),
             n_layers=len(book.layers),
             n_strokes=len(book.terrain),
@@ -137,7 +139,8 @@ class _Compiler:
         rows["most"][: len(self.slots)] = book.world.stack
         for index, meter in enumerate(book.meters.values()):
             rows["most"][index] = meter.max
-            self.tables["meters"][index] = (meter.falls_after, meter.rises_after or math.inf)
+            waits = np.array([meter.falls_after, meter.rises_after or _NEVER]) * layout.TIMER_UNITS
+            self.tables["meters"][index] = (*waits, meter.max)
         for column in ("durability", "speed", "damage", "fuel", "armour"):
             rows[column][: len(self.slots)] = Item.model_fields[column].default
             for name, item in book.items.items():
@@ -167,6 +170,12 @@ class _Compiler:
         on_foot = layout.SWIMMERS if creature.swims else layout.WALKERS
         grazes = creature.behaviour == "graze"
         asleep = creature.sleeper_damage
+        alert = {
+            "graze": 2 if creature.damage else 0,
+            "chase": max(creature.sight, 2),
+            "shoot": max(creature.sight, creature.range, creature.shy),
+            "fly": layout.LIVELY,
+        }
         _fill(
             self.tables["species"][kind],
             **creature.model_dump(
@@ -174,6 +183,7 @@ class _Compiler:
             ),
             behaviour=layout.BEHAVIOURS.index(creature.behaviour),
             passage=layout.MISSILES if creature.behaviour == "fly" else on_foot,
+            alert=alert[creature.behaviour],
             wander=creature.wander * CERTAIN,
             pursue=0 if grazes else creature.pursue * CERTAIN,
             sleeper_damage=creature.damage if asleep is None else asleep,
@@ -195,7 +205,9 @@ class _Compiler:
         row, reads = self.tables["fields"][index], 1 << index
         for n, noise in enumerate(field.noise):
             across, down = noise.scale if isinstance(noise.scale, tuple) else (noise.scale,) * 2
-            row["noises"][n] = (1 / across, 1 / down, noise.weight)
+            # The slack covers rounding in single precision.
+            lines = math.ceil((layout.CHUNK - 1) / down + 0.001) + 2
+            row["noises"][n] = (1 / across, 1 / down, noise.weight, lines)
         for n, (name, weight) in enumerate(field.add.items()):
             row["terms"][n] = (self.fields[name], weight)
             reads |= int(self.tables["fields"][self.fields[name]]["reads"])

@@ -5,16 +5,14 @@ loop runs over a whole chunk without branching, so that the compiler can vectori
 arithmetic is used, so every machine paints the same world.
 """
 
-import math
-
 import numpy as np
-from numpy import float32, int16, int32, uint32
+from numpy import float32, uint32
 
-from voyager_lite.world.engine.chance import die, scramble
+from voyager_lite.world.engine.chance import reroll, scramble, spread, stir
 from voyager_lite.world.engine.jit import helper
+from voyager_lite.world.engine.lanes import LANES, below, highest_bit, load, store
 from voyager_lite.world.engine.layout import (
     BLOCK_BITS,
-    CERTAIN,
     CHUNK,
     CHUNK_AREA,
     MOST_FIELDS,
@@ -27,56 +25,15 @@ from voyager_lite.world.engine.layout import (
     Row,
     Tables,
 )
+from voyager_lite.world.engine.noise import add_noise
 
 _COLUMN = (np.arange(CHUNK_AREA) % CHUNK).astype(float32)
 _ROW = (np.arange(CHUNK_AREA) // CHUNK).astype(float32)
-_ACROSS, _DOWN = 0x3C6EF35F, 0x2545F491
-#: Brings the noise's standard deviation to a third.
-_NOISE_GAIN = 1.88 / 2**15
-
-
-@helper
-def _hash(bits: int) -> uint32:
-    mixed = uint32(uint32(bits) * uint32(0x85EBCA6B))
-    return uint32(uint32(mixed ^ (mixed >> uint32(15))) * uint32(0xC2B2AE35))
-
-
-@helper
-def _slope(corner: int, dx: float32, dy: float32) -> float32:
-    """The height, at an offset, of a random plane through one corner of the lattice."""
-    bits = _hash(corner)
-    return float32(int16(bits >> uint32(16))) * dx + float32(int16(bits >> uint32(3))) * dy
-
-
-@helper
-def _ease(low: float32, high: float32, part: float32) -> float32:
-    return low + (high - low) * part * part * (float32(3) - float32(2) * part)
-
-
-@helper
-def _add_noise(values: Array, noise: Row, salt: int, left: int, top: int) -> None:
-    """Add gradient noise. Whole lattice steps are set aside so that far places stay precise."""
-    x = left * noise.across + die(salt, 2) / CERTAIN
-    y = top * noise.down + die(salt, 3) / CERTAIN
-    whole_x, whole_y = math.floor(x), math.floor(y)
-    origin = int32(salt + whole_x * _ACROSS + whole_y * _DOWN)
-    first_x, first_y = float32(x - whole_x), float32(y - whole_y)
-    across, down = float32(noise.across), float32(noise.down)
-    weight, one = float32(noise.weight * _NOISE_GAIN), float32(1)
-    for i in range(CHUNK_AREA):
-        u, v = first_x + _COLUMN[i] * across, first_y + _ROW[i] * down
-        column, row = int32(u), int32(v)
-        u, v = u - float32(column), v - float32(row)
-        corner = origin + column * _ACROSS + row * _DOWN
-        above = _ease(_slope(corner, u, v), _slope(corner + _ACROSS, u - one, v), u)
-        corner += _DOWN
-        below = _ease(_slope(corner, u, v - one), _slope(corner + _ACROSS, u - one, v - one), u)
-        values[i] += weight * _ease(above, below, v)
 
 
 @helper
 def _compute_field(
-    rules: Tables, canvas: Canvas, index: int, seed: np.uint64, left: int, top: int
+    rules: Tables, canvas: Canvas, index: int, seed: int, left: int, top: int
 ) -> None:
     field, values = rules.fields[index], canvas.fields[index]
     bias, per_tile = field.bias, field.distance
@@ -88,7 +45,7 @@ def _compute_field(
             dx, dy = from_x + _COLUMN[i], from_y + _ROW[i]
             values[i] += per_tile * np.sqrt(dx * dx + dy * dy)
     for n in range(field.n_noises):
-        _add_noise(values, field.noises[n], scramble(seed, index * 4 + n), left, top)
+        add_noise(canvas, values, field.noises[n], scramble(seed, index * 4 + n), left, top)
     for n in range(field.n_terms):
         other, weight = canvas.fields[field.terms[n].field], field.terms[n].weight
         for i in range(CHUNK_AREA):
@@ -97,8 +54,8 @@ def _compute_field(
         for i in range(CHUNK_AREA):
             # The logistic curve, with a series standing in for exp, which is not exact.
             size = abs(values[i])
-            grown = float32(1) + size * (float32(1) + size * (float32(0.4) + size * size / 8))
-            tail = float32(1) / (float32(1) + float32(grown))
+            curve = float32(0.4) + size * size * float32(0.125)
+            tail = float32(1) / (float32(2) + size * (float32(1) + size * curve))
             values[i] = float32(1) - tail if values[i] > 0 else tail
 
 
@@ -108,28 +65,29 @@ def _keep_among(rules: Tables, canvas: Canvas, group: Row, plane: Array) -> None
     if group.size == 0:
         return
     for i in range(CHUNK_AREA):
-        canvas.among[i] = 0
+        canvas.among[i], canvas.chosen[i] = canvas.chosen[i], 0
     for m in range(group.first, group.first + group.size):
         member = np.uint16(rules.members[m])
         for i in range(CHUNK_AREA):
-            canvas.among[i] |= plane[i] == member
-    for i in range(CHUNK_AREA):
-        canvas.chosen[i] &= canvas.among[i]
+            canvas.chosen[i] |= canvas.among[i] & (plane[i] == member)
 
 
 @helper
 def _any_chosen(canvas: Canvas) -> bool:
-    found = np.uint8(0)
-    for i in range(CHUNK_AREA):
-        found = np.uint8(found | canvas.chosen[i])
-    return bool(found)
+    found = load(canvas.chosen, 0, LANES)
+    for i in range(LANES, CHUNK_AREA, LANES):
+        found = found + load(canvas.chosen, i, LANES)
+    return below(0, found) != 0
 
 
 @helper
 def _thin_out(canvas: Canvas, chance: float, salt: int) -> None:
-    below = uint32(chance * 2**32)
+    limit = uint32(chance * 2**32)
+    for i in range(0, CHUNK_AREA, LANES):
+        store(canvas.luck, i, LANES, stir(spread(salt >> 32)))
+        salt = reroll(salt)
     for i in range(CHUNK_AREA):
-        canvas.chosen[i] &= _hash(salt + i * _ACROSS) < below
+        canvas.chosen[i] &= canvas.luck[i] < limit
 
 
 @helper
@@ -149,10 +107,10 @@ def _apply(canvas: Canvas, stroke: Row) -> None:
 
 
 @helper
-def paint(rules: Tables, canvas: Canvas, seed: np.uint64, left: int, top: int, layer: int) -> None:
+def paint(rules: Tables, canvas: Canvas, seed: int, left: int, top: int, layer: int) -> None:
     """Fill `canvas.cells` and `canvas.biomes` with the chunk whose corner is (left, top)."""
-    layer_seed = np.uint64(scramble(seed, layer))
-    chunk_seed = np.uint64(scramble(layer_seed, (left << 32) + top + MOST_FIELDS * MOST_LAYERS))
+    layer_seed = scramble(seed, layer)
+    chunk_seed = scramble(layer_seed, (left << 32) + top + MOST_FIELDS * MOST_LAYERS)
     for i in range(CHUNK_AREA):
         canvas.cells[i] = rules.layers[layer].fill
         canvas.biomes[i] = rules.layers[layer].biome
@@ -168,15 +126,16 @@ def paint(rules: Tables, canvas: Canvas, seed: np.uint64, left: int, top: int, l
         if stroke.chance < 1:
             _thin_out(canvas, stroke.chance, scramble(chunk_seed, number))
         for b in range(stroke.n_bounds):
-            # Noise is the dear part, so it waits until some tile depends on it.
-            if not _any_chosen(canvas):
-                break
             bound = stroke.bounds[b]
             wanted = rules.fields[bound.field].reads & ~computed
+            # Noise is the dear part, so it waits until some tile depends on it.
+            if wanted and not _any_chosen(canvas):
+                break
             computed |= wanted
-            for index in range(bound.field + 1 if wanted else 0):
-                if wanted >> index & 1:
-                    _compute_field(rules, canvas, index, layer_seed, left, top)
+            while wanted:
+                index = highest_bit(wanted & -wanted)
+                wanted ^= 1 << index
+                _compute_field(rules, canvas, index, layer_seed, left, top)
             values, above, at_most = canvas.fields[bound.field], bound.above, bound.at_most
             for i in range(CHUNK_AREA):
                 canvas.chosen[i] &= (above < values[i]) & (values[i] <= at_most)

@@ -12,6 +12,7 @@ from voyager_lite.world.engine.creatures import (
     remove_creature,
 )
 from voyager_lite.world.engine.jit import helper
+from voyager_lite.world.engine.lanes import LANES, below, highest_bit, load, store
 from voyager_lite.world.engine.layout import (
     BLOCK_MASK,
     CHUNK,
@@ -41,56 +42,66 @@ _CATCH_UP = 12
 @helper
 def fetch(
     rules: Tables, world: State, archive: Array, canvas: Canvas, x: int, y: int, layer: int
-) -> None:
-    """Put on the canvas the chunk that holds a tile outside the window, as it now stands."""
+) -> int:
+    """Put on the canvas the chunk that holds a tile outside the window, as it now stands.
+
+    Returns 1 if anything is known to have lived there.
+    """
     paint(rules, canvas, world.seed, x - x % CHUNK, y - y % CHUNK, layer)
     page = find_page(archive, x, y, layer) if world.n_pages else NONE
-    if page != NONE:
-        for i in range(CHUNK_AREA):
-            canvas.cells[i] = archive[page].cells[i]
+    if page == NONE:
+        return 0
+    for i in range(CHUNK_AREA):
+        canvas.cells[i] = archive[page].cells[i]
+    return archive[page].lived
 
 
 @helper
 def _store(rules: Tables, world: State, archive: Array, column: int, row: int) -> None:
     # A bounded map is small enough to keep whole, so its creatures stay where they were left.
-    if not (world.changed[row * SPAN + column] or rules.size):
+    if not (world.changed >> (row * SPAN + column) & 1 or rules.size):
         return
     left, top = world.left + column * CHUNK, world.top + row * CHUNK
     page = find_page(archive, left, top, world.layer)
     if page == NONE:
         page = add_page(archive, left, top, world.layer, VOID)
         world.n_pages += 1
-    for i in range(CHUNK_AREA):
-        at = spot(column * CHUNK + i % CHUNK, row * CHUNK + i // CHUNK)
-        archive[page].cells[i] = world.cells[at]
+    archive[page].lived = world.lived >> (row * SPAN + column) & 1
+    for y in range(CHUNK):
+        cells = load(world.cells, spot(column * CHUNK, row * CHUNK + y), CHUNK)
+        store(archive[page].cells, y * CHUNK, CHUNK, cells)
 
 
 @helper
 def _load(
     rules: Tables, world: State, archive: Array, canvas: Canvas, column: int, row: int
-) -> None:
+) -> int:
+    """Bring a chunk into the window. Returns as `fetch` does."""
     x0, y0 = column * CHUNK, row * CHUNK
-    fetch(rules, world, archive, canvas, world.left + x0, world.top + y0, world.layer)
-    world.changed[row * SPAN + column] = world.lived[row * SPAN + column] = False
+    lived = fetch(rules, world, archive, canvas, world.left + x0, world.top + y0, world.layer)
     for y in range(CHUNK):
-        for x in range(CHUNK):
-            world.cells[spot(x0 + x, y0 + y)] = canvas.cells[y * CHUNK + x] & BLOCK_MASK
-            world.biomes[spot(x0 + x, y0 + y)] = canvas.biomes[y * CHUNK + x]
-    for i in range(CHUNK_AREA):
-        kind = occupant(canvas.cells[i])
-        if NOBODY < kind < PLAYER and rules.species[kind].behaviour != FLY:
-            add_creature(rules, world, kind, x0 + i % CHUNK, y0 + i // CHUNK, 0)
+        at = spot(x0, y0 + y)
+        store(world.cells, at, CHUNK, load(canvas.cells, y * CHUNK, CHUNK) & BLOCK_MASK)
+        store(world.biomes, at, CHUNK, load(canvas.biomes, y * CHUNK, CHUNK))
+    for first in range(0, CHUNK_AREA, LANES):
+        occupied = below(BLOCK_MASK, load(canvas.cells, first, LANES))
+        while occupied:
+            i = first + highest_bit(occupied)
+            occupied ^= 1 << (i - first)
+            kind = occupant(canvas.cells[i])
+            if kind != PLAYER and rules.species[kind].behaviour != FLY:
+                add_creature(rules, world, kind, x0 + i % CHUNK, y0 + i // CHUNK, 0)
+    return lived
 
 
 @helper
 def _carry(world: State, column: int, row: int, across: int, down: int) -> None:
     """Move into a chunk of the window the one that lies (across, down) chunks from it."""
-    chunk, offset = row * SPAN + column, spot(across * CHUNK, down * CHUNK)
-    world.changed[chunk] = world.changed[chunk + down * SPAN + across]
-    world.lived[chunk] = world.lived[chunk + down * SPAN + across]
+    offset = (down * WINDOW + across) * CHUNK
     for y in range(row * CHUNK, (row + 1) * CHUNK):
-        for at in range(spot(column * CHUNK, y), spot((column + 1) * CHUNK, y)):
-            world.cells[at], world.biomes[at] = world.cells[at + offset], world.biomes[at + offset]
+        at = spot(column * CHUNK, y)
+        store(world.cells, at, CHUNK, load(world.cells, at + offset, CHUNK))
+        store(world.biomes, at, CHUNK, load(world.biomes, at + offset, CHUNK))
 
 
 @helper
@@ -118,16 +129,19 @@ def _centre_on(
         else:
             forget_creature(world, index)
     world.left, world.top, world.layer, world.x, world.y = left, top, layer, x - left, y - top
-    loaded = 0
+    loaded = changed = lived = 0
     for n in range(SPAN * SPAN):
         # In this order, each chunk is read before it is overwritten.
         chunk = n if down * SPAN + across > 0 else SPAN * SPAN - 1 - n
         column, row = chunk % SPAN, chunk // SPAN
         if _in_window(column + across, row + down):
             _carry(world, column, row, across, down)
+            changed |= (world.changed >> (chunk + down * SPAN + across) & 1) << chunk
+            lived |= (world.lived >> (chunk + down * SPAN + across) & 1) << chunk
         else:
-            _load(rules, world, archive, canvas, column, row)
+            lived |= _load(rules, world, archive, canvas, column, row) << chunk
             loaded |= 1 << chunk
+    world.changed, world.lived = changed, lived
     for _ in range(min(world.tick // ROUND, _CATCH_UP)):
         come_and_go(rules, world, canvas, loaded)
 

@@ -4,7 +4,7 @@ from voyager_lite.world.engine.bag import first_held, give, note, take, total_he
 from voyager_lite.world.engine.cells import ahead, is_member, set_block, spot, thing_in
 from voyager_lite.world.engine.chance import die, roll
 from voyager_lite.world.engine.creatures import transform
-from voyager_lite.world.engine.jit import helper
+from voyager_lite.world.engine.jit import helper, inlined
 from voyager_lite.world.engine.layout import (
     BLOCK_MASK,
     BLOCKS,
@@ -59,7 +59,7 @@ def is_met(rules: Tables, world: State, bag: Array, deed: Row, need: Row) -> boo
     return is_member(rules, need.group, thing_in(world.cells[ahead(world)]))
 
 
-@helper
+@inlined
 def can_do(rules: Tables, world: State, bag: Array, index: int) -> bool:
     deed = rules.deeds[index]
     for n in range(deed.n_needs):  # noqa: SIM110 (numba has no generators)
@@ -146,7 +146,7 @@ def finish(rules: Tables, world: State, bag: Array, index: int, at: int) -> None
     if aid != NONE:
         wear(rules, bag, aid)
     if deed.leaves >= BLOCKS:
-        transform(world, at, deed.leaves - BLOCKS)
+        transform(rules, world, at, deed.leaves - BLOCKS)
     elif deed.leaves != NONE and at != NONE:
         floor = rules.layers[world.layer].floor
         set_block(rules, world, at, floor if deed.leaves == VOID else deed.leaves)
