@@ -37,19 +37,24 @@ class Worth:
 
 def worths(situation: Situation, facts: list[Fact], pursued: Iterable[str]) -> dict[str, Worth]:
     """By key: the options within reach, among some open facts, that may lead to something wanted."""
-    flow = _Flow(situation, facts)
-    for name in pursued:
+    flow = _Flow(situation, facts, tuple(pursued))
+    for name in flow.pursued:
         flow.want((name,), _PURSUED, name)
     flow.want_tools()
     return flow.settle()
 
 
 class _Flow:
-    def __init__(self, situation: Situation, facts: list[Fact]) -> None:
+    def __init__(self, situation: Situation, facts: list[Fact], pursued: tuple[str, ...]) -> None:
+        self.pursued = pursued
         self.situation, self.beliefs = situation, beliefs_of(situation.knowledge.facts)
         self.open = {fact.key: fact for fact in facts}
         self.by_word: dict[str, list[Fact]] = defaultdict(list)
+        #: By item: the blocks, creatures and uses that have given it, perhaps in another world.
+        self.sources: dict[str, list[Fact]] = defaultdict(list)
         for fact in facts:
+            for name in fact.gained if fact.verb in GATHERING else ():
+                self.sources[name].append(fact)
             for word in words(fact.name):
                 self.by_word[word].append(fact)
         self.found: dict[str, Worth] = {}
@@ -105,7 +110,7 @@ class _Flow:
 
     def _trace(self, name: str, group: tuple[str, ...], worth: float, toward: str) -> None:
         makers = self.beliefs.makers(name)
-        heard_of = self._options(makers)
+        heard_of = self._options([*makers, *self.sources[name]])
         likely = [option for option in heard_of if option.chance >= _DOUBTFUL]
         # Trying a doubtful deed anyway makes the world say what it lacks.
         for option in heard_of:
@@ -121,7 +126,8 @@ class _Flow:
         for option in leads:
             promise = option.chance * self._promise(option.fact, group)
             self._credit(option, worth * _TO_A_NAMESAKE, promise, toward)
-        if not leads and name == group[0]:
+        # On the way to a goal that is pursued, asking what a deed lacks comes before a search.
+        if not (leads or (heard_of and toward in self.pursued)) and name == group[0]:
             self.cold = max(self.cold, (worth, toward))
 
     def _cast_about(self, worth: float, toward: str) -> None:

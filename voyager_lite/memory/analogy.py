@@ -43,6 +43,7 @@ class Analogies:
         self._usual: dict[str, list[Need]] = {}
         #: By verb: the most that it takes of an input.
         self._most: dict[str, int] = {}
+        self._fuels = [name for name, thing in facts.things.items() if "fuel" in thing.marks]
         tried = [f for f in facts.entries.values() if f.times or f.refusals or f.refuted]
         for fact in tried:
             self._alike[fact.verb, head(fact.name or fact.item)].append(fact)
@@ -67,7 +68,12 @@ class Analogies:
         return [other for other in latest if other is not fact and self._facts.by_analogy]
 
     def stand_ins(self, tool: Need) -> Need:
-        """A tool that has worked, and those that the world has listed after it elsewhere."""
+        """A tool that has worked, and those that the world has listed after it elsewhere.
+
+        For a fuel, they are all that is marked as one.
+        """
+        if tool.role == "fuel":
+            return replace(tool, names=tuple(dict.fromkeys((*tool.names, *self._fuels))))
         group = self._groups.get(("tool", tool.names[0]), ())
         later = group[group.index(tool.names[0]) :] if group else ()
         return replace(tool, names=tuple(dict.fromkeys((*tool.names, *later))))
@@ -93,14 +99,7 @@ class Analogies:
             return fact.needs or (Need("input", (fact.name,)),)
         alike, needs = [other for other in self._like(fact) if other.works], list(fact.needs)
         if fact.verb == "mine" and not needs:
-            # Blocks of one kind tend to call for one kind of tool: bring the most exacting.
-            tools = [need for other in alike for need in other.needs if need.role == "tool"]
-            if not tools and any(other.refusals for other in self._like(fact)):
-                # One of its kind wanted a better tool, so bring the best digging tool to be had.
-                digs = self._facts.about("reach", "layer_1").needs
-                owned = [n for dig in digs for n in dig.names if unit_cost((n,)) < math.inf]
-                return (Need("tool", tuple(owned[-1:])),) if owned else ()
-            return tuple(sorted(tools, key=lambda tool: len(self.stand_ins(tool).names))[:1])
+            return self._tool_for(fact, unit_cost)
         for names in self._sources(fact)[len(fact.inputs) :]:
             needs.append(Need("input", names, self._count(fact, names, alike, unit_cost(names))))
         read_in_a_book = fact.needs and not fact.refusals
@@ -108,6 +107,20 @@ class Analogies:
             if all(need.role != usual.role for need in needs) and self._at_hand(usual, unit_cost):
                 needs.append(usual)
         return tuple(needs)
+
+    def _tool_for(self, fact: Fact, unit_cost: Callable[[Names], float]) -> tuple[Need, ...]:
+        """Blocks of one kind tend to call for one kind of tool: bring the most exacting.
+
+        A guess must not bar the way, so if that cannot be had, bring the best digger that can.
+        """
+        asked = [(f.works, n) for f in self._like(fact) for n in f.needs if n.role == "tool"]
+        worked = (tool for works, tool in asked if works)
+        tool = min(worked, key=lambda tool: len(self.stand_ins(tool).names), default=None)
+        if tool and unit_cost(self.stand_ins(tool).names) < math.inf:
+            return (tool,)
+        digs = self._facts.about("reach", "layer_1").needs if asked else ()
+        owned = [name for dig in digs for name in dig.names if unit_cost((name,)) < math.inf]
+        return (Need("tool", (owned[-1],)),) if owned else ()
 
     def _at_hand(self, need: Need, unit_cost: Callable[[Names], float]) -> bool:
         return unit_cost(need.names) < math.inf or self._facts.about("place", need.names[0]).works

@@ -38,7 +38,9 @@ class Beliefs:
         """A deed's needs, known or guessed, and the tool for digging down to it."""
         needs = fact.needs if fact.works else self.analogies.needs(fact, self.unit_cost)
         needs = tuple(
-            self.analogies.stand_ins(n) if n.role == "tool" and not fact.refusals else n
+            self.analogies.stand_ins(n)
+            if n.role == "fuel" or (n.role == "tool" and not fact.refusals)
+            else n
             for n in needs
         )
         for layer in range(self.layer_of(fact), 0, -1):
