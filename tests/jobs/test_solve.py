@@ -9,9 +9,15 @@ import pytest
 import voyager_lite as vl
 from tests import glade, standin
 from tests.llm.server import Server, in_turn
+from voyager_lite.lab.head_start import carried
 from voyager_lite.store.exports import export, read_knowledge
 
 EXAMPLES = Path(__file__).parents[2] / "curriculum"
+
+
+@pytest.fixture(scope="module")
+def teacher(tmp_path_factory):
+    return vl.learn(tmp_path_factory.mktemp("teacher"), iterations=60).folder
 
 
 def final_world(run, rules):
@@ -72,7 +78,7 @@ def test_a_critics_word_alone_passes_no_feature(solve):
 def test_a_failed_replay_after_a_rule_changes_sets_a_feature_back(solve, listed, tmp_path):
     folder = solve("plank", "log").folder
     (tmp_path / "new.toml").write_text(
-        glade.RULES.replace("needs = { log = 1 }", "needs = { log = 9 }")
+        glade.RULES.replace("needs = { log = 1 }", "needs = { log = 40 }")
     )
     with pytest.raises(vl.Stopped):
         vl.resume(folder, change_rules=tmp_path / "new.toml", shifts=0)
@@ -202,3 +208,11 @@ def test_a_models_unknown_goal_is_sent_back_and_never_dropped(server, solve, lis
     server.script["initializer"] = "Goal: get 1 log\nGoal: get 1 pik"
     with pytest.raises(vl.BadInput, match=r"Did you mean pick\?"):
         solve("something to break the rocks with", folder="other", **server.settings)
+
+
+@pytest.mark.parametrize("goal", ["diamond_pickaxe", "lava_bucket"])
+def test_a_library_that_never_names_the_goal_still_leads_to_it(tmp_path, teacher, goal):
+    export(carried(read_knowledge(teacher), ("skills", "facts"), [goal]), tmp_path / "library")
+    assert vl.solve(
+        goal, run=tmp_path / "run", seed=1, library=tmp_path / "library", iterations=15
+    ).solved
