@@ -220,9 +220,10 @@ class Bot:
             driver.refuse(verb, name, "refused", f"it is not made by {verb}ing")
         deeds, goal = rules.ways[verb][name], self.count(name) + count
         for _ in range(count):
-            if self.count(name) < goal:
-                driver.walk_to_stations(deeds)
-                driver.perform(deeds, name)
+            if self.count(name) >= goal:
+                return
+            driver.walk_to_stations(deeds)
+            driver.perform(deeds, name)
 
     def _handle(self, verb: str, typed: str, what: str) -> None:
         name = self._driver.resolve(typed, self._rules.ways[verb], what, verb)
