@@ -36,7 +36,7 @@ class Worth:
 
 
 def worths(situation: Situation, facts: list[Fact], pursued: Iterable[str]) -> dict[str, Worth]:
-    """By key: the options within reach, among some open facts, that may lead to something wanted."""
+    """By key: the options within reach, among these facts, that may lead to something wanted."""
     flow = _Flow(situation, facts, tuple(pursued))
     for name in flow.pursued:
         flow.want((name,), _PURSUED, name)

@@ -153,7 +153,7 @@ class Facts:
             self._note_scenery(name, thing.kind, Origin("library"))
 
     def graph(self) -> "nx.DiGraph[str]":
-        """The tech tree as believed: an edge, labelled with its fact, from each need to each gain."""
+        """The tech tree as believed: an edge, with its fact, from each need to each gain."""
         import networkx as nx  # slow to import, and `status` has no use for it
 
         graph: nx.DiGraph[str] = nx.DiGraph()

@@ -13,8 +13,7 @@ from voyager_lite.records import Event, HintLevel, Observation
 from voyager_lite.world.bot import senses
 from voyager_lite.world.bot.body import Body
 from voyager_lite.world.bot.bot import Bot
-from voyager_lite.world.bot.driver import Driver
-from voyager_lite.world.bot.events import EventLog
+from voyager_lite.world.bot.turns import Turns
 from voyager_lite.world.engine.layout import Array
 from voyager_lite.world.engine.tables import Rules
 from voyager_lite.world.rules.load import read_rulebook
@@ -56,8 +55,8 @@ class World:
             raise BadInput(f"This world's layers are 0 to {len(self.rules.book.layers) - 1}.")
         stock = dict(self._stock(name, count) for name, count in (inventory or {}).items())
         self.body = Body(self.rules, int(seed), int(layer), stock)
-        self._driver = Driver(self.body, hints)
-        self.bot = Bot(self._driver)
+        self._turns = Turns(self.body)
+        self.bot = Bot(self._turns, hints)
 
     def _stock(self, typed: str, count: int) -> tuple[int, int]:
         name, most = names.match(typed, self.rules.slot_ids), self.rules.book.world.stack
@@ -86,13 +85,12 @@ class World:
     @contextmanager
     def attempt(self, ticks: int) -> Iterator[list[Event]]:
         """Collect the Bot's events. Its calls raise `AttemptOver` at death or after `ticks`."""
-        driver = self._driver
-        driver.revive()
-        driver.log, driver.deadline = EventLog(self.rules), self.tick + ticks
+        self._turns.revive()
+        self._turns.begin(ticks)
         try:
-            yield driver.log.events
+            yield self._turns.log.events
         finally:
-            driver.log, driver.deadline = EventLog(self.rules), math.inf
+            self._turns.begin(math.inf)
 
     def observe(self) -> Observation:
         """What the player can tell, with the hints that `bot.observe` leaves out."""

@@ -1,0 +1,67 @@
+"""Spending ticks: every Bot call plays through here, and so meets the attempt's limits."""
+
+import math
+from collections import Counter
+
+from voyager_lite.errors import AttemptOver
+from voyager_lite.records import Event
+from voyager_lite.world.bot import senses
+from voyager_lite.world.bot.body import Body
+from voyager_lite.world.bot.events import EventLog
+from voyager_lite.world.engine.layout import NOOP
+
+
+class Turns:
+    def __init__(self, body: Body) -> None:
+        self.body = body
+        self.begin(math.inf)
+
+    def begin(self, ticks: float) -> None:
+        """Start a new log, and a budget of ticks. Outside an attempt, the budget is infinite."""
+        self.log, self._deadline = EventLog(self.body.rules), self.body.tick + ticks
+
+    def revive(self) -> None:
+        if self.body.state["dead"]:
+            self.body.play([NOOP])
+
+    def act(self, action: str) -> list[int]:
+        """Play one action, and return the deeds that it finished."""
+        self._ticks_left()
+        self.body.play([self.body.rules.action_ids[action]])
+        return self._read_log()
+
+    def burst(self, ticks: int) -> int:
+        """Play up to so many ticks of the errand, and return how it stands."""
+        status = self.body.run(min(ticks, self._ticks_left()))
+        self._read_log()
+        return status
+
+    def _ticks_left(self) -> int:
+        if self._deadline == math.inf:
+            self.revive()
+        self._check_alive()
+        if self.body.tick >= self._deadline:
+            raise AttemptOver("out_of_ticks", "The attempt ran out of ticks.")
+        return int(min(self._deadline - self.body.tick, 2**31))
+
+    def _check_alive(self) -> None:
+        if self.body.state["dead"]:
+            seen = senses.glance(self.body)
+            hostile = [s.name for s in seen.nearby if "hostile" in seen.marks.get(s.name, ())]
+            empty = [f"no {name}" for name, (now, _) in list(seen.meters.items())[1:] if not now]
+            cause = ", ".join([*empty, *(f"{name} nearby" for name in hostile)])
+            text = f"The player died ({cause})." if cause else "The player died."
+            self.log.add(Event("die", "", text, layer=seen.layer))
+            raise AttemptOver("died", text)
+
+    def _read_log(self) -> list[int]:
+        """Turn the last burst's deeds into events, and return them."""
+        entries = self.body.mind["entries"][: self.body.mind["n_entries"]]
+        deeds = Counter(
+            (deed, layer, tuple(notes[:count].tolist()))
+            for deed, layer, count, notes in entries.tolist()
+        )
+        for (deed, layer, notes), times in deeds.items():
+            self.log.add_deed(deed, layer, notes, times)
+        self._check_alive()
+        return [deed for deed, _, _ in deeds]
