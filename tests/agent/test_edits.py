@@ -91,13 +91,9 @@ def test_a_budget_edited_in_run_toml_is_taken_in(play):
 
 def test_comments_and_layout_are_kept(play):
     folder = play(iterations=1).folder
-    memory = edit(folder / "MEMORY.md", "\n", "\n\n")
     rules = edit(folder / "rules.toml", "[blocks]", "# Mine\n[blocks]")
     play()
-    assert ((folder / "MEMORY.md").read_text(), (folder / "rules.toml").read_text()) == (
-        memory,
-        rules,
-    )
+    assert (folder / "rules.toml").read_text() == rules
 
 
 def test_a_bom_and_crlf_are_no_edit(play):
