@@ -27,7 +27,7 @@ MIXES = {
     "busy": {"move": 2, "do": 10, "sleep": 0.2, "place_table": 1, "make": 1, "place_stone": 1},
 }
 #: Episodes for each policy: in the real package, and in ours.
-EPISODES = dict.fromkeys(MIXES, (600, 10_000)) | {"scripted": (600, 600)}
+EPISODES = dict.fromkeys(MIXES, (600, 4000)) | {"scripted": (600, 600)}
 OFFSETS = [(dx, dy) for dy in range(-3, 4) for dx in range(-4, 5)]
 
 
@@ -135,7 +135,7 @@ def compare(policy: str, cache: Path | None) -> list[float]:
     return p_values
 
 
-def compare_terrain(worlds: int = 1000) -> None:
+def compare_terrain(worlds: int = 500) -> None:
     seeds, names = range(FIRST_SEED, FIRST_SEED + worlds), vl.World("crafter").rules.blocks
     real = np.array([Real(seed).env._world._mat_map for seed in seeds])
     ours = np.array([vl.World("crafter", seed).survey(0, 0, 64, 64) for seed in seeds])

@@ -52,15 +52,14 @@ class SkillsEnv(WorldEnv):
             world.step(NOOP)
         observation, reward, terminated, _, info = self._report()
         if self._game.aims["goal"] == NONE:
-            reward = self._score() - score
+            reward = float((self._score() - score) @ (1, self.rules.book.world.health_reward))
         info |= {"ticks": world.tick - start, "failure": str(result.failure or "")}
         return observation, reward, terminated, world.tick >= self._episode_ticks, info
 
-    def _score(self) -> float:
-        """The number whose rise is the reward."""
+    def _score(self) -> Array:
+        """The numbers whose rises are rewarded: achievements unlocked, and health."""
         bag, first = self.world.body.bag, len(self.rules.slots) - len(self.achievement_names)
-        for_health = self.rules.book.world.health_reward * bag[COUNT, HEALTH]
-        return float(np.count_nonzero(bag[EVER, first:]) + for_health)
+        return np.array([np.count_nonzero(bag[EVER, first:]), bag[COUNT, HEALTH]])
 
     def action_masks(self) -> Array:
         """Any skill may be tried: only running it tells whether it works here."""

@@ -74,7 +74,7 @@ class _Announcer(event.Listener):
 event.register("numba:compile", _Announcer())
 
 
-class _Record(np.record):
+class _Record(np.record):  # type: ignore[misc]
     """A record under NUMBA_DISABLE_JIT=1. As if compiled, fields come first and integers widen."""
 
     def __getattribute__(self, name: str) -> Any:

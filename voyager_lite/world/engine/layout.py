@@ -82,7 +82,7 @@ def record(**fields: Any) -> np.dtype[Any]:
 
 
 def offset_of(kind: np.dtype[Any], field: str) -> int:
-    return (kind.fields or {})[field][1]
+    return kind.fields[field][1]  # type: ignore[index]
 
 
 # fmt: off
@@ -100,8 +100,8 @@ SLOT = record(most="i4", reward="f4", durability="i2", speed="i2", damage="i2", 
 METER = record(falls_after="i4", rises_after="i4", most="i4")
 BLOCK = record(burns="i2", grows_into="i2", grows_after="i2", wreck="i2", trampled="?")
 SPAWNING = record(
-    on=GROUP, kind="i4", layers="i4", space="i4", appear="i4", vanish="i4",
-    least=("f8", 2), most=("f8", 2), distance=("i2", 2),
+    on=GROUP, kind="i4", layers="i4", space="i4", appear="i4", vanish="i4", least=("f8", 2),
+    most=("f8", 2), distance=("i2", 2),
 )
 #: A creature more than `alert` steps from the player can only wander.
 SPECIES = record(
@@ -123,7 +123,8 @@ STROKE = record(
 )
 TABLES = record(
     view_x="i4", view_y="i4", size="i4", reach="i4", day="i4", sleep_speed="i4",
-    n_meters="i4", n_items="i4", n_actions="i4", n_blocks="i4", n_layers="i4", n_strokes="i4", n_spawnings="i4",
+    n_meters="i4", n_items="i4", n_actions="i4", n_blocks="i4", n_layers="i4",
+    n_strokes="i4", n_spawnings="i4",
     rest_meter="i4", sleeping="i4", health_reward="f8", most_reward="f4", weapons=GROUP,
     meters=(METER, MOST_METERS), layers=(LAYER, MOST_LAYERS), species=(SPECIES, KINDS),
     spawnings=(SPAWNING, KINDS), fields=(FIELD, MOST_FIELDS), strokes=(STROKE, 1024),

@@ -59,10 +59,9 @@ def add_noise(canvas: Canvas, values: Array, noise: Row, salt: int, left: int, t
         store(canvas.shares[n], 0, LANES, share)
     store(canvas.lines, 0, LANES, lines)
     for row in range(CHUNK):
-        line, shares = np.uint64(canvas.lines[row]), canvas.shares
         total = load(values, row * CHUNK, CHUNK)
         for n in range(2):
-            height, slope = canvas.heights[line + np.uint64(n)], canvas.slopes[line + np.uint64(n)]
-            total = total + load(height, 0, LANES) * shares[2 * n, row]
-            total = total + load(slope, 0, LANES) * shares[2 * n + 1, row]
+            at, shares = np.uint64(canvas.lines[row] + n), canvas.shares
+            total = total + load(canvas.heights[at], 0, LANES) * shares[2 * n, row]
+            total = total + load(canvas.slopes[at], 0, LANES) * shares[2 * n + 1, row]
         store(values, row * CHUNK, CHUNK, total)

@@ -48,6 +48,7 @@ def reset(
         world.worn[place] = 0
     world.seed, world.counter = seed, 0
     world.tick = world.clock = world.reward = world.heat = world.fuel = world.work = 0
+    world.left = world.top = 0
     world.n_creatures = world.n_plants = world.n_pages = world.n_notes = 0
     world.deed = world.layer = NONE
     world.home_x = world.home_y = rules.size // 2

@@ -1,0 +1,204 @@
+"""Time the environments beside Crafter, MiniGrid and EnvPool's Craftax, where those are installed.
+
+    python experiments/env_speed.py > experiments/results/env_speed.md
+
+It takes about a minute. The contenders take turns, so that all meet the same load on the machine.
+"""
+
+import os
+import platform
+import random
+import time
+from collections.abc import Callable, Iterator
+from contextlib import redirect_stdout, suppress
+from importlib.util import find_spec
+from itertools import count
+from pathlib import Path
+
+import gymnasium as gym
+import numpy as np
+import psutil
+from crafter_fidelity import Ours, chooser
+
+import voyager_lite as vl
+from voyager_lite.envs.kernels import seed_after
+from voyager_lite.errors import AttemptOver
+
+#: Each `next` gets a stretch of play ready, and gives a function that plays it and counts steps.
+Contender = Iterator[Callable[[], int]]
+
+ROUNDS, ROWS, FIRST_SEED = 5, 1024, 1000
+#: Journeys are recorded for this many seeds and ticks, and replayed in all the rows.
+JOURNEYS, JOURNEY_TICKS = 32, 1500
+DICE = np.random.default_rng(0)
+
+
+def feed(envs, actions: np.ndarray) -> int:
+    for batch in actions:
+        envs.step(batch)
+    return actions.size
+
+
+def batched(envs, n_actions: int, rows: int, ticks: int, warm_up: int) -> Contender:
+    """The warm-up spreads the ends of the episodes out."""
+    feed(envs, DICE.integers(n_actions, size=(warm_up, rows)))
+    while True:
+        actions = DICE.integers(n_actions, size=(ticks, rows))
+        yield lambda actions=actions: feed(envs, actions)
+
+
+def vector(
+    name: str, rows: int = ROWS, ticks: int = 1500, warm_up: int = 500, **options
+) -> Contender:
+    envs = gym.make_vec(f"VoyagerLite/{name}-v0", rows, **options)
+    envs.reset(seed=FIRST_SEED)
+    return batched(envs, envs.single_action_space.n, rows, ticks, warm_up)
+
+
+def single(env: gym.Env, steps: int) -> Contender:
+    def play(actions: list[int]) -> int:
+        for action in actions:
+            _, _, terminated, truncated, _ = env.step(action)
+            if terminated or truncated:
+                env.reset()
+        return len(actions)
+
+    env.reset(seed=FIRST_SEED), env.reset(), env.step(0)
+    while True:
+        actions = DICE.integers(env.action_space.n, size=steps).tolist()
+        yield lambda actions=actions: play(actions)
+
+
+def real_crafter() -> Contender:
+    import crafter
+
+    def play(episodes: int = 10) -> int:
+        steps = 0
+        for _ in range(episodes):
+            env.reset()
+            steps += next(n for n in count(1) if env.step(random.randrange(17))[2])
+        return steps
+
+    env = crafter.Env(seed=FIRST_SEED)
+    play(1)  # Its noise is compiled on first use.
+    while True:
+        yield play
+
+
+def envpool_craftax() -> Contender:
+    import envpool
+
+    envs = envpool.make_gymnasium("Craftax-Classic-Symbolic-v1", num_envs=64, num_threads=1)
+    envs.reset()
+    return batched(envs, envs.action_space.n, 64, 100, 300)
+
+
+def scripted_life(seed: int) -> vl.World:
+    game = Ours(seed)
+    choose = chooser("scripted", game, seed)
+    while not game.step(choose()) and game.game.world.tick < JOURNEY_TICKS:
+        pass
+    return game.game.world
+
+
+def roving_life(seed: int) -> vl.World:
+    """The Bot makes for one far place after another, and fights whatever comes at it."""
+    world, dice = vl.World("overworld", seed), random.Random(seed)
+    with suppress(AttemptOver), world.attempt(ticks=JOURNEY_TICKS):
+        while True:
+            with suppress(vl.ActionFailed):
+                world.bot.goto(dice.randint(-500, 500), dice.randint(-500, 500))
+            world.bot.wait(1)
+    return world
+
+
+def travelling(name: str, life: Callable[[int], vl.World]) -> Contender:
+    """Replay recorded lives. Rows that share one start at different ticks."""
+    tapes = []
+    for seed in range(FIRST_SEED, FIRST_SEED + JOURNEYS):
+        tape: list[int] = []
+        while len(tape) < JOURNEY_TICKS:
+            world = life(seed)
+            # The step after an episode's last is its reset.
+            tape, seed = [*tape, *world.actions, 0], seed_after(world.body.states)
+        tapes.append(tape[:JOURNEY_TICKS])
+    journeys, starts = np.arange(ROWS) % JOURNEYS, np.arange(ROWS) // JOURNEYS * 3
+    actions = np.array(tapes)[journeys, (np.arange(JOURNEY_TICKS)[:, None] - starts).clip(0)]
+    envs, seeds = gym.make_vec(f"VoyagerLite/{name}-v0", ROWS), FIRST_SEED + journeys
+    while True:
+        envs.reset(seed=seeds)
+        for tick in range(starts.max() + 1):
+            envs.reset(seed=seeds, options={"reset_mask": starts == tick})
+            envs.step(actions[tick])
+        yield lambda: feed(envs, actions[starts.max() + 1 :])
+
+
+def contenders() -> dict[str, Contender]:
+    found = {
+        "Crafter 1.8.3, with numba": real_crafter(),
+        "`make_vec` Crafter, 1,024 worlds": vector("Crafter"),
+        "`make_vec` Crafter, 16,384 worlds": vector("Crafter", 16_384, 100, 400),
+        "`make_vec` Crafter, 1,024 worlds, scripted player": travelling("Crafter", scripted_life),
+        "`make_vec` Crafter, 1,024 worlds, pixels": vector(
+            "Crafter", ticks=150, observation="pixels"
+        ),
+        "`make_vec` Overworld, 1,024 worlds": vector("Overworld", warm_up=4000),
+        "`make_vec` Overworld, 16,384 worlds": vector("Overworld", 16_384, 100, 400),
+        "`make_vec` Overworld, 1,024 worlds, roving Bot": travelling("Overworld", roving_life),
+        "`gym.make` Crafter": single(gym.make("VoyagerLite/Crafter-v0"), 40_000),
+        "`gym.make` Overworld": single(gym.make("VoyagerLite/Overworld-v0"), 40_000),
+    }
+    if find_spec("minigrid"):
+        with redirect_stdout(None):  # pygame greets whoever imports it
+            found["MiniGrid DoorKey-8x8"] = single(
+                gym.make("minigrid:MiniGrid-DoorKey-8x8-v0"), 3000
+            )
+    if find_spec("envpool"):
+        found["EnvPool Craftax-Classic, 64 worlds"] = envpool_craftax()
+    return found
+
+
+def race(field: dict[str, Contender], clock: Callable[[], float]) -> dict[str, np.ndarray]:
+    """Each contender's steps per second, in each round."""
+    rates: dict[str, list[float]] = {name: [] for name in field}
+    for _ in range(ROUNDS):
+        for name, contender in field.items():
+            play = next(contender)
+            start = clock()
+            rates[name].append(play() / (clock() - start))
+    return {name: np.array(rounds) for name, rounds in rates.items()}
+
+
+def processor() -> str:
+    with suppress(OSError, IndexError):
+        return Path("/proc/cpuinfo").read_text().split("model name\t: ")[1].splitlines()[0]
+    return platform.processor()
+
+
+def main() -> None:
+    print("# Speed of the environments\n\nWritten by `experiments/env_speed.py`, on")
+    print(f"{processor()} with {os.cpu_count()} cores, Python {platform.python_version()},")
+    print(f"and a load average of {psutil.getloadavg()[0]:.1f} at the start.")
+    print(f"Each figure is the median of {ROUNDS} rounds.\n\n## One thread\n")
+    print("Steps per second of processor time, with random actions unless a policy is named.")
+    print("Observations and resets are included; choosing the actions is not.\n")
+    print("| Simulator | Steps/s | Times Crafter | Range over rounds |\n|---|--:|--:|--:|")
+    rates = race(contenders(), time.process_time)
+    baseline = np.median(next(iter(rates.values())))
+    for name, rate in rates.items():
+        low, middle, high = np.percentile(rate / baseline, [0, 50, 100])
+        print(f"| {name} | {np.median(rate):,.0f} | {middle:,.0f} | {low:,.0f} to {high:,.0f} |")
+    print("\n## Two threads\n\nSteps per second by the wall clock, under Crafter's rules.\n")
+    print("| Worlds | One thread | Two threads | Ratio |\n|--:|--:|--:|--:|")
+    for rows, ticks in ((1024, 1000), (8192, 125)):
+        field = {str(n): vector("Crafter", rows, ticks, 400, threads=n) for n in (1, 2)}
+        one, two = race(field, time.perf_counter).values()
+        print(
+            "| {:,} | {:,.0f} | {:,.0f} | {:.2f} |".format(
+                rows, *np.median([one, two, two / one], 1)
+            )
+        )
+
+
+if __name__ == "__main__":
+    main()
