@@ -16,8 +16,8 @@ from voyager_lite.world.art import Screen
 from voyager_lite.world.art.painter import HUD_ROWS
 
 #: Iterations shown, and the most frames for each.
-SCENES, FRAMES = 20, 7
-_FRAME_MS, _PASSED_MS, _FAILED_MS = 140, 1000, 2200
+SCENES, FRAMES = 24, 5
+_FRAME_MS, _PASSED_MS, _FAILED_MS = 180, 1000, 2200
 _TILE, _TEXT_WIDTH, _LEAST_HEIGHT, _MARGIN, _LINE = 28, 540, 364, 18, 17
 _PAPER, _INK, _MUTED, _GOOD, _BAD = "#1e212b", "#e8e9ee", "#9da3b5", "#63d08f", "#ff8b7e"
 _COLOURS, _LONGEST_LINE = 128, 84
