@@ -82,6 +82,9 @@ class _Flow:
         for fact in (fact for kind in kinds for fact in self.by_word[kind]):
             if fact.verb in MAKING and head(fact.name) in kinds:
                 self.want((fact.name,), _OF_THAT_KIND, fact.name)
+                # One that a library knows how to make has no trail to follow: just make it.
+                for option in self._options([fact] if fact.works and not self.pursued else []):
+                    self._credit(option, _OF_THAT_KIND, option.chance, fact.name)
 
     def settle(self) -> dict[str, Worth]:
         done = set()
