@@ -2,7 +2,8 @@
 
 Each thread claims a few rows at a time, the caller among them. So a thread that the system is
 slow to wake costs nothing: the others do its share. An idle thread sleeps, and takes no processor
-time from a learner.
+time from a learner. While the threads do not get to run side by side, as on a busy machine, the
+caller wakes the others less and less often.
 """
 
 import threading
@@ -18,11 +19,13 @@ from numba.extending import intrinsic, overload
 from voyager_lite.world.engine.jit import helper
 from voyager_lite.world.engine.layout import Array
 
-# The entries of `progress`: how many rows have been claimed, and how many are done.
-_CLAIMED, _DONE = range(2)
-_ROWS_AT_A_TIME = 16
+# The entries of `progress`: how many rows are claimed, done, and done by the caller.
+_CLAIMED, _DONE, _OWN = range(3)
+_ROWS_AT_A_TIME = 32
 #: Looks at the progress before the caller goes to sleep: about as long as one claim's rows take.
 _PATIENCE = 4000
+#: The most calls in a row that the caller does alone.
+_LONGEST_REST = 31
 _INTERPRETED = threading.Lock()
 
 
@@ -55,9 +58,10 @@ def claim(progress: Array, thread: int, done: range, rows: int) -> range:
     """Hand in the rows that a thread has done, and take its next ones: none, once all are taken."""
     _fetch_add(progress, _DONE, len(done))
     first = min(_fetch_add(progress, _CLAIMED, _ROWS_AT_A_TIME), rows)
-    if first == rows and thread == 0:
-        # The others are on their last rows, and will be done sooner than this could sleep and wake.
-        for _ in range(_PATIENCE):
+    if thread == 0:
+        progress[_OWN] += len(done)
+        # At the end, the others will be done sooner than the caller could sleep and wake.
+        for _ in range(_PATIENCE if first == rows else 0):
             if _fetch_add(progress, _DONE, 0) == rows:
                 break
     return range(first, min(first + _ROWS_AT_A_TIME, rows))
@@ -81,11 +85,20 @@ class Crew:
         self._bells: SimpleQueue[None] = SimpleQueue()
         for thread, jobs in enumerate(self._queues, 1):
             threading.Thread(target=_serve, args=(jobs, self._bells, thread), daemon=True).start()
+        self._rest = self._rest_left = 0
         self.close = weakref.finalize(self, _dismiss, self._queues)
 
-    def run(self, function: Callable[..., None], rows: int, *arguments: Any) -> None:
-        """Call `function(progress, thread, *arguments)` on each thread, until all rows are done."""
-        progress = np.zeros(2, np.int64)
+    def run(self, function: Callable[..., None], rows: int, *arguments: Any, light: bool = False) -> None:
+        """Call `function(progress, thread, *arguments)` on each thread, until all rows are done.
+
+        A `light` call, in which few rows have anything to do, is not worth waking a thread for.
+        """
+        progress = np.zeros(3, np.int64)
+        worth_sharing = self._queues and rows > 2 * _ROWS_AT_A_TIME and not light
+        if not worth_sharing or self._rest_left:
+            self._rest_left -= bool(worth_sharing)
+            function(progress, 0, *arguments)
+            return
         for jobs in self._queues:
             # One that has yet to pick up its last job is not getting processor time.
             if jobs.empty():
@@ -93,6 +106,8 @@ class Crew:
         function(progress, 0, *arguments)
         while progress[_DONE] < rows or not self._bells.empty():
             self._bells.get()
+        side_by_side = _ROWS_AT_A_TIME < progress[_OWN] < rows
+        self._rest = self._rest_left = 0 if side_by_side else min(2 * self._rest + 1, _LONGEST_REST)
 
     def __reduce__(self) -> tuple[type, tuple[int]]:
         return Crew, (self.threads,)

@@ -112,7 +112,7 @@ class WorldVectorEnv(VectorEnv[Any, Any, Any]):
             self._game.encode(ids, fleet.states, fleet.bags),
             terminated | truncated,
         )
-        info: Info = {"achievements": unlocked, "_achievements": ended} if ended.any() else {}
+        info: Info = {"achievements": unlocked, "_achievements": ended} if np.count_nonzero(ended) else {}
         if self._mode is not AutoresetMode.SAME_STEP:
             fleet.over[:] = ended
         elif info:
@@ -126,7 +126,7 @@ class WorldVectorEnv(VectorEnv[Any, Any, Any]):
         last = np.full(self.num_envs, None, object)
         for row in rows.tolist():
             last[row] = observations[row].copy()
-        ids = self._advance(np.where(ended, RESTART, SKIP))[0]
+        ids = self._advance(np.where(ended, RESTART, SKIP), light=True)[0]
         observations[rows] = self._game.encode(ids[rows], fleet.states[rows], fleet.bags[rows])
         return last
 
@@ -141,11 +141,11 @@ class WorldVectorEnv(VectorEnv[Any, Any, Any]):
         if given.shape == (self.num_envs,) and given.dtype.kind in "iu":
             orders = given.astype(np.int64)
             # Without its sign, a negative number is a huge one.
-            if orders.view(np.uint64).max() < count:
+            if not np.count_nonzero(orders.view(np.uint64) >= count):
                 return orders
         raise BadInput(f"The actions must be {self.num_envs} whole numbers from 0 to {count - 1}.")
 
-    def _advance(self, orders: Array) -> tuple[Array, ...]:
+    def _advance(self, orders: Array, light: bool = False) -> tuple[Array, ...]:
         game, rows = self._game, self.num_envs
         results = (
             np.empty((rows, len(game.highest)), np.int16),
@@ -154,8 +154,8 @@ class WorldVectorEnv(VectorEnv[Any, Any, Any]):
             np.zeros(rows, np.bool_),
             np.zeros((rows, len(self.achievement_names)), np.bool_),
         )
-        tables = (game.rules.tables, game.aims)
-        game.crew.run(kernels.advance, rows, tables, self._fleet.parts(), orders, results)
+        arguments = ((game.rules.tables, game.aims), self._fleet.parts(), orders, results)
+        game.crew.run(kernels.advance, rows, *arguments, light=light)
         return results
 
     def _observe(self) -> Array:

@@ -4,9 +4,9 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from voyager_lite.world.art.lanes import LANES, blend, copy
 from voyager_lite.world.engine.cells import spot
 from voyager_lite.world.engine.jit import helper, kernel
+from voyager_lite.world.engine.lanes import LANES, convert, load, store
 from voyager_lite.world.engine.layout import (
     BLOCK_MASK,
     COUNT,
@@ -44,7 +44,7 @@ def _stamp(image: Array, plan: Row, tiles: Array, column: int, row: int, tile: i
     for run in range(0, width, LANES):
         x = min(run, width - LANES)
         for y in range(side):
-            copy(image, corner + y * pitch + x, tiles, start + y * width + x)
+            store(image, corner + y * pitch + x, LANES, load(tiles, start + y * width + x, LANES))
 
 
 @helper
@@ -57,7 +57,10 @@ def _stamp_under(
         x = min(run, width - LANES)
         for y in range(side):
             under, over = tile * size + y * width + x, overlay * size + y * width + x
-            blend(image, corner + y * pitch + x, tiles, under, over, over + size)
+            below = convert(load(tiles, under, LANES), np.uint16)
+            through = convert(load(tiles, over + size, LANES), np.uint16) + 1
+            shown = convert(below * through >> 8, np.uint8)
+            store(image, corner + y * pitch + x, LANES, load(tiles, over, LANES) + shown)
 
 
 @helper
