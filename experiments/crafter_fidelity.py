@@ -2,7 +2,7 @@
 
     python experiments/crafter_fidelity.py > experiments/results/crafter_fidelity.md
 
-The real package needs about 15 minutes. With --cache DIR, its episodes are kept for the next run.
+The real package needs about 20 minutes. With --cache DIR, its episodes are kept for the next run.
 """
 
 import argparse
@@ -27,7 +27,12 @@ MIXES = {
     "busy": {"move": 2, "do": 10, "sleep": 0.2, "place_table": 1, "make": 1, "place_stone": 1},
 }
 #: Episodes for each policy: in the real package, and in ours.
-EPISODES = dict.fromkeys(MIXES, (600, 4000)) | {"scripted": (600, 600)}
+EPISODES = {
+    "uniform": (600, 4000),
+    "restless": (600, 4000),
+    "busy": (1500, 4000),
+    "scripted": (1500, 1500),
+}
 OFFSETS = [(dx, dy) for dy in range(-3, 4) for dx in range(-4, 5)]
 
 

@@ -88,7 +88,9 @@ class Crew:
         self._rest = self._rest_left = 0
         self.close = weakref.finalize(self, _dismiss, self._queues)
 
-    def run(self, function: Callable[..., None], rows: int, *arguments: Any, light: bool = False) -> None:
+    def run(
+        self, function: Callable[..., None], rows: int, *arguments: Any, light: bool = False
+    ) -> None:
         """Call `function(progress, thread, *arguments)` on each thread, until all rows are done.
 
         A `light` call, in which few rows have anything to do, is not worth waking a thread for.

@@ -1,14 +1,12 @@
 """The arrays of many worlds under one rulebook."""
 
 import hashlib
-import io
-import zipfile
 
 import numpy as np
 
 from voyager_lite.envs.kernels import BERTH
-from voyager_lite.errors import BadInput
 from voyager_lite.world.engine import pages
+from voyager_lite.world.engine.bundles import as_bytes, pack, unpack
 from voyager_lite.world.engine.jit import blank
 from voyager_lite.world.engine.layout import CANVAS, EVER, PAGE, STATE, Array
 from voyager_lite.world.engine.tables import Rules
@@ -43,7 +41,7 @@ class Fleet:
         if self._annex_used + len(archive) > len(self.annex):
             self._rebuild_annex(len(archive))
         start, self._annex_used = self._annex_used, self._annex_used + len(archive)
-        _as_bytes(self.annex[start : self._annex_used])[:] = _as_bytes(archive)
+        as_bytes(self.annex[start : self._annex_used])[:] = as_bytes(archive)
         berth = self.berths[row]
         berth["start"], berth["size"] = start, len(archive)
 
@@ -64,29 +62,9 @@ class Fleet:
         return f"annex-{hashlib.sha256(self.rules.book.model_dump_json().encode()).hexdigest()}"
 
     def snapshot(self) -> bytes:
-        buffer = io.BytesIO()
-        parts = self._fixed() | {self._annex_name(): self.annex[: self._annex_used]}
-        with zipfile.ZipFile(buffer, "w") as bundle:
-            for name, part in parts.items():
-                bundle.writestr(zipfile.ZipInfo(name), part.tobytes(), zipfile.ZIP_DEFLATED, 1)
-        return buffer.getvalue()
+        return pack(self._fixed() | {self._annex_name(): self.annex[: self._annex_used]})
 
     def restore(self, snapshot: bytes) -> None:
-        try:
-            with zipfile.ZipFile(io.BytesIO(snapshot)) as bundle:
-                annex = np.frombuffer(bundle.read(self._annex_name()), self.annex.dtype).copy()
-                read = [
-                    (part, np.frombuffer(bundle.read(name), np.uint8).reshape(part.nbytes))
-                    for name, part in self._fixed().items()
-                ]
-        except (zipfile.BadZipFile, KeyError, ValueError) as error:
-            worlds = f"{len(self.states)} worlds"
-            raise BadInput(f"This is not a snapshot of {worlds} with this rulebook.") from error
-        for part, content in read:
-            _as_bytes(part)[:] = content
-        self.annex, self._annex_used = annex, len(annex)
-
-
-def _as_bytes(array: Array) -> Array:
-    """A view that numpy copies in one piece, rather than field by field."""
-    return array.reshape(-1).view(np.uint8)
+        loose = {self._annex_name(): self.annex.dtype}
+        [self.annex] = unpack(snapshot, self._fixed(), loose, f"{len(self.states)} worlds")
+        self._annex_used = len(self.annex)

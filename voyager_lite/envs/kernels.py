@@ -71,7 +71,7 @@ def _write_ids(rules: Tables, world: State, bag: Array, ids: Array) -> None:
     for spare in range(2 * area + len(counts), len(ids) - _N_STATUS):
         ids[spare] = 0
     ids[-4], ids[-3] = world.facing, world.asleep
-    ids[-2], ids[-1] = 100 * light(rules, world), world.layer
+    ids[-2], ids[-1] = 100 * light(rules, world, world.clock), world.layer
 
 
 @helper

@@ -108,11 +108,11 @@ class WorldVectorEnv(VectorEnv[Any, Any, Any]):
             raise gym.error.ResetNeeded("An episode has ended, and autoreset is disabled.")
         orders[fleet.over] = RESTART
         ids, rewards, terminated, truncated, unlocked = self._advance(orders)
-        observations, ended = (
-            self._game.encode(ids, fleet.states, fleet.bags),
-            terminated | truncated,
-        )
-        info: Info = {"achievements": unlocked, "_achievements": ended} if np.count_nonzero(ended) else {}
+        observations = self._game.encode(ids, fleet.states, fleet.bags)
+        ended = terminated | truncated
+        info: Info = {}
+        if np.count_nonzero(ended):
+            info = {"achievements": unlocked, "_achievements": ended}
         if self._mode is not AutoresetMode.SAME_STEP:
             fleet.over[:] = ended
         elif info:

@@ -1,9 +1,7 @@
 """One player's arrays, and the only Python that moves them on."""
 
 import hashlib
-import io
 import operator
-import zipfile
 from collections.abc import Sequence
 from typing import Any
 
@@ -12,7 +10,7 @@ import numpy as np
 from voyager_lite.errors import BadInput
 from voyager_lite.world.bot import pilot
 from voyager_lite.world.bot.layout import BURST, MIND, SIGHTING, SIGHTS
-from voyager_lite.world.engine import pages, queries
+from voyager_lite.world.engine import bundles, pages, queries
 from voyager_lite.world.engine.jit import blank
 from voyager_lite.world.engine.layout import (
     BLOCK_MASK,
@@ -131,28 +129,14 @@ class Body:
             "seen": self.seen,
             "refusals": self.minds["refusals"],
         }
-        buffer = io.BytesIO()
-        with zipfile.ZipFile(buffer, "w") as bundle:
-            for name, part in parts.items():
-                bundle.writestr(zipfile.ZipInfo(name), part.tobytes(), zipfile.ZIP_DEFLATED, 1)
-        return buffer.getvalue()
+        return bundles.pack(parts)
 
     def restore(self, snapshot: bytes) -> None:
-        try:
-            with zipfile.ZipFile(io.BytesIO(snapshot)) as bundle:
-                fixed = {"state": self.states, "bag": self.bag, "seen": self.seen}
-                read = {
-                    name: np.frombuffer(bundle.read(name), np.uint8).reshape(part.nbytes)
-                    for name, part in fixed.items()
-                }
-                archive = np.frombuffer(bundle.read("archive"), PAGE).copy()
-                atlas = np.frombuffer(bundle.read("atlas"), PAGE).copy()
-                (refusals,) = np.frombuffer(bundle.read("refusals"), np.int32)
-        except (zipfile.BadZipFile, KeyError, ValueError) as error:
-            raise BadInput("This is not a snapshot of a world with this rulebook.") from error
-        for name, part in fixed.items():
-            part.reshape(-1).view(np.uint8)[:] = read[name]
+        refusals = np.zeros(1, np.int32)
+        fixed = {"state": self.states, "bag": self.bag, "seen": self.seen, "refusals": refusals}
+        loose = {"archive": PAGE, "atlas": PAGE}
+        archive, atlas = bundles.unpack(snapshot, fixed, loose, "a world")
         self.archive = pages.table_of(archive, len(archive))
         self.atlas = pages.table_of(atlas, len(atlas))
-        self.mind["n_pages"], self.mind["refusals"] = len(atlas), refusals
+        self.mind["n_pages"], self.mind["refusals"] = len(atlas), refusals[0]
         self.actions = []

@@ -156,11 +156,13 @@ STATE = record(
     plants=(PLANT, MOST_PLANTS), heat="i4", fuel="i4", home_x="i8", home_y="i8", home_layer="i8",
     notes=(NOTE, MOST_NOTES), biomes=("u1", WINDOW * WINDOW),
 )
-PAGE = record(key="i8", cells=("u2", CHUNK_AREA), lived="i8")
+#: In an archive, a page also says whether the chunk has held life, and the tick that it stands at.
+PAGE = record(key="i8", cells=("u2", CHUNK_AREA), lived="i4", tick="i4")
 #: Its size, and that of each of its first arrays, is a whole number of cache lines.
 CANVAS = record(
     fields=("f4", MOST_FIELDS, CHUNK_AREA), luck=("u4", CHUNK_AREA), lines=("i4", LANES),
     heights=("f4", MOST_LINES, LANES), slopes=("f4", MOST_LINES, LANES), shares=("f4", 4, LANES),
+    missed=("i4", LANES),
     census=("i4", KINDS, LANES), cells=("u2", CHUNK_AREA), biomes=("u1", CHUNK_AREA),
     chosen=("u1", CHUNK_AREA), among=("u1", CHUNK_AREA), spare=("u1", 48),
 )

@@ -39,8 +39,8 @@ def is_night(rules: Tables, world: State) -> bool:
 
 
 @helper
-def light(rules: Tables, world: State) -> float:
-    return rules.daylight[world.clock] if world.layer == 0 else 0.0
+def light(rules: Tables, world: State, clock: int) -> float:
+    return rules.daylight[clock] if world.layer == 0 else 0.0
 
 
 @helper
@@ -127,10 +127,10 @@ def _take_census(rules: Tables, world: State, canvas: Canvas) -> None:
 
 
 @helper
-def come_and_go(rules: Tables, world: State, canvas: Canvas, chunks: int) -> None:
+def come_and_go(rules: Tables, world: State, canvas: Canvas, chunks: int, clock: int) -> None:
     """Play one round in the chunks whose bits are set, if anything has ever lived there."""
     _take_census(rules, world, canvas)
-    bright = light(rules, world)
+    bright = light(rules, world, clock)
     for s in range(rules.n_spawnings):
         spawning = rules.spawnings[s]
         if not spawning.layers >> world.layer & 1:

@@ -75,7 +75,7 @@ def step(
     move_creatures(rules, world, bag)
     grow_plants(rules, world)
     if world.tick % ROUND == 0:
-        come_and_go(rules, world, canvas, _EVERY_CHUNK)
+        come_and_go(rules, world, canvas, _EVERY_CHUNK, world.clock)
     health = bag[COUNT, HEALTH]
     world.reward = min(world.reward, rules.most_reward)
     world.reward += rules.health_reward * (health - world.rewarded_health)

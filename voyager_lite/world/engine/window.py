@@ -36,7 +36,7 @@ from voyager_lite.world.engine.pages import add_page, find_page
 from voyager_lite.world.engine.terrain import paint
 
 #: A chunk that comes into the window plays up to this many of the rounds that it missed.
-_CATCH_UP = 12
+_ENDLESS_CATCH_UP, _BOUNDED_CATCH_UP = 12, 30
 
 
 @helper
@@ -45,15 +45,14 @@ def fetch(
 ) -> int:
     """Put on the canvas the chunk that holds a tile outside the window, as it now stands.
 
-    Returns 1 if anything is known to have lived there.
+    Returns its page, or NONE.
     """
     paint(rules, canvas, world.seed, x - x % CHUNK, y - y % CHUNK, layer)
     page = find_page(archive, x, y, layer) if world.n_pages else NONE
-    if page == NONE:
-        return 0
-    for i in range(CHUNK_AREA):
-        canvas.cells[i] = archive[page].cells[i]
-    return archive[page].lived
+    if page != NONE:
+        for i in range(CHUNK_AREA):
+            canvas.cells[i] = archive[page].cells[i]
+    return page
 
 
 @helper
@@ -67,6 +66,7 @@ def _store(rules: Tables, world: State, archive: Array, column: int, row: int) -
         page = add_page(archive, left, top, world.layer, VOID)
         world.n_pages += 1
     archive[page].lived = world.lived >> (row * SPAN + column) & 1
+    archive[page].tick = world.tick if rules.size else 0
     for y in range(CHUNK):
         cells = load(world.cells, spot(column * CHUNK, row * CHUNK + y), CHUNK)
         store(archive[page].cells, y * CHUNK, CHUNK, cells)
@@ -76,9 +76,13 @@ def _store(rules: Tables, world: State, archive: Array, column: int, row: int) -
 def _load(
     rules: Tables, world: State, archive: Array, canvas: Canvas, column: int, row: int
 ) -> int:
-    """Bring a chunk into the window. Returns as `fetch` does."""
+    """Bring a chunk into the window. Returns 1 if it is known to have held life."""
     x0, y0 = column * CHUNK, row * CHUNK
-    lived = fetch(rules, world, archive, canvas, world.left + x0, world.top + y0, world.layer)
+    page = fetch(rules, world, archive, canvas, world.left + x0, world.top + y0, world.layer)
+    since = lived = 0
+    if page != NONE:
+        since, lived = archive[page].tick, archive[page].lived
+    canvas.missed[row * SPAN + column] = world.tick // ROUND - since // ROUND
     for y in range(CHUNK):
         at = spot(x0, y0 + y)
         store(world.cells, at, CHUNK, load(canvas.cells, y * CHUNK, CHUNK) & BLOCK_MASK)
@@ -102,6 +106,21 @@ def _carry(world: State, column: int, row: int, across: int, down: int) -> None:
         at = spot(column * CHUNK, y)
         store(world.cells, at, CHUNK, load(world.cells, at + offset, CHUNK))
         store(world.biomes, at, CHUNK, load(world.biomes, at + offset, CHUNK))
+
+
+@helper
+def _catch_up(rules: Tables, world: State, canvas: Canvas, loaded: int) -> None:
+    """Let creatures come and go in the chunks just loaded.
+
+    A bounded map knows when each was left, and plays each round in the light of its time. An
+    endless one forgets most chunks, and settles for a few rounds in the present light.
+    """
+    most = _BOUNDED_CATCH_UP if rules.size else _ENDLESS_CATCH_UP
+    for ago in range(min(world.tick // ROUND, most) - 1, -1, -1):
+        clock = (world.clock - ago * ROUND) % rules.day if rules.size else world.clock
+        chunks = loaded & below(ago, load(canvas.missed, 0, LANES))
+        if chunks:
+            come_and_go(rules, world, canvas, chunks, clock)
 
 
 @helper
@@ -142,8 +161,7 @@ def _centre_on(
             lived |= _load(rules, world, archive, canvas, column, row) << chunk
             loaded |= 1 << chunk
     world.changed, world.lived = changed, lived
-    for _ in range(min(world.tick // ROUND, _CATCH_UP)):
-        come_and_go(rules, world, canvas, loaded)
+    _catch_up(rules, world, canvas, loaded)
 
 
 @helper
