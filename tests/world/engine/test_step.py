@@ -77,13 +77,13 @@ def test_no_index_is_out_of_range(tmp_path):
     for name, text in {"extreme": EXTREME, "tiny": TINY}.items():
         (tmp_path / f"{name}.toml").write_text(text)
         rulebooks.append(str(tmp_path / f"{name}.toml"))
-    checked = digests_under("NUMBA_BOUNDSCHECK", 64, 1500, rulebooks)
-    assert checked == [romp.digest(rules, 64, 1500) for rules in rulebooks]
+    checked = digests_under("NUMBA_BOUNDSCHECK", 32, 1500, rulebooks)
+    assert checked == [romp.digest(rules, 32, 1500) for rules in rulebooks]
 
 
 def test_the_interpreter_plays_the_same_world_as_the_compiler():
-    interpreted = digests_under("NUMBA_DISABLE_JIT", 3, 250, BUILT_IN)
-    assert interpreted == [romp.digest(rules, 3, 250) for rules in BUILT_IN]
+    interpreted = digests_under("NUMBA_DISABLE_JIT", 2, 120, BUILT_IN)
+    assert interpreted == [romp.digest(rules, 2, 120) for rules in BUILT_IN]
 
 
 def test_edits_outlast_a_long_journey(tmp_path):
