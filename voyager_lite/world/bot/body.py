@@ -48,7 +48,7 @@ class Body:
         self.state, self.mind = self.states[0], self.minds[0]
         self.actions: list[int] = []
         self._next = np.zeros(1, np.int64)
-        pilot.start(self._parts(), np.uint64(seed % 2**64), layer)
+        pilot.start(self._parts(), np.uint64(seed % 2**64), layer)  # type: ignore[arg-type]
         for slot, count in inventory.items():
             self.bag[COUNT, slot], self.bag[EVER, slot] = count, count > 0
         self.run(0)
