@@ -12,6 +12,7 @@ import subprocess
 import sys
 import time
 
+import psutil
 from playwright.sync_api import Page, sync_playwright
 
 from voyager_lite import Journal
@@ -29,6 +30,11 @@ JUMP = """(iteration) => new Promise((done) => {
 })"""
 
 
+def cpu_seconds() -> float:
+    """Of the server and the browser together. Unlike the clock, it holds on a busy machine."""
+    return sum(sum(child.cpu_times()[:2]) for child in psutil.Process().children(recursive=True))
+
+
 def busy_seconds(page: Page, seconds: float) -> float:
     """How long the page's thread works while it is left alone."""
     tools = page.context.new_cdp_session(page)
@@ -39,13 +45,15 @@ def busy_seconds(page: Page, seconds: float) -> float:
 
 
 def measure(page: Page, url: str, iterations: int) -> None:
-    began = time.perf_counter()
+    began, used = time.perf_counter(), cpu_seconds()
     page.goto(url)
     page.wait_for_selector("[data-shows]")
-    print(f"Opens in {time.perf_counter() - began:.2f} s")
+    print(f"Opens in {time.perf_counter() - began:.2f} s, with {cpu_seconds() - used:.2f} s of CPU")
     targets = random.Random(0).sample(range(2, iterations + 1), min(JUMPS, iterations - 1))
+    used = cpu_seconds()
     jumps = [page.evaluate(JUMP, iteration) for iteration in targets]
     print(f"A jump takes {statistics.median(jumps):.0f} ms (median), at most {max(jumps):.0f} ms")
+    print(f"A jump uses {1000 * (cpu_seconds() - used) / len(jumps):.0f} ms of CPU (mean)")
     page.keyboard.press(",")  # which stops the film
     print(
         f"Idle, the page is busy {busy_seconds(page, IDLE_SECONDS) / IDLE_SECONDS:.2%} of the time"

@@ -8,7 +8,8 @@ const places = new Map(Object.entries(art.places));
 const sheet = new Image();
 sheet.src = art.sheet;
 await sheet.decode();
-document.body.style.setProperty("--sheet", `url(${art.sheet})`);
+// As a CSS variable, the sheet would be parsed again for every icon.
+document.head.append(h("style", {}, `.icon { background-image: url(${art.sheet}) }`));
 document.body.style.setProperty("--columns", art.columns);
 
 const cellOf = (place) => [place % art.columns, Math.floor(place / art.columns)];

@@ -56,6 +56,7 @@ function complain(error) {
 async function show(iteration) {
   app.iteration = Math.max(0, Math.min(iteration, last()));
   clearTimeout(pause);
+  world.stop();
   showPosition();
   if (loading) return;
   loading = true;

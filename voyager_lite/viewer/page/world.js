@@ -106,6 +106,7 @@ function drawView() {
   context.resetTransform();
   stamp(context, art.player + frame.pose, (width - size) >> 1, (height - size) >> 1, size);
 
+  if (!frame.gloom) return;
   const [x, y] = [width / 2, height / 2];
   const dark = context.createRadialGradient(x, y, size, x, y, 5 * size);
   dark.addColorStop(0, `rgb(8 10 36 / ${(0.2 * frame.gloom) / 256})`);
