@@ -11,7 +11,7 @@ BRIEF = Path(__file__).parents[1] / "curriculum" / "hundred.md"
 
 
 def main() -> None:
-    for seed in map(int, sys.argv[1:] or range(100, 110)):
+    for seed in map(int, sys.argv[1:] or range(110, 120)):
         with tempfile.TemporaryDirectory() as folder:
             began = time.process_time()
             run = vl.solve(brief=BRIEF, run=folder, seed=seed)

@@ -216,3 +216,19 @@ def test_a_library_that_never_names_the_goal_still_leads_to_it(tmp_path, teacher
     assert vl.solve(
         goal, run=tmp_path / "run", seed=1, library=tmp_path / "library", iterations=15
     ).solved
+
+
+def test_a_rare_drop_is_hunted_once_every_lead_is_spent(solve, tmp_path):
+    (tmp_path / "rare.toml").write_text(
+        glade.RULES.replace("{ stone = 1 }", "{ stone = 1, gem = 0.1 }")
+    )
+    assert all(
+        solve("gem", rules=tmp_path / "rare.toml", seed=n, folder=str(n)).solved for n in range(4)
+    )
+
+
+def test_a_job_that_cannot_be_done_ends_by_itself_and_says_why(solve, tmp_path):
+    (tmp_path / "moon.toml").write_text(f"{glade.RULES}\n[items]\nmoon = {{}}")
+    run = solve("log", "moon", rules=tmp_path / "moon.toml", iterations=999)
+    assert (run.solved, run.passing, run.iterations < 99) == (False, 1, True)
+    assert run.obstacle == "hold 1 moon: no way to it has been found yet"

@@ -4,7 +4,7 @@ import textwrap
 from collections.abc import Iterable, Sequence
 
 from voyager_lite.briefs import Brief
-from voyager_lite.curriculum.feature_list import MOST_SETBACKS, unfinished
+from voyager_lite.curriculum.feature_list import unfinished
 from voyager_lite.records import Feature
 from voyager_lite.roles import Situation
 from voyager_lite.store import Entry, Journal
@@ -73,7 +73,7 @@ def _why(feature: Feature) -> str:
         usual = "it was met, but no skill for it has passed the gate"
     else:
         usual = "no way to it has been found yet"
-    tries = f"given up after {feature.setbacks} tries. " * (feature.setbacks >= MOST_SETBACKS)
+    tries = f"{feature.setbacks} tries in a row failed. " * (feature.setbacks > 1)
     return tries + " ".join((feature.note or usual).split())
 
 

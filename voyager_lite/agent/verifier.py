@@ -13,6 +13,9 @@ from voyager_lite.skills_lib import Skill
 from voyager_lite.store import Entry, Ruling
 from voyager_lite.store.codec import compact
 
+#: In iterations. A feature that keeps failing comes back, since the agent gets stronger.
+_LONGEST_REST = 32
+
 
 @dataclass
 class Review:
@@ -118,5 +121,5 @@ class Review:
         feature = replace(feature, note=note or "no skill for it has passed the gate")
         if feature.done > before.done or feature.depends_on != before.depends_on:
             return feature
-        wakes = self.situation.iteration + 2**feature.setbacks
+        wakes = self.situation.iteration + min(2**feature.setbacks, _LONGEST_REST)
         return replace(feature, setbacks=feature.setbacks + 1, wakes=wakes)

@@ -2,14 +2,19 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from math import inf
 
 from voyager_lite.curriculum.features import lacking, search_for
+from voyager_lite.curriculum.options import rest_left
 from voyager_lite.memory import Beliefs, beliefs_of
+from voyager_lite.memory.facts import GATHERING
 from voyager_lite.records import Feature, Goal, Task
 from voyager_lite.roles import Curriculum, Situation
 
-#: A feature is given up after this many tasks in a row that got it no further.
+#: With nothing else left to do, a feature is given up after this many vain tasks in a row.
 MOST_SETBACKS = 8
+#: In the hunt for a rare drop, each source is worked this often in all, so many at a go.
+_SAMPLES, _AT_A_GO = 40, 10
 
 
 @dataclass(frozen=True)
@@ -28,11 +33,9 @@ class FeatureList:
             """The built-in learner meets such a prerequisite in passing, at no cost."""
             return not (self.bold or feature.asked) and _is_within_reach(feature, beliefs)
 
-        left = [f for f in unfinished(situation) if f.setbacks < MOST_SETBACKS]
+        left = unfinished(situation)
         settled = {id_ for id_, f in features.items() if f.passes or is_on_the_way(f)}
         ready = [feature for feature in left if settled.issuperset(feature.depends_on)]
-        if not ready:
-            return None
         # Later work could dig through a structure, so building comes last.
         ready = [feature for feature in ready if feature.goal.verb != "build"] or ready
         doable = [f for f in ready if self.bold or _is_within_reach(f, beliefs)]
@@ -41,6 +44,7 @@ class FeatureList:
             if feature.wakes <= situation.iteration and not (pursued and is_on_the_way(feature)):
                 return self._task(feature, situation, beliefs)
         step = self._step(pursued, left, situation)
+        doable = [feature for feature in doable if feature.setbacks < MOST_SETBACKS]
         if step or not doable:
             return step
         return self._task(min(doable, key=lambda feature: feature.wakes), situation, beliefs)
@@ -55,7 +59,8 @@ class FeatureList:
             pursued = tuple(names[0] for names in lacking(look, beliefs))
             if not pursued:
                 return Task(look, "Something that the job names has never been seen.")
-        return self.toward(pursued).propose(situation)
+        step = self.toward(pursued).propose(situation)
+        return step or (_resample(situation) if pursued else None)
 
     def _task(self, feature: Feature, situation: Situation, beliefs: Beliefs) -> Task:
         goal = feature.goal
@@ -82,6 +87,18 @@ def unfinished(situation: Situation) -> list[Feature]:
     spent = [f for f in held if inventory.get(f.goal.name, 0) < f.goal.count]
     # The most elaborate comes first: getting it may use up the simpler ones.
     return sorted(spent, key=lambda f: -ways[f.goal.name].steps if f.goal.name in ways else 0)
+
+
+def _resample(situation: Situation) -> Task | None:
+    """When every lead is spent, the least worked source may yet give what is wanted."""
+    sources = (
+        fact
+        for fact in situation.knowledge.facts.entries.values()
+        if fact.verb in GATHERING and fact.works and fact.times < _SAMPLES
+        if rest_left(fact.goal(), situation) < inf
+    )
+    fact = min(sources, key=lambda f: (rest_left(f.goal(), situation), f.times), default=None)
+    return fact and Task(fact.goal(_AT_A_GO), "It may have a rare drop that the job needs.")
 
 
 def _is_within_reach(feature: Feature, beliefs: Beliefs) -> bool:

@@ -58,6 +58,8 @@ class _Flow:
             for word in words(fact.name):
                 self.by_word[word].append(fact)
         self.found: dict[str, Worth] = {}
+        #: By name: the most worth that has been followed up.
+        self.traced: dict[str, float] = {}
         #: (minus the worth, a name, the names that would do as well, what it is all for)
         self.queue: list[tuple[float, str, tuple[str, ...], str]] = []
         #: The most that anything with no lead at all is worth, and what it is for.
@@ -87,15 +89,17 @@ class _Flow:
                     self._credit(option, _OF_THAT_KIND, option.chance, fact.name)
 
     def settle(self) -> dict[str, Worth]:
-        done = set()
-        while self.queue:
-            loss, name, group, toward = heapq.heappop(self.queue)
-            if name not in done:
-                done.add(name)
-                self._trace(name, group, -loss, toward)
+        self._follow()
         if self.cold[0]:
             self._cast_about(*self.cold)
         return self.found
+
+    def _follow(self) -> None:
+        while self.queue:
+            loss, name, group, toward = heapq.heappop(self.queue)
+            if self.traced.get(name, 0) < -loss:
+                self.traced[name] = -loss
+                self._trace(name, group, -loss, toward)
 
     def _options(self, facts: Iterable[Fact]) -> list[Option]:
         found = (option_for(fact, self.situation) for fact in facts if fact.key in self.open)
@@ -140,6 +144,8 @@ class _Flow:
             # What is hard to come by is likelier to lie deep.
             depth = (self.beliefs.layer_of(option.fact) + 1) / len(trips)
             self._credit(option, worth, _TO_A_JOURNEY * depth**2 / (1 + option.tries / 3), toward)
+        if toward in self.pursued:
+            self._follow()  # toward the tool that a journey lacks
         unworked = (f for f in self.open.values() if f.verb in GATHERING and not f.works)
         for option in self._options(unworked):
             share = _TO_ANY_SOURCE * option.chance * self._promise(option.fact, ())
