@@ -98,7 +98,7 @@ def _resample(situation: Situation) -> Task | None:
         if rest_left(fact.goal(), situation) < inf
     )
     fact = min(sources, key=lambda f: (rest_left(f.goal(), situation), f.times), default=None)
-    return fact and Task(fact.goal(_AT_A_GO), "It may have a rare drop that the job needs.")
+    return Task(fact.goal(_AT_A_GO), "It may have a rare drop that is needed.") if fact else None
 
 
 def _is_within_reach(feature: Feature, beliefs: Beliefs) -> bool:
