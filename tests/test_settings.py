@@ -1,5 +1,6 @@
 import pytest
 
+import voyager_lite as vl
 from voyager_lite import BadInput, Settings
 from voyager_lite.settings import read_settings
 
@@ -40,3 +41,15 @@ def test_paths_are_found_beside_the_file_but_do_not_hide_built_in_names(tmp_path
 def test_a_mistake_is_named_with_its_file(tmp_path, text, message):
     with pytest.raises(BadInput, match=rf"config\.toml: .*({message})"):
         read(tmp_path, text)
+
+
+def test_an_endpoint_without_a_model_is_refused(tmp_path):
+    with pytest.raises(BadInput, match="needs --model"):
+        vl.learn(tmp_path / "run", api_base="http://127.0.0.1:9/v1")
+
+
+def test_a_folder_of_other_files_is_not_made_into_a_run(tmp_path):
+    (tmp_path / "thesis.tex").write_text("")
+    with pytest.raises(BadInput, match=r"holds thesis\.tex"):
+        vl.learn(tmp_path)
+    assert [path.name for path in tmp_path.iterdir()] == ["thesis.tex"]

@@ -75,6 +75,10 @@ class Vocabulary:
     def read(self, line: str) -> Goal:
         """The goal in a line. With no verb, an item is to be got and a creature defeated."""
         goal = parse_goal(line, default="other")
+        if goal and goal.name.isdecimal():
+            raise BadInput(f'a count needs its name, in the same quotes: "{goal.name} NAME"')
+        if re.match(r"\D*\b0+x? ", line):
+            raise BadInput("a count must be at least 1")
         if goal is not None:
             meanings: dict[str, tuple[GoalVerb, ...]] = {
                 "other": ("get", "attack", "reach"),
@@ -179,7 +183,11 @@ def _from_list(text: str, name: str, vocabulary: Vocabulary) -> Brief:
     if not headings and _is_title([line for _, line in listed], vocabulary):
         headings.append(listed.pop(0)[1])
     title = plain(headings[0].lstrip("#")).strip(":") if headings else ""
-    return Brief(read_goals(listed, vocabulary), title)
+    try:
+        return Brief(read_goals(listed, vocabulary), title)
+    except BadInput as error:
+        may_be_a_title = not headings and len(listed) > 1 and f"{listed[0][0]}:" in str(error)
+        raise type(error)(f"{error}{' A title starts with #.' * may_be_a_title}") from None
 
 
 def _is_rule(line: str) -> bool:
@@ -194,15 +202,15 @@ def _is_title(lines: list[str], vocabulary: Vocabulary) -> bool:
 
     if len(lines) < 2 or is_bulleted(lines[0]):
         return False
+    goal = parse_goal(lines[0], default="other")
+    known = frozenset().union(*vocabulary.names.values())
+    if goal and (names.match(goal.name, known) or names.suggestion(goal.name, known, likeness=0.8)):
+        return False
     if is_bulleted(lines[1]):
         return True
-    goal = parse_goal(lines[0], default="other")
-    if goal is None or goal.verb != "other" or goal.count > 1:
+    if goal is None or goal.verb != "other" or goal.count > 1 or "_" not in goal.name:
         return False
-    known = frozenset().union(*vocabulary.names.values())
-    kinds = {names.words(name)[-1] for name in known}
-    is_a_kind = names.match(names.words(goal.name)[-1], kinds)
-    return not is_a_kind and not names.suggestion(goal.name, known, likeness=0.8)
+    return not names.match(names.words(goal.name)[-1], {names.words(name)[-1] for name in known})
 
 
 def _from_toml(text: str, name: str, vocabulary: Vocabulary) -> Brief:
@@ -211,7 +219,10 @@ def _from_toml(text: str, name: str, vocabulary: Vocabulary) -> Brief:
         file = _TomlBrief.model_validate(table)
     except ValidationError as error:
         first = error.errors()[0]
-        raise BadInput(f"{name}: {'.'.join(map(str, first['loc']))}: {first['msg']}") from None
+        entry, is_extra = ".".join(map(str, first["loc"])), first["type"] == "extra_forbidden"
+        fields = [*_TomlBrief.model_fields, *_Blueprint.model_fields]
+        nearest = names.suggestion(str(first["loc"][-1]), fields) if is_extra else ""
+        raise BadInput(f"{name}: {entry}: {first['msg']}.{nearest}") from None
     except (ValueError, RecursionError) as error:
         raise BadInput(f"{name}: {error}") from None
     builds = []

@@ -115,6 +115,8 @@ def describe_bot() -> dict[str, object]:
 
 def check_models(settings: Settings) -> None:
     """Refuse a model that could never be asked, before a folder is made for it."""
+    if settings.api_base and not settings.models_used():
+        raise BadInput("--api-base needs --model")
     if settings.replay:
         Journal(settings.replay).close()
         return

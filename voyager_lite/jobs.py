@@ -84,6 +84,8 @@ def _brief(settings: Settings, text: str, vocabulary: Vocabulary) -> Brief:
     except Prose as error:
         if _has_a_model(settings):
             return Brief(prose=text)
+        if any(Path(goal[:200]).is_file() for goal in settings.goals):
+            raise BadInput(f"{error}\nTo read goals from a file, use --brief.") from None
         raise BadInput(f"{error}\nA brief in prose needs --model.") from None
 
 

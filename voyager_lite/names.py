@@ -28,7 +28,9 @@ def match(typed: str, known: Collection[str]) -> str | None:
 
 def suggestion(typed: str, known: Collection[str], likeness: float = 0.6) -> str:
     """A sentence that offers the nearest known name, with a leading space; or nothing."""
-    close = difflib.get_close_matches(tidy(typed)[:100], sorted(known), n=1, cutoff=likeness)
+    name, known = tidy(typed)[:100], sorted(known)
+    of_that_kind = [other for other in known if other.endswith(f"_{name}")]
+    close = of_that_kind or difflib.get_close_matches(name, known, n=1, cutoff=likeness)
     return f" Did you mean {close[0]}?" if close else ""
 
 

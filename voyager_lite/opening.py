@@ -152,7 +152,10 @@ def _refuse_other_start(
             raise BadInput(f"the rules in {settings.rules} have changed since the run was started")
         for name, text in files.items():
             if journal.file(name) != text:
-                raise BadInput(f"the file given for {name} differs from the run's copy")
+                raise BadInput(
+                    f"the file given for {name} has changed since the run copied it. Use `resume` "
+                    "to go on as before; a job's goals are changed in its feature-list.json"
+                )
 
 
 def _refuse_other_roles(journal: Journal, own: OwnRoles) -> None:

@@ -230,4 +230,4 @@ def _validated(values: Mapping[str, Any]) -> Settings:
             hint = suggestion(name, Settings.model_fields)
             raise BadInput(f"there is no setting called {name}.{hint}") from None
         value = "" if name == "api_base" else f" = {first['input']!r:.60}"  # it may hold a key
-        raise BadInput(f"{name}{value}: {first['msg']}") from None
+        raise BadInput(f"{name}{value}: {first['msg'].removeprefix('Value error, ')}") from None

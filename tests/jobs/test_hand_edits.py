@@ -65,6 +65,7 @@ def test_an_edited_skill_is_replayed_for_each_feature_that_rests_on_it(solve):
         ([{"description": "a pik"}], r"Did you mean pick\?"),
         ([{"goal": "log", "depends_on": ["x"]}], "'x', which is not listed"),
         ([{"goal": "log", "depends_on": ["hold log"]}], "depend on one another"),
+        ([{"description": "10 logs", "goal": "log"}], "describes another goal"),
         ([{"goal": "log"}, {"goal": "log"}], "two features"),
         ([{"goal": "log", "passes": "yes"}], "features.0.passes"),
         ([{"goal": {"verb": "other", "name": "be happy"}}], "the world can check"),
@@ -89,3 +90,14 @@ def test_broken_json_is_refused_with_its_line_and_kept(solve, listed, rewrite, i
     assert path.read_text() == text
     path.unlink()
     assert solve("axe").digest == solve("axe", folder="straight").digest
+
+
+def test_a_description_never_promises_more_than_its_goal(solve, listed, rewrite):
+    folder = solve("log").folder
+    feature = listed()["hold log"]
+    rewrite(feature | {"description": "hold 10 log"})
+    with pytest.raises(vl.BadInput, match="describes another goal"):
+        vl.resume(folder)
+    rewrite(feature | {"goal": feature["goal"] | {"count": 3}})
+    assert vl.resume(folder).solved
+    assert listed()["hold log"]["description"] == "hold 3 log"

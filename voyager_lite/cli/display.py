@@ -89,6 +89,7 @@ def summary(journal: Journal) -> str:
     elif status.ended not in (Ending.NOTHING_LEFT, Ending.SOLVED):
         steps.append(f"voyager-lite resume {folder}")
     rows = {
+        "Features": feature_tree(features),  # first, since it can be long
         "Run": str(journal.folder),
         "World": f"{status.rules}, seed {status.seed}, {status.hints} hints",
         "Coder": status.coder,
@@ -99,7 +100,6 @@ def summary(journal: Journal) -> str:
         "Skills": f"{status.skills} ({status.skills_calling_skills} call other skills)",
         "Model": f"{status.model_calls} calls, {_spending(status)}" if status.model_calls else "",
         "Verdicts": _verdicts(status) if status.model_verdicts else "",
-        "Features": feature_tree(features),
         "Blocked by": textwrap.fill(status.obstacle, 80),
         "Digest": status.digest,
         "Next": "\n".join(steps),

@@ -5,6 +5,8 @@ from typing import Annotated
 
 import typer
 
+from voyager_lite.names import suggestion
+
 app = typer.Typer(help="Check, show and generate rulebooks.", no_args_is_help=True)
 
 Source = Annotated[str, typer.Argument(metavar="NAME|FILE", help="A built-in rulebook or a file.")]
@@ -13,7 +15,7 @@ Source = Annotated[str, typer.Argument(metavar="NAME|FILE", help="A built-in rul
 @app.command()
 def check(rules: Source = "overworld") -> None:
     """Name each mistake in a rulebook, and list the items that cannot be obtained."""
-    from voyager_lite.world.rules.check import unreachable
+    from voyager_lite.world.rules.check import never_met, unreachable
     from voyager_lite.world.rules.load import read_rulebook
 
     book = read_rulebook(rules)
@@ -21,6 +23,10 @@ def check(rules: Source = "overworld") -> None:
     typer.echo(f"{rules}: no mistakes; {total - len(lost)} of {total} items can be obtained.")
     for name in lost:
         typer.echo(f"unreachable: {name}")
+    unmet = never_met(book)
+    for name in unmet:
+        nearest = suggestion(name, book.blocks.keys() - unmet, likeness=0.8)
+        typer.echo(f"never appears: the block {name}.{nearest}")
 
 
 @app.command()

@@ -19,6 +19,8 @@ from voyager_lite.roles import Situation
 
 # Where worth starts. An ordinary new item is worth 1.
 _PURSUED, _DIGGING_TOOL, _OF_THAT_KIND, _OTHER_TOOL = 100.0, 12.0, 8.0, 2.0
+#: More goals than a few are best served by learning the world, with a leaning toward them.
+_A_FEW, _ONE_OF_MANY = 5, 1.4
 # The share of it that is passed on along each kind of link.
 _TO_A_NEED, _TO_A_STAND_IN, _TO_A_NAMESAKE = 0.97, 0.7, 0.9
 _TO_A_JOURNEY, _TO_A_PROBE, _TO_ANY_SOURCE = 0.4, 0.27, 0.1
@@ -39,7 +41,7 @@ def worths(situation: Situation, facts: list[Fact], pursued: Iterable[str]) -> d
     """By key: the options within reach, among these facts, that may lead to something wanted."""
     flow = _Flow(situation, facts, tuple(pursued))
     for name in flow.pursued:
-        flow.want((name,), _PURSUED, name)
+        flow.want((name,), _PURSUED if len(flow.pursued) <= _A_FEW else _ONE_OF_MANY, name)
     flow.want_tools()
     return flow.settle()
 

@@ -45,7 +45,7 @@ def read_knowledge(folder: Path) -> Knowledge:
         with Journal(folder) as journal:
             return journal.knowledge()
     if not folder.is_dir():
-        raise BadInput(f"{folder} is neither a run folder nor an export")
+        raise BadInput(f"{folder} is neither a run folder nor an export: there is no such folder")
     facts = _read(folder / FACTS, _FactsFile)
     lessons = _read(folder / LESSONS, _LessonsFile).lessons.values()
     return Knowledge(

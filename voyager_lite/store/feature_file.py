@@ -71,6 +71,8 @@ def parse(text: str, old: dict[str, Feature], vocabulary: Vocabulary) -> dict[st
 
 def _feature(listed: _Listed, old: Feature | None, vocabulary: Vocabulary) -> Feature:
     if old and listed.goal == old.goal:
+        if listed.description != old.description:
+            _check_description(listed.description, old.goal, vocabulary)
         feature = replace(old, description=listed.description, depends_on=listed.depends_on)
         if listed.passes == old.passes:
             return feature
@@ -79,7 +81,20 @@ def _feature(listed: _Listed, old: Feature | None, vocabulary: Vocabulary) -> Fe
     told = listed.goal or listed.description
     goal = vocabulary.read(told) if isinstance(told, str) else vocabulary.checked(told)
     goal = vocabulary.to_keep(goal)
-    return Feature(listed.id or goal.key, listed.description or str(goal), goal, listed.depends_on)
+    outdated = old is not None and listed.description == old.description
+    description = str(goal) if outdated or not listed.description else listed.description
+    _check_description(description, goal, vocabulary)
+    return Feature(listed.id or goal.key, description, goal, listed.depends_on)
+
+
+def _check_description(description: str, goal: Goal, vocabulary: Vocabulary) -> None:
+    """A description is free text, but must not promise what the goal will not check."""
+    try:
+        promised = vocabulary.to_keep(vocabulary.read(description))
+    except BadInput:
+        return
+    if promised != vocabulary.to_keep(goal):
+        raise BadInput(f"{description!r} describes another goal than its own, {goal}. Change both")
 
 
 def _check_order(features: dict[str, Feature]) -> None:

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from voyager_lite.world.rules.check import depths, obtainable, unreachable
+from voyager_lite.world.rules.check import depths, never_met, obtainable, unreachable
 from voyager_lite.world.rules.describe import contents, recipe_book
 from voyager_lite.world.rules.load import builtin_names, read_rulebook
 
@@ -73,3 +73,8 @@ def test_a_description_holds_only_what_can_be_obtained(read_text):
         ("twig", "pole"),
         ("prize",),
     )
+
+
+def test_a_misspelt_override_is_a_block_that_never_appears(tmp_path):
+    (tmp_path / "typo.toml").write_text('extends = "overworld"\n[blocks]\noak_lgo = {hardness = 8}')
+    assert never_met(read_rulebook(tmp_path / "typo.toml")) == ("oak_lgo",)

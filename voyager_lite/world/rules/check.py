@@ -37,6 +37,17 @@ def unreachable(book: Rulebook) -> tuple[str, ...]:
 
 def depths(book: Rulebook) -> dict[str, int]:
     """For each obtainable item, the length of the longest chain of deeds that it waits for."""
+    return {str(name): depth for (kind, name), depth in _reach(book).items() if kind == "item"}
+
+
+def never_met(book: Rulebook) -> tuple[str, ...]:
+    """The blocks that nothing paints, places or leaves. A misspelt override is one."""
+    reached = _reach(book)
+    wrecks = {block.wreck for block in book.blocks.values()}
+    return tuple(n for n in book.blocks if ("sight", n) not in reached and n not in wrecks)
+
+
+def _reach(book: Rulebook) -> dict[Fact, int]:
     rules = [*_terrain_rules(book), *_living_rules(book), *_deed_rules(book)]
     waiting: dict[Fact, list[tuple[int, int]]] = defaultdict(list)
     for number, rule in enumerate(rules):
@@ -57,7 +68,7 @@ def depths(book: Rulebook) -> dict[str, int]:
                     if not unmet[number]:
                         (later if rules[number].deed else now).extend(rules[number].gives)
         now, depth = later, depth + 1
-    return {str(name): depth for (kind, name), depth in reached.items() if kind == "item"}
+    return reached
 
 
 def _terrain_rules(book: Rulebook) -> Iterator[_Rule]:

@@ -184,7 +184,11 @@ class _Draft:
         try:
             book = Rulebook.model_validate(self._tables)
         except ValidationError as error:
-            raise _refusal(list(_schema_mistakes(error)), self._origins) from None
+            mistakes = list(_schema_mistakes(error))
+            if "layers" not in self._tables:
+                advice = 'to add to a world, put extends = "overworld" above the first [table].'
+                mistakes.append(Mistake((), advice))
+            raise _refusal(mistakes, self._origins) from None
         if mistakes := find_mistakes(book):
             raise _refusal(mistakes, self._origins)
         return book
