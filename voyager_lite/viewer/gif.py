@@ -53,7 +53,7 @@ def _frames(
         for number, part in enumerate(parts, 1):
             world.replay(part)
             ended = number == len(parts)
-            heading = f"Iteration {iteration}  ·  {len(world.held())} items  ·  coder: {coder}"
+            heading = f"Iteration {iteration}  ·  items: {len(world.held())}  ·  coder: {coder}"
             page.paste(Image.fromarray(screen.draw(world)))
             page.paste(_story(heading, earlier, entry, ended, page.height), (width, 0))
             pause = _PASSED_MS if entry.attempt.verdict.passed else _FAILED_MS
