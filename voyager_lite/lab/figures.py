@@ -70,7 +70,7 @@ def _map(results: Sequence[Result]) -> Figure:
     for result, colour in zip(results, cycle(_COLOURS)):
         for sample in result.finished:
             course = sample.values["course"]
-            (line,) = axes.plot(course["x"], course["y"], color=colour, alpha=0.6, linewidth=0.7)
+            (line,) = axes.plot(course["x"], course["y"], ".", color=colour, ms=3, alpha=0.6)
         line.set_label(result.label)
     axes.set(aspect="equal", adjustable="datalim")
     axes.invert_yaxis()

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate, pairwise
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
@@ -77,8 +77,9 @@ def _percent(flags: Iterable[bool]) -> float:
 
 
 def _distance(run: Reading) -> float:
-    course = run.course()
-    return sum(math.dist(*leg) for leg in pairwise(zip(course["x"], course["y"], strict=True)))
+    """Attempt by attempt, so that the jump back after a death is not counted."""
+    legs = ((attempt.outcome.before, attempt.outcome.after) for attempt in run.attempts)
+    return sum(math.hypot(end.x - start.x, end.y - start.y) for start, end in legs)
 
 
 def _coverage(run: Reading) -> float:
@@ -129,7 +130,7 @@ MEASURES = {
     "code_lines": Measure(
         lambda run: sum(len(attempt.program.source.splitlines()) for attempt in run.attempts), -1
     ),
-    "all_ticks": Measure(lambda run: run.status.ticks + run.status.rehearsal_ticks, -1),
+    "all_ticks": Measure(lambda run: run.status.ticks + run.status.rehearsal_ticks, 0),
 }
 
 

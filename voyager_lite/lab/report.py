@@ -161,7 +161,7 @@ def shown(estimate: Estimate, sign: str = "", limit: int | None = None) -> str:
         digits = 1 if abs(estimate.value) < 1000 else 0
         return f"{value:{sign},.{digits}f}".removesuffix(".0") if value else "0"
 
-    if estimate.interval is None:
+    if estimate.interval is None or (limit is not None and estimate.interval[0] > limit):
         return number(estimate.value)
     return f"{number(estimate.value)} [{' to '.join(map(number, estimate.interval))}]"
 
