@@ -46,10 +46,3 @@ def test_a_mistake_is_named_with_its_file(tmp_path, text, message):
 def test_an_endpoint_without_a_model_is_refused(tmp_path):
     with pytest.raises(BadInput, match="needs --model"):
         vl.learn(tmp_path / "run", api_base="http://127.0.0.1:9/v1")
-
-
-def test_a_folder_of_other_files_is_not_made_into_a_run(tmp_path):
-    (tmp_path / "thesis.tex").write_text("")
-    with pytest.raises(BadInput, match=r"holds thesis\.tex"):
-        vl.learn(tmp_path)
-    assert [path.name for path in tmp_path.iterdir()] == ["thesis.tex"]

@@ -18,7 +18,7 @@ from voyager_lite.records import Outcome, Program
 from voyager_lite.roles import Coder, Critic, Curriculum
 from voyager_lite.sandbox import Sandbox
 from voyager_lite.settings import Settings, anchored, read_settings
-from voyager_lite.store import Status
+from voyager_lite.store import Status, database
 from voyager_lite.store.exports import gather
 from voyager_lite.world import load_rules
 
@@ -131,6 +131,14 @@ def settle(config: AnyPath | None, **settings: Any) -> Settings:
 def new_folder() -> Path:
     """A name for a run that was given none."""
     return Path("runs", f"{time.strftime('%Y%m%d-%H%M%S')}-{secrets.token_hex(2)}")
+
+
+def refuse_clutter(folder: Path) -> None:
+    """Refuse to start a run among other files. A path typed by hand may be a slip."""
+    # A start that was killed leaves only hidden files, and a user may have written notes already.
+    others = sorted({path.name for path in folder.glob("[!.]*")} - {"USER.md"})
+    if others and database.NAME not in others:
+        raise BadInput(f"{folder} holds {others[0]} but no {database.NAME}. Choose another folder.")
 
 
 def _work(agent: Agent, watch: Watcher | None, shifts: int | None) -> Run:

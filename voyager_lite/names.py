@@ -29,8 +29,9 @@ def match(typed: str, known: Collection[str]) -> str | None:
 def suggestion(typed: str, known: Collection[str], likeness: float = 0.6) -> str:
     """A sentence that offers the nearest known name, with a leading space; or nothing."""
     name, known = tidy(typed)[:100], sorted(known)
-    of_that_kind = [other for other in known if other.endswith(f"_{name}")]
-    close = of_that_kind or difflib.get_close_matches(name, known, n=1, cutoff=likeness)
+    close = difflib.get_close_matches(name, known, n=1, cutoff=likeness)
+    if not (close and close[0].startswith(name)):
+        close = [other for other in known if other.endswith(f"_{name}")] or close
     return f" Did you mean {close[0]}?" if close else ""
 
 

@@ -194,3 +194,10 @@ def test_resume_changes_the_rules(cli, tmp_path, glade_rules):
     assert cli("resume", "run", "--change-rules", "new.toml", "--iterations", 3)[0] == 0
     assert "the rules were changed" in cli("history", "run")[1]
     assert cli("resume", "run", "--change-rules", "absent.toml")[0] == 2
+
+
+def test_a_folder_of_other_files_is_not_made_into_a_run(cli, tmp_path):
+    (tmp_path / "thesis.tex").write_text("")
+    code, _, err = cli("learn", "--run", ".")
+    assert code == 2 and "holds thesis.tex" in err
+    assert [path.name for path in tmp_path.iterdir()] == ["thesis.tex"]

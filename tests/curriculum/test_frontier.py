@@ -41,6 +41,7 @@ def test_a_block_named_like_a_wanted_input_is_followed_up():
 
 def test_a_failed_task_rests_and_returns():
     start = situation()
+    start.knowledge.tasks["sleep"] = TaskRecord(Goal("sleep"), passes=1)
     goal = Frontier().propose(start).goal
     start.knowledge.tasks[goal.key] = TaskRecord(goal, failures=1, streak=1, last=1)
 

@@ -127,11 +127,12 @@ def status(folder: options.RunFolder, as_json: options.Json = False) -> None:
 
 
 def _work(call: Callable[..., "Status"], context: Context) -> None:
-    from voyager_lite.api import new_folder
+    from voyager_lite.api import new_folder, refuse_clutter
     from voyager_lite.cli.display import watched
 
     given = options.given(**context.params)
     folder = Path(given.pop("run", None) or new_folder())
+    refuse_clutter(folder)
     with watched(folder) as watch:
         ended = call(run=folder, watch=watch, **given)
     if ended.features and not ended.solved:

@@ -61,9 +61,8 @@ def create(
         MEMORY: memory_page(hot(knowledge.lessons)),
         **files,
     }
-    # A start that was killed leaves only hidden files, and a user may have written notes already.
-    for name in sorted(path.name for path in folder.glob("[!.]*")):
-        if name not in ("USER.md", database.NAME):
+    for name in (*texts, PROGRESS, FEATURES, "skills", f"{database.NAME}-wal"):
+        if (folder / name).exists():
             raise BadInput(f"{folder} holds {name} but no {database.NAME}. Choose another folder.")
     try:
         folder.mkdir(parents=True, exist_ok=True)

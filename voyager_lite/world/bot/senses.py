@@ -70,7 +70,7 @@ def _nearby(body: Body) -> tuple[Sighting, ...]:
 def seen(body: Body) -> tuple[Sighting, ...]:
     layers, things = np.nonzero(body.seen["count"])
     rows = zip(things.tolist(), body.seen[layers, things].tolist(), layers.tolist(), strict=True)
-    sightings = (_sighting(body, thing, *record, layer) for thing, record, layer in rows)
+    sightings = (_sighting(body, thing, n, x, y, layer) for thing, (n, x, y), layer in rows)
     return tuple(sighting for sighting in sightings if sighting.name)
 
 

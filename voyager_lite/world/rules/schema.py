@@ -4,6 +4,7 @@ Wherever a field is a `Ref`, it takes a name or a `#tag`, meaning any member of 
 several members would do, the first in the tag's order is the one used.
 """
 
+from collections.abc import Iterable
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
@@ -276,7 +277,7 @@ class Rulebook(Entry):
     def item_names(self) -> tuple[str, ...]:
         """The items: those with an entry, then whatever else a rule gives."""
         recipes = [r for table in (self.craft, self.smelt) for rs in table.values() for r in rs]
-        tables = [
+        tables: list[Iterable[str]] = [
             self.items,
             *(block.drops or {} for block in self.blocks.values()),
             *(creature.drops for creature in self.creatures.values()),
