@@ -1,0 +1,10 @@
+def craft_acacia_stairs(bot, count=1):
+    """Craft acacia_stairs from acacia_planks at crafting_table."""
+    batches = (count + 3) // 4
+    if bot.lacks("crafting_table"):
+        craft_crafting_table(bot)
+    if short := bot.lacks("acacia_planks", 6 * batches):
+        craft_acacia_planks(bot, short)
+    if not bot.near("crafting_table"):
+        place_crafting_table(bot)
+    bot.craft("acacia_stairs", count)

@@ -1,0 +1,10 @@
+def craft_cobbled_deepslate_wall(bot, count=1):
+    """Craft cobbled_deepslate_wall from cobbled_deepslate at crafting_table."""
+    batches = (count + 5) // 6
+    while bot.lacks("cobbled_deepslate", 6 * batches):
+        mine_deepslate(bot)
+    if bot.lacks("crafting_table"):
+        craft_crafting_table(bot)
+    if not bot.near("crafting_table"):
+        place_crafting_table(bot)
+    bot.craft("cobbled_deepslate_wall", count)

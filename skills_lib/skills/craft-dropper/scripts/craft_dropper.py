@@ -1,0 +1,11 @@
+def craft_dropper(bot, count=1):
+    """Craft dropper from cobblestone and redstone at crafting_table."""
+    while bot.lacks("redstone", count):
+        mine_redstone_ore(bot)
+    while bot.lacks("cobblestone", 7 * count):
+        mine_stone(bot)
+    if bot.lacks("crafting_table"):
+        craft_crafting_table(bot)
+    if not bot.near("crafting_table"):
+        place_crafting_table(bot)
+    bot.craft("dropper", count)

@@ -1,0 +1,11 @@
+def craft_golden_axe(bot, count=1):
+    """Craft golden_axe from gold_ingot and stick at crafting_table."""
+    if short := bot.lacks("gold_ingot", 3 * count):
+        smelt_gold_ingot(bot, short)
+    if short := bot.lacks("stick", 2 * count):
+        craft_stick(bot, short)
+    if bot.lacks("crafting_table"):
+        craft_crafting_table(bot)
+    if not bot.near("crafting_table"):
+        place_crafting_table(bot)
+    bot.craft("golden_axe", count)

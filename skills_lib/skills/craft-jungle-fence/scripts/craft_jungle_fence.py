@@ -1,0 +1,12 @@
+def craft_jungle_fence(bot, count=1):
+    """Craft jungle_fence from jungle_planks and stick at crafting_table."""
+    batches = (count + 2) // 3
+    if short := bot.lacks("stick", 2 * batches):
+        craft_stick(bot, short)
+    if bot.lacks("crafting_table"):
+        craft_crafting_table(bot)
+    if short := bot.lacks("jungle_planks", 4 * batches):
+        craft_jungle_planks(bot, short)
+    if not bot.near("crafting_table"):
+        place_crafting_table(bot)
+    bot.craft("jungle_fence", count)

@@ -1,0 +1,10 @@
+def craft_jungle_slab(bot, count=1):
+    """Craft jungle_slab from jungle_planks at crafting_table."""
+    batches = (count + 5) // 6
+    if bot.lacks("crafting_table"):
+        craft_crafting_table(bot)
+    if short := bot.lacks("jungle_planks", 3 * batches):
+        craft_jungle_planks(bot, short)
+    if not bot.near("crafting_table"):
+        place_crafting_table(bot)
+    bot.craft("jungle_slab", count)

@@ -1,0 +1,11 @@
+def craft_shield(bot, count=1):
+    """Craft shield from oak_planks and iron_ingot at crafting_table."""
+    if short := bot.lacks("iron_ingot", count):
+        smelt_iron_ingot(bot, short)
+    if bot.lacks("crafting_table"):
+        craft_crafting_table(bot)
+    if short := bot.lacks("oak_planks", 6 * count):
+        craft_oak_planks(bot, short)
+    if not bot.near("crafting_table"):
+        place_crafting_table(bot)
+    bot.craft("shield", count)

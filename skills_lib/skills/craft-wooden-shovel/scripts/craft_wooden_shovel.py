@@ -1,0 +1,11 @@
+def craft_wooden_shovel(bot, count=1):
+    """Craft wooden_shovel from jungle_planks and stick at crafting_table."""
+    if short := bot.lacks("stick", 2 * count):
+        craft_stick(bot, short)
+    if bot.lacks("crafting_table"):
+        craft_crafting_table(bot)
+    if short := bot.lacks("jungle_planks", count):
+        craft_jungle_planks(bot, short)
+    if not bot.near("crafting_table"):
+        place_crafting_table(bot)
+    bot.craft("wooden_shovel", count)
