@@ -39,7 +39,7 @@ def false_successes(run: vl.Run, rules: Path) -> int:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--first", type=int, default=1000)
+    parser.add_argument("--first", type=int, default=1010)
     parser.add_argument("--seeds", type=int, default=10)
     options = parser.parse_args()
     rows = []

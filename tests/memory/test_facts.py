@@ -83,6 +83,14 @@ def test_a_circle_of_recipes_is_no_way_to_anything():
     assert "bucket" not in beliefs_of(pupil.facts).ways
 
 
+def test_taking_back_its_own_station_is_no_way_to_one():
+    pupil = Pupil(inventory={"oak_planks": 4})
+    for verb in ("craft", "place", "mine"):
+        pupil.do(verb, "crafting_table")
+    assert pupil.facts.about("mine", "crafting_table").gives("crafting_table") == 1
+    assert "crafting_table" not in beliefs_of(pupil.facts).ways
+
+
 def test_adopted_facts_are_believed_but_nothing_counts_as_held():
     pupil = Pupil()
     pupil.gather("oak_log", 1)

@@ -23,9 +23,16 @@ def beliefs_of(facts: Facts) -> "Beliefs":
 class Beliefs:
     def __init__(self, facts: Facts) -> None:
         self.facts, self.analogies = facts, Analogies(facts)
-        self.ways = Ways(facts.entries.values(), self.supplies, self.search_cost)
+        sources = (fact for fact in facts.entries.values() if not self._only_takes_back(fact))
+        self.ways = Ways(sources, self.supplies, self.search_cost)
         self._supplies: dict[str, list[Need]] = {}
         self._easiest: dict[tuple[str, ...], str | None] = {}
+
+    def _only_takes_back(self, fact: Fact) -> bool:
+        """Whether it mines a block that the agent makes and places. A search would find none."""
+        if fact.verb != "mine" or not self.facts.about("place", fact.name).works:
+            return False
+        return any(self.facts.about(verb, fact.name).works for verb in MAKING)
 
     def layer_of(self, fact: Fact) -> int:
         """Where a deed is done."""
