@@ -23,3 +23,9 @@ def test_a_stored_run_of_format_1_opens_whole_and_resumes(tmp_path):
     assert after.items[: len(before.items)] == before.items
     assert len(after.items) > len(before.items)
     assert (tmp_path / "skills" / "craft-stone-pickaxe" / "SKILL.md").is_file()
+
+
+def test_the_model_written_demo_opens_with_no_key():
+    with vl.Journal(Path(__file__).parents[2] / "experiments" / "model_demo") as journal:
+        assert len(list(journal.entries())) == 40
+        assert journal.knowledge().library.skills and journal.status().model_calls
