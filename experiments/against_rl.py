@@ -33,7 +33,7 @@ from voyager_lite.world import load_rules
 AGENTS = {
     "Random": ("Nothing", "17 actions"),
     "PPO": ("The view and inventory, one-hot; the reward", "17 actions"),
-    "PPO over skills": ("The same", "The built-in learner's skills, whose ticks are not charged"),
+    "PPO over skills": ("The same", "The built-in learner's skills, given for free"),
     "Built-in learner": ("Names, hints, refusals, all tiles seen", "Programs, through the Bot"),
 }
 SKILL_TICKS, MOST_LIVES = 300, 5
