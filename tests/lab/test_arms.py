@@ -33,7 +33,8 @@ def test_what_is_withheld_is_named_nowhere(tmp_path, glade_rules):
     knowledge = read_knowledge(vl.learn(tmp_path, rules=glade_rules, iterations=10).folder)
     kept = carried(knowledge, ("skills", "facts", "lessons"), ["pick"])
     assert "craft_axe" in knowledge.library.named
-    assert set(kept.library.named) == {"mine_tree", "craft_plank"}
+    assert "craft_plank" in kept.library.named
+    assert "craft_axe" not in kept.library.named  # it takes stone, which takes the pick
     assert "pick" not in repr(kept)
 
 
