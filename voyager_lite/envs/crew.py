@@ -1,9 +1,10 @@
 """Threads that share the rows of one compiled call.
 
-Each thread claims a few rows at a time, the caller among them. So a thread that the system is
-slow to wake costs nothing: the others do its share. An idle thread sleeps, and takes no processor
-time from a learner. While the threads do not get to run side by side, as on a busy machine, the
-caller wakes the others less and less often.
+Each thread, the caller among them, claims a few rows at a time: first from a share of its own, so
+that a row stays in one core's cache from call to call, and then from the others'. So a thread that
+the system is slow to wake costs nothing. An idle thread sleeps, and takes no processor time from
+a learner. While the threads do not get to run side by side, as on a busy machine, the caller wakes
+the others less and less often.
 """
 
 import threading
@@ -19,8 +20,9 @@ from numba.extending import intrinsic, overload
 from voyager_lite.world.engine.jit import helper
 from voyager_lite.world.engine.layout import Array
 
-# The entries of `progress`: how many rows are claimed, done, and done by the caller.
-_CLAIMED, _DONE, _OWN = range(3)
+# `progress` has a cache line that counts the rows done, and done by the caller. Then it has one
+# for each share, which counts the rows claimed from it.
+_DONE, _OWN, _LINE = 0, 1, 16
 _ROWS_AT_A_TIME = 32
 #: Looks at the progress before the caller goes to sleep: about as long as one claim's rows take.
 _PATIENCE = 4000
@@ -57,14 +59,20 @@ def _compiled_fetch_add(counts: Array, index: int, amount: int) -> Any:
 def claim(progress: Array, thread: int, done: range, rows: int) -> range:
     """Hand in the rows that a thread has done, and take its next ones: none, once all are taken."""
     _fetch_add(progress, _DONE, len(done))
-    first = min(_fetch_add(progress, _CLAIMED, _ROWS_AT_A_TIME), rows)
     if thread == 0:
         progress[_OWN] += len(done)
-        # At the end, the others will be done sooner than the caller could sleep and wake.
-        for _ in range(_PATIENCE if first == rows else 0):
-            if _fetch_add(progress, _DONE, 0) == rows:
-                break
-    return range(first, min(first + _ROWS_AT_A_TIME, rows))
+    shares = len(progress) // _LINE - 1
+    for turn in range(shares):
+        share = (thread + turn) % shares
+        start, end = rows * share // shares, rows * (share + 1) // shares
+        first = start + _fetch_add(progress, _LINE * (share + 1), _ROWS_AT_A_TIME)
+        if first < end:
+            return range(first, min(first + _ROWS_AT_A_TIME, end))
+    # At the end, the others will be done sooner than the caller could sleep and wake.
+    for _ in range(_PATIENCE if thread == 0 else 0):
+        if _fetch_add(progress, _DONE, 0) == rows:
+            break
+    return range(rows, rows)
 
 
 def _serve(jobs: SimpleQueue[Any], bells: SimpleQueue[None], thread: int) -> None:
@@ -95,7 +103,7 @@ class Crew:
 
         A `light` call, in which few rows have anything to do, is not worth waking a thread for.
         """
-        progress = np.zeros(3, np.int64)
+        progress = np.zeros(_LINE * (self.threads + 1), np.int64)
         worth_sharing = self._queues and rows > 2 * _ROWS_AT_A_TIME and not light
         if not worth_sharing or self._rest_left:
             self._rest_left -= bool(worth_sharing)

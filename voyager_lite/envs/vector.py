@@ -106,7 +106,7 @@ class WorldVectorEnv(VectorEnv[Any, Any, Any]):
         fleet, orders = self._fleet, self._checked(actions)
         if self._mode is AutoresetMode.DISABLED and fleet.over.any():
             raise gym.error.ResetNeeded("An episode has ended, and autoreset is disabled.")
-        orders[fleet.over] = RESTART
+        np.putmask(orders, fleet.over, RESTART)
         ids, rewards, terminated, truncated, unlocked = self._advance(orders)
         observations = self._game.encode(ids, fleet.states, fleet.bags)
         ended = terminated | truncated
