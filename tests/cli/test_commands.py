@@ -201,3 +201,11 @@ def test_a_folder_of_other_files_is_not_made_into_a_run(cli, tmp_path):
     code, _, err = cli("learn", "--run", ".")
     assert code == 2 and "holds thesis.tex" in err
     assert [path.name for path in tmp_path.iterdir()] == ["thesis.tex"]
+
+
+def test_what_awaits_review_is_pointed_out(cli):
+    _, out, _ = cli("learn", "--run", "h", "--promotion", "human", "--iterations", 8)
+    assert "awaits your approval" in out
+    assert "pending" in cli("skills", "list", "h")[2]
+    assert "pending" not in cli("skills", "approve", "h", "--all")[2]
+    assert "5 earlier attempts" in cli("history", "h", "--top", 3)[2]

@@ -32,7 +32,7 @@ def retire(name: str, knowledge: Knowledge, standing: Standing, note: str) -> No
     library = knowledge.library
     for caller in library.callers(name):
         library.remove(caller.name)
-        place(caller, knowledge, "suspended", f"it relies on {name}, which is {standing}")
+        place(caller, knowledge, "suspended", f"it relies on {name}, and returns after it")
     place(library.named[name], knowledge, standing, note)
     library.remove(name)
 

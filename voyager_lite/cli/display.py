@@ -79,6 +79,11 @@ def summary(journal: Journal) -> str:
     newest = ", ".join(status.items[::-1][:NEWEST_ITEMS])
     ticks = f"{status.ticks:,} ticks, and {status.rehearsal_ticks:,} in rehearsals"
     steps = [f"voyager-lite skills list {folder}"] if status.skills else []
+    if journal.settings().promotion == "human":
+        steps.append(f"voyager-lite skills list {folder} --reserve  # what awaits your approval")
+    failed = status.iterations > 0 and not status.last_passed
+    steps += [f"voyager-lite history {folder}  # why the last attempt failed"] * failed
+    changes = ", ".join(map(str, journal.rule_changes()))
     features = journal.shelf("features", Feature) if status.features else {}
     steps += [f"git -C {folder} log"] * bool(features)
     if status.ended == Ending.ITERATIONS_DONE:
@@ -92,6 +97,7 @@ def summary(journal: Journal) -> str:
         "Features": feature_tree(features),  # first, since it can be long
         "Run": str(journal.folder),
         "World": f"{status.rules}, seed {status.seed}, {status.hints} hints",
+        "Rules": changes and f"changed after iteration {changes}",
         "Coder": status.coder,
         "Ended": status.ended or "not yet: it is running, or was killed",
         "Iterations": f"{status.iterations} ({ticks})",

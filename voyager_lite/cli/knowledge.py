@@ -27,6 +27,7 @@ def history(
             entries = journal.search(" ".join(query), top)
         else:
             entries = journal.entries(first=max(1, journal.status().iterations - top + 1))
+        earlier = 0 if query else journal.status().iterations - top
         changes = [] if query else journal.rule_changes()
     rows = [
         {
@@ -41,9 +42,12 @@ def history(
     if as_json:
         echo(json.dumps(rows, indent=2))
         return
+    if earlier > 0:
+        echo(f"{earlier} earlier attempts are left out; --top shows more.", err=True)
     for row in rows:
         result = "passed" if row["passed"] else "failed"
-        line = f"{row['goal']}{' (replayed)' * bool(row['replayed'])}  {row['critique']}"
+        task = f"{row['goal']}{' (replayed)' * bool(row['replayed'])}"
+        line = f"{task}: {row['critique']}" if row["critique"] else task
         echo(f"{row['iteration']:>5}  {result}  {options.one_line(line)[:160]}")
         if row["iteration"] in changes:
             echo("       the rules were changed")

@@ -1,6 +1,7 @@
 """`skills`: reading, reviewing and exporting what an agent has learned."""
 
 import json
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -32,6 +33,8 @@ def list_skills(
     """List the active skills."""
     knowledge = _knowledge(folder)
     _print(list((knowledge.reserve if reserve else knowledge.library).skills.values()), as_json)
+    if not (reserve or as_json):
+        _mention_reserve(knowledge)
 
 
 @app.command()
@@ -150,6 +153,15 @@ def _decide(folder: Path, action: "Action", names: list[str] | None, reason: str
     entries, applied = decide(folder, action, names, reason)
     when = "done" if applied else "the live run will do so before its next iteration"
     echo(options.one_line(f"{action.capitalize()} {', '.join(entries) or 'nothing'}: {when}."))
+    if applied:
+        _mention_reserve(_knowledge(folder))
+
+
+def _mention_reserve(knowledge: "Knowledge") -> None:
+    standings = Counter(skill.standing for skill in knowledge.reserve.named.values())
+    if standings:
+        counts = ", ".join(f"{count} {standing}" for standing, count in sorted(standings.items()))
+        echo(f"Not active: {counts}. `skills list --reserve` tells why.", err=True)
 
 
 def _notes(**notes: str) -> None:
@@ -162,7 +174,9 @@ def _print(skills: Sequence["Skill"], as_json: bool) -> None:
         echo(json.dumps([skill.name for skill in skills]))
         return
     rows = [
-        (s.name, s.description) if s.standing == "active" else (s.name, s.standing, s.note)
+        (s.name, s.description + " (pinned)" * s.pinned)
+        if s.standing == "active"
+        else (s.name, s.standing, s.note)
         for s in skills
     ]
     echo("\n".join(_aligned(rows)) or "No skills found.")
