@@ -73,8 +73,7 @@ def option_for(fact: Fact, situation: Situation) -> Option | None:
         return not (facts.is_held(name) or name in seen.meters or seen.achievements.get(name))
 
     if fact.works:
-        if any(map(is_new, fact.gained)):
-            new = next(filter(is_new, fact.gained))
+        if new := next(filter(is_new, fact.gained), None):
             # What comes only by luck is asked for itself, so that the deed is repeated.
             goal = Goal("get", new) if fact.gives(new) < 1 and new in beliefs.ways else fact.goal()
             return Option(fact, goal, 0.9, "it worked in another world")

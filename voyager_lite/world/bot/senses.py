@@ -22,6 +22,7 @@ from voyager_lite.world.engine.layout import (
     WAYS,
     WEAR,
 )
+from voyager_lite.world.engine.nature import DUSK
 
 
 def _items_in(body: Body, row: int) -> dict[str, int]:
@@ -95,7 +96,7 @@ def glance(body: Body) -> Observation:
         layer=layer,
         layers=len(book.layers),
         biome=rules.biomes[body.around(0, 0, "biomes").item()],
-        night=bool(rules.tables[0]["daylight"][state["clock"]] < 0.5),
+        night=bool(rules.tables[0]["daylight"][state["clock"]] < DUSK),
         meters={n: (int(bag[COUNT, i]), m.max) for i, (n, m) in enumerate(book.meters.items())},
         inventory=held,
         uses_left={

@@ -31,11 +31,13 @@ from voyager_lite.world.engine.layout import (
 
 #: Ticks between the rounds in which creatures come and go.
 ROUND = 10
+#: It is night when the daylight is below this.
+DUSK = 0.5
 
 
 @helper
 def is_night(rules: Tables, world: State) -> bool:
-    return rules.daylight[world.clock] < 0.5
+    return rules.daylight[world.clock] < DUSK
 
 
 @helper
