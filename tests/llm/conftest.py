@@ -7,14 +7,20 @@ import voyager_lite as vl
 from tests import glade
 from tests.llm.server import Server
 
-#: A model with a known price, and the path of its endpoint, in each wire format.
-WIRES = {"openai": ("openai/gpt-4o", "/v1"), "anthropic": ("anthropic/claude-sonnet-4-5", "")}
+#: A model, and the path of its endpoint, by route. litellm has prices for the first three.
+WIRES = {
+    "openai": ("openai/gpt-4o", "/v1"),
+    "anthropic": ("anthropic/claude-sonnet-4-5", ""),
+    "gemini": ("gemini/gemini-2.5-flash", ""),
+    "ollama": ("ollama/my-own", ""),
+    "openrouter": ("openrouter/anthropic/my-own", "/v1"),
+}
 
 
 @pytest.fixture(autouse=True)
 def no_keys(monkeypatch):
     for name in list(os.environ):
-        if name.startswith(("OPENAI_", "ANTHROPIC_")):
+        if name.startswith(("GOOGLE_", *(f"{wire.upper()}_" for wire in WIRES))):
             monkeypatch.delenv(name)
 
 
@@ -33,9 +39,10 @@ def wire():
 
 
 @pytest.fixture
-def learn(tmp_path, glade_rules, server, wire):
+def learn(tmp_path, glade_rules, server, wire, monkeypatch):
     """Start or resume a run in the glade, with the loopback model in the roles."""
     model, path = WIRES[wire]
+    monkeypatch.setenv("OLLAMA_API_BASE", server.url)  # so that no test finds a real Ollama
 
     def learn(iterations=1, folder="run", **settings):
         defaults = {"rules": glade_rules, "model": model, "api_base": server.url + path}

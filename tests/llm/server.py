@@ -1,4 +1,4 @@
-"""A model on loopback that speaks the OpenAI and the Anthropic wire formats, from a script."""
+"""A model on loopback that speaks four wire formats (OpenRouter's is OpenAI's), from a script."""
 
 import json
 import threading
@@ -22,6 +22,15 @@ class Fault:
     status: int
     message: str = "something is wrong"
     headers: dict[str, str] = field(default_factory=dict)
+    #: More fields of the error.
+    details: dict = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Raw:
+    """A whole body, sent with status 200."""
+
+    body: dict
 
 
 @dataclass(frozen=True)
@@ -55,6 +64,7 @@ class Server(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.script: dict[str, object] = {}
         self.requests: list[Request] = []
+        self.lookups = 0
         self.url = f"http://127.0.0.1:{self.server_port}"
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
 
@@ -70,24 +80,29 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_POST(self) -> None:
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        if self.path.endswith("/api/show"):  # litellm asks Ollama about the model
+            self.server.lookups += 1
+            self._send(200, {}, {})
+            return
         if "input" in body:
             role, system, user, shape = "embedding", "", body["input"][0], _embedding
         else:
-            messages = [message["content"] for message in body["messages"]]
-            system, user = map(_text, (body.get("system") or messages[0], messages[-1]))
+            system, user = map(_text, _messages(body))
             role = next((r for start, r in OPENINGS.items() if system.startswith(start)), "other")
-            shape = _anthropic if self.path.endswith("/messages") else _openai
+            shape = next(s for end, s in _SHAPES.items() if self.path.endswith(end))
         request = Request(role, system, user, body, {k.lower(): v for k, v in self.headers.items()})
         self.server.requests.append(request)
         reply = self.server.script.get(role, "")
         reply = reply(request) if callable(reply) else reply
         if isinstance(reply, Fault):
-            error = {"type": "error", "error": {"type": "error", "message": reply.message}}
-            self._send(reply.status, error, reply.headers)
+            error = {"type": "error", "message": reply.message, **reply.details}
+            self._send(reply.status, {"type": "error", "error": error}, reply.headers)
+        elif isinstance(reply, Raw):
+            self._send(200, reply.body, {})
         else:
             text = reply.text if isinstance(reply, CutOff) else reply
             usage = (len(system + user) // 4, len(str(text)) // 4)
-            self._send(200, shape(text, isinstance(reply, CutOff), *usage), {}, body["model"])
+            self._send(200, shape(text, isinstance(reply, CutOff), *usage), {}, body.get("model"))
 
     def _send(self, status: int, body: dict, headers: dict[str, str], model: str = "") -> None:
         data = json.dumps({"id": "1", "model": model, **body}).encode()
@@ -100,6 +115,13 @@ class _Handler(BaseHTTPRequestHandler):
 
     def log_message(self, *_: object) -> None:
         pass
+
+
+def _messages(body: dict) -> tuple[str | list[dict], str | list[dict]]:
+    """The system message and the user's."""
+    if "contents" in body:
+        return body["system_instruction"]["parts"], body["contents"][-1]["parts"]
+    return body.get("system") or body["messages"][0]["content"], body["messages"][-1]["content"]
 
 
 def _text(content: str | list[dict]) -> str:
@@ -122,6 +144,32 @@ def _anthropic(text: object, cut_off: bool, prompt: int, reply: int) -> dict:
         "stop_reason": "max_tokens" if cut_off else "end_turn",
         "usage": {"input_tokens": prompt, "output_tokens": reply},
     }
+
+
+def _gemini(text: object, cut_off: bool, prompt: int, reply: int) -> dict:
+    content = {"role": "model", "parts": [{"text": text}] if isinstance(text, str) else []}
+    usage = {"promptTokenCount": prompt, "candidatesTokenCount": reply}
+    return {
+        "candidates": [{"content": content, "finishReason": "MAX_TOKENS" if cut_off else "STOP"}],
+        "usageMetadata": usage | {"totalTokenCount": prompt + reply},
+    }
+
+
+def _ollama(text: object, cut_off: bool, prompt: int, reply: int) -> dict:
+    return {
+        "message": {"role": "assistant", "content": text if isinstance(text, str) else ""},
+        "done_reason": "length" if cut_off else "stop",
+        "prompt_eval_count": prompt,
+        "eval_count": reply,
+    }
+
+
+_SHAPES = {
+    "/chat/completions": _openai,
+    "/messages": _anthropic,
+    ":generateContent": _gemini,
+    "/api/chat": _ollama,
+}
 
 
 def _embedding(vector: object, cut_off: bool, prompt: int, reply: int) -> dict:

@@ -81,7 +81,7 @@ def test_a_cap_on_cost_needs_a_price(learn, tmp_path):
 
 
 def test_a_missing_key_is_named_before_any_call(learn, monkeypatch):
-    monkeypatch.setattr("voyager_lite.llm.endpoint.tenacity", None)  # so that nothing can be sent
+    monkeypatch.setattr("voyager_lite.llm.faults.tenacity", None)  # so that nothing can be sent
     with pytest.raises(vl.Stopped, match="set OPENAI_API_KEY"):
         learn(api_base=None)
 

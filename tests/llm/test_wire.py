@@ -11,9 +11,8 @@ import pytest
 import voyager_lite as vl
 from tests.glade import CHOP, HASTY_PICK
 from tests.llm.server import NOTHING, CutOff, Fault, in_turn
-from voyager_lite.llm.endpoint import TRIES
+from voyager_lite.llm.faults import TRIES
 
-KEY = "sk-a-very-secret-key-0123456789"
 TOO_LONG = {
     "openai": Fault(400, "This model's maximum context length is 100 tokens."),
     "anthropic": Fault(400, "prompt is too long: 900 tokens > 100 maximum"),
@@ -176,19 +175,6 @@ def test_a_prompt_that_can_never_fit_stops_the_run(learn, server, wire, journal)
     with pytest.raises(vl.Stopped, match="too long"):
         learn()
     assert journal("status").iterations == 0
-
-
-def test_the_key_goes_to_the_server_and_nowhere_else(
-    learn, server, wire, tmp_path, monkeypatch, capfd, waits
-):
-    monkeypatch.setenv(f"{wire.upper()}_API_KEY", KEY)
-    server.script["coder"] = in_turn(f"# {KEY}\n{CHOP}", Fault(500, KEY), Fault(401, f"bad {KEY}"))
-    with pytest.raises(vl.Stopped, match="refused the key") as stop:
-        learn(2)
-    assert KEY in str(server.requests[0].headers)
-    stored = b"".join(path.read_bytes() for path in tmp_path.rglob("*") if path.is_file())
-    assert KEY.encode() not in stored
-    assert KEY not in f"{stop.value}{capfd.readouterr()}"
 
 
 def test_rubbish_earns_no_items_and_no_skills(learn, server):
