@@ -13,7 +13,7 @@ WIRES = {
     "anthropic": ("anthropic/claude-sonnet-4-5", ""),
     "gemini": ("gemini/gemini-2.5-flash", ""),
     "ollama": ("ollama/my-own", ""),
-    "openrouter": ("openrouter/anthropic/my-own", "/v1"),
+    "openrouter": ("openrouter/anthropic/claude-unlisted", "/v1"),
 }
 
 

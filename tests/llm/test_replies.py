@@ -1,82 +1,73 @@
-import random
+import json
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
-from tests.glade import CHOP
+from tests.llm.test_listings import PROSE, seeded
 from voyager_lite.llm.curriculum import goal_in
-from voyager_lite.llm.replies import Unusable, labelled, program_in
+from voyager_lite.llm.replies import labelled
 from voyager_lite.memory import Facts, Thing
+from voyager_lite.programs import MAX_SOURCE
 from voyager_lite.records import Goal
 from voyager_lite.roles import Knowledge
-from voyager_lite.store import Reply
 
-
-def found(text, cut_off=False):
-    return program_in(Reply(1, "coder", "model", "", text, cut_off))
+KNOWN = Knowledge(
+    Facts(things={"fine_planks": Thing("fine_planks", held=True), "tree": Thing("tree", "block")})
+)
 
 
 @pytest.mark.parametrize(
-    "text",
+    "line",
     [
-        f"```Python\n{CHOP}```".replace("\n", "\r\n"),
-        f"\ufeff{CHOP}",
-        f"~~~\n{CHOP}~~~",
-        f"```python\n{CHOP}",
-        f"I will write def no(bot): pass</think>{CHOP}",
-        f"1. The code:\n   ```python\n   {CHOP.replace(chr(10), chr(10) + '   ')}```",
-        f"```python\n{CHOP}\nchop(bot)\n```",
-        f"Not:\n```python\nbot.mine('x')\n```\n```python\n{CHOP}```\n```\nchop(bot, 2)\n```",
-        f"```text\nStep 1: find a tree\n```\n```python\n{CHOP}```",
-        f"Plan: fell a tree.\n{CHOP}Done!",
+        "Task: x",
+        "**Task:** x",
+        "### TASK: `x`",
+        "2. Task 1: x",
+        "**Task:**\nx",
+        "## Task\n\nx",
+        'Sure! {"reason": "The task: none", "task": "x",} Good luck.',
+        '```json\n{\n  "Tasks": [\n    "x",\n  ],\n}\n```',
+        '{"a": ' * 5000 + '{"task": "x"}',
     ],
+    ids=lambda line: line[:20],
 )
-def test_only_the_program_is_taken(text):
-    assert found(text) == CHOP
-
-
-def test_constants_and_imports_in_a_block_of_their_own_are_kept():
-    source = found(f"```python\nimport math\nN = 2\n```\nand\n```python\n{CHOP}```")
-    assert source == f"import math\nN = 2\n\n\n{CHOP}"
-
-
-def test_a_whole_program_is_used_even_if_the_prose_after_it_was_cut_off():
-    assert found(f"```python\n{CHOP}```\nThis works by", cut_off=True) == CHOP
-
-
-def test_bare_statements_become_a_function():
-    text = 'Plan:\n- Mine.\n\n```python\nbot.explore("tree")\nbot.mine("tree")\n```'
-    assert found(text) == 'def main(bot):\n    bot.explore("tree")\n    bot.mine("tree")\n'
-
-
-def test_a_syntax_error_is_left_for_the_sandbox_to_name():
-    assert found("```python\ndef f(bot):\n    bot.mine(\n```") == "def f(bot):\n    bot.mine(\n"
-
-
-def test_any_text_gives_a_program_or_a_short_reason():
-    pieces = [
-        CHOP,
-        "```",
-        "```python\n",
-        "\n",
-        "<think>",
-        "</think>",
-        "\0",
-        "def ",
-        "(",
-        "x = ",
-        " ",
-    ]
-    for seed in range(500):
-        text = "".join(random.Random(seed).choices(pieces, k=seed % 12))
-        try:
-            assert "(bot" in found(text, cut_off=seed % 5 == 0)
-        except Unusable as reason:
-            assert len(str(reason)) < 100
-
-
-@pytest.mark.parametrize("line", ["Task: x", "**Task:** x", "### TASK: `x`", "2. Task 1: x"])
-def test_a_label_is_found_in_any_markdown(line):
+def test_a_label_is_found_in_any_markdown_or_json(line):
     assert labelled(f"The task: is this\n{line}\n", "task") == ["x"]
+
+
+def test_an_empty_label_does_not_take_the_next_one_for_its_value():
+    assert labelled("Critique:\n**Success:** yes", "critique") == []
+
+
+@pytest.mark.parametrize(
+    "piece", ["task", "task\n", '"task": [', '"task": ["', '"task" ', "*", " "]
+)
+def test_a_reply_that_repeats_itself_up_to_the_limit_is_read(piece):
+    assert len(labelled("Task: x\n" + piece * (MAX_SOURCE // len(piece)), "reason")) == 0
+    assert labelled(piece * (MAX_SOURCE // len(piece)) + "\n.\n.\nTask: x", "task")[-1] == "x"
+
+
+VALUES = st.lists(
+    st.from_regex(r"[a-z]+( [a-z0-9_é]+){0,3}", fullmatch=True), min_size=1, max_size=4
+)
+
+
+@seeded
+@given(VALUES, PROSE, st.sampled_from(["Step: {}", "- **STEP 2:** {}", "> step: `{}`", None]))
+def test_labelled_values_come_back_in_order_from_any_form(values, prose, form):
+    lines = "\n".join(map(form.format, values)) if form else json.dumps({"steps": values})
+    assert labelled(f"{prose}{lines}\n{prose}", "step") == values
+
+
+WORDS = ["get", "use", "on", "build", "reach", "3", "0", "9" * 30, "trees", "(", "x", "_", "-", "٣"]
+
+
+@seeded
+@given(st.lists(st.sampled_from(WORDS) | st.text(max_size=4), min_size=1, max_size=8))
+def test_any_line_gives_a_goal_that_can_be_judged(words):
+    goal = goal_in(" ".join(words), KNOWN)
+    assert goal.count > 0 and goal.verb != "build" and len(goal.key) < 250
 
 
 @pytest.mark.parametrize(
@@ -89,9 +80,12 @@ def test_a_label_is_found_in_any_markdown(line):
         ("mine 3 fine_planks", Goal("get", "fine_planks", 3)),
         ("use Fine Planks on trees", Goal("use", "tree", item="fine_planks")),
         ("reach layer 2", Goal("reach", "layer_2")),
+        ("get 2 fine_planks (saw a log first)", Goal("get", "fine_planks", 2)),
+        ("mine 3 trees - they are near", Goal("mine", "tree", 3)),
+        ("get 1 fine_planks. Reason: it is new", Goal("get", "fine_planks")),
+        ("Build a hut", Goal("other", "build a hut")),
         ("Build a hut, with a door.", Goal("other", "build a hut, with a door")),
     ],
 )
 def test_a_task_is_read_in_the_spelling_that_the_world_uses(line, goal):
-    things = {"fine_planks": Thing("fine_planks", held=True), "tree": Thing("tree", "block")}
-    assert goal_in(line, Knowledge(Facts(things=things))) == goal
+    assert goal_in(line, KNOWN) == goal

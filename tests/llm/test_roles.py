@@ -44,7 +44,16 @@ def test_the_critic_explains_a_silent_failure_but_cannot_overrule_state(learn, s
     assert run.skills == 0
 
 
-@pytest.mark.parametrize(("answer", "skills"), [("**Success:** Yes.", 1), ("Success: no", 0)])
+@pytest.mark.parametrize(
+    ("answer", "skills"),
+    [
+        ("**Success:** Yes.", 1),
+        ("Success: no", 0),
+        ('{"success": true, "critique": "",}', 1),
+        ("Success was not achieved.", 0),
+        ("Success: yes or no", 0),
+    ],
+)
 def test_the_critic_judges_a_goal_in_prose(learn, server, answer, skills):
     server.script |= {"curriculum": "Task: Thin out the wood a little", "critic": answer}
     run = learn()
@@ -82,6 +91,20 @@ def test_the_coder_may_give_up_only_after_a_failed_round(learn, server, journal)
     server.script["coder"] = in_turn("Give up: no", HASTY_PICK, "Give up: no stone", CHOP)
     learn(3)
     assert [entry.attempt.task.goal.name for entry in journal("entries")] == ["axe", "axe", "log"]
+
+
+def test_a_comment_in_a_program_gives_nothing_up(learn, server):
+    server.script["coder"] = in_turn(HASTY_PICK, f"{CHOP}    # Give up: there is no more to do")
+    assert learn(2).last_passed
+    assert len(server.asked("curriculum")) == 1
+
+
+@pytest.mark.parametrize("terms", [150, 300, 450, 20_000])
+def test_a_deeply_nested_program_costs_at_most_its_iteration(learn, server, terms):
+    deep = "+".join("0" * terms)
+    server.script["coder"] = f'def chop(bot, count=1+{deep}):\n    bot.mine("tree", count)'
+    server.script["describer"] = "Fells trees."
+    assert learn(2).iterations == 2
 
 
 def test_the_curriculum_is_shown_more_as_it_progresses(learn, server):

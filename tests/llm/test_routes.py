@@ -64,7 +64,8 @@ def test_geminis_limit_for_a_minute_is_not_taken_for_a_spent_quota(chat, waits):
     ("wire", "fault"),
     [
         ("openai", Fault(400, "Your input exceeds the context window of this model.")),
-        ("openai", Fault(413, "Request too large")),
+        ("openai", Fault(413)),
+        ("openai", Fault(429, "Request too large for gpt-4o on tokens per min (TPM)")),
         ("anthropic", Fault(400, "prompt is too long: 900 tokens > 100 maximum")),
         ("gemini", Fault(400, "The count (9) exceeds the maximum number of tokens allowed (1).")),
         ("ollama", Fault(500, "the input length exceeds the context length")),

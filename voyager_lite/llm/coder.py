@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from voyager_lite.llm import context, memory
+from voyager_lite.llm.listings import program_in
 from voyager_lite.llm.models import Models
 from voyager_lite.llm.recall import MOST_RECALLED, Search
-from voyager_lite.llm.replies import Unusable, clipped, labelled, program_in, said
+from voyager_lite.llm.replies import Unusable, clipped, labelled, said
 from voyager_lite.memory import Fact
 from voyager_lite.programs import entry_of, parse
 from voyager_lite.records import Attempt, Goal, Program, Task
@@ -16,7 +17,7 @@ from voyager_lite.roles import Situation
 from voyager_lite.skills_lib import Library, Skill, find_entry
 from voyager_lite.skills_lib.scan import suspicious
 from voyager_lite.skills_lib.trace import blamed
-from voyager_lite.store import Journal
+from voyager_lite.store import Journal, Reply
 
 MOST_SKILLS, MOST_SHOWN = 10, 3
 LONGEST_SOURCE, LONGEST_DESCRIPTION = 2500, 200
@@ -34,11 +35,11 @@ class ModelCoder:
     def write(self, task: Task, situation: Situation) -> Program | None:
         reply = self.models.ask("coder", "coder", **self.view(task, situation))
         try:
-            wishes = [" ".join(labelled(said(reply), label)) for label in ("show", "search")]
-            if any(wishes) and "def " not in said(reply):
+            wishes = [_instead_of_code(reply, label) for label in ("show", "search")]
+            if any(wishes):
                 reply = self.models.ask("coder", "coder", **self.view(task, situation, *wishes))
             may_give_up = situation.rounds and "giving_up" not in self.without
-            if may_give_up and labelled(said(reply), "give up"):
+            if may_give_up and _instead_of_code(reply, "give up"):
                 return None
             return self._program(program_in(reply, _function_name(task.goal)), task.goal)
         except Unusable as fault:
@@ -110,7 +111,7 @@ class ModelCoder:
         entry = find_entry(source)
         if entry is None:
             return Program(source)  # the sandbox names its syntax error, with the line
-        extra = [argument.arg for argument in entry.args.args[1:]]
+        extra = [argument.arg for argument in (entry.args.posonlyargs + entry.args.args)[1:]]
         if extra and "parameters" in self.without:
             return Program(source, fault=f"{entry.name} must take `bot` and nothing else")
         required = extra[: len(extra) - len(entry.args.defaults)]
@@ -124,10 +125,16 @@ class ModelCoder:
             sentence = clipped(" ".join(said(reply).split()), LONGEST_DESCRIPTION)
         except Unusable:
             return source
-        tree = ast.parse(source)
+        tree = parse(source)
         entry = entry_of(tree)
         entry.body[: ast.get_docstring(entry) is not None] = [ast.Expr(ast.Constant(sentence))]
         return ast.unparse(tree) + "\n"
+
+
+def _instead_of_code(reply: Reply, label: str) -> str:
+    """What a reply says under a label. In a program, that would be a mere comment."""
+    text = said(reply)
+    return "" if re.search(r"\bdef \w+\(", text) else " ".join(labelled(text, label))
 
 
 def _function_name(goal: Goal) -> str:

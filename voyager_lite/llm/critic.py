@@ -12,7 +12,8 @@ from voyager_lite.roles import Critic, Situation
 
 #: Failures whose message does not say what to do differently.
 _OBSCURE = ("died", "out_of_ticks", "unreachable")
-_YES = ("yes", "y", "true", "success", "pass", "passed")
+#: "Success" and "pass" also begin sentences that say the opposite, so they must stand alone.
+_YES = re.compile(r"\W*(?:(?:yes|y|true)\b(?! or no)|(?:success|pass|passed)\W*$)", re.I)
 
 
 @dataclass(frozen=True)
@@ -58,11 +59,10 @@ class ModelCritic:
             text = said(reply).strip()
         except Unusable:
             return Verdict(False)
-        first_word = re.findall(r"\w+|$", (labelled(text, "success") or [text])[-1].lower())[0]
-        critique = clipped(
-            " ".join(labelled(text, "critique") or text.split()), context.LONGEST_LINE
-        )
-        return Verdict(first_word in _YES, critique, remark=critique * (" " in critique))
+        passed = bool(_YES.match((labelled(text, "success") or [text])[-1]))
+        told = " ".join(labelled(text, "critique") or text.split())
+        critique = clipped(told, context.LONGEST_LINE)
+        return Verdict(passed, critique, remark=critique if " " in critique else "")
 
 
 def _respelled(task: Task, outcome: Outcome, situation: Situation) -> Task:

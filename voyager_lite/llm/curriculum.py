@@ -1,5 +1,6 @@
 """A model, or a person, as the curriculum."""
 
+import re
 from dataclasses import dataclass, replace
 
 from voyager_lite import names
@@ -18,6 +19,11 @@ MOST_TASKS = 12
 #: The warm-up: how many tasks must have passed before each part of the prompt is shown.
 SEEN_FROM, QUESTIONS_FROM = 2, 5
 FIRST_LEADS, MORE_LEADS_A_TASK = 20, 5
+
+#: A task with a count, and then a remark in brackets, after a dash or in a sentence of its own.
+_REMARKED = re.compile(
+    r"(\w+ \d+ [\w ]+?)[*`]*(?: \(| ?[\N{EN DASH}\N{EM DASH}]| - |\. |,? reason:)", re.I
+)
 
 
 @dataclass(frozen=True)
@@ -96,11 +102,14 @@ def goal_in(line: str, knowledge: Knowledge) -> Goal:
     def spelled(name: str) -> str:
         return name and (names.match(name, in_world) or names.match(name, asked) or name)
 
-    goal = parse_goal(line)
+    remarked = _REMARKED.match(line)
+    goal = parse_goal(remarked[1] if remarked else line)
     if goal is None and (bare := parse_goal(f"get {line}")):
         is_name = spelled(bare.name) in in_world | asked or len(names.words(bare.name)) <= 2
         goal = bare if is_name else None
-    if goal is None or (len(names.words(goal.name)) > 3 and spelled(goal.name) not in in_world):
+    if goal and len(names.words(goal.name)) > 3 and spelled(goal.name) not in in_world:
+        goal = None
+    if goal is None or goal.verb == "build":  # with no blueprint, state cannot judge a building
         return Goal("other", clipped(" ".join(line.lower().split()).rstrip("."), 120))
     goal = replace(goal, name=spelled(goal.name), item=spelled(goal.item))
     thing = facts.things.get(goal.name)

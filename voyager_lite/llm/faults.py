@@ -25,7 +25,9 @@ _ADVICE: dict[int, str] = {
     HTTPStatus.TOO_MANY_REQUESTS: "is over its rate limit or quota (429)",
 }
 #: litellm's name for it, and the wordings of OpenRouter, OpenAI and Ollama that it misses.
-_TOO_LONG = re.compile(r"ContextWindowExceeded|maximum context length|exceeds the context")
+_TOO_LONG = re.compile(
+    r"ContextWindowExceeded|maximum context length|exceeds the context|Request too large"
+)
 #: litellm's prefixes, its advice to programmers, and the traceback that it appends.
 _CLUTTER = re.compile(r"litellm\.\w+: | Handle with `litellm.*| Traceback \(most recent.*")
 
