@@ -14,11 +14,12 @@ from voyager_lite.agent.stage import Stage
 from voyager_lite.errors import BadInput
 from voyager_lite.opening import OwnRoles, opened, put_in_force, reopened
 from voyager_lite.programs import MAX_SOURCE, entry_of, parse
+from voyager_lite.reading import read_text
 from voyager_lite.records import Outcome, Program
 from voyager_lite.roles import Coder, Critic, Curriculum
 from voyager_lite.sandbox import Sandbox
 from voyager_lite.settings import Settings, anchored, read_settings
-from voyager_lite.store import Status, database
+from voyager_lite.store import Status
 from voyager_lite.store.exports import gather
 from voyager_lite.world import load_rules
 
@@ -108,14 +109,11 @@ def resume(
 def try_program(file: AnyPath, **settings: Any) -> Outcome:
     """Run one program in a fresh world, with the skills of `library`. Nothing is stored."""
     wanted = settle(None, **settings)
+    program = Program(read_text(Path(file), MAX_SOURCE))
     try:
-        with Path(file).open(encoding="utf-8-sig") as source:
-            program = Program(source.read(MAX_SOURCE + 1))
         entry_of(parse(program.source))
     except SyntaxError as error:
         raise BadInput(f"{file}, line {error.lineno or 1}: {error.msg}") from None
-    except (OSError, ValueError) as error:
-        raise BadInput(f"cannot read {file}: {getattr(error, 'strerror', error)}") from None
     library = gather(wanted.library).library
     with Sandbox() as sandbox:
         stage = Stage(load_rules(wanted.rules), wanted.hints, wanted.ticks, sandbox)
@@ -131,14 +129,6 @@ def settle(config: AnyPath | None, **settings: Any) -> Settings:
 def new_folder() -> Path:
     """A name for a run that was given none."""
     return Path("runs", f"{time.strftime('%Y%m%d-%H%M%S')}-{secrets.token_hex(2)}")
-
-
-def refuse_clutter(folder: Path) -> None:
-    """Refuse to start a run among other files. A path typed by hand may be a slip."""
-    # A start that was killed leaves only hidden files, and a user may have written notes already.
-    others = sorted({path.name for path in folder.glob("[!.]*")} - {"USER.md"})
-    if others and database.NAME not in others:
-        raise BadInput(f"{folder} holds {others[0]} but no {database.NAME}. Choose another folder.")
 
 
 def _work(agent: Agent, watch: Watcher | None, shifts: int | None) -> Run:

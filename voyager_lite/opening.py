@@ -21,8 +21,9 @@ from voyager_lite.roles import Coder, Critic, Curriculum
 from voyager_lite.sandbox import Sandbox
 from voyager_lite.settings import BUDGETS, Settings
 from voyager_lite.store import Ending, Journal, Status, database
+from voyager_lite.store.creation import create
 from voyager_lite.store.exports import gather
-from voyager_lite.store.writer import Store, create
+from voyager_lite.store.writer import Store
 from voyager_lite.world import Rules, World, load_rules
 from voyager_lite.world.rules.changes import refuse_other_things
 from voyager_lite.world.rules.load import to_toml

@@ -81,7 +81,7 @@ def test_an_edit_to_a_familys_table_goes_through_the_gate(folder):
     assert vl.resume(folder, iterations=71).iterations == 71
 
 
-@pytest.mark.parametrize("step", ["agent.consolidation.families", "store.writer.skill_files"])
+@pytest.mark.parametrize("step", ["agent.consolidation.families", "store.saving.skill_files"])
 def test_a_failure_part_of_the_way_changes_nothing(original, folder, monkeypatch, step):
     monkeypatch.setattr(f"voyager_lite.{step}", None)
     with Store(folder) as store:

@@ -1,4 +1,6 @@
 import json
+import re
+import shutil
 import signal
 import subprocess
 import sys
@@ -75,6 +77,9 @@ def test_a_spent_budget_exits_3_and_says_how_to_go_on(cli):
         ("learn --config nowhere.toml", "nowhere.toml"),
         ("learn --library nowhere", "nowhere"),
         ("resume nowhere", "not a run folder"),
+        ("view nowhere --export a.html --first 3", "--first is for"),
+        ("view nowhere --first 3", "--first is for"),
+        ("view nowhere --export a.pdf", ".html or .gif"),
         ("status nowhere", "not a run folder"),
         ("try nowhere.py", "nowhere.py"),
         ("skills list nowhere", "nowhere"),
@@ -196,9 +201,10 @@ def test_resume_changes_the_rules(cli, tmp_path, glade_rules):
     assert cli("resume", "run", "--change-rules", "absent.toml")[0] == 2
 
 
-def test_a_folder_of_other_files_is_not_made_into_a_run(cli, tmp_path):
+@pytest.mark.parametrize("command", ["learn", "solve stick", "play --no-browser"])
+def test_a_folder_of_other_files_is_not_made_into_a_run(cli, tmp_path, command):
     (tmp_path / "thesis.tex").write_text("")
-    code, _, err = cli("learn", "--run", ".")
+    code, _, err = cli(*command.split(), "--run", ".")
     assert code == 2 and "holds thesis.tex" in err
     assert [path.name for path in tmp_path.iterdir()] == ["thesis.tex"]
 
@@ -209,3 +215,34 @@ def test_what_awaits_review_is_pointed_out(cli):
     assert "pending" in cli("skills", "list", "h")[2]
     assert "pending" not in cli("skills", "approve", "h", "--all")[2]
     assert "5 earlier attempts" in cli("history", "h", "--top", 3)[2]
+
+
+def test_status_tells_a_live_run_from_a_killed_one(cli, play):
+    def told(folder):
+        return cli("status", folder)[1], json.loads(cli("status", folder, "--json")[1])["live"]
+
+    def meanwhile(status, task):
+        text, live = told("run")
+        assert live and "it is running" in text and "resume" not in text
+        shutil.copytree("run", "killed", ignore=shutil.ignore_patterns(".lock"))
+
+    play(iterations=1, watch=meanwhile)
+    text, live = told("killed")
+    assert live is False and "it was killed" in text and "resume killed" in text
+
+
+def test_history_ranks_an_exact_match_first(cli):
+    cli("learn", "--run", "a", "--iterations", 45)
+    goals = {row["goal"] for row in json.loads(cli("history", "a", "--top", 45, "--json")[1])}
+    for goal in goals:
+        verb, *_, name = goal.split()
+        for query in (goal, name.replace("_", " ").title()):
+            best = json.loads(cli("history", "a", query, "--json")[1])[0]["goal"]
+            assert best.endswith(f" {name}") and (query != goal or best.startswith(verb))
+
+
+def test_solve_takes_every_option_of_learn(cli):
+    learn, solve = (
+        set(re.findall(r"^  (--\S+)", cli(c, "-h")[1], re.M)) for c in ("learn", "solve")
+    )
+    assert solve - learn == {"--brief", "--shifts"} and learn < solve

@@ -26,6 +26,16 @@ def test_a_run_or_its_export_starts_another_world_with_skills_but_no_items(play,
         assert (fresh.folder / "skills/saw/SKILL.md").exists()
 
 
+def test_an_export_keeps_the_imported_skills_that_its_run_never_needed(play, tmp_path):
+    first = play().folder
+    heir = play(REUSE, "heir", library=first, iterations=0).folder
+    export(read_knowledge(heir), tmp_path / "out")
+    back = read_knowledge(tmp_path / "out").library
+    assert back.named.keys() == read_knowledge(first).library.named.keys() != set()
+    for name, library in {"a": heir, "b": tmp_path / "out"}.items():
+        assert play(REUSE, name, seed=9, library=library).milestones == {"first_tool": 1}
+
+
 def test_an_export_overwrites_nothing(play, tmp_path):
     folder = play(iterations=1).folder
     with pytest.raises(vl.BadInput, match="not empty"):

@@ -4,14 +4,23 @@ It is the journal of `voyager-lite learn --seed 7 --iterations 14`, in format 1.
 """
 
 import lzma
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import voyager_lite as vl
+from voyager_lite.store import codec
+
+
+def unpack(folder):
+    folder.mkdir(exist_ok=True)
+    stored = Path(__file__).with_name("format-1.db.xz").read_bytes()
+    (folder / "run.db").write_bytes(lzma.decompress(stored))
+    return folder
 
 
 def test_a_stored_run_of_format_1_opens_whole_and_resumes(tmp_path):
-    stored = Path(__file__).with_name("format-1.db.xz").read_bytes()
-    (tmp_path / "run.db").write_bytes(lzma.decompress(stored))
+    unpack(tmp_path)
     with vl.Journal(tmp_path) as journal:
         before, entries = journal.status(), list(journal.entries())
         skills = set(journal.knowledge().library.skills)
@@ -23,6 +32,21 @@ def test_a_stored_run_of_format_1_opens_whole_and_resumes(tmp_path):
     assert after.items[: len(before.items)] == before.items
     assert len(after.items) > len(before.items)
     assert (tmp_path / "skills" / "craft-stone-pickaxe" / "SKILL.md").is_file()
+
+
+def test_a_run_turns_format_2_at_its_first_long_entry_and_reads_the_same(tmp_path, monkeypatch):
+    plain = vl.resume(unpack(tmp_path / "plain"), iterations=18)
+    monkeypatch.setattr(codec, "LONGEST_PLAIN", 100)
+    assert vl.resume(unpack(tmp_path / "packed"), iterations=14).format == 1
+    vl.resume(tmp_path / "packed", iterations=16)
+    packed = vl.resume(tmp_path / "packed", iterations=18)
+    assert (plain.format, packed.format, packed.digest) == (1, 2, plain.digest)
+    with vl.Journal(plain.folder) as ours, vl.Journal(packed.folder) as theirs:
+        assert (ours.entries(), ours.passes()) == (theirs.entries(), theirs.passes())
+    with closing(sqlite3.connect(packed.folder / "run.db")) as db:
+        assert db.execute("PRAGMA user_version").fetchone() == (2,)
+        sql = "SELECT min(iteration) FROM attempts WHERE typeof(entry) = 'blob'"
+        assert db.execute(sql).fetchone() == (15,)
 
 
 def test_the_model_written_demo_opens_with_no_key():

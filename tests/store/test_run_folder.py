@@ -104,7 +104,8 @@ def overwrite_the_middle(path):
         (lambda db: sql(db.parent, "DROP TABLE history"), "damaged"),
         (lambda db: sql(db.parent, "UPDATE history SET value = '{}'"), "damaged"),
         (lambda db: sql(db.parent, "UPDATE attempts SET actions = '[]'"), "damaged"),
-        (lambda db: sql(db.parent, "PRAGMA user_version = 2"), "format 2"),
+        (lambda db: sql(db.parent, "UPDATE attempts SET actions = x'00'"), "damaged"),
+        (lambda db: sql(db.parent, "PRAGMA user_version = 3"), "format 3"),
         (lambda db: db.unlink(), "no run.db"),
     ],
 )

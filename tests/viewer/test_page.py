@@ -126,6 +126,7 @@ def test_a_person_plays_saves_it_as_a_skill_and_calls_it(page, serve, glade_rule
         page.keyboard.press(key)
     page.get_by_role("button", name="craft plank").click()
     expect(page.locator("#inventory [title=plank]")).to_have_text("2")
+    expect(page.locator("#totals dd")).to_have_text(["0", "2", "0"])
     page.fill("#name", "Saw some")
     page.click("#save")
     expect(page.locator("#outcome")).to_contain_text("Kept saw_some")

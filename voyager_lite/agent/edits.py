@@ -14,9 +14,9 @@ from voyager_lite.settings import read_settings
 from voyager_lite.skills_lib import Library, read_skill, skill_files
 from voyager_lite.store import feature_file
 from voyager_lite.store.feature_file import FEATURES
-from voyager_lite.store.files import Edit
+from voyager_lite.store.files import MEMORY, RULES, SETTINGS, Edit
 from voyager_lite.store.reports import PROGRESS
-from voyager_lite.store.writer import MEMORY, RULES, SETTINGS, Store
+from voyager_lite.store.writer import Store
 
 #: Files whose meaning cannot be changed, though their layout can, and why.
 FIXED = {

@@ -13,16 +13,17 @@ from uuid import uuid4
 from pydantic import BaseModel
 
 from voyager_lite.agent.standing import absent_callees, place, retire
-from voyager_lite.briefs import read_text
 from voyager_lite.errors import BadInput
 from voyager_lite.memory import lessons
 from voyager_lite.names import match, suggestion
+from voyager_lite.reading import read_text
 from voyager_lite.records import Standing
 from voyager_lite.roles import Knowledge
 from voyager_lite.skills_lib import Skill
 from voyager_lite.store import Journal, database
 from voyager_lite.store.codec import fingerprint
-from voyager_lite.store.writer import Busy, Store
+from voyager_lite.store.lock import Busy
+from voyager_lite.store.writer import Store
 
 INBOX, NOTES = "inbox", "USER.md"
 MAX_DECISION = 10_000_000

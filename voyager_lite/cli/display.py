@@ -14,6 +14,12 @@ from voyager_lite.records import Feature, Task
 from voyager_lite.store import Ending, Journal, Status
 
 NEWEST_ITEMS = 8
+#: For a run that has given no reason for stopping, by whether it is live.
+_UNENDED = {
+    True: "not yet: it is running",
+    False: "it was killed, or it crashed",
+    None: "not yet: it is running, or was killed",
+}
 
 
 @contextmanager
@@ -71,6 +77,7 @@ def _verdicts(status: Status) -> str:
 
 
 def summary(journal: Journal) -> str:
+    live = journal.is_live()  # first, or a run that ends meanwhile would look killed
     status, folder = journal.status(), shlex.quote(str(journal.folder))
     milestones = (
         f"{name} {'not reached' if when is None else f'at iteration {when}'}"
@@ -91,6 +98,8 @@ def summary(journal: Journal) -> str:
     elif status.ended == Ending.TICKS_SPENT:
         spent = status.ticks + status.rehearsal_ticks
         steps.append(f"voyager-lite resume {folder} --max-ticks {2 * spent or 100_000}")
+    elif live and not status.ended:
+        steps.append(f"voyager-lite view {folder}")
     elif status.ended not in (Ending.NOTHING_LEFT, Ending.SOLVED):
         steps.append(f"voyager-lite resume {folder}")
     rows = {
@@ -99,7 +108,7 @@ def summary(journal: Journal) -> str:
         "World": f"{status.rules}, seed {status.seed}, {status.hints} hints",
         "Rules": changes and f"changed after iteration {changes}",
         "Coder": status.coder,
-        "Ended": status.ended or "not yet: it is running, or was killed",
+        "Ended": status.ended or _UNENDED[live],
         "Iterations": f"{status.iterations} ({ticks})",
         "Milestones": "\n".join(milestones),
         "Items": textwrap.fill(f"{len(status.items)}{newest and f' (newest: {newest})'}", 80),

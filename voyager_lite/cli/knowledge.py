@@ -24,11 +24,11 @@ def history(
 
     with Journal(folder) as journal:
         if query:
-            entries = journal.search(" ".join(query), top)
+            earlier, changes = 0, []
+            entries = journal.search(" ".join(query), top, exact_first=True)
         else:
-            entries = journal.entries(first=max(1, journal.status().iterations - top + 1))
-        earlier = 0 if query else journal.status().iterations - top
-        changes = [] if query else journal.rule_changes()
+            earlier, changes = max(0, journal.status().iterations - top), journal.rule_changes()
+            entries = journal.entries(first=earlier + 1)
     rows = [
         {
             "iteration": entry.attempt.iteration,
@@ -42,7 +42,7 @@ def history(
     if as_json:
         echo(json.dumps(rows, indent=2))
         return
-    if earlier > 0:
+    if earlier:
         echo(f"{earlier} earlier attempts are left out; --top shows more.", err=True)
     for row in rows:
         result = "passed" if row["passed"] else "failed"

@@ -72,5 +72,16 @@ def one_line(text: str) -> str:
     return visible(" ".join(text.split()))
 
 
+def run_folder(typed: Path | None) -> Path:
+    """The folder for --run. A path typed by hand may be a slip, so any other file is refused."""
+    from voyager_lite.api import new_folder
+    from voyager_lite.store.creation import refuse_clutter
+
+    folder = Path(typed or new_folder())
+    # A start that was killed leaves only hidden files, and a user may have written notes already.
+    refuse_clutter(folder, sorted({path.name for path in folder.glob("[!.]*")} - {"USER.md"}))
+    return folder
+
+
 def given(**options: Any) -> dict[str, Any]:
     return {name: value for name, value in options.items() if value not in (None, ())}

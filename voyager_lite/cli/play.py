@@ -21,13 +21,12 @@ def play(
 
     Repeating the command with the same --run goes on where you stopped.
     """
-    from voyager_lite.api import new_folder
     from voyager_lite.session import session
     from voyager_lite.viewer.desk import Desk
     from voyager_lite.viewer.documents import Documents
     from voyager_lite.viewer.server import Server
 
-    folder = run or new_folder()
+    folder = options.run_folder(run)
     settings = options.given(seed=seed, rules=rules, hints=hints, library=library)
     with session(folder, "person", **settings) as opened:
         desk = Desk(opened)

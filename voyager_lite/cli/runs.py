@@ -1,5 +1,6 @@
 """`learn`, `solve`, `resume` and `status`. Each option is the API's keyword of the same name."""
 
+import inspect
 import json
 from collections.abc import Callable
 from pathlib import Path
@@ -46,10 +47,21 @@ def learn(
     """
     from voyager_lite import api
 
-    _work(api.learn, context)
+    _work(api.learn, options.run_folder(run), context)
+
+
+def _with_options_of_learn(command: Callable[..., None]) -> Callable[..., None]:
+    """Typer reads options from the signature, so those of `learn` take the place of its `**_`."""
+    signature = inspect.signature(command)
+    *own, _ = signature.parameters.values()
+    others = inspect.signature(learn).parameters.values()
+    shared = [each for each in others if each.name not in signature.parameters]
+    vars(command)["__signature__"] = signature.replace(parameters=[*own, *shared])
+    return command
 
 
 @app.command()
+@_with_options_of_learn
 def solve(
     context: Context,
     goals: Annotated[
@@ -60,27 +72,10 @@ def solve(
         Path | None, Option(metavar="FILE", help="The goals as a list, TOML or (by --model) prose.")
     ] = None,
     shifts: options.Shifts = None,
-    run: options.NewRun = None,
-    seed: options.Seed = None,
     iterations: Annotated[
         int | None, Option(metavar="N", help="Programs to run at most.  [default: 50 a goal]")
     ] = None,
-    rules: options.Rules = None,
-    hints: options.Hints = None,
-    curriculum: options.Curriculum = None,
-    library: options.Libraries = None,
-    promotion: options.Promotion = None,
-    max_ticks: options.MaxTicks = None,
-    model: options.Model = None,
-    api_base: options.ApiBase = None,
-    timeout: options.Timeout = None,
-    max_cost: options.MaxCost = None,
-    max_tokens: options.MaxTokens = None,
-    max_calls: options.MaxCalls = None,
-    stall: options.Stall = None,
-    prompts: options.Prompts = None,
-    replay: options.Replay = None,
-    config: options.Config = None,
+    **_: object,
 ) -> None:
     """Work until some goals are met, and verified.
 
@@ -88,7 +83,7 @@ def solve(
     """
     from voyager_lite import api
 
-    _work(api.solve, context)
+    _work(api.solve, options.run_folder(context.params["run"]), context)
 
 
 @app.command()
@@ -113,7 +108,7 @@ def resume(
     """Go on with a run from where it stopped."""
     from voyager_lite import api
 
-    _work(api.resume, context)
+    _work(api.resume, run, context)
 
 
 @app.command()
@@ -123,17 +118,16 @@ def status(folder: options.RunFolder, as_json: options.Json = False) -> None:
     from voyager_lite.store import Journal
 
     with Journal(folder) as journal:
-        echo(json.dumps(vars(journal.status()), indent=2) if as_json else summary(journal))
+        if as_json:
+            echo(json.dumps({"live": journal.is_live(), **vars(journal.status())}, indent=2))
+        else:
+            echo(summary(journal))
 
 
-def _work(call: Callable[..., "Status"], context: Context) -> None:
-    from voyager_lite.api import new_folder, refuse_clutter
+def _work(call: Callable[..., "Status"], folder: Path, context: Context) -> None:
     from voyager_lite.cli.display import watched
 
-    given = options.given(**context.params)
-    folder = Path(given.pop("run", None) or new_folder())
-    refuse_clutter(folder)
     with watched(folder) as watch:
-        ended = call(run=folder, watch=watch, **given)
+        ended = call(**options.given(**context.params) | {"run": folder, "watch": watch})
     if ended.features and not ended.solved:
         raise Exit(1)

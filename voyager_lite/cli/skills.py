@@ -137,8 +137,9 @@ def export(
 
     knowledge = _knowledge(folder)
     exports.export(knowledge, out)
-    skills, facts = exports.verified(knowledge), knowledge.facts.entries
+    skills, facts = exports.passed_on(knowledge), knowledge.facts.entries
     echo(f"Wrote {len(skills)} skills and {len(facts)} facts to {out}")
+    _mention_reserve(knowledge, "Left out", but=exports.UNNEEDED)
 
 
 def _knowledge(folder: Path) -> "Knowledge":
@@ -157,11 +158,14 @@ def _decide(folder: Path, action: "Action", names: list[str] | None, reason: str
         _mention_reserve(_knowledge(folder))
 
 
-def _mention_reserve(knowledge: "Knowledge") -> None:
-    standings = Counter(skill.standing for skill in knowledge.reserve.named.values())
+def _mention_reserve(
+    knowledge: "Knowledge", title: str = "Not active", but: Sequence[str] = ()
+) -> None:
+    skills = knowledge.reserve.named.values()
+    standings = Counter(skill.standing for skill in skills if skill.standing not in but)
     if standings:
         counts = ", ".join(f"{count} {standing}" for standing, count in sorted(standings.items()))
-        echo(f"Not active: {counts}. `skills list --reserve` tells why.", err=True)
+        echo(f"{title}: {counts}. `skills list --reserve` tells why.", err=True)
 
 
 def _notes(**notes: str) -> None:

@@ -24,18 +24,31 @@ def view(
     export: Annotated[
         Path | None, Option(metavar="FILE", help="Write one .html page or a .gif, and end.")
     ] = None,
-    first: Annotated[int, Option(metavar="N", help="The iteration at which a GIF starts.")] = 1,
+    first: Annotated[
+        int | None, Option(metavar="N", help="The iteration at which a GIF starts.  [default: 1]")
+    ] = None,
     port: Port = 0,
     browser: Browser = True,
 ) -> None:
     """Watch a run in the browser, live or finished."""
+    kind = export.suffix.lower() if export else ""
+    if export and kind not in (".html", ".htm", ".gif"):
+        raise BadInput(f"{export} must end in .html or .gif")
+    if first is not None and kind != ".gif":
+        raise BadInput(
+            f"--first is for --export FILE.gif. A page holds the whole run: add #{first}/attempt "
+            "to its address to open it there"
+        )
+    from voyager_lite.viewer import gif, html
     from voyager_lite.viewer.documents import Documents
     from voyager_lite.viewer.server import Server
 
-    if export:
-        _export(folder, export, first)
-    else:
+    if export is None:
         serve(Server(Documents(folder), port), browser)
+    elif kind == ".gif":
+        _write(export, gif.animation(folder, 1 if first is None else first))
+    else:
+        _write(export, html.export(folder).encode())
 
 
 def serve(server: "Server", browser: bool) -> None:
@@ -51,13 +64,7 @@ def serve(server: "Server", browser: bool) -> None:
         server.run()
 
 
-def _export(folder: Path, file: Path, first: int) -> None:
-    from voyager_lite.viewer import gif, html
-
-    if file.suffix.lower() not in (".html", ".htm", ".gif"):
-        raise BadInput(f"{file} must end in .html or .gif")
-    animated = file.suffix.lower() == ".gif"
-    content = gif.animation(folder, first) if animated else html.export(folder).encode()
+def _write(file: Path, content: bytes) -> None:
     try:
         file.write_bytes(content)
     except OSError as error:

@@ -1,4 +1,4 @@
-"""The run folder: `journal.Journal` reads it, and `writer.Store` is its only writer.
+"""The run folder: `creation` makes it, `writer.Store` alone changes it, and `Journal` reads it.
 
 Only the reader is offered here, because the writer is slow to import and `status` must be quick.
 """

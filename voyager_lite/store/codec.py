@@ -6,10 +6,13 @@ a program can make.
 
 import hashlib
 import json
+import zlib
 from functools import cache
 from typing import Any, TypeVar
 
 Record = TypeVar("Record")
+#: An entry lists the inventory twice, so only those of a run with hundreds of items are longer.
+LONGEST_PLAIN = 16_000
 
 
 @cache
@@ -31,6 +34,14 @@ def encode(record: object) -> str:
     """Defaults are left out, so that a new field changes no stored run and no digest."""
     kind: type = type(record)
     return compact(_adapter(kind).dump_python(record, exclude_defaults=True))
+
+
+def packed(text: str) -> str | bytes:
+    return text if len(text) <= LONGEST_PLAIN else zlib.compress(text.encode(), 4)
+
+
+def unpacked(stored: str | bytes) -> str:
+    return stored if isinstance(stored, str) else zlib.decompress(stored).decode()
 
 
 def decode(kind: type[Record], text: str) -> Record:

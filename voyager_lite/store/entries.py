@@ -7,6 +7,8 @@ from voyager_lite.records import Attempt, Failure
 
 #: The version of the run folder. The terrain function and the meaning of a tick are part of it.
 FORMAT = 1
+#: The version from the first entry that is stored compressed. Nothing else differs.
+PACKED_FORMAT = 2
 
 
 class Ending(StrEnum):

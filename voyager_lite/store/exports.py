@@ -23,6 +23,7 @@ from voyager_lite.store.remote import fetched
 
 FACTS, LESSONS = "facts.json", "lessons.json"
 MAX_FACTS_BYTES = 50_000_000
+UNNEEDED = ("archived", "imported")
 
 
 class _FactsFile(BaseModel):
@@ -55,11 +56,11 @@ def read_knowledge(folder: Path) -> Knowledge:
     )
 
 
-def verified(knowledge: Knowledge) -> list[Skill]:
-    """The skills to pass on: the active ones, and those archived only for want of use."""
+def passed_on(knowledge: Knowledge) -> list[Skill]:
+    """The active skills, and those that are in the reserve only because no task has needed them."""
     library = knowledge.library
-    archived = (s for s in knowledge.reserve.named.values() if s.standing == "archived")
-    return [*library.skills.values(), *(s for s in archived if not library.get(s.name))]
+    unneeded = (s for s in knowledge.reserve.named.values() if s.standing in UNNEEDED)
+    return [*library.skills.values(), *(s for s in unneeded if not library.get(s.name))]
 
 
 def _in_force(knowledge: Knowledge) -> dict[str, Lesson]:
@@ -77,7 +78,7 @@ def gather(sources: Iterable[str | PathLike[str]]) -> Knowledge:
             other = read_knowledge(folder)
         origin = Origin(f"library {number}")
         knowledge.facts.adopt(other.facts.entries, other.facts.things)
-        for skill in verified(other):
+        for skill in passed_on(other):
             members = tuple(replace(member, origin=origin) for member in skill.members)
             knowledge.library.put(replace(skill, origin=origin, members=members))
         for name, lesson in _in_force(other).items():
@@ -95,7 +96,7 @@ def export(knowledge: Knowledge, folder: Path) -> None:
         FACTS: _text(facts=knowledge.facts.entries, things=knowledge.facts.things),
         LESSONS: _text(lessons=_in_force(knowledge)),
     }
-    for skill in verified(knowledge):
+    for skill in passed_on(knowledge):
         texts |= skill_files(skill)
     try:
         if folder.exists() and any(folder.iterdir()):

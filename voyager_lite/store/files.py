@@ -13,6 +13,7 @@ from pathlib import Path
 
 from voyager_lite.errors import BadInput
 
+SETTINGS, RULES, MEMORY = "run.toml", "rules.toml", "MEMORY.md"
 #: A new text is written here and then renamed, so no reader sees half a file.
 SCRATCH = ".writing"
 GIT = ".git"

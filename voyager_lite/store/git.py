@@ -15,7 +15,7 @@ from dulwich.refs import HEADREF
 from dulwich.repo import Repo
 
 from voyager_lite.errors import BadInput, Stopped
-from voyager_lite.store import database, entries
+from voyager_lite.store import database, entries, lock
 from voyager_lite.store.files import GIT, SCRATCH, mode_of
 from voyager_lite.store.journal import Journal
 
@@ -34,8 +34,8 @@ def catch_up(journal: Journal, unlock: bool) -> None:
     with database.explained(folder):
         if not (folder / GIT).exists():
             _create(folder)
-        for lock in list((folder / GIT).rglob("*.lock")) if unlock else ():
-            lock.unlink()
+        for stale in list((folder / GIT).rglob("*.lock")) if unlock else ():
+            stale.unlink()
         try:
             with Repo(folder) as repo:
                 for commit in journal.commits(after=_last_number(repo)):
@@ -55,7 +55,7 @@ def _create(folder: Path) -> None:
     draft = folder / f"{GIT}-draft"
     shutil.rmtree(draft, ignore_errors=True)
     Repo.init(draft, mkdir=True, default_branch=b"main").close()
-    untracked = (f"{database.NAME}*", ".lock", SCRATCH, draft.name)
+    untracked = (f"{database.NAME}*", lock.NAME, SCRATCH, draft.name)
     (draft / GIT / "info" / "exclude").write_text("".join(f"/{name}\n" for name in untracked))
     (draft / GIT).rename(folder / GIT)
     draft.rmdir()
@@ -102,4 +102,5 @@ def _append(repo: Repo, entry: entries.Commit, texts: dict[str, str | None]) -> 
     commit.message = f"{entry.message}\n\n{TRAILER}: {entry.number}\n".encode()
     objects.add_object(commit)
     index.write()
-    repo.refs[HEADREF] = commit.id
+    if not repo.refs.set_if_equals(HEADREF, head, commit.id):
+        raise FileLocked(GIT, GIT)  # the user has just made a commit, which must not be lost

@@ -2,6 +2,7 @@
 
 import json
 import re
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from os import PathLike
@@ -10,7 +11,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from voyager_lite.errors import BadInput
 from voyager_lite.store import database
-from voyager_lite.store.codec import Record, decode
+from voyager_lite.store.codec import Record, decode, unpacked
 from voyager_lite.store.entries import Commit, Entry, Reply, Status
 
 if TYPE_CHECKING:
@@ -20,6 +21,10 @@ if TYPE_CHECKING:
 
 #: Later than any iteration.
 END = 2**62
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"[^\W_]+", text)[:32]
 
 
 class Journal:
@@ -43,6 +48,12 @@ class Journal:
     def status(self) -> Status:
         with self._reading():
             return Status(**self._meta("status"), items=list(self.items()))
+
+    def is_live(self) -> bool | None:
+        """Whether a process has the run open for writing. None if the folder does not tell."""
+        from voyager_lite.store import lock  # slow to import
+
+        return lock.is_held(self.folder)
 
     def settings(self) -> "Settings":
         from voyager_lite.settings import Settings
@@ -70,15 +81,27 @@ class Journal:
         """The iterations after which the rules were changed."""
         return [when for (when,) in self._rows("SELECT iteration FROM rule_changes ORDER BY 1")]
 
-    def search(self, query: str, most: int) -> list[Entry]:
-        """The attempts that best fit the words of a query. Nothing in it is query syntax."""
-        words = " OR ".join(f'"{word}"' for word in re.findall(r"[^\W_]+", query)[:32])
-        sql = (
-            "SELECT rowid FROM attempt_words WHERE attempt_words MATCH ?"
-            " ORDER BY bm25(attempt_words, 5, 1), rowid DESC LIMIT ?"
+    def search(self, query: str, most: int, exact_first: bool = False) -> list[Entry]:
+        """The attempts that best fit the words of a query. Nothing in it is query syntax.
+
+        `exact_first` starts with the goals that hold the words in a row, the shortest first, and
+        then the attempts that hold them so anywhere.
+        """
+        words = " OR ".join(f'"{word}"' for word in _words(query))
+        # Goals are filed without their counts.
+        uncounted = " ".join(part for part in query.split() if not part.isdecimal())
+        phrase = f'"{" ".join(_words(uncounted))}"'
+        hits = "SELECT rowid FROM attempt_words WHERE attempt_words MATCH"
+        # FTS5 keeps each column's count of words in `sz`, and the goal's is the first byte.
+        length = "SELECT substr(sz, 1, 1) FROM attempt_words_docsize WHERE id = attempt_words.rowid"
+        exact = (
+            f"IIF(rowid IN ({hits} 'goal:' || ?3), ({length}), NULL) NULLS LAST,"
+            f" rowid IN ({hits} ?3) DESC,"
         )
+        order = f"{exact * exact_first} bm25(attempt_words, 5, 1), rowid DESC"
+        values = (words, min(most, END), *[phrase] * exact_first)
         with self._reading():
-            found = self._rows(sql, words, min(most, END)) if words else []
+            found = self._rows(f"{hits} ?1 ORDER BY {order} LIMIT ?2", *values) if words else []
             return [entry for (when,) in found for entry in self.entries(when, when)]
 
     def items(self) -> dict[str, int]:
@@ -116,7 +139,7 @@ class Journal:
     def shelf(
         self, name: str, kind: type[Record], iteration: int | None = None
     ) -> dict[str, Record]:
-        """One kind of knowledge: "facts", "things", "skills" or "tasks"."""
+        """One kind of knowledge, by its name in `shelves.KINDS`."""
         with self._reading():
             if iteration is None:
                 sql = (
@@ -139,8 +162,8 @@ class Journal:
 
     def passes(self, last: int = END) -> list[bool]:
         """Whether each iteration passed. Far quicker than `entries`, since it parses nothing."""
-        sql = "SELECT instr(entry, ?) FROM attempts WHERE iteration <= ? ORDER BY iteration"
-        return [found > 0 for (found,) in self._rows(sql, '"verdict":{"passed":true', last)]
+        with self._reading():
+            return ['"verdict":{"passed":true' in text for text in self._attempts("entry", 1, last)]
 
     def history(self, shelf: str) -> list[tuple[int, str, str | None]]:
         """Every change to one kind of knowledge, as (iteration, key, JSON); None is a removal."""
@@ -185,9 +208,9 @@ class Journal:
         """The files that a git commit changes, with their texts. None removes one."""
         return dict(self._rows("SELECT path, text FROM revisions WHERE number = ?", number))
 
-    def _attempts(self, column: str, first: int, last: int) -> list[str]:
+    def _attempts(self, column: str, first: int, last: int) -> Iterator[str]:
         sql = f"SELECT {column} FROM attempts WHERE iteration BETWEEN ? AND ? ORDER BY iteration"
-        return [text for (text,) in self._rows(sql, first, last)]
+        return (unpacked(stored) for (stored,) in self._rows(sql, first, last))
 
     def _meta(self, key: str) -> Any:
         with self._reading():
@@ -209,7 +232,7 @@ class Journal:
             yield
         except BadInput:
             raise
-        except ValueError as error:
+        except (ValueError, zlib.error) as error:
             raise database.damaged(self.folder, str(error).partition("\n")[0]) from error
         finally:
             self._db.rollback()

@@ -5,11 +5,14 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 from urllib.parse import urlsplit
 
 from voyager_lite.errors import BadInput
 
 SCHEMES = ("https", "http", "git", "ssh", "file")
+#: How long a server may say nothing. dulwich itself would wait for ever.
+SILENCE_SECONDS = 60
 
 
 @contextmanager
@@ -21,20 +24,33 @@ def fetched(source: str) -> Iterator[Path]:
         return
     if is_url and scheme not in SCHEMES:
         raise BadInput(f"a library's URL starts with one of {', '.join(SCHEMES)}, not {scheme}")
-    from dulwich import porcelain  # slow to import
-
     with tempfile.TemporaryDirectory(prefix="voyager-lite-", ignore_cleanup_errors=True) as scratch:
         folder = Path(scratch, "library")
         try:
-            if scheme.startswith("http") and "@" in urlsplit(source).netloc:
-                raise BadInput("a library's URL is stored in the run, so it may hold no password")
-            depth = None if scheme == "file" else 1
-            porcelain.clone(source, folder, depth=depth, errstream=io.BytesIO()).close()
+            _clone(source, folder)
         except BadInput:
             raise
         except Exception as error:  # dulwich's errors, and its transports', share no base class
-            raise BadInput(f"cannot clone {source}: {error or type(error).__name__}") from None
+            raise BadInput(f"cannot clone {source}: {str(error) or type(error).__name__}") from None
         try:
             yield folder
         except BadInput as error:
             raise BadInput(str(error).replace(str(folder), source)) from None
+
+
+def _clone(url: str, folder: Path) -> None:
+    from urllib.request import url2pathname  # both are slow to import
+
+    from dulwich import config, porcelain
+
+    parts = urlsplit(url)
+    if parts.password or (parts.username and parts.scheme.startswith("http")):
+        raise BadInput("a library's URL is stored in the run, so it may hold no password")
+    # For HTTP the timeout is read only from the configuration, where the user's own comes first.
+    ours = config.ConfigFile()
+    ours.set("http", "timeout", str(SILENCE_SECONDS))
+    settings = config.StackedConfig([*config.StackedConfig.default_backends(), ours])
+    # dulwich leaves the %20 in a file's URL.
+    source, depth = (url2pathname(parts.path), None) if parts.scheme == "file" else (url, 1)
+    options: dict[str, Any] = {"depth": depth, "config": settings, "timeout": SILENCE_SECONDS}
+    porcelain.clone(source, folder, errstream=io.BytesIO(), **options).close()

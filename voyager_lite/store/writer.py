@@ -1,87 +1,28 @@
 """The run folder's only writer. A transaction is the commit point; the readable files follow it."""
 
-import hashlib
 import sqlite3
 import time
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Protocol, Self
+from typing import Any, Self
 
-from filelock import FileLock, Timeout
-
-from voyager_lite.errors import BadInput
-from voyager_lite.memory.lessons import hot, memory_page
-from voyager_lite.roles import Knowledge
 from voyager_lite.settings import HUMAN, Settings
-from voyager_lite.skills_lib import skill_files
 from voyager_lite.store import database, tally
-from voyager_lite.store.codec import compact, encode
-from voyager_lite.store.entries import Entry, Reply, Ruling, Status, words_of
+from voyager_lite.store.codec import compact, encode, packed
+from voyager_lite.store.entries import PACKED_FORMAT, Entry, Reply, Ruling, Status, words_of
 from voyager_lite.store.feature_file import FEATURES, render
-from voyager_lite.store.files import Edit, Files
+from voyager_lite.store.files import RULES, SETTINGS, Edit, Files
 from voyager_lite.store.journal import Journal
+from voyager_lite.store.lock import locked
 from voyager_lite.store.reports import PROGRESS, progress, reports
-from voyager_lite.store.shelves import KINDS, Shelves, changes, shelves_of
+from voyager_lite.store.saving import Storable, copied, put, put_status, save
 
-SETTINGS, RULES, MEMORY, LOCK = "run.toml", "rules.toml", "MEMORY.md", ".lock"
 #: Resuming replays the actions since the last snapshot, so this bounds its time.
 SNAPSHOT_TICKS = 20_000
-#: The reports grow with the run, so a fast one does not write them after every iteration.
+#: The reports grow with the run, so a fast one waits this long between them, for every 200 tasks.
 REPORT_SECONDS = 0.5
-
-
-class Busy(BadInput):
-    """Another process is writing to the run."""
-
-
-class Storable(Protocol):
-    """What the store needs of a world."""
-
-    def digest(self) -> str: ...
-    def snapshot(self) -> bytes: ...
-
-
-def create(
-    folder: Path,
-    settings: Settings,
-    status: Status,
-    knowledge: Knowledge,
-    world: Storable,
-    *,
-    rulebook: str,
-    made_with: Mapping[str, str],
-    files: Mapping[str, str],
-) -> None:
-    """Make a run folder, all or nothing: until the journal takes its name, there is no run."""
-    texts = {
-        SETTINGS: settings.to_toml(made_with),
-        RULES: rulebook,
-        MEMORY: memory_page(hot(knowledge.lessons)),
-        **files,
-    }
-    for name in (*texts, PROGRESS, FEATURES, "skills", f"{database.NAME}-wal"):
-        if (folder / name).exists():
-            raise BadInput(f"{folder} holds {name} but no {database.NAME}. Choose another folder.")
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except (FileExistsError, NotADirectoryError, PermissionError) as error:
-        raise BadInput(f"cannot make the folder {folder}: {error.strerror}") from None
-    draft = folder / f".{database.NAME}"
-    with database.explained(folder), _locked(folder):
-        if (folder / database.NAME).exists():
-            raise BadInput(f"another process has just started a run in {folder}")
-        draft.unlink(missing_ok=True)
-        with closing(sqlite3.connect(draft)) as db:
-            db.executescript(f"PRAGMA journal_mode = OFF; BEGIN; {database.SCHEMA}")
-            saved: Shelves = {name: {} for name in KINDS}
-            status = _save(db, Files(db, folder), status, saved, knowledge, world.digest())
-            Files(db, folder).stage(texts)
-            _put(db, settings=settings.model_dump(), made_with=made_with, rulebook=rulebook)
-            _put(db, world=world.digest())
-            db.commit()
-        draft.replace(folder / database.NAME)
 
 
 class Store:
@@ -91,7 +32,7 @@ class Store:
         self.folder = folder
         with ExitStack() as stack, database.explained(folder):
             self._db = stack.enter_context(closing(database.connect(folder)))
-            stack.enter_context(_locked(folder))
+            stack.enter_context(locked(folder))
             (verdict,) = self._db.execute("PRAGMA quick_check(1)").fetchone()
             if verdict != "ok":
                 raise database.damaged(folder, verdict.rpartition("\n")[2])
@@ -102,7 +43,7 @@ class Store:
             self.settings = self.journal.settings()
             self.status = self.journal.status()
             self.knowledge = self.journal.knowledge()
-            self._saved = _copy(self.knowledge)
+            self._saved = copied(self.knowledge)
             self._files = Files(self._db, folder)
             self._reported = 0.0
             self.close = stack.pop_all().close
@@ -126,21 +67,25 @@ class Store:
         status = tally.iterated(self.status, entry, len(actions), open_rounds, milestones)
         now, tick = status.iterations, status.ticks
         text, digest = encode(entry), world.digest()
+        if isinstance(stored := packed(text), bytes):
+            status = replace(status, format=PACKED_FORMAT)
         with self._commit(status, text, digest) as db:
-            db.execute("INSERT INTO attempts VALUES (?, ?, ?)", (now, text, compact(actions)))
+            db.execute("INSERT INTO attempts VALUES (?, ?, ?)", (now, stored, compact(actions)))
+            if status.format != self.status.format:  # after the INSERT has begun the transaction
+                db.execute(f"PRAGMA user_version = {status.format}")
             sql = "INSERT INTO attempt_words (rowid, goal, story) VALUES (?, ?, ?)"
             db.execute(sql, (now, *words_of(entry)))
             db.executemany("INSERT INTO items VALUES (?, ?)", [(n, now) for n in entry.first_held])
             if tick // SNAPSHOT_TICKS > self.status.ticks // SNAPSHOT_TICKS:
                 db.execute("INSERT INTO snapshots VALUES (?, ?)", (now, world.snapshot()))
-            _put(db, world=digest)
+            put(db, world=digest)
 
     def record_reply(self, key: str, reply: Reply) -> None:
         """Commit a reply and its cost, and nothing else of the iteration in flight."""
         status = self.status if reply.model == HUMAN else tally.charged(self.status, reply)
         with database.explained(self.folder), self._db as db:
             db.execute("INSERT INTO replies VALUES (?, ?, ?)", (key, reply.template, encode(reply)))
-            _put_status(db, status)
+            put_status(db, status)
         self.status = status
 
     def give_up(self) -> None:
@@ -195,14 +140,14 @@ class Store:
         with self._commit(tally.rehearsed(self.status, rulings)) as db:
             for edit in edits:
                 self._files.accept(edit)
-            _put(db, settings=(settings or self.settings).model_dump())
+            put(db, settings=(settings or self.settings).model_dump())
         self.settings = settings or self.settings
 
     def configure(self, settings: Settings) -> None:
         """Commit new budgets."""
         if settings != self.settings:
             with self._commit(self.status) as db:
-                _put(db, settings=settings.model_dump())
+                put(db, settings=settings.model_dump())
                 self._files.stage({SETTINGS: settings.to_toml(self.journal.made_with())})
             self.settings = settings
 
@@ -230,81 +175,20 @@ class Store:
         with database.explained(self.folder):
             with self._db as db:
                 yield db
-                status = _save(db, self._files, status, self._saved, self.knowledge, *evidence)
+                status = save(db, self._files, status, self._saved, self.knowledge, *evidence)
                 if message:
                     row = (status.iterations, int(time.time()), message)
                     number = db.execute("INSERT INTO commits VALUES (NULL, ?, ?, ?)", row).lastrowid
                     self._files.stage({PROGRESS: progress(status)})
                     self._files.revise(number or 0)
-            self.status, self._saved = status, _copy(self.knowledge)
+            self.status, self._saved = status, copied(self.knowledge)
             self._files.flush()
-        if evidence and time.monotonic() - self._reported > REPORT_SECONDS:
+        pause = REPORT_SECONDS * (1 + len(self.knowledge.tasks) // 200)
+        if evidence and time.monotonic() - self._reported > pause:
             self.report()
 
     def _leave_one_file(self) -> None:
         """Fold the log into the journal, which can then be read even in a read-only folder."""
         with suppress(sqlite3.OperationalError):  # a reader has it open, or the disk is full
+            self._db.rollback()  # a script would first commit what an interruption left half done
             self._db.executescript("PRAGMA busy_timeout = 0; PRAGMA journal_mode = DELETE")
-
-
-def _save(
-    db: sqlite3.Connection,
-    files: Files,
-    status: Status,
-    saved: Shelves,
-    knowledge: Knowledge,
-    *evidence: str,
-) -> Status:
-    """Write the changed knowledge and the status, whose digest takes in both it and `evidence`."""
-    hashed = list(evidence)
-    if knowledge.lessons != saved["lessons"]:
-        files.stage({MEMORY: memory_page(hot(knowledge.lessons))})
-    for shelf, live in shelves_of(knowledge).items():
-        for key, record in changes(saved[shelf], live):
-            value = None if record is None else encode(record)
-            row = (status.iterations, shelf, key, value)
-            version = db.execute("INSERT INTO history VALUES (NULL, ?, ?, ?, ?)", row).lastrowid
-            hashed.append(compact(row))
-            if record is None:
-                db.execute("DELETE FROM latest WHERE shelf = ? AND key = ?", (shelf, key))
-                if shelf == "skills" and key not in live:
-                    files.stage(dict.fromkeys(skill_files(saved[shelf][key]), ""))
-                continue
-            db.execute(
-                "INSERT INTO latest VALUES (?, ?, ?)"
-                " ON CONFLICT (shelf, key) DO UPDATE SET id = excluded.id",
-                (shelf, key, version),
-            )
-            if shelf == "skills":
-                files.stage(skill_files(record))
-    if hashed:
-        digest = hashlib.sha256("\n".join([status.digest, *hashed]).encode()).hexdigest()
-        status = replace(status, digest=digest)
-    skills = knowledge.library.skills.values()
-    status = replace(
-        status, skills=len(skills), skills_calling_skills=sum(bool(s.calls) for s in skills)
-    )
-    _put_status(db, status)
-    return status
-
-
-def _put_status(db: sqlite3.Connection, status: Status) -> None:
-    _put(db, status={name: value for name, value in vars(status).items() if name != "items"})
-
-
-def _put(db: sqlite3.Connection, **values: object) -> None:
-    db.executemany("REPLACE INTO meta VALUES (?, ?)", [(k, compact(v)) for k, v in values.items()])
-
-
-def _copy(knowledge: Knowledge) -> Shelves:
-    return {name: dict(shelf) for name, shelf in shelves_of(knowledge).items()}
-
-
-@contextmanager
-def _locked(folder: Path) -> Iterator[None]:
-    try:
-        lock = FileLock(folder / LOCK).acquire(blocking=False)
-    except Timeout:
-        raise Busy(f"another process is writing to {folder}") from None
-    with lock:
-        yield

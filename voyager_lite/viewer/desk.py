@@ -92,6 +92,7 @@ class Desk:
         seen = self.world.observe()
         return reply | {
             "film": film.film(self._double, actions),
+            "items": len(self.world.held()),
             "facing": _faced(seen),
             "signs": seen.signs,
             "actions": self._keys,

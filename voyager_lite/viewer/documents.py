@@ -75,6 +75,7 @@ class Documents:
         passes = enumerate(journal.passes(status.iterations), 1)
         return {
             "pulse": pulse,
+            "live": _is_live(journal),
             "playable": self.playable,
             "status": vars(status),
             "timeline": [{"passed": passed, "first_held": firsts[n]} for n, passed in passes],
@@ -104,7 +105,11 @@ def _compiled(rulebook: str) -> Rules:
 def _pulse(journal: Journal) -> str:
     """It changes whenever `run` would."""
     status = journal.status()
-    return f"{status.digest} {status.ended}"
+    return f"{status.digest} {status.ended} {_is_live(journal)}"
+
+
+def _is_live(journal: Journal) -> bool:
+    return journal.is_live() is not False and not journal.status().ended
 
 
 def _skill_counts(journal: Journal, iterations: int) -> list[int]:

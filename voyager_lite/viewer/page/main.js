@@ -34,6 +34,11 @@ const app = {
   chosen: null,
   open,
   complain,
+  /** Play is ahead of the journal, so it tells how many items have been held. */
+  showItems(count) {
+    itemsInPlay = count;
+    showPosition();
+  },
   link: (iteration, text) => h("a", { href: `#${iteration}/attempt`, onclick(event) {
     event.preventDefault();
     app.panel = "attempt";
@@ -44,6 +49,7 @@ let watching = false;
 let following = false;
 let pause = 0;
 let loading = false;
+let itemsInPlay = 0;
 
 const last = () => app.run.timeline.length;
 const speed = () => Number(byId("speed").value);
@@ -121,6 +127,7 @@ function showPosition() {
   Object.assign(byId("iteration"), { max: last(), value: app.iteration });
   byId("position").textContent = `${app.iteration}/${last()}`;
   const totals = { iteration: app.iteration, item: itemCurve(app.run)[app.iteration] };
+  if (app.panel === "play") totals.item = Math.max(totals.item, itemsInPlay);
   totals.skill = app.run.skills[app.iteration];
   fill(byId("totals"), Object.entries(totals).map(([title, count]) =>
     h("div", {}, h("dt", {}, count === 1 ? title : `${title}s`), h("dd", {}, number(count)))));
@@ -128,9 +135,9 @@ function showPosition() {
 
 function showRun() {
   const { rules, seed, hints, coder, ended } = app.run.status;
-  const live = !ended && !exported;
+  const live = app.run.live && !exported;
   byId("about").textContent = `${rules} · seed ${seed} · ${hints} hints · coder: ${coder}`;
-  Object.assign(byId("state"), { textContent: live ? "Live" : "Ended", title: ended, hidden: exported });
+  Object.assign(byId("state"), { textContent: live ? "Live" : ended ? "Ended" : "Killed", title: ended, hidden: exported });
   byId("state").className = `badge ${live ? "good" : "muted"}`;
   byId("follow").hidden = !live || app.run.playable;
   drawStrip(app.run);
@@ -169,7 +176,7 @@ async function refresh() {
 async function poll() {
   const lost = await (document.hidden ? Promise.resolve() : refresh()).catch((error) => error);
   complain(lost);
-  setTimeout(poll, app.run.status.ended || lost ? 4 * POLL_MS : POLL_MS);
+  setTimeout(poll, !app.run.live || lost ? 4 * POLL_MS : POLL_MS);
 }
 
 function nextFailure() {
@@ -216,7 +223,7 @@ addEventListener("unhandledrejection", (event) => complain(event.reason));
 
 const [, place, panel] = location.hash.match(/^#(\d+)\/(\w+)$/) ?? [];
 if (PANELS.has(panel)) app.panel = panel;
-setModes(false, !place && !exported && !run.playable && !run.status.ended);
+setModes(false, !place && !exported && !run.playable && run.live);
 showRun();
 await show(place ? Number(place) : following || run.playable ? last() : 1);
 if (app.panel === "play") await open("play");

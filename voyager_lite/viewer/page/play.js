@@ -45,6 +45,7 @@ function order(command) {
     else world.extend(reply.film);
     world.play(12, 5);
     show(reply);
+    app.showItems(reply.items);
   }).catch(app.complain).finally(() => waiting--);
   return queue;
 }

@@ -1,0 +1,64 @@
+"""Making a run folder."""
+
+import sqlite3
+from collections.abc import Iterable, Mapping
+from contextlib import closing
+from pathlib import Path
+
+from voyager_lite.errors import BadInput
+from voyager_lite.memory.lessons import hot, memory_page
+from voyager_lite.roles import Knowledge
+from voyager_lite.settings import Settings
+from voyager_lite.store import database
+from voyager_lite.store.entries import Status
+from voyager_lite.store.feature_file import FEATURES
+from voyager_lite.store.files import MEMORY, RULES, SETTINGS, Files
+from voyager_lite.store.lock import locked
+from voyager_lite.store.reports import PROGRESS
+from voyager_lite.store.saving import Storable, copied, put, save
+
+
+def refuse_clutter(folder: Path, names: Iterable[str]) -> None:
+    """Refuse a folder that holds no run, but one of these names."""
+    found = next((name for name in names if (folder / name).exists()), None)
+    if found and not (folder / database.NAME).exists():
+        raise BadInput(f"{folder} holds {found} but no {database.NAME}. Choose another folder.")
+
+
+def create(
+    folder: Path,
+    settings: Settings,
+    status: Status,
+    knowledge: Knowledge,
+    world: Storable,
+    *,
+    rulebook: str,
+    made_with: Mapping[str, str],
+    files: Mapping[str, str],
+) -> None:
+    """Make a run folder, all or nothing: until the journal takes its name, there is no run."""
+    texts = {
+        SETTINGS: settings.to_toml(made_with),
+        RULES: rulebook,
+        MEMORY: memory_page(hot(knowledge.lessons)),
+        **files,
+    }
+    refuse_clutter(folder, [*texts, PROGRESS, FEATURES, "skills", f"{database.NAME}-wal"])
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except (FileExistsError, NotADirectoryError, PermissionError) as error:
+        raise BadInput(f"cannot make the folder {folder}: {error.strerror}") from None
+    draft = folder / f".{database.NAME}"
+    with database.explained(folder), locked(folder):
+        if (folder / database.NAME).exists():
+            raise BadInput(f"another process has just started a run in {folder}")
+        draft.unlink(missing_ok=True)
+        with closing(sqlite3.connect(draft)) as db:
+            db.executescript(f"PRAGMA journal_mode = OFF; BEGIN; {database.SCHEMA}")
+            readable = Files(db, folder)
+            save(db, readable, status, copied(Knowledge()), knowledge, world.digest())
+            readable.stage(texts)
+            put(db, settings=settings.model_dump(), made_with=made_with, rulebook=rulebook)
+            put(db, world=world.digest())
+            db.commit()
+        draft.replace(folder / database.NAME)

@@ -1,0 +1,74 @@
+"""Writing knowledge and the status into a transaction that the caller has open."""
+
+import hashlib
+import sqlite3
+from dataclasses import replace
+from typing import Protocol
+
+from voyager_lite.memory.lessons import hot, memory_page
+from voyager_lite.roles import Knowledge
+from voyager_lite.skills_lib import skill_files
+from voyager_lite.store.codec import compact, encode
+from voyager_lite.store.entries import Status
+from voyager_lite.store.files import MEMORY, Files
+from voyager_lite.store.shelves import Shelves, changes, shelves_of
+
+
+class Storable(Protocol):
+    """What the store needs of a world."""
+
+    def digest(self) -> str: ...
+    def snapshot(self) -> bytes: ...
+
+
+def save(
+    db: sqlite3.Connection,
+    files: Files,
+    status: Status,
+    saved: Shelves,
+    knowledge: Knowledge,
+    *evidence: str,
+) -> Status:
+    """Write the changed knowledge and the status, whose digest takes in both it and `evidence`."""
+    hashed = list(evidence)
+    if knowledge.lessons != saved["lessons"]:
+        files.stage({MEMORY: memory_page(hot(knowledge.lessons))})
+    for shelf, live in shelves_of(knowledge).items():
+        for key, record in changes(saved[shelf], live):
+            value = None if record is None else encode(record)
+            row = (status.iterations, shelf, key, value)
+            version = db.execute("INSERT INTO history VALUES (NULL, ?, ?, ?, ?)", row).lastrowid
+            hashed.append(compact(row))
+            if record is None:
+                db.execute("DELETE FROM latest WHERE shelf = ? AND key = ?", (shelf, key))
+                if shelf == "skills" and key not in live:
+                    files.stage(dict.fromkeys(skill_files(saved[shelf][key]), ""))
+                continue
+            db.execute(
+                "INSERT INTO latest VALUES (?, ?, ?)"
+                " ON CONFLICT (shelf, key) DO UPDATE SET id = excluded.id",
+                (shelf, key, version),
+            )
+            if shelf == "skills":
+                files.stage(skill_files(record))
+    if hashed:
+        digest = hashlib.sha256("\n".join([status.digest, *hashed]).encode()).hexdigest()
+        status = replace(status, digest=digest)
+    skills = knowledge.library.skills.values()
+    status = replace(
+        status, skills=len(skills), skills_calling_skills=sum(bool(s.calls) for s in skills)
+    )
+    put_status(db, status)
+    return status
+
+
+def put_status(db: sqlite3.Connection, status: Status) -> None:
+    put(db, status={name: value for name, value in vars(status).items() if name != "items"})
+
+
+def put(db: sqlite3.Connection, **values: object) -> None:
+    db.executemany("REPLACE INTO meta VALUES (?, ?)", [(k, compact(v)) for k, v in values.items()])
+
+
+def copied(knowledge: Knowledge) -> Shelves:
+    return {name: dict(shelf) for name, shelf in shelves_of(knowledge).items()}
