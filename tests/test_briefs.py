@@ -1,10 +1,10 @@
-import random
 from pathlib import Path
 
 import pytest
 
+from tests.chance import examples, garbled
 from voyager_lite import BadInput, Goal
-from voyager_lite.briefs import MAX_BYTES, Prose, read_brief, read_text
+from voyager_lite.briefs import Prose, brief_text, read_brief
 from voyager_lite.world import load_rules
 from voyager_lite.world.rules.vocabulary import vocabulary_of
 
@@ -43,6 +43,11 @@ def read(vocabulary):
         ("reach depth 3", Goal("reach", "layer_3")),
         ("use a bucket on the cow", Goal("use", "cow", item="bucket")),
         ("sleep", Goal("sleep")),
+        ("go to sleep", Goal("sleep")),
+        ("sleep 2", Goal("sleep", count=2)),
+        ("Step 2: cook 2 cooked beef", Goal("get", "cooked_beef", 2)),
+        ("> 1.\u201cminecraft: Iron\xa0Axe\u201d\u200b // soon", Goal("get", "iron_axe")),
+        ("\x1b[32m3*torch\x1b[0m", Goal("get", "torch", 3)),
     ],
 )
 def test_a_goal_is_read_as_people_type_it(read, line, goal):
@@ -57,20 +62,77 @@ def test_a_goal_is_read_as_people_type_it(read, line, goal):
         "Shopping list\n3 iron ingots\n2 torches\ndiamond pickaxe",
         "Kit\n===\nMetal:\n  3 iron ingots\n\n---\nOther:\n  2 torches\n  diamond pickaxe",
         "3 iron ingots, 2 torches and a diamond pickaxe",
+        "3 iron ingots,2 torches, then a diamond pickaxe",
+        "Goals: iron ingot, 3; torch, 2 & diamond pickaxe",
+        "Item\tCount\niron ingot\t3\ntorch\t2\ndiamond pickaxe\t1",
+        '[\n  "3 iron ingots",\n  "2 torches",\n  "diamond pickaxe"\n]',
+        "```text\n3 iron ingots\n2 torches\ndiamond pickaxe\n```",
+        # None of these goals is a heading or a title.
+        "3 iron ingots\n---\n2 torches:\ndiamond pickaxe",
+        "3 iron ingots\n2 torches\ndiamond pickaxe\n---",
+        "Task 1: 3 iron ingots\n- 2 torches\n- diamond pickaxe",
+        "iron ingot 3, torch 2\n- diamond pickaxe",
     ],
 )
 def test_titles_and_layout_change_nothing(read, text, tmp_path):
     (tmp_path / "brief").write_text(text, encoding="utf-8-sig", newline="\r\n")
-    assert read(read_text(tmp_path / "brief")) == CLEAN
+    assert read(brief_text(tmp_path / "brief")) == CLEAN
 
 
-def test_every_item_can_be_asked_for_in_any_style(read, vocabulary):
-    chance = random.Random(0)
-    for item in sorted(vocabulary.names["hold"]):
-        count, words = chance.randint(2, 99), item.replace("_", chance.choice(" _-"))
-        style = chance.choice(["{n} {w}", "- {n}x {w}", "{w} x{n}", "3) get {n} {w}", "{w}: {n}"])
-        line = style.format(n=count, w=chance.choice([words, words.title(), words.upper()]))
-        assert read(line) == (Goal("get", item, count),), line
+def test_a_verb_carries_on_along_its_line_where_it_can(read):
+    goals = read("kill a cow and 2 chickens, flint and steel and a torch\nchicken")
+    assert list(map(str, goals)) == [
+        *("attack 1 cow", "attack 2 chicken"),
+        *("get 1 flint_and_steel", "get 1 torch", "get 1 chicken"),
+    ]
+
+
+def test_a_guessed_title_is_told(vocabulary, caplog):
+    for text in ("# Kit\ntorch", "Eye of Ender\ntorch"):
+        read_brief(text, "b.txt", vocabulary).tell_caveat()
+    assert caplog.messages == ["b.txt, line 1: 'Eye of Ender' is read as a title, not a goal."]
+
+
+VERBS = {"get": ["", "get ", "Craft "], "mine": ["mine "], "attack": ["Kill "], "place": ["place "]}
+COUNTS = ["{n} {w}", "{n}x {w}", "{w} x{n}", "{w}: {n}", "{w} ({n})", "{w} {n}", "{w} = {n}"]
+BULLETS = ["", "- ", "  * [ ] ", "12. ", "3) ", "\N{BULLET} ", "Step 4: "]
+ENDS = ["\n", ".\n", "  # soon\n", "\n\n", "\n---\n", "\n\nLater:\n", "\n## More\n"]
+
+
+def typed(goal, dice):
+    words = goal.name.replace("_", dice.choice(" _-"))
+    words = dice.choice([words, words.title(), words.upper(), f"minecraft:{goal.name}"])
+    words = dice.choice(["{}", "**{}**", "`{}`", "'{}'"]).format(words)
+    return dice.choice(VERBS[goal.verb]) + dice.choice(COUNTS).format(n=goal.count, w=words)
+
+
+def any_list(vocabulary, dice):
+    """Some goals, and a list of them as somebody might type it."""
+    goals = [
+        Goal(verb, dice.choice(sorted(vocabulary.names[verb])), dice.randint(2, 999))
+        for verb in dice.choices(list(VERBS), k=dice.randint(1, 8))
+    ]
+    lines = (dice.choice(BULLETS) + typed(goal, dice) + dice.choice(ENDS) for goal in goals)
+    return tuple(goals), dice.choice(["", "# Kit\n", "Kit\n===\n"]) + "".join(lines)
+
+
+def test_any_goals_in_any_style_are_read_whole_and_in_order(read, vocabulary):
+    for dice in examples(300):
+        goals, text = any_list(vocabulary, dice)
+        assert read(text) == goals, text
+
+
+def test_a_garbled_brief_gives_sound_goals_or_a_refusal_that_names_it(read, vocabulary):
+    homestead = (EXAMPLES / "homestead.toml").read_text(encoding="utf-8")
+    for dice in examples(200):
+        for name, text in {"b.txt": any_list(vocabulary, dice)[1], "b.toml": homestead}.items():
+            try:
+                goals, refusal = read(garbled(text, dice), name), name
+            except BadInput as error:
+                goals, refusal = (), str(error)
+            assert refusal.startswith(name)
+            assert all(vocabulary.checked(goal) == goal for goal in goals)
+            assert all(goal.count >= 1 for goal in goals)
 
 
 @pytest.mark.parametrize(
@@ -86,6 +148,10 @@ def test_every_item_can_be_asked_for_in_any_style(read, vocabulary):
         ("defeat a zomby", r"not a creature. Did you mean zombie\?"),
         ("reach layer 9", "not a biome or a layer"),
         ("0 torches", "line 1: a count must be at least 1"),
+        ("torch x0", "a count must be at least 1"),
+        ("kill 1234567 zombies", "at most 999,999"),
+        ("cook 2 beef", r"name the product. Did you mean cooked_beef\?"),
+        ("5 netherite scrap\n- torch", "line 1: .*A title starts with #"),
         ("-3.5 torches", "line 1"),
         ("5000 torches", "no more than 999"),
         ("build a castle", "castle has no blueprint"),
@@ -102,12 +168,14 @@ def test_a_bad_list_is_refused_with_its_line(read, text, message):
 def test_a_sentence_is_prose(read):
     with pytest.raises(Prose):
         read((EXAMPLES / "camp.txt").read_text())
+    with pytest.raises(Prose):
+        read("First, make me something that I can dig for iron with.")
 
 
 def test_a_file_past_the_limit_is_refused(tmp_path):
-    (tmp_path / "big").write_text("\n" * (MAX_BYTES + 1))
+    (tmp_path / "big").write_text("\n" * 100_001)
     with pytest.raises(BadInput, match="longer than"):
-        read_text(tmp_path / "big")
+        brief_text(tmp_path / "big")
 
 
 def blueprint(plan, block="Oak Planks"):
@@ -121,6 +189,12 @@ def test_a_blueprint_loses_its_margins(read):
     )
 
 
+def test_toml_may_be_written_as_people_write(read):
+    text = 'Goals = "a torch"\n[Blueprints.wall]\nLEGEND.X = "dirt"\nPlan = ["\tX.", "\tXX"]'
+    wall = Goal("build", "wall", blueprint=(("dirt", ""), ("dirt", "dirt")))
+    assert read(text, "B.TOML") == (Goal("get", "torch"), wall)
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [
@@ -131,7 +205,10 @@ def test_a_blueprint_loses_its_margins(read):
         ('goals = ["torch", "torhc"]', r"goal 2: .*Did you mean torch\?"),
         ('goal = ["torch"]', "b.toml: goal:"),
         ('title = "x"\ngoals = [torch]', "line 2"),
-        ("goals = " + "[" * 5000, "b.toml"),
+        ("goals = " + "[" * 5000, "b.toml: it nests"),
+        ('goals = ["torch"]\nGoals = ["stick"]', "'goals' and 'Goals' are the same key"),
+        (blueprint("x") + '\ntitle = "Mine"', r"Wall.title: .* above the first \[table\]"),
+        (blueprint("x") + '\n[blueprints.wall]\nplan = "x"\nlegend.x = "dirt"', "the same key"),
     ],
 )
 def test_a_bad_toml_brief_is_refused_with_its_entry(read, text, message):
@@ -141,6 +218,6 @@ def test_a_bad_toml_brief_is_refused_with_its_entry(read, text, message):
 
 def test_the_examples_can_be_read(read):
     lists = (path for path in EXAMPLES.iterdir() if path.name != "camp.txt")
-    goals = {path.name: read(read_text(path), path.name) for path in lists}
+    goals = {path.name: read(brief_text(path), path.name) for path in lists}
     assert len(set(goals["hundred.md"])) > 100
     assert len(goals["ten_to_diamond.txt"]) == 10

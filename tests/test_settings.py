@@ -16,7 +16,7 @@ def test_settings_survive_their_file(tmp_path):
 
 
 def test_a_file_may_be_written_as_people_write(tmp_path):
-    text = '\ufeff# Mine\r\n\r\nSeed = 4\r\nmax-ticks = 9\r\nhints = "Book"\r\nlibrary = "a"\r\n'
+    text = '\ufeffTitle = "x"\r\nSeed = 4\r\nmax-ticks = 9\r\nhints = "Book"\r\nlibrary = "a"\r\n'
     assert read(tmp_path, text) == Settings(seed=4, max_ticks=9, hints="book", library=("a",))
 
 
@@ -27,19 +27,27 @@ def test_paths_are_found_beside_the_file_but_do_not_hide_built_in_names(tmp_path
     assert (settings.rules, settings.curriculum) == (str(tmp_path / "mine.toml"), "frontier")
 
 
+def test_a_tilde_is_the_home_folder(tmp_path, monkeypatch):
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(tmp_path))
+    (tmp_path / "kit").mkdir()
+    assert read(tmp_path, 'library = "~/kit"').library == (str(tmp_path / "kit"),)
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [
         ("iteratons = 3", "Did you mean iterations"),
+        ("seed = 1\nSeed = 2", "the same key"),
         ("seed = -1", "seed = -1"),
         ('hints = "all"', "'book', 'feedback' or 'opaque'"),
         ("seed = 1\nrounds =", "line 2|end of document"),
-        pytest.param("seed = " + "[" * 4000, "nested too deeply", id="deep"),
-        pytest.param("#" * 200_000, "larger than", id="large"),
+        pytest.param("seed = " + "[" * 4000, "nests more than 8", id="deep"),
+        pytest.param("#" * 200_000, "longer than", id="large"),
     ],
 )
 def test_a_mistake_is_named_with_its_file(tmp_path, text, message):
-    with pytest.raises(BadInput, match=rf"config\.toml: .*({message})"):
+    with pytest.raises(BadInput, match=rf"config\.toml.*({message})"):
         read(tmp_path, text)
 
 

@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 
 from voyager_lite.agent.critic import StateCritic
-from voyager_lite.briefs import Vocabulary, read_brief, read_text
+from voyager_lite.briefs import Vocabulary, brief_text, read_brief
 from voyager_lite.curriculum import Frontier, RandomOrder, TaskList
 from voyager_lite.errors import BadInput
 from voyager_lite.learner import Learner
@@ -65,7 +65,7 @@ class Cast:
             case "subgoals":
                 return Subgoals(ModelCurriculum(self.models, settings.without), self.store.journal)
         path = self.store.folder / _task_file(settings)
-        return TaskList(read_brief(read_text(path), str(path), self.vocabulary).goals)
+        return TaskList(read_brief(brief_text(path), str(path), self.vocabulary).goals)
 
     def coder(self) -> Coder:
         settings = self.store.settings
@@ -146,6 +146,6 @@ def _task_copy(settings: Settings, vocabulary: Vocabulary) -> dict[str, str]:
     if not path.is_file():
         hint = suggestion(settings.curriculum, CURRICULA)
         raise BadInput(f"the curriculum {path} is not {', '.join(CURRICULA)} or a file.{hint}")
-    text = read_text(path)
-    read_brief(text, str(path), vocabulary)
+    text = brief_text(path)
+    read_brief(text, str(path), vocabulary).tell_caveat()
     return {_task_file(settings): text}

@@ -19,20 +19,30 @@ VERBS = {verb: verb for verb in get_args(GoalVerb) if verb != "other"} | {
     word: verb for verb, words in _SYNONYMS.items() for word in words.split()
 }
 _NUMBERS = "one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
-LONGEST_LINE = 200
-BULLET = re.compile(r"\s*(?:[-*+•\N{EN DASH}]\s*(?:\[.\]\s*)?|\d+[.)]\s+)")
-_TRAVEL = re.compile(r"^(?:go|get|travel|walk|dig)(?: down)? to ")
+LONGEST_LINE, MAX_COUNT = 200, 999_999
+#: What can come before a goal: a bullet, a box to tick, a number or a label such as "Step 2:".
+BULLET = re.compile(
+    r"(?:\s*+(?:[-*+>•·◦▪‣☐\N{EN DASH}\N{EM DASH}]|\[[ x]\]|\(?\d++[.)](?!\d)|\(?[a-z]\)"
+    r"|(?:goal|task|step)s? ?\d*+[:.](?=\s*+[^\s*])))++\s*",
+    re.IGNORECASE,
+)
+#: Emphasis, quotes, brackets, a terminal's colour codes, invisible characters, and a remark.
+_DRESSING = re.compile(
+    r"\x1b\[[\d;]*m|[`\"\u2018\u201c\u201d\[\]\u200b\ufeff]|\B['\u2019]|['\u2019]\B|\s(?:#|//).*"
+)
+_TRAVEL = re.compile(r"^(?:go|get|travel|walk|dig)(?: down)? to (?!sleep)")
 _ARTICLE = r"(?:(?:an?|the|some) )?"
 _COUNT_FIRST = re.compile(rf"x?(?P<count>\d{{1,6}}|{'|'.join(_NUMBERS)})(?: ?x)? (?P<name>.+)")
-_COUNT_LAST = re.compile(r"(?P<name>.+?)(?: x ?| ?\(x?|: )(?P<count>\d{1,6})\)?")
+_COUNT_LAST = re.compile(r"(?P<name>.+?)(?: x ?| ?\(x?| ?[:=,;] ?)(?P<count>\d{1,6})\)?")
 _NAME = re.compile(rf"{_ARTICLE}(?:([\w :-]+) on {_ARTICLE})?([\w :-]*)")
 
 
 def plain(line: str) -> str:
     """A line without its bullet, emphasis, remark and closing stop."""
     bullet = BULLET.match(line)
-    text = re.sub(r"[*`\"]|\s#.*", "", line[bullet.end() if bullet else 0 :])
-    return " ".join(text.replace("\N{MULTIPLICATION SIGN}", " x ").split()).rstrip(".,;!")
+    text = _DRESSING.sub("", line[bullet.end() if bullet else 0 :])
+    text = re.sub(r"(?<=\d)\*(?=\w)|\N{MULTIPLICATION SIGN}", " x ", text).replace("*", "")
+    return " ".join(text.split()).rstrip(".,;!")
 
 
 def parse_goal(line: str, default: GoalVerb | None = None) -> Goal | None:
@@ -42,7 +52,7 @@ def parse_goal(line: str, default: GoalVerb | None = None) -> Goal | None:
     """
     if len(line) > LONGEST_LINE:
         return None
-    text = _TRAVEL.sub("reach ", plain(line).lower())
+    text = _TRAVEL.sub("reach ", plain(line).lower()).removeprefix("go to ")
     first, _, rest = text.partition(" ")
     verb, text = (VERBS[first], rest) if first in VERBS else (default, text)
     count = 1

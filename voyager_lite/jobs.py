@@ -1,5 +1,6 @@
 """What `solve` adds to a run: a brief, an Initializer, and the feature list as the curriculum."""
 
+import os.path
 from collections.abc import Sequence
 from importlib.resources import files
 from pathlib import Path
@@ -7,7 +8,7 @@ from pathlib import Path
 from voyager_lite.agent.gate import Gate
 from voyager_lite.agent.job import Job, features_for
 from voyager_lite.agent.story import handover
-from voyager_lite.briefs import Brief, Prose, Vocabulary, read_brief, read_goals, read_text
+from voyager_lite.briefs import Brief, Prose, Vocabulary, brief_text, read_brief, read_goals
 from voyager_lite.cast import Cast
 from voyager_lite.curriculum.feature_list import FeatureList
 from voyager_lite.errors import BadInput
@@ -29,8 +30,10 @@ def prepare(settings: Settings, vocabulary: Vocabulary) -> tuple[Settings, dict[
         return settings, {}
     if not settings.skills:
         raise BadInput("a job needs skills = true, because a feature passes by its skill")
-    text = read_text(Path(settings.brief)) if settings.brief else ""
-    count = len(features_for(_brief(settings, text, vocabulary).goals, vocabulary))
+    text = brief_text(Path(settings.brief)) if settings.brief else ""
+    brief = _brief(settings, text, vocabulary)
+    brief.tell_caveat()
+    count = len(features_for(brief.goals, vocabulary))
     if count and "iterations" not in settings.model_fields_set:
         settings = settings.changed(iterations=ITERATIONS_A_GOAL * count)
     script = files("voyager_lite.store").joinpath("init_script.txt").read_text(encoding="utf-8")
@@ -84,7 +87,7 @@ def _brief(settings: Settings, text: str, vocabulary: Vocabulary) -> Brief:
     except Prose as error:
         if _has_a_model(settings):
             return Brief(prose=text)
-        if any(Path(goal[:200]).is_file() for goal in settings.goals):
+        if any(map(os.path.isfile, settings.goals)):
             raise BadInput(f"{error}\nTo read goals from a file, use --brief.") from None
         raise BadInput(f"{error}\nA brief in prose needs --model.") from None
 

@@ -7,7 +7,7 @@ from collections.abc import Collection
 
 def tidy(typed: str) -> str:
     """Turn "Iron Pickaxe" or "minecraft:iron_pickaxe" into "iron_pickaxe"."""
-    return re.sub(r"[\s_-]+", "_", typed.strip().lower().removeprefix("minecraft:"))
+    return re.sub(r"[\s_-]+", "_", typed.strip().lower().removeprefix("minecraft:")).strip("_")
 
 
 def match(typed: str, known: Collection[str]) -> str | None:

@@ -1,7 +1,7 @@
 """Every setting of a run, and the TOML file that holds them (`--config`, `run.toml`)."""
 
-import tomllib
-from collections.abc import Mapping
+import os.path
+from collections.abc import Callable, Mapping
 from os import PathLike, fspath
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -12,6 +12,7 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 
 from voyager_lite.errors import BadInput
 from voyager_lite.names import suggestion, tidy
+from voyager_lite.reading import Listed, parse_toml, read_text, tidy_keys
 from voyager_lite.records import HintLevel
 
 #: The settings that may change when a run is resumed.
@@ -24,10 +25,6 @@ HUMAN = "human"
 #: A table in `run.toml` that records how the run was made, and sets nothing.
 MADE_WITH = "made_with"
 MAX_CONFIG_BYTES = 10_000
-
-
-def _listed(value: object) -> object:
-    return [value] if isinstance(value, str | PathLike) else value
 
 
 def _few(goals: tuple[str, ...]) -> tuple[str, ...]:
@@ -83,10 +80,10 @@ class Settings(BaseModel):
         "auto"
     )
     #: What `solve` is to bring about: goals in words, or a file of them.
-    goals: Annotated[tuple[str, ...], BeforeValidator(_listed), AfterValidator(_few)] = ()
+    goals: Annotated[tuple[str, ...], Listed, AfterValidator(_few)] = ()
     brief: NameOrPath = ""
     #: Run folders or exports whose skills and facts the run starts with.
-    library: Annotated[tuple[NameOrPath, ...], BeforeValidator(_listed)] = ()
+    library: Annotated[tuple[NameOrPath, ...], Listed] = ()
     #: Attempts at one task.
     rounds: int = Field(default=4, ge=1, le=100)
     #: Ticks for one attempt.
@@ -118,7 +115,7 @@ class Settings(BaseModel):
     temperature: float | None = Field(default=None, ge=0, le=2)
     #: A folder of templates that replace the built-in ones of the same names.
     prompts: NameOrPath = ""
-    without: Annotated[tuple[Annotated[Aid, Tidied], ...], BeforeValidator(_listed)] = ()
+    without: Annotated[tuple[Annotated[Aid, Tidied], ...], Listed] = ()
     #: A run whose journalled replies are used, in place of any call.
     replay: NameOrPath = ""
     #: Seconds to wait for a reply, and the most tokens in one prompt and in one reply.
@@ -184,17 +181,11 @@ class Settings(BaseModel):
 
 def read_settings(path: Path) -> Settings:
     """The settings in a TOML file. A relative path in it is looked for beside the file first."""
+    table = parse_toml(read_text(path, MAX_CONFIG_BYTES), path)
     try:
-        if path.stat().st_size > MAX_CONFIG_BYTES:
-            raise BadInput(f"larger than {MAX_CONFIG_BYTES:,} bytes")
-        table = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-        values = {tidy(key): value for key, value in table.items() if key != MADE_WITH}
-        settings = _validated(values)
-    except OSError as error:
-        raise BadInput(f"{path}: {error.strerror}") from None
-    except RecursionError:
-        raise BadInput(f"{path}: nested too deeply") from None
-    except ValueError as error:
+        values = tidy_keys(table)
+        settings = _validated({k: v for k, v in values.items() if k not in (MADE_WITH, "title")})
+    except BadInput as error:
         raise BadInput(f"{path}: {error}") from None
     return anchored(settings, path.parent)
 
@@ -202,18 +193,22 @@ def read_settings(path: Path) -> Settings:
 def anchored(settings: Settings, folder: Path) -> Settings:
     """Make absolute each path that exists from `folder`, so that it means the same anywhere."""
 
+    def found(name: str, exists: Callable[[str], bool]) -> str:
+        # Unlike pathlib, os.path takes any text without raising, however long.
+        path = os.path.realpath(folder / os.path.expanduser(name))  # noqa: PTH111
+        return path if name and exists(path) else name
+
     def file(name: str) -> str:
         # A bare word is a built-in name, even if a file happens to be called that.
-        is_path = not name.isidentifier() and (folder / name).is_file()
-        return str((folder / name).resolve()) if is_path else name
+        return name if name.isidentifier() else found(name, os.path.isfile)
 
     def directory(name: str) -> str:
-        return str((folder / name).resolve()) if name and (folder / name).is_dir() else name
+        return found(name, os.path.isdir)
 
     return settings.changed(
         rules=file(settings.rules),
         curriculum=file(settings.curriculum),
-        brief=str((folder / settings.brief).resolve()) if settings.brief else "",
+        brief=found(settings.brief, lambda _: True),
         library=[directory(name) for name in settings.library],
         prompts=directory(settings.prompts),
         replay=directory(settings.replay),

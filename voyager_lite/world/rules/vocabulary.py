@@ -8,15 +8,15 @@ from voyager_lite.world.rules.schema import Rulebook
 
 def words_of(book: Rulebook) -> set[str]:
     """Every word of the world's names. With them, the scan tells a name from a sentence."""
-    names = {name for names in vocabulary_of(book).names.values() for name in names}
-    return {word for name in {*names, *book.meters, *book.place} for word in words(name)}
+    names = {*vocabulary_of(book).everything, *book.meters, *book.place}
+    return {word for name in names for word in words(name)}
 
 
 def vocabulary_of(book: Rulebook) -> Vocabulary:
     deeds, items = list_deeds(book), frozenset(book.item_names())
     names = {
         verb: frozenset(deed.name for deed in deeds if deed.verb == verb)
-        for verb in ("mine", "attack", "place", "eat", "equip", "sleep")
+        for verb in ("mine", "attack", "place", "eat", "equip", "sleep", "smelt")
     }
     natural = {layer.fill for layer in book.layers} | {stroke.block for stroke in book.terrain}
     layers = (f"layer_{number}" for number in range(len(book.layers)))
