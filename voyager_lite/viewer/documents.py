@@ -34,6 +34,8 @@ class Documents:
             #: A change of rules keeps every name and id, so the first rules' art serves throughout.
             self.rules = _compiled(journal.rulebook(-1))
             self.settings = journal.settings()
+        #: The world that the last film ended in, under its iteration. The next often starts there.
+        self._filmed: dict[int, World] = {}
 
     def names(self, iterations: int) -> Iterator[str]:
         """The documents of a run this long, besides `run` itself."""
@@ -88,13 +90,17 @@ class Documents:
         entries = journal.entries(iteration - 1, iteration)
         if iteration and not (entries and entries[-1].attempt.iteration == iteration):
             return None
-        world = self.world(journal, iteration - 1)
-        return {
+        world = self._filmed.pop(iteration - 1, None)
+        if world is None or iteration - 1 in journal.rule_changes():
+            world = self.world(journal, iteration - 1)
+        step = {
             "iteration": iteration,
             "attempt": _attempt(journal, entries) if iteration else None,
             "explored": film.explored(world),
             "film": film.film(world, journal.actions(iteration, iteration)),
         }
+        self._filmed = {iteration: world}
+        return step
 
 
 @lru_cache(maxsize=4)
