@@ -6,72 +6,23 @@ A `kernel` can be called from Python, and is cached on disk. A `helper` is compi
 kernels that call it. Neither may allocate: that lets numba leave out its reference counting.
 """
 
-import hashlib
 import math
-import re
-import sys
 from collections.abc import Callable
-from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
-from numba.core import event
 from numba.core.compiler import Compiler
 from numba.extending import register_jitable
 
+from voyager_lite.world.engine import cache
 from voyager_lite.world.engine import instructions as instructions
 from voyager_lite.world.engine.lanes import CACHE_LINE
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
-_ROOT = Path(__file__).parents[3]
-_IMPORT = re.compile(r"^(?:from|import) (voyager_lite[\w.]*)( import \([^)]*|.*)", re.MULTILINE)
-_WORD = re.compile(r"\b[a-z_]+\b")
-
-
-@cache
-def _imports(file: Path) -> list[Path]:
-    """The package's own modules that a file imports, or imports from."""
-    found = _IMPORT.findall(file.read_text(encoding="utf-8"))
-    dotted = (f"{home}.{name}" for home, names in found for name in ("", *_WORD.findall(names)))
-    files = (_ROOT.joinpath(*name.split(".")).with_suffix(".py") for name in dotted)
-    return [file for file in files if file.is_file()]
-
-
-def sources_of(file: Path) -> list[Path]:
-    """All that a file's kernels can be built from: itself, and whatever its imports lead to."""
-    files = [file]
-    for source in files:
-        files += [imported for imported in dict.fromkeys(_imports(source)) if imported not in files]
-    return files
-
-
-@cache
-def _fingerprint(file: Path) -> str:
-    """numba only notices edits to a kernel's own file, so each cache entry is named with this."""
-    sources = b"".join(source.read_bytes() for source in sources_of(file))
-    return hashlib.sha256(repr(numba.config.BOUNDSCHECK).encode() + sources).hexdigest()[:12]
-
-
-class _Announcer(event.Listener):
-    """Says why the first run pauses."""
-
-    announced = False
-
-    def on_start(self, compiling: event.Event) -> None:
-        ours = compiling.data["dispatcher"].py_func.__module__.startswith("voyager_lite.")
-        if ours and not self.announced:
-            self.announced = True
-            print("Compiling the simulator. This happens once.", file=sys.stderr)
-
-    def on_end(self, compiling: event.Event) -> None:
-        pass
-
-
-event.register("numba:compile", _Announcer())
 
 
 class _Record(np.record):  # type: ignore[misc]
@@ -95,9 +46,11 @@ def blank(shape: int | tuple[int, ...], record: np.dtype[Any]) -> np.ndarray[Any
 
 
 def kernel(function: Function) -> Function:
-    function.__qualname__ += f"_{_fingerprint(Path(function.__code__.co_filename))}"
-    compiler = numba.njit(cache=True, nogil=True, **_OPTIONS)
-    return cast(Function, compiler(function))
+    function.__qualname__ += f"_{cache.fingerprint(Path(function.__code__.co_filename))}"
+    compiled = numba.njit(nogil=True, **_OPTIONS)(function)
+    if not numba.config.DISABLE_JIT:
+        cache.keep(compiled)
+    return cast(Function, compiled)
 
 
 class _LinkOnly(Compiler):
