@@ -4,13 +4,13 @@ import shutil
 import subprocess
 import sys
 import time
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 
 import psutil
 import pytest
 from filelock import FileLock
 
-from voyager_lite import BadInput
+from voyager_lite import BadInput, Stopped
 from voyager_lite.cli import main
 
 #: At one moment of one run, it does whatever the file `trap` says, once.
@@ -27,7 +27,8 @@ class Trapped(Frontier):
                 trap.unlink()
             if "die" in order:
                 os._exit(9)
-            time.sleep(600 * ("hang" in order))
+            while "hang" in order and not trap.with_name("release").exists():
+                time.sleep(0.05)
             raise KeyError("a | slip")
         return super().propose(situation)
 """
@@ -49,6 +50,19 @@ def table(lab, trap):
     return lab.read("runs.csv", "plain")
 
 
+@pytest.fixture(scope="module")
+def cluster():
+    distributed = pytest.importorskip("distributed", reason="it needs the cluster extra")
+    with distributed.LocalCluster(
+        n_workers=2,
+        threads_per_worker=1,
+        host="127.0.0.1",
+        dashboard_address=None,
+        scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
+    ) as cluster:
+        yield cluster
+
+
 def until(test):
     for _ in range(2400):
         if test():
@@ -63,6 +77,19 @@ def is_gone(process):
     return True
 
 
+@contextmanager
+def sweep_in_the_trap(lab, trap, *options):
+    """The command, with one run hanging. It is killed, with no chance to tidy up, at the end."""
+    trap.write_text("hang")
+    command = [sys.executable, "-m", "voyager_lite", "experiment", "spec.toml", "--out", "out"]
+    with subprocess.Popen([*command, *options], cwd=lab.folder) as sweep:
+        try:
+            until(lambda: not trap.exists())
+            yield sweep
+        finally:
+            sweep.kill()
+
+
 def test_a_killed_worker_changes_nothing(lab, trap, table):
     trap.write_text("die")
     lab.run(workers=2)
@@ -71,34 +98,57 @@ def test_a_killed_worker_changes_nothing(lab, trap, table):
 
 
 def test_a_killed_sweep_leaves_no_worker_and_resumes(lab, trap, table):
-    trap.write_text("hang")
-    command = ["experiment", "spec.toml", "--out", "out", "--workers", "2"]
-    with subprocess.Popen(
-        [sys.executable, "-m", "voyager_lite", *command], cwd=lab.folder
-    ) as sweep:
-        try:
-            until(lambda: not trap.exists())
-            family = psutil.Process(sweep.pid).children(recursive=True)
-        finally:
-            sweep.kill()
+    with sweep_in_the_trap(lab, trap, "--workers", "2") as sweep:
+        family = psutil.Process(sweep.pid).children(recursive=True)
     until(lambda: all(map(is_gone, family)))
     lab.run()
     assert lab.read("runs.csv") == table
 
 
-def test_dask_gives_the_same_table_though_a_worker_dies(lab, trap, table):
-    distributed = pytest.importorskip("distributed", reason="it needs the cluster extra")
+def test_dask_gives_the_same_table_though_a_worker_dies(lab, trap, table, cluster):
     trap.write_text("die")
-    loopback = {"host": "127.0.0.1", "dashboard_address": None}
-    with distributed.LocalCluster(
-        n_workers=2,
-        threads_per_worker=1,
-        scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
-        **loopback,
-    ) as cluster:
-        lab.run(scheduler=cluster.scheduler_address)
+    lab.run(scheduler=cluster.scheduler_address)
     assert not trap.exists()
     assert lab.read("runs.csv") == table
+
+
+def test_dask_gives_the_same_table_though_the_sweep_is_killed(lab, trap, table, cluster):
+    with sweep_in_the_trap(lab, trap, "--scheduler", cluster.scheduler_address):
+        until(lambda: list(lab.folder.glob("out/runs/*/100/state.txt")))
+    lab.run(run=False)
+    assert {"finished", "not run"} == {row["state"] for row in lab.rows()}
+    # As if it had also been killed while a folder was arriving.
+    litter = lab.run_folder(lab.rows()[1]).with_name(".arriving") / "new" / "run.db-wal"
+    litter.parent.mkdir(parents=True, exist_ok=True)
+    litter.write_text("half")
+    (lab.folder / "release").touch()
+    lab.run(scheduler=cluster.scheduler_address)
+    assert lab.read("runs.csv") == table
+    assert lab.read("report.md") == lab.read("report.md", "plain")
+    assert not litter.parents[1].exists()
+
+
+def test_a_folder_comes_back_from_dask_as_it_was_made(lab, cluster):
+    lab.write('[arms.job]\ngoals = "log"', "seeds = 1")
+    lab.run("plain")
+    lab.run(scheduler=cluster.scheduler_address)
+    here, there = (lab.run_folder(lab.rows()[0], out) / "init.py" for out in ("plain", "out"))
+    assert there.stat().st_mode == here.stat().st_mode
+
+
+def test_an_error_of_a_dask_worker_stops_the_sweep_with_its_cause(lab, trap, cluster):
+    def lose_temporary_folder(path):
+        import tempfile
+
+        tempfile.tempdir = path
+
+    with cluster.get_client() as client:
+        client.run(lose_temporary_folder, str(lab.folder / "gone"))
+        try:
+            with pytest.raises(Stopped, match=r"the cluster failed \(FileNotFoundError: .*gone"):
+                lab.run(scheduler=cluster.scheduler_address)
+        finally:
+            client.run(lose_temporary_folder, None)
 
 
 def test_a_run_that_always_kills_its_worker_fails_alone(lab, trap):

@@ -1,11 +1,8 @@
 """`mcp`."""
 
-from importlib.util import find_spec
-
 from typer import Typer, echo
 
 from voyager_lite.cli import options
-from voyager_lite.errors import BadInput
 
 app = Typer()
 
@@ -22,8 +19,9 @@ def mcp(
 
     Repeating the command with the same --run goes on where the client stopped.
     """
-    if find_spec("mcp") is None:
-        raise BadInput('this command needs the mcp extra: pip install "voyager-lite[mcp]"')
+    from voyager_lite.extras import require
+
+    require("mcp", "mcp", "this command")
     from voyager_lite.api import new_folder
     from voyager_lite.mcp.server import serve
     from voyager_lite.session import session

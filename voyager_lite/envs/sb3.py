@@ -5,11 +5,15 @@ from typing import Any
 
 import gymnasium as gym
 import numpy as np
-from stable_baselines3.common.vec_env.base_vec_env import VecEnv, VecEnvIndices
 
 from voyager_lite.envs.vector import WorldVectorEnv
 from voyager_lite.errors import BadInput
+from voyager_lite.extras import require
 from voyager_lite.world.engine.layout import Array
+
+require("rl", "stable-baselines3", "SB3VecEnv")
+
+from stable_baselines3.common.vec_env.base_vec_env import VecEnv, VecEnvIndices  # noqa: E402
 
 
 class SB3VecEnv(VecEnv):

@@ -1,26 +1,17 @@
 """Where trials are done: in this process, in local processes, or on a Dask cluster."""
 
-import io
 import multiprocessing
 import os
-import shutil
 import signal
-import tempfile
 import threading
-import zipfile
-from concurrent.futures import CancelledError, Future, ProcessPoolExecutor
+from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
-from importlib.util import find_spec
-from multiprocessing.connection import Connection, wait
+from multiprocessing.connection import wait
 from pathlib import Path
 from typing import Any, Protocol
 
-from voyager_lite.errors import BadInput, Stopped
-from voyager_lite.lab.trial import Trial, perform
-
-
-class WorkerLost(Exception):
-    """The process that was doing a trial died."""
+from voyager_lite.extras import require
+from voyager_lite.lab.trial import Trial, WorkerLost, perform
 
 
 class Pool(Protocol):
@@ -38,6 +29,9 @@ class Pool(Protocol):
 
 def open_pool(workers: int | None, scheduler: str | None) -> Pool:
     if scheduler:
+        require("cluster", "distributed", "a scheduler")
+        from voyager_lite.lab.cluster import Cluster
+
         return Cluster(scheduler)
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     workers = workers or cores or 1
@@ -91,7 +85,7 @@ class Processes:
         try:
             future.result()
         except BrokenProcessPool:
-            raise WorkerLost from None
+            raise WorkerLost(1) from None
         self._idle.append(executor)
 
     def close(self) -> None:
@@ -102,7 +96,7 @@ class Processes:
             executor.shutdown()
 
 
-def _tether(lifeline: Connection) -> None:
+def _tether(lifeline: Any) -> None:
     """End this worker when the sweep lets go, however that happens. Its run can be resumed."""
 
     def watch() -> None:
@@ -111,68 +105,3 @@ def _tether(lifeline: Connection) -> None:
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=watch, daemon=True).start()
-
-
-class Cluster:
-    """A trial's folder travels to the worker and back, zipped."""
-
-    def __init__(self, address: str) -> None:
-        if find_spec("distributed") is None:
-            raise BadInput(
-                'a scheduler needs the cluster extra: pip install "voyager-lite[cluster]"'
-            )
-        from distributed import Client
-
-        try:
-            self._client = Client(address, timeout=10, set_as_default=False)
-        except OSError as error:
-            raise Stopped(f"cannot reach the scheduler: {error}") from None
-        except ValueError as error:
-            raise BadInput(f"{address} is no scheduler's address: {error}") from None
-        self._executor = self._client.get_executor(pure=False)
-
-    def size(self) -> int:
-        # With no worker yet, one trial waits at the scheduler for the first.
-        return max(1, sum(self._client.nthreads().values()))
-
-    def submit(self, trial: Trial, folder: Path) -> Future[Any]:
-        return self._executor.submit(_perform_zipped, trial, _zipped(folder))
-
-    def collect(self, future: Future[Any], folder: Path) -> None:
-        from distributed import KilledWorker
-
-        try:
-            archive = future.result()
-        except KilledWorker:
-            raise WorkerLost from None
-        except CancelledError:
-            raise Stopped("the scheduler has gone") from None
-        folder.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".arriving-", dir=folder.parent) as scratch:
-            _unzip(archive, Path(scratch, "new"))
-            if folder.exists():
-                folder.rename(Path(scratch, "old"))
-            shutil.move(Path(scratch, "new"), folder)
-
-    def close(self) -> None:
-        self._client.close()
-
-
-def _perform_zipped(trial: Trial, archive: bytes) -> bytes:
-    with tempfile.TemporaryDirectory() as scratch:
-        _unzip(archive, Path(scratch))
-        perform(trial, Path(scratch))
-        return _zipped(Path(scratch))
-
-
-def _zipped(folder: Path) -> bytes:
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        for path in folder.rglob("*"):
-            archive.write(path, path.relative_to(folder))
-    return buffer.getvalue()
-
-
-def _unzip(archive: bytes, folder: Path) -> None:
-    with zipfile.ZipFile(io.BytesIO(archive)) as opened:
-        opened.extractall(folder)

@@ -13,8 +13,8 @@ from tqdm import tqdm
 
 from voyager_lite.cast import check_models
 from voyager_lite.errors import BadInput
-from voyager_lite.lab.pools import Pool, WorkerLost, open_pool
-from voyager_lite.lab.trial import Trial, record, state_of, status_of
+from voyager_lite.lab.pools import Pool, open_pool
+from voyager_lite.lab.trial import Trial, WorkerLost, record, state_of, status_of
 from voyager_lite.store import database
 
 #: A trial whose worker dies this many times is taken to be the cause.
@@ -139,11 +139,11 @@ class _Sweep:
         folder, again = self._runs / trial.name, False
         try:
             self._pool.collect(future, folder)
-        except WorkerLost:
-            self._losses[trial.name] += 1
+        except WorkerLost as lost:
+            self._losses[trial.name] += lost.deaths
             again = self._losses[trial.name] < MOST_LOSSES
             if not again:
-                record(folder, "failed", f"its worker died {MOST_LOSSES} times")
+                record(folder, "failed", f"its worker died {self._losses[trial.name]} times")
         state, _ = state_of(folder)
         # It may have stopped only because its share ran out, while others have left some of theirs.
         if (self._purse.settle(trial) and state == "stopped") or again:

@@ -32,6 +32,13 @@ _ALLOWANCES = {"api_base", "timeout", "max_cost", "max_tokens", "max_calls", "pr
 State = Literal["finished", "stopped", "failed", "not run"]
 
 
+class WorkerLost(Exception):
+    """The process that was doing a trial died, so many times."""
+
+    def __init__(self, deaths: int) -> None:
+        self.deaths = deaths
+
+
 @dataclass(frozen=True)
 class Trial:
     arm: Arm

@@ -1,0 +1,90 @@
+"""A Dask cluster as a pool. No disk is shared: a trial's folder travels there and back, zipped."""
+
+import io
+import shutil
+import tempfile
+import zipfile
+from collections.abc import Iterator
+from concurrent.futures import CancelledError, Future
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from distributed import Client, KilledWorker
+
+from voyager_lite.errors import BadInput, Stopped
+from voyager_lite.lab.trial import Trial, WorkerLost, perform
+
+#: Where a folder is unzipped, beside its place, so that it can then be renamed into it.
+ARRIVING = ".arriving"
+
+
+class Cluster:
+    def __init__(self, address: str) -> None:
+        try:
+            self._client = Client(address, timeout=10, set_as_default=False)
+        except OSError as error:
+            raise Stopped(f"cannot reach the scheduler: {error}") from None
+        except ValueError as error:
+            raise BadInput(f"{address} is no scheduler's address: {error}") from None
+        self._executor = self._client.get_executor(pure=False)
+
+    def size(self) -> int:
+        with _explained():
+            # With no worker yet, one trial waits at the scheduler for the first.
+            return max(1, sum(self._client.nthreads().values()))
+
+    def submit(self, trial: Trial, folder: Path) -> Future[Any]:
+        archive = _zipped(folder)
+        with _explained():
+            return self._executor.submit(_perform_zipped, trial, archive)
+
+    def collect(self, future: Future[Any], folder: Path) -> None:
+        with _explained():
+            archive = future.result()
+        scratch = folder.parent / ARRIVING
+        shutil.rmtree(scratch, ignore_errors=True)  # a sweep that was killed here left it
+        _unzip(archive, scratch / "new")
+        if folder.exists():
+            folder.rename(scratch / "old")
+        (scratch / "new").rename(folder)
+        shutil.rmtree(scratch)
+
+    def close(self) -> None:
+        self._client.close()
+
+
+@contextmanager
+def _explained() -> Iterator[None]:
+    """`perform` records a run's own failure, so whatever is raised is the cluster's."""
+    try:
+        yield
+    except KilledWorker as killed:  # the scheduler has already tried it again on other workers
+        raise WorkerLost(killed.allowed_failures + 1) from None
+    except CancelledError:
+        raise Stopped("the scheduler has gone") from None
+    except Exception as error:  # Dask's errors share no base class, and it passes on a worker's
+        raise Stopped(f"the cluster failed ({type(error).__name__}: {error})") from None
+
+
+def _perform_zipped(trial: Trial, archive: bytes) -> bytes:
+    with tempfile.TemporaryDirectory() as scratch:
+        _unzip(archive, Path(scratch))
+        perform(trial, Path(scratch))
+        return _zipped(Path(scratch))
+
+
+def _zipped(folder: Path) -> bytes:
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        for path in folder.rglob("*"):
+            archive.write(path, path.relative_to(folder))
+    return buffer.getvalue()
+
+
+def _unzip(archive: bytes, folder: Path) -> None:
+    with zipfile.ZipFile(io.BytesIO(archive)) as opened:
+        for member in opened.infolist():
+            path = Path(opened.extract(member, folder))
+            # zipfile stores modes but restores none, and a job has a script that is executable.
+            path.chmod(path.stat().st_mode | (member.external_attr >> 16 & 0o111))
