@@ -55,6 +55,28 @@ def test_prompts_stay_in_budget_however_much_is_learned(tmp_path):
     assert sum(sizes[-40:]) < 1.2 * sum(sizes[40:80])
 
 
+#: What users' own templates could rely on at the first release.
+SHARED = "user_notes memory facts leads seen state"
+RELEASED = {
+    "coder": f"{SHARED} lessons earlier signs may_ask task skills sources round fault program "
+    "feedback error critique",
+    "curriculum": f"{SHARED} held done failed pursued questions complaint",
+    "critic": "task state changes ticks feedback error shortfall",
+}
+
+
+def test_a_users_templates_still_find_every_released_name(learn, server, tmp_path):
+    (tmp_path / "mine").mkdir()
+    for role, names in RELEASED.items():
+        parts = ["knowledge", "progress", "tasks"] if role == "curriculum" else []
+        text = "".join(f'{{% include "{part}.jinja" %}}' for part in parts)
+        text += "".join(f"{{{{ {name} }}}}" for name in names.split())
+        (tmp_path / "mine" / f"{role}.jinja").write_text(text)
+    server.script["coder"] = IDLE
+    learn(prompts=tmp_path / "mine")
+    assert [request.role for request in server.requests] == ["curriculum", "coder", "critic"]
+
+
 def test_lists_are_dropped_in_the_stated_order():
     prompts = Prompts({"t.jinja": " ".join(f"{{{{ {name} | join }}}}" for name in TRIM_ORDER)})
     versions = prompts.user("t", {name: [name] for name in TRIM_ORDER})

@@ -25,7 +25,7 @@ def test_the_coder_sees_its_last_program_and_what_came_of_it(learn, server):
     assert hasty in prompt
     assert "Feedback:\n- here" in prompt
     assert "Error: missing: Cannot craft pick: it needs 2 plank" in prompt
-    assert "Known so far:\n- craft pick: needs" in prompt
+    assert "):\n- craft pick: needs" in prompt
     assert "Critique: Gained 0 of the 1 pick" in prompt
     assert not server.asked("critic")
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from voyager_lite.llm import context, memory
+from voyager_lite.llm import context, inventory, memory
 from voyager_lite.llm.listings import program_in
 from voyager_lite.llm.models import Models
 from voyager_lite.llm.recall import MOST_RECALLED, Search
@@ -64,8 +64,8 @@ class ModelCoder:
         if "facts" in self.without:
             related, facts = [], context.hints_about(task.goal, observation)
         else:
-            related = context.facts_toward(task.goal, knowledge.facts)
-            facts = context.told(related, knowledge.facts)
+            related = context.facts_toward(task, knowledge.facts, observation.inventory)
+            facts = context.told(related, knowledge.facts, observation.inventory)
         last = situation.rounds[-1] if situation.rounds else None
         feedback = context.feedback(last.outcome, self.without) if last else []
         skills = self._recall(task, related, knowledge.library)
@@ -73,6 +73,11 @@ class ModelCoder:
         asked = re.findall(r"\w+", show)[:MOST_SHOWN]
         wanted = filter(None, map(knowledge.library.named.get, asked))
         in_full = [*in_full, *(skill for skill in wanted if skill not in in_full)]
+        program = last.program.source.strip() if last else ""
+        error = context.error(last.outcome, self.without) if last else ""
+        about = [task.goal.key, task.reason, task.context, *facts, program, *feedback, error]
+        # The names of things seen help a coder that knows no way to its goal, or whose way failed.
+        is_searching = last or not any(task.goal.name in (f.name, *f.gained) for f in related)
         began, query = situation.iteration - len(situation.rounds), search or task.goal.name
         return {
             **memory.hot(knowledge),
@@ -81,18 +86,21 @@ class ModelCoder:
             "signs": memory.signs(observation),
             "may_ask": self.journal and began > 1 and not (show or search),
             "task": task,
-            "state": context.state(observation, " ".join([task.goal.key, *facts, *feedback])),
+            "state": inventory.state(observation, " ".join(about)),
             "facts": facts,
             # With an open goal, as in the baselines, the coder chooses what to make.
             "leads": context.leads(situation) if task.goal.verb == "other" else [],
-            "seen": context.untouched(situation, "facts" not in self.without),
+            "seen": context.untouched(situation, "facts" not in self.without)
+            if is_searching
+            else [],
+            "skills_in_all": len(knowledge.library.named),
             "skills": [_summary(skill) for skill in skills if skill not in in_full],
             "sources": [clipped(skill.source.strip(), LONGEST_SOURCE) for skill in in_full],
             "round": len(situation.rounds) + 1,
             "fault": last.program.fault if last else "",
-            "program": clipped(last.program.source.strip(), LONGEST_SOURCE) if last else "",
+            "program": clipped(program, LONGEST_SOURCE),
             "feedback": feedback,
-            "error": context.error(last.outcome, self.without) if last else "",
+            "error": error,
             "critique": _critique(last) if last else "",
         }
 

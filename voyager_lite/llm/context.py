@@ -2,33 +2,29 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
+from voyager_lite.llm.inventory import few_of_each_sort, mentioned
 from voyager_lite.llm.replies import clipped
 from voyager_lite.memory import Fact, Facts
 from voyager_lite.names import words
-from voyager_lite.records import Goal, Hint, Need, Observation, Outcome
+from voyager_lite.records import Goal, Hint, Observation, Outcome, Task
 from voyager_lite.roles import Situation
 
-MOST_ITEMS, MOST_FACTS, MOST_SEEN, MOST_EVENTS, MOST_CHOICES = 30, 14, 24, 14, 3
+MOST_FACTS, MOST_ASIDES, MOST_SEEN, MOST_EVENTS, MOST_CHOICES = 14, 3, 24, 14, 3
 #: The leads of the newest items are always shown; those of the rest take turns.
-NEWEST_ITEMS, LEADS_AN_ITEM, MOST_LEADS = 3, 14, 50
+NEWEST_ITEMS, LEADS_AN_ITEM, LEADS_OF_A_SORT, MOST_LEADS = 3, 14, 2, 40
 LONGEST_LINE = 400
 
 
-def state(observation: Observation, about: str = "") -> str:
-    """The observation, with a long inventory cut to what `about` names and what is most use."""
-    held, named = observation.inventory, set(re.findall(r"\w+", about))
+def capped(lines: Sequence[str], most: int) -> list[str]:
+    """The first few, and how many are left out, so that a sample is not taken for the whole."""
+    return [*lines[:most], *_more(len(lines) - most)]
 
-    def use(name: str) -> tuple[bool, bool, bool, int]:
-        vital = not {"food", "station"}.isdisjoint(observation.marks.get(name, ()))
-        return name in named, name in observation.uses_left, vital, held[name]
 
-    shown = sorted(held, key=use, reverse=True)[:MOST_ITEMS]
-    text = str(replace(observation, inventory={name: held[name] for name in sorted(shown)}))
-    more = len(held) - len(shown)
-    return f"{text}\n({more} more kinds of item are held.)" if more else text
+def _more(count: int) -> list[str]:
+    return [f"and {count} more"] if count > 0 else []
 
 
 def feedback(outcome: Outcome, without: Collection[str]) -> list[str]:
@@ -52,12 +48,16 @@ def error(outcome: Outcome, without: Collection[str]) -> str:
     return str(replace(failure, message=message, frames=frames))
 
 
-def facts_toward(goal: Goal, facts: Facts) -> list[Fact]:
-    """The facts about a goal, then those about what they need, and so on."""
+def facts_toward(task: Task, facts: Facts, held: Collection[str]) -> list[Fact]:
+    """The facts about a goal, then those about what they need, and so on.
+
+    A few more are about what the task's notes mention and the player lacks.
+    """
     about: defaultdict[str, list[Fact]] = defaultdict(list)
     for fact in sorted(facts.entries.values(), key=lambda fact: -fact.times):
         for name in dict.fromkeys((fact.name or fact.item, *fact.gained)):
             about[name].append(fact)
+    goal = task.goal
     names = [*filter(None, (goal.item, *re.findall(r"\w+", goal.name)))]
     if goal.name and not any(fact.needs for fact in about[goal.name]):
         kin = [n for n in about if n != goal.name and words(n)[-1] == words(goal.name)[-1]]
@@ -66,10 +66,13 @@ def facts_toward(goal: Goal, facts: Facts) -> list[Fact]:
     for name in names:  # which grows as it is walked
         for fact in about.pop(name, [])[:2]:
             found[fact.key] = fact
-            names += [_choices(need, facts)[0] for need in fact.needs if need.names]
+            needs = (need for need in fact.needs if need.role != "target" or not fact.name)
+            names += [_nearest(need.names, facts, held)[0] for need in needs if need.names]
             names += fact.clues[:2] if not (fact.needs or fact.works) else ()
         if (thing := facts.things.get(name)) and thing.layer:
             names.append(f"layer_{thing.layer}")
+    lacked = [name for name in mentioned(f"{task.context} {task.reason}") if name not in held]
+    found |= {f.key: f for f in [about[n][0] for n in lacked if about[n]][:MOST_ASIDES]}
     telling = (fact for fact in found.values() if fact.needs or fact.gained or not fact.works)
     return list(telling)[:MOST_FACTS]
 
@@ -80,27 +83,30 @@ def obstacles(facts: Facts) -> list[Fact]:
     return stuck[-MOST_FACTS // 2 :]
 
 
-def told(shown: Iterable[Fact], facts: Facts) -> list[str]:
+def told(shown: Iterable[Fact], facts: Facts, held: Collection[str]) -> list[str]:
     """Each fact as a line, with where its block or creature is found."""
+
+    def few(names: tuple[str, ...]) -> tuple[str, ...]:
+        chosen = tuple(_nearest(names, facts, held)[:MOST_CHOICES])
+        return (*chosen, "others") if names[MOST_CHOICES:] else chosen
+
     lines = []
     for fact in shown:
-        needs = tuple(replace(need, names=_choices(need, facts)) for need in fact.needs)
-        line = str(replace(fact, needs=needs, clues=fact.clues[:MOST_CHOICES]))
-        thing = facts.things.get(fact.name)
-        where = (
-            f"; seen on layer {thing.layer}" if thing and fact.verb in ("mine", "attack") else ""
-        )
-        lines.append(clipped(line + where, LONGEST_LINE))
+        needs = tuple(replace(need, names=few(need.names)) for need in fact.needs)
+        line = str(replace(fact, needs=needs, clues=few(fact.clues)))
+        if fact.verb in ("mine", "attack") and (thing := facts.things.get(fact.name)):
+            line += f"; seen on layer {thing.layer}"
+        lines.append(clipped(line, LONGEST_LINE))
     return lines
 
 
-def _choices(need: Need, facts: Facts) -> tuple[str, ...]:
-    """A few of the things that would meet a need: those held before, then those heard of."""
+def _nearest(names: Iterable[str], facts: Facts, held: Collection[str]) -> list[str]:
+    """Those held now, then those held before, then those heard of."""
 
-    def strangeness(name: str) -> tuple[bool, bool]:
-        return not facts.is_held(name), not facts.about("craft", name).clues
+    def strangeness(name: str) -> tuple[bool, ...]:
+        return name not in held, not facts.is_held(name), not facts.about("craft", name).clues
 
-    return tuple(sorted(need.names, key=strangeness)[:MOST_CHOICES])
+    return sorted(names, key=strangeness)
 
 
 def hints_about(goal: Goal, observation: Observation) -> list[str]:
@@ -111,7 +117,7 @@ def hints_about(goal: Goal, observation: Observation) -> list[str]:
         for hint in hints
         if hint.product == goal.name
     )
-    return [clipped(line, LONGEST_LINE) for line in found][:MOST_CHOICES]
+    return capped([clipped(line, LONGEST_LINE) for line in found], MOST_CHOICES)
 
 
 def leads(situation: Situation, most: int = MOST_LEADS) -> list[str]:
@@ -122,27 +128,30 @@ def leads(situation: Situation, most: int = MOST_LEADS) -> list[str]:
         observation.hints, key=lambda n: -things[n].origin.iteration if n in things else 0
     )
     items[NEWEST_ITEMS:] = random.sample(items[NEWEST_ITEMS:], len(items[NEWEST_ITEMS:]))
-    tool_words = {word for name in observation.uses_left for word in words(name)}
+    tool_sorts = {words(name)[-1] for name in observation.uses_left}
     listed = {*observation.hints, *(task.goal.name for task in tasks.values() if task.passes)}
     lines = []
     for item in items:
-        new = [hint for hint in observation.hints[item] if hint.product not in listed]
-        new.sort(key=lambda hint: (tool_words.isdisjoint(words(hint.product)), random.random()))
+        verbs = {h.product: h.verb for h in observation.hints[item] if h.product not in listed}
+        new = random.sample(list(verbs), len(verbs))
+        # Every other make of a tool that is held comes first, since one of them is the next step.
+        tools = [name for name in new if words(name)[-1] in tool_sorts]
+        new = tools + few_of_each_sort((n for n in new if n not in tools), LEADS_OF_A_SORT)
         by_verb: defaultdict[str, list[str]] = defaultdict(list)
-        for hint in new[: min(most, LEADS_AN_ITEM)]:
-            by_verb["be used for" if hint.verb == "use" else hint.verb].append(hint.product)
-            listed.add(hint.product)
+        for product in new[: min(most, LEADS_AN_ITEM)]:
+            by_verb["be used for" if verbs[product] == "use" else verbs[product]].append(product)
+            listed.add(product)
             most -= 1
         if by_verb:
             uses = "; ".join(f"{verb} {', '.join(names)}" for verb, names in by_verb.items())
             lines.append(f"{item}: {uses}")
-    return lines
+    hinted = {hint.product for hints in observation.hints.values() for hint in hints}
+    return lines + _more(len(hinted - listed))
 
 
 def _lead(hint: Hint) -> str:
-    return f"{hint.verb} {hint.product}" + f" ({', '.join(map(str, hint.needs))})" * bool(
-        hint.needs
-    )
+    needs = f" ({', '.join(map(str, hint.needs))})" if hint.needs else ""
+    return f"{hint.verb} {hint.product}{needs}"
 
 
 def untouched(situation: Situation, with_facts: bool) -> list[str]:
@@ -158,4 +167,5 @@ def untouched(situation: Situation, with_facts: bool) -> list[str]:
     layers: defaultdict[int, list[str]] = defaultdict(list)
     for name in sorted(chosen[:MOST_SEEN]):
         layers[commonest[name].layer].append(name)
-    return [f"layer {layer}: {', '.join(names)}" for layer, names in sorted(layers.items())]
+    lines = [f"layer {layer}: {', '.join(names)}" for layer, names in sorted(layers.items())]
+    return lines + _more(len(chosen) - MOST_SEEN)

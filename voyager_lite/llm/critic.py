@@ -4,12 +4,13 @@ import re
 from dataclasses import dataclass, replace
 
 from voyager_lite import names
-from voyager_lite.llm import context
+from voyager_lite.llm import context, inventory
 from voyager_lite.llm.models import Models
 from voyager_lite.llm.replies import Unusable, clipped, labelled, said
 from voyager_lite.records import Outcome, Task, Verdict
 from voyager_lite.roles import Critic, Situation
 
+MOST_CHANGES = 30
 #: Failures whose message does not say what to do differently.
 _OBSCURE = ("died", "out_of_ticks", "unreachable")
 #: "Success" and "pass" also begin sentences that say the opposite, so they must stand alone.
@@ -43,13 +44,14 @@ class ModelCritic:
     def _ask(self, task: Task, outcome: Outcome, shortfall: str) -> Verdict:
         before, after = outcome.before.inventory, outcome.after.inventory
         changes = {name: after.get(name, 0) - before.get(name, 0) for name in before | after}
-        changed = [f"{change:+} {name}" for name, change in changes.items() if change]
+        goal_first = sorted(changes, key=lambda name: name not in task.goal.key)
+        changed = [f"{changes[name]:+} {name}" for name in goal_first if changes[name]]
         reply = self.models.ask(
             "critic",
             "critic",
             task=task,
-            state=context.state(outcome.after, " ".join([task.goal.key, *changed])),
-            changes=changed[: context.MOST_ITEMS],
+            state=inventory.state(outcome.after, " ".join([task.goal.key, *changed])),
+            changes=context.capped(changed, MOST_CHANGES),
             ticks=outcome.ticks,
             feedback=context.feedback(outcome, self.without),
             error=context.error(outcome, self.without),

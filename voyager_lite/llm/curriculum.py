@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from voyager_lite import names
 from voyager_lite.goals import parse_goal
-from voyager_lite.llm import context, memory
+from voyager_lite.llm import context, inventory, memory
 from voyager_lite.llm.models import Models
 from voyager_lite.llm.replies import Unusable, clipped, labelled, said
 from voyager_lite.records import Goal, Task
@@ -15,7 +15,7 @@ from voyager_lite.roles import Knowledge, Situation
 TRIES = 2
 #: A failed task rests for this many iterations for each failure in a row.
 REST = 5
-MOST_TASKS = 12
+MOST_DONE, MOST_TASKS = 8, 12
 #: The warm-up: how many tasks must have passed before each part of the prompt is shown.
 SEEN_FROM, QUESTIONS_FROM = 2, 5
 FIRST_LEADS, MORE_LEADS_A_TASK = 20, 5
@@ -54,18 +54,18 @@ class ModelCurriculum:
             if task.streak
         ]
         stuck = context.obstacles(knowledge.facts) if with_facts else []
-        facts = context.told(stuck, knowledge.facts)
+        facts = context.told(stuck, knowledge.facts, situation.observation.inventory)
         most_leads = min(context.MOST_LEADS, FIRST_LEADS + MORE_LEADS_A_TASK * len(done))
         return {
             **memory.hot(knowledge),
-            "state": context.state(situation.observation, " ".join(facts)),
+            "state": inventory.state(situation.observation, " ".join(facts)),
             "held": len(situation.observation.hints),
             "leads": context.leads(situation, most_leads),
             "seen": context.untouched(situation, with_facts) if len(done) >= SEEN_FROM else [],
             "facts": facts,
-            "done": done[:MOST_TASKS],
+            "done": done[:MOST_DONE],
             "failed": failed[:MOST_TASKS],
-            "pursued": self.pursued[:MOST_TASKS],
+            "pursued": context.capped(self.pursued, MOST_TASKS),
             "questions": len(done) >= QUESTIONS_FROM,
         }
 
