@@ -48,8 +48,8 @@ def test_failures_are_shown_and_not_averaged_away():
 
 def test_a_run_that_never_got_there_ranks_last():
     text = page("iron_tool", a=[5, None, None], b=[5, 7, None])
-    assert "| a | 3 | over 160 [5 to over 160] (1 of 3) |" in text
-    assert "| b | 3 | 7 [5 to over 160] (2 of 3) |" in text
+    assert "| a | 3 | over 160 (1 of 3) |" in text
+    assert "| b | 3 | 7 [5 or more] (2 of 3) |" in text
 
 
 def test_pairing_shows_a_gap_far_smaller_than_the_spread():

@@ -5,7 +5,7 @@ import pytest
 
 from voyager_lite import BadInput
 from voyager_lite.lab.plan import plan
-from voyager_lite.lab.spec import MAX_SPEC_BYTES, read_spec
+from voyager_lite.lab.spec import MAX_SPEC_CHARACTERS, read_arm, read_spec
 
 EXPERIMENTS = Path(__file__).parents[2] / "experiments"
 
@@ -23,11 +23,11 @@ def test_every_shipped_spec_plans(path):
 @pytest.mark.parametrize(
     ("top", "arms", "cause"),
     [
-        ("seed = 3", "[arms.a]", "no key called seed. Did you mean seeds"),
+        ("seed = 3", "[arms.a]", "seed: there is no such field here. Did you mean seeds"),
         ("", "", "arms: Field required"),
         ("", "[arms.a]\ngates = false", "arm a: there is no setting called gates"),
         ("", "[arms.a]\nseed = 1", "every arm gets the same seeds"),
-        ("", "[arms.a]\n[arms.A]", "differ only in case"),
+        ("", "[arms.a]\n[arms.A]", "'a' and 'A' are the same key"),
         ('measures = ["itms"]', "[arms.a]", "itms is no measure.*Did you mean items"),
         ("", '[arms.a]\nafter = "b"', "after = 'b' names no arm"),
         ("", '[arms.a]\nafter = "b"\n[arms.b]\nafter = "a"', "circle"),
@@ -39,10 +39,19 @@ def test_every_shipped_spec_plans(path):
         ("", '[arms.a]\n[cases.x]\ngoals = "pik"', "arm a, case x: .*pik"),
         ("", '[arms.a]\nlibrary = "gone"', "neither a run folder nor an export"),
         ("seeds = 100000", "[arms.a]\n[arms.b]", "at most 100,000 runs"),
-        (f"a = {'[' * 5000}", "", "nested too deeply"),
-        ("#" * MAX_SPEC_BYTES, "[arms.a]", "at most 50,000 bytes"),
+        (f"a = {'[' * 5000}", "", "nests more than 8 deep"),
+        ("a." * 20_000 + "a = 1", "", "nests more than 8 deep"),
+        ("iterations = 5", "[arms.a]", r"iterations goes under \[settings\]"),
+        ("", "[arms.a]\nseeds = 5", "arm a: seeds goes above the first"),
+        ("", "[arms.a]\nvariant = { renam = true }", "variant.renam.*Did you mean rename"),
+        ("", "[arms.a]\n[teachers.a]", "a is both an arm and a teacher"),
+        ("", '[arms.a]\n[arms.b]\nafter = "a"\nwithhold = "pik"', "Did you mean pick"),
+        ("seeds = 40000", '[arms.a]\n[arms.b]\nafter = "a"', "100,000 runs, teachers' included"),
+        ("", "".join(f"[arms.a{n}]\n[cases.c{n}]\n" for n in range(32)), "at most 1,000 pairs"),
+        ("", "[arms.a0]" + "".join(f"\n[arms.a{n + 1}]\nafter = 'a{n}'" for n in range(50)), "50"),
+        ("#" * MAX_SPEC_CHARACTERS, "[arms.a]", "longer than 50,000 characters"),
     ],
-    ids=range(18),
+    ids=lambda value: value[:20],
 )
 def test_a_mistake_is_named_before_anything_is_written(lab, top, arms, cause):
     lab.write(arms, top)
@@ -57,6 +66,13 @@ def test_a_spec_as_people_type_it_plans_the_same_runs(lab):
     lab.write('\n\n[Arms."My Arm"]\nHints = "Book"\nEvery-Fact = true', "SEEDS = 2")
     path.write_bytes(b"\xef\xbb\xbf" + path.read_bytes().replace(b"\n", b"\r\n"))
     assert names(path) == clean
+
+
+def test_names_may_be_one_text_and_a_variants_keys_take_any_case(lab):
+    path = lab.write("[arms.a]\nvariant = { Rewire = true }", 'measures = "Items, minecraft:Pick"')
+    spec = read_spec(path)
+    assert spec.measures == ("items", "pick")
+    assert read_arm(spec.arms["a"]).variant.rewire
 
 
 def test_a_run_is_named_by_what_decides_it(lab):

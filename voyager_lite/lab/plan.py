@@ -1,24 +1,22 @@
 """From a spec to its trials. Every mistake that can be found before a run starts is found here."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
-
-from pydantic import ValidationError
 
 from voyager_lite import jobs
 from voyager_lite.cast import check_models, copies
 from voyager_lite.errors import BadInput
 from voyager_lite.lab import measures, own_roles
-from voyager_lite.lab.spec import MAX_RUNS, Arm, Spec, explain
+from voyager_lite.lab.spec import MAX_ROWS, MAX_RUNS, Arm, Spec, read_arm
 from voyager_lite.lab.trial import INPUTS, Trial, varied
-from voyager_lite.names import suggestion, tidy
+from voyager_lite.names import suggestion, tidy, words
 from voyager_lite.settings import HUMAN, Settings, anchored, read_settings
 from voyager_lite.store.exports import gather
 from voyager_lite.world import load_rules
 from voyager_lite.world.rules.load import to_toml
-from voyager_lite.world.rules.vocabulary import vocabulary_of
+from voyager_lite.world.rules.vocabulary import vocabulary_of, words_of
 
 #: An arm's files go with each of its trials, so that a worker needs no shared disk.
 MAX_INPUT_BYTES = 200_000_000
@@ -41,20 +39,28 @@ class Cell:
 def plan(spec: Spec, folder: Path, overrides: Mapping[str, Any] | None = None) -> list[Cell]:
     """`folder` is where relative paths start. `overrides` are settings that win over all others."""
     cases = spec.cases or {"": {}}
-    if len(cases) * len(spec.arms) * spec.seeds > MAX_RUNS:
-        raise BadInput(f"an experiment can have at most {MAX_RUNS:,} runs")
-    seeds = range(spec.first_seed, spec.first_seed + spec.seeds)
-    planner, cells = _Planner(spec, folder, overrides or {}), []
+    if len(cases) * len(spec.arms) > MAX_ROWS:
+        raise BadInput(f"an experiment can have at most {MAX_ROWS:,} pairs of an arm and a case")
+    if both := spec.arms.keys() & spec.teachers.keys():
+        raise BadInput(f"{min(both)} is both an arm and a teacher; rename one")
+    planner, rows = _Planner(spec, folder, overrides or {}), []
     for case in cases:
         for name in spec.arms:
             try:
                 trial = planner.trial(case, (name,))
+                measures.check(spec.measures, trial.rulebook())
                 against = trial.arm.against or next(iter(spec.arms))
                 _require(against, spec.arms, "against")
             except BadInput as error:
                 raise BadInput(f"arm {name}{case and f', case {case}'}: {error}") from None
-            cells.append(Cell(case, name, against, trial.arm.note, tuple(map(trial.seeded, seeds))))
-    return cells
+            rows.append((case, name, against, replace(trial, measures=spec.measures)))
+    if spec.seeds * sum(len(trial.lineage()) for *_, trial in rows) > MAX_RUNS:
+        raise BadInput(f"an experiment can have at most {MAX_RUNS:,} runs, teachers' included")
+    seeds = range(spec.first_seed, spec.first_seed + spec.seeds)
+    return [
+        Cell(case, name, against, trial.arm.note, tuple(map(trial.seeded, seeds)))
+        for case, name, against, trial in rows
+    ]
 
 
 @dataclass(frozen=True)
@@ -62,31 +68,30 @@ class _Planner:
     spec: Spec
     folder: Path
     overrides: Mapping[str, Any]
+    #: By case and name, with their teachers, since many arms may come after the same one.
+    made: dict[tuple[str, str], Trial] = field(default_factory=dict)
 
     def trial(self, case: str, chain: tuple[str, ...]) -> Trial:
         """The trial of the last arm in a chain, each of which comes after the next."""
         spec, name = self.spec, chain[-1]
-        if len(chain) > MAX_CHAIN or name in chain[:-1]:
+        if (case, name) not in self.made and len(chain) <= MAX_CHAIN and name not in chain[:-1]:
+            _require(name, spec.arms | spec.teachers, "after")
+            if name in spec.arms:
+                trial = self._own_trial(spec.settings | spec.arms[name] | spec.cases.get(case, {}))
+            else:
+                trial = self._own_trial(spec.teachers[name])
+            if trial.arm.after:
+                teacher = self.trial(case, (*chain, trial.arm.after))
+                _check_withheld(trial.arm, teacher)
+                trial = replace(trial, teacher=teacher)
+            self.made[case, name] = trial
+        if (case, name) not in self.made or len(self.made[case, name].lineage()) > MAX_CHAIN:
             raise BadInput(f"`after` goes in a circle, or through more than {MAX_CHAIN} arms")
-        _require(name, spec.arms | spec.teachers, "after")
-        if name in spec.arms:
-            trial = self._own_trial(spec.settings | spec.arms[name] | spec.cases.get(case, {}))
-        else:
-            trial = self._own_trial(spec.teachers[name])
-        if len(chain) == 1:
-            measures.check(spec.measures, trial.rulebook())
-            trial = replace(trial, measures=spec.measures)
-        after = trial.arm.after
-        return replace(trial, teacher=self.trial(case, (*chain, after))) if after else trial
+        return self.made[case, name]
 
     def _own_trial(self, table: dict[str, Any]) -> Trial:
-        try:
-            arm = Arm.model_validate(table)
-        except ValidationError as error:
-            raise BadInput(explain(error)) from None
+        arm = read_arm(table)
         values = {**(arm.model_extra or {}), **self.overrides}
-        if "seed" in values:
-            raise BadInput("every arm gets the same seeds: set `seeds` and `first_seed` at the top")
         files: dict[str, bytes] = {}
         roles = {
             role: self._own_role(role, values.pop(role), files)
@@ -106,6 +111,15 @@ class _Planner:
 def _require(name: str, known: Mapping[str, object], key: str) -> None:
     if name not in known:
         raise BadInput(f"{key} = {name!r} names no arm.{suggestion(name, known)}")
+
+
+def _check_withheld(arm: Arm, teacher: Trial) -> None:
+    """A misspelt name would withhold nothing, and so flatter the arm."""
+    known = words_of(teacher.rulebook()) if arm.withhold else set()
+    for name in arm.withhold:
+        if not known.issuperset(words(name)):
+            hint = suggestion(name, vocabulary_of(teacher.rulebook()).everything)
+            raise BadInput(f"withhold = {name!r} names nothing in the world of {arm.after}.{hint}")
 
 
 def _checked(settings: Settings, arm: Arm) -> Settings:

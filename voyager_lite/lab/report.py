@@ -2,6 +2,7 @@
 
 import csv
 import io
+import math
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -19,7 +20,7 @@ FEWEST_PAIRS = 6
 _HOW = (
     "Each cell is a mean over the finished runs, with its 95% bootstrap interval. A wait for a "
     "milestone, an item or a goal is a median in iterations, in which a run that never got there "
-    "ranks last; after it comes how many did, if not all."
+    "ranks last; after it comes how many did, if not all. A median past the budget has no interval."
 )
 _HOW_PAIRED = (
     "Each cell is the mean gap between two arms on the same seeds. A wait that never ended counts "
@@ -152,18 +153,20 @@ def _usage(result: Result) -> list[str]:
     return [result.label, coder, trial.settings.hints, *means, Path(trial.name).parent.name]
 
 
-def shown(estimate: Estimate, sign: str = "", limit: int | None = None) -> str:
+def shown(estimate: Estimate, sign: str = "", limit: float = math.inf) -> str:
     """`limit` is the budget of a wait, past which nothing is known."""
 
     def number(value: float) -> str:
-        if limit is not None and value > limit:
-            return f"over {limit}"
         digits = 1 if abs(estimate.value) < 1000 else 0
         return f"{value:{sign},.{digits}f}".removesuffix(".0") if value else "0"
 
-    if estimate.interval is None or (limit is not None and estimate.interval[0] > limit):
+    if estimate.value > limit:
+        return f"over {limit:,}"
+    if estimate.interval is None:
         return number(estimate.value)
-    return f"{number(estimate.value)} [{' to '.join(map(number, estimate.interval))}]"
+    low, high = estimate.interval
+    rest = "or more" if high > limit else f"to {number(high)}"
+    return f"{number(estimate.value)} [{number(low)} {rest}]"
 
 
 def _text(text: str) -> str:

@@ -1,34 +1,26 @@
 """The TOML file that describes an experiment."""
 
-import tomllib
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from voyager_lite.errors import BadInput
-from voyager_lite.names import suggestion, tidy
-from voyager_lite.settings import Dollars, Tidied
+from voyager_lite.reading import first_mistake, parse_toml, read_text, tidy_keys
+from voyager_lite.settings import Dollars, Settings, Tidied
 
-MAX_SPEC_BYTES = 50_000
-MAX_RUNS = 100_000
+MAX_SPEC_CHARACTERS = 50_000
+#: Runs, teachers' included; and rows, each of which is one arm on one case.
+MAX_RUNS, MAX_ROWS = 100_000, 1000
 #: The built-in learner was tuned on the seeds below this one.
 FIRST_SEED = 100
 
-
-def _tidy_keys(table: Any) -> Any:
-    if not isinstance(table, dict):
-        return table
-    tidied = {tidy(key): value for key, value in table.items()}
-    if len(tidied) < len(table):
-        raise ValueError("two of its keys differ only in case or spacing")
-    return tidied
-
-
-Table = Annotated[dict[str, Any], BeforeValidator(_tidy_keys)]
-Listed = BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
+Keyed = BeforeValidator(tidy_keys)
+Table = Annotated[dict[str, Any], Keyed]
+Tables = Annotated[dict[str, Table], Keyed]
 Name = Annotated[str, Tidied]
-Tables = Annotated[dict[str, Table], BeforeValidator(_tidy_keys)]
+#: As one text, names are parted by commas.
+Names = BeforeValidator(lambda value: value.split(",") if isinstance(value, str) else value)
 Shelf = Literal["skills", "facts", "lessons"]
 
 
@@ -47,12 +39,12 @@ class Arm(BaseModel):
     model_config = ConfigDict(extra="allow", frozen=True)
 
     config: str = ""
-    variant: Variant | None = None
+    variant: Annotated[Variant | None, Keyed] = None
     #: An arm or a teacher. The run starts with what that one learned in another world.
     after: Name = ""
     #: The kinds of knowledge that are carried over, less whatever names one of `withhold`.
-    carry: Annotated[tuple[Annotated[Shelf, Tidied], ...], Listed] = ("skills", "facts", "lessons")
-    withhold: Annotated[tuple[Name, ...], Listed] = ()
+    carry: Annotated[tuple[Annotated[Shelf, Tidied], ...], Names] = ("skills", "facts", "lessons")
+    withhold: Annotated[tuple[Name, ...], Names] = ()
     #: Start with every fact in the rulebook.
     every_fact: bool = False
     #: The arm that this one is compared with, if not the first.
@@ -60,14 +52,18 @@ class Arm(BaseModel):
     note: str = ""
 
 
+#: All that a table of settings can hold, less `seed`.
+_RUN_KEYS = {*Arm.model_fields, *Settings.model_fields} - {"seed"}
+
+
 class Spec(BaseModel, extra="forbid", frozen=True):
     title: str = "Experiment"
     question: str = ""
     seeds: int = Field(default=10, ge=1, le=MAX_RUNS)
     first_seed: int = Field(default=FIRST_SEED, ge=0, lt=2**62)
-    measures: Annotated[tuple[Name, ...], Listed, Field(min_length=1)] = ("items",)
+    measures: Annotated[tuple[Name, ...], Names, Field(min_length=1)] = ("items",)
     figures: Annotated[
-        tuple[Annotated[Literal["items", "ticks", "map", "measures"], Tidied], ...], Listed
+        tuple[Annotated[Literal["items", "ticks", "map", "measures"], Tidied], ...], Names
     ] = ("items", "measures")
     #: For all the runs together.
     max_cost: Dollars | None = None
@@ -79,28 +75,30 @@ class Spec(BaseModel, extra="forbid", frozen=True):
     #: Runs that arms can come `after`. They take nothing from `settings` or a case.
     teachers: Tables = {}
     #: For `tune`: the cases on which a change need not gain, but must not lose.
-    retained: Annotated[tuple[Name, ...], Listed] = ()
+    retained: Annotated[tuple[Name, ...], Names] = ()
 
 
 def read_spec(path: Path, **changes: Any) -> Spec:
     """The spec in a file, with `changes` in place of its own values."""
+    table = parse_toml(read_text(path, MAX_SPEC_CHARACTERS), path)
     try:
-        if not path.is_file() or path.stat().st_size > MAX_SPEC_BYTES:
-            raise BadInput(f"not a file of at most {MAX_SPEC_BYTES:,} bytes")
-        table = _tidy_keys(tomllib.loads(path.read_text(encoding="utf-8-sig")))
+        table = tidy_keys(table)
+        if astray := [key for key in table if key in _RUN_KEYS - Spec.model_fields.keys()]:
+            raise BadInput(f"{astray[0]} goes under [settings] or in an arm.")
         return Spec.model_validate(table | changes)
     except ValidationError as error:
-        raise BadInput(f"{path}: {explain(error)}") from None
-    except RecursionError:
-        raise BadInput(f"{path}: nested too deeply") from None
-    except (OSError, ValueError) as error:
-        raise BadInput(f"{path}: {getattr(error, 'strerror', error)}") from None
+        raise BadInput(f"{path}: {first_mistake(error, Spec.model_fields)}") from None
+    except BadInput as error:
+        raise BadInput(f"{path}: {error}") from None
 
 
-def explain(error: ValidationError) -> str:
-    """The first mistake, preferring an unknown key: a misspelt one also counts as missing."""
-    first = min(error.errors(), key=lambda each: each["type"] != "extra_forbidden")
-    where = ".".join(map(str, first["loc"]))
-    if first["type"] == "extra_forbidden":
-        return f"there is no key called {where}.{suggestion(where, Spec.model_fields)}"
-    return f"{where}: {first['msg']}"
+def read_arm(table: dict[str, Any]) -> Arm:
+    """An arm from its tables, once they are laid over one another."""
+    if "seed" in table:
+        raise BadInput("every arm gets the same seeds: set `seeds` and `first_seed` at the top")
+    if astray := [key for key in table if key in Spec.model_fields.keys() - _RUN_KEYS]:
+        raise BadInput(f"{astray[0]} goes above the first [table].")
+    try:
+        return Arm.model_validate(table)
+    except ValidationError as error:
+        raise BadInput(first_mistake(error, Variant.model_fields)) from None

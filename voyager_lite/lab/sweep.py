@@ -31,7 +31,7 @@ class Bench:
 
     def sweep(self, trials: Iterable[Trial], max_cost: float | None = None) -> None:
         """Do every trial that is not finished. One that fails says so in its folder."""
-        every = {trial.name: trial for wanted in trials for trial in _with_teachers(wanted)}
+        every = {trial.name: trial for wanted in trials for trial in wanted.lineage()}
         if max_cost is not None:
             for trial in {Path(name).parent: trial for name, trial in every.items()}.values():
                 check_models(trial.settings.changed(max_cost=max_cost))
@@ -58,10 +58,6 @@ class Bench:
             raise BadInput(f"cannot write to {self.runs}: {error.strerror}") from None
         with lock, database.explained(self.runs):
             yield
-
-
-def _with_teachers(trial: Trial) -> list[Trial]:
-    return [*_with_teachers(trial.teacher), trial] if trial.teacher else [trial]
 
 
 def _is_finished(runs: Path, trial: Trial) -> bool:

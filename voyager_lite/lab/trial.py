@@ -58,6 +58,10 @@ class Trial:
             self, settings=self.settings.model_copy(update={"seed": seed}), teacher=teacher
         )
 
+    def lineage(self) -> list["Trial"]:
+        """Its teachers, the earliest first, and then itself."""
+        return [*self.teacher.lineage(), self] if self.teacher else [self]
+
     @cached_property
     def name(self) -> str:
         """Its folder: a hash of all that decides the run, and the seed. Equal trials share one."""
