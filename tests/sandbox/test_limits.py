@@ -67,6 +67,8 @@ def test_one_endless_step_is_killed_and_its_line_is_named(bot, step):
         ("AttributeError().obj", "AttributeError"),
         ("ActionFailed.kind = 1", "AttributeError"),
         ("import math\nmath.pi = 3", "AttributeError"),
+        ("import math\ntype(math)(pi=3)", "TypeError"),
+        ("import copy\ncopy.deepcopy([], {})", "TypeError"),
         ("type(int)('A', (), {})", "TypeError"),
     ],
 )

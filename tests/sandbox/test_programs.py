@@ -30,6 +30,8 @@ ORDINARY = [
     "def g():\n    yield from (1, 2)\nprint(dict(zip(g(), 'ab')), type(1) is int)",
     "class Lost(Exception):\n    def __init__(self):\n        super().__init__('x')\n"
     "        self._n = 1\n        self._n += 1\nprint(Lost(), Lost()._n)",
+    "class Box:\n    def __init__(self):\n        self.__n = 1\n        print(self.__n)\nBox()",
+    "def told():\n    'What it does.'\nprint(told.__doc__)",
     "größe = printed = 2\nprint(größe, printed, hasattr(1, 'real'), getattr(1, 'no', None))",
 ]
 

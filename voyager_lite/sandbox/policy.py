@@ -37,6 +37,9 @@ def _hook(name: str, *args: ast.expr) -> ast.Call:
 
 
 class _Policy(RestrictingNodeTransformer):
+    #: The name of the class being visited, less its leading underscores.
+    owner = ""
+
     def error(self, node: Any, info: str) -> NoReturn:
         raise SyntaxError(info, (None, getattr(node, "lineno", None), None, None))
 
@@ -66,7 +69,10 @@ class _Policy(RestrictingNodeTransformer):
             self.error(node, f"the attribute {node.attr} is not available")
         self.allow(node)
         if reading:
-            return ast.copy_location(_hook("_getattr_", node.value, ast.Constant(node.attr)), node)
+            # Python renames a class's `__private` attributes, but not a string that names one.
+            private = self.owner and node.attr.startswith("__") and not node.attr.endswith("__")
+            name = f"_{self.owner}{node.attr}" if private else node.attr
+            return ast.copy_location(_hook("_getattr_", node.value, ast.Constant(name)), node)
         node.value = _hook("_write_", node.value)
         return node
 
@@ -74,7 +80,10 @@ class _Policy(RestrictingNodeTransformer):
         self.check_name(node, node.name)
         if node.keywords:
             self.error(node, "a class cannot take keywords, such as metaclass")
-        return self.allow(node)
+        outer, self.owner = self.owner, node.name.lstrip("_")
+        self.allow(node)
+        self.owner = outer
+        return node
 
     def visit_ImportFrom(self, node: ast.ImportFrom) -> ast.AST:
         if node.module == "__future__":
@@ -117,7 +126,8 @@ class _Policy(RestrictingNodeTransformer):
 
     def charge(self, node: ast.While | ast.For | ast.FunctionDef) -> ast.AST:
         self.allow(node)
-        node.body.insert(0, ast.Expr(_hook("_step_")))
+        documented = isinstance(node, ast.FunctionDef) and ast.get_docstring(node) is not None
+        node.body.insert(int(documented), ast.Expr(_hook("_step_")))
         return node
 
     visit_For = visit_While = charge

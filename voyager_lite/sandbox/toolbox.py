@@ -1,11 +1,12 @@
 """The built-in names and the modules that a program can use."""
 
 import builtins
+import copy
 import importlib
 import math
 import random
 from collections.abc import Callable
-from types import GenericAlias, SimpleNamespace
+from types import GenericAlias
 from typing import Any
 
 from RestrictedPython import safe_builtins
@@ -19,10 +20,12 @@ _ADDED = """all any ascii bin bytes classmethod dict enumerate filter format fro
 #: `id` differs from run to run; the others are guards that `guards` replaces.
 _REMOVED = ("id", "setattr", "delattr", "_getattr_")
 
+#: No guard sees what a library does. So none of these may read or write attributes by a name that
+#: a program chooses, and a program must have no way to put a special attribute on an object.
 _IMPORTABLE = {
     "bisect": "bisect bisect_left bisect_right insort",
     "collections": "Counter OrderedDict defaultdict deque namedtuple",
-    "copy": "copy deepcopy",
+    "copy": "copy",
     "functools": "cmp_to_key partial reduce",
     "heapq": "heapify heappop heappush heappushpop heapreplace merge nlargest nsmallest",
     "itertools": """accumulate chain combinations combinations_with_replacement compress count
@@ -44,6 +47,15 @@ class _Annotation:
         return GenericAlias(cls, parameters)
 
 
+class _Module:
+    """Stands in for a module. A `SimpleNamespace` would lend programs its constructor."""
+
+
+def _deepcopy(value: object) -> object:
+    """Without `memo`, in which the real one would hand back the `__dict__` of what it copied."""
+    return copy.deepcopy(value)
+
+
 def _members(owner: object, names: str) -> dict[str, Any]:
     return {name: getattr(owner, name) for name in names.split()}
 
@@ -51,6 +63,7 @@ def _members(owner: object, names: str) -> dict[str, Any]:
 _MODULES = {
     name: _members(importlib.import_module(name), names) for name, names in _IMPORTABLE.items()
 }
+_MODULES["copy"] |= {"deepcopy": _deepcopy}
 _MODULES["re"] |= {"I": 2, "IGNORECASE": 2}
 _MODULES["typing"] = dict.fromkeys(_TYPING.split(), _Annotation) | {
     kind.__name__.title(): kind for kind in (dict, list, set, tuple)
@@ -68,7 +81,7 @@ BUILTINS = (
 )
 
 
-def importer() -> Callable[..., SimpleNamespace]:
+def importer() -> Callable[..., _Module]:
     """An `__import__` for one run. It hands out chosen members, never a module itself."""
     generator = random.Random(0)
 
@@ -77,12 +90,14 @@ def importer() -> Callable[..., SimpleNamespace]:
 
     modules = _MODULES | {"random": _members(generator, _RANDOM) | {"seed": seed}}
 
-    def import_(name: str, *_: object) -> SimpleNamespace:
+    def import_(name: str, *_: object) -> _Module:
         if name not in modules:
             raise ImportError(
                 f"{name} cannot be imported, only {', '.join(sorted(modules))}. "
                 "Skills and ActionFailed need no import."
             )
-        return SimpleNamespace(__name__=f"{name} (in part)", **modules[name])
+        module = _Module()
+        vars(module).update(modules[name], __name__=f"{name} (in part)")
+        return module
 
     return import_
