@@ -4,7 +4,8 @@ import re
 from pathlib import Path
 
 import voyager_lite
-from voyager_lite.world.rules.load import builtin_names, read_rulebook
+from voyager_lite.world.rules.chain import builtin_names
+from voyager_lite.world.rules.load import read_rulebook
 
 PACKAGE = Path(voyager_lite.__file__).parent
 #: Words that no program could have a use for but as the names of things in a rulebook.

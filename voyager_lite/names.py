@@ -26,13 +26,18 @@ def match(typed: str, known: Collection[str]) -> str | None:
     return next((form for form in forms if form in known), None)
 
 
+def nearest(typed: str, known: Collection[str], likeness: float = 0.6) -> str | None:
+    """The known name that is spelt most like `typed`, if any has that much likeness."""
+    close = difflib.get_close_matches(tidy(typed)[:100], known, n=1, cutoff=likeness)
+    return close[0] if close else None
+
+
 def suggestion(typed: str, known: Collection[str], likeness: float = 0.6) -> str:
     """A sentence that offers the nearest known name, with a leading space; or nothing."""
-    name, known = tidy(typed)[:100], sorted(known)
-    close = difflib.get_close_matches(name, known, n=1, cutoff=likeness)
-    if not (close and close[0].startswith(name)):
-        close = [other for other in known if other.endswith(f"_{name}")] or close
-    return f" Did you mean {close[0]}?" if close else ""
+    name, best = tidy(typed)[:100], nearest(typed, known, likeness)
+    if not (best and best.startswith(name)):
+        best = min((other for other in known if other.endswith(f"_{name}")), default=best)
+    return f" Did you mean {best}?" if best else ""
 
 
 def words(name: str) -> list[str]:

@@ -26,6 +26,7 @@ _SLIPS = {
     r"\b(True|False)\b": "Write true and false in lower case.",
     r'"[^"]*\\(?!u[\da-fA-F]{4})': "In a path, write / for each backslash.",
 }
+_EXTRA = ("extra_forbidden", "unexpected_keyword_argument")
 #: For a pydantic list: one text stands for a list of it.
 Listed = BeforeValidator(lambda value: [value] if isinstance(value, str | PathLike) else value)
 
@@ -74,7 +75,7 @@ def about_line(line: str) -> str:
     return f" The line is {line[:80]!r}.{advice}" if line else ""
 
 
-def tidy_keys(table: Any, tidy: Callable[[str], str] = names.tidy) -> Any:
+def tidy_keys(table: Any, *, tidy: Callable[[str], str] = names.tidy) -> Any:
     """A table with its keys tidied, if no two then clash. Anything else comes back as it is."""
     if not isinstance(table, Mapping):
         return table
@@ -90,14 +91,14 @@ def first_mistake(
 ) -> str:
     """One mistake, after its entry. `fields` are offered for a typo; `top` go in no TOML table."""
     # A misspelt key also leaves one missing, and it is the misspelling that needs mending.
-    first = min(error.errors(), key=lambda each: each["type"] != "extra_forbidden")
+    first = min(error.errors(), key=lambda each: each["type"] not in _EXTRA)
     entry, problem = entry_at(first["loc"]), first["msg"].removeprefix("Value error, ")
-    if first["type"] == "extra_forbidden":
+    if first["type"] in _EXTRA:
         typed = str(first["loc"][-1])
         nearest = names.suggestion(typed, set(fields) - {typed})
         advice = " It goes above the first [table]." if typed in top else nearest
         return f"{entry}: there is no such field here.{advice}"
-    return f"{entry}: {problem}.".removeprefix(": ")
+    return f"{entry}: {problem}{'' if problem.endswith('?') else '.'}".removeprefix(": ")
 
 
 def entry_at(parts: Collection[str | int]) -> str:

@@ -112,9 +112,11 @@ class Observation:
     def __str__(self) -> str:
         """The player's state and view as text. Hints and past sightings are left to the caller."""
 
-        def marked(name: str) -> str:
-            marks = self.marks.get(name)
-            return f"{name} [{', '.join(marks)}]" if marks else name
+        def marked(name: str, kind: str = "item") -> str:
+            # An item can share its name with a creature, and only a creature can be hostile.
+            marks = self.marks.get(name, ())
+            own = [mark for mark in marks if (mark == "hostile") == (kind == "creature")]
+            return f"{name} [{', '.join(own)}]" if own else name
 
         def held(name: str) -> str:
             wear = f" ({self.uses_left[name]} uses left)" if name in self.uses_left else ""
@@ -132,7 +134,7 @@ class Observation:
             "Inventory": [held(name) for name in self.inventory],
             "Beside": [f"{way} {name}" for way, name in self.beside.items()],
             "In view (nearest offset)": [
-                f"{s.count} {marked(s.name)} ({s.x - self.x:+}, {s.y - self.y:+})"
+                f"{s.count} {marked(s.name, s.kind)} ({s.x - self.x:+}, {s.y - self.y:+})"
                 for s in self.nearby
             ],
         }

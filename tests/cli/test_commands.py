@@ -108,7 +108,7 @@ def test_try_runs_a_program_and_exits_1_if_it_fails(cli, play, tmp_path, glade_r
     code, out, _ = cli("try", "mine.py", "--rules", glade_rules, "--library", "run")
     assert (code, "Inventory: 2 plank" in out) == (0, True)
     code, out, _ = cli("try", "mine.py", "--rules", glade_rules)
-    assert (code, "line 3: chop(bot)" in out) == (1, True)
+    assert (code, "line 3: chop(bot)" in out, "--library DIR" in out) == (1, True, True)
     (tmp_path / "mine.py").write_text("def f(bot):\n    bot.say(\n")
     code, _, err = cli("try", "mine.py")
     assert (code, "mine.py, line 2" in err) == (2, True)

@@ -9,6 +9,7 @@ import voyager_lite as vl
     "added",
     [
         {"description": "a pick"},
+        {"Goal": {"Verb": "Craft", "Name": "Picks"}, "Depends On": "hold log"},
         {"id": "mine", "goal": "Pick", "depends_on": ["hold log"], "passes": False},
         {"id": "mine", "description": "A tool", "goal": {"verb": "get", "name": "pick"}},
     ],
@@ -67,7 +68,10 @@ def test_an_edited_skill_is_replayed_for_each_feature_that_rests_on_it(solve):
         ([{"goal": "log", "depends_on": ["hold log"]}], "depend on one another"),
         ([{"description": "10 logs", "goal": "log"}], "describes another goal"),
         ([{"goal": "log"}, {"goal": "log"}], "two features"),
-        ([{"goal": "log", "passes": "yes"}], "features.0.passes"),
+        ([{"goal": "log", "passes": "yes"}], r"features\[1\].passes"),
+        ([{"goal": {"verb": "get", "name": "log", "cuont": 2}}], r"\[1\]: goal.cuont.*mean count"),
+        ([{"goal": "log"}, {"goal": {"verb": "fly"}}], r"features\[2\]: goal.verb"),
+        ([{"goal": {"verb": "mine", "name": "tree", "count": 10**30}}], "at most 999,999"),
         ([{"goal": {"verb": "other", "name": "be happy"}}], "the world can check"),
         ([], "at least 1"),
     ],
@@ -101,3 +105,14 @@ def test_a_description_never_promises_more_than_its_goal(solve, listed, rewrite)
     rewrite(feature | {"goal": feature["goal"] | {"count": 3}})
     assert vl.resume(folder).solved
     assert listed()["hold log"]["description"] == "hold 3 log"
+
+
+@pytest.mark.parametrize(
+    ("end", "encoding", "message"),
+    [(",\n]}", "utf-8", "Take out the comma"), ("\n]}", "utf-16", "Save it as UTF-8")],
+)
+def test_a_slip_in_saving_the_list_is_named(solve, end, encoding, message):
+    path = solve("log").folder / "feature-list.json"
+    path.write_text(path.read_text().replace("\n]}", end), encoding=encoding)
+    with pytest.raises(vl.BadInput, match=rf"feature-list.json.*{message}"):
+        solve("log")

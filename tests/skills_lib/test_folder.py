@@ -45,6 +45,15 @@ def test_a_bom_and_crlf_change_nothing(tmp_path):
     assert read_skill(folder) == sample()
 
 
+def test_a_page_may_be_written_by_hand(tmp_path):
+    page = write(sample(), tmp_path) / "SKILL.md"
+    front = "Name: Dig_Down\nDescription: Dig.\nMetadata:\n  Goal: Mine 3 Oak Log\n  Layer: 1"
+    page.write_text(f"---\n{front}\n  author: me\n---\n", encoding="utf-8")
+    (tmp_path / "skills/__pycache__").mkdir()
+    (skill,) = read_skills(tmp_path).values()
+    assert (skill.goal, skill.layer) == (Goal("mine", "oak_log", 3), 1)
+
+
 @pytest.mark.parametrize(
     ("file", "old", "new", "words"),
     [
@@ -53,10 +62,12 @@ def test_a_bom_and_crlf_change_nothing(tmp_path):
         ("SKILL.md", "layer: '2'", "layer: a: b", "SKILL.md, line 7"),
         ("SKILL.md", "layer: '2'", "layer: " + "[" * 5000, "line 7: nested too deeply"),
         ("SKILL.md", '"dig-down"', "other", "SKILL.md, line 2"),
+        ("SKILL.md", "inventory:", "inventroy:", r"Did you mean inventory\?$"),
+        ("SKILL.md", "layer: '2'", "layer: [2]", "layer must be in single quotes"),
         ("SKILL.md", "---", "", "expected front matter"),
         ("scripts/dig_down.py", "go(bot)", "go(", "dig_down.py, line 2"),
         ("scripts/dig_down.py", "dig_down", "other", "belongs in skills/other"),
-        ("scripts/dig_down.py", "go(bot)", "#" * 500_000, "larger than"),
+        ("scripts/dig_down.py", "go(bot)", "#" * 500_000, "longer than"),
     ],
     ids=lambda value: value[:16],
 )

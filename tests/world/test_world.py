@@ -3,11 +3,13 @@ import os
 import pickle
 import subprocess
 import sys
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
 from voyager_lite import BadInput, World
+from voyager_lite.records import Sighting
 
 
 def travelled(seed=3) -> World:
@@ -94,3 +96,33 @@ print(world.digest())
             [sys.executable, "-c", script], env=environment, text=True
         )
         assert printed.strip() == world.digest()
+
+
+def test_a_world_takes_names_as_people_type_them():
+    world = World("Overworld", inventory={"Oak Logs": 2, "minecraft:oak_log": 1}, hints="Book")
+    world.bot.craft("Oak Planks", np.int64(4))
+    assert (world.bot.inventory(), world.hints) == ({"oak_log": 2, "oak_planks": 4}, "book")
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: World(seed=1.5), "seed must be a whole number"),
+        (lambda: World(inventory=["stick"]), "dict of names and counts"),
+        (lambda: World(inventory={3: 1}), "3 is not an item"),
+        (lambda: World("x" * 5000), "neither a file nor"),
+        (lambda: World().survey(0, 0, 9, 9, layer=99), "layers are 0 to"),
+        (lambda: World().survey(0, 0, 10**6, 10**6), "A survey has"),
+    ],
+)
+def test_an_odd_argument_is_refused_by_name(call, message):
+    with pytest.raises(BadInput, match=message):
+        call()
+
+
+def test_an_item_and_a_creature_of_one_name_keep_their_own_marks():
+    seen = World(inventory={"arrow": 1, "chicken": 1}).observe()
+    nearby = tuple(Sighting(name, "creature", 1, 0, 0, 0) for name in ("arrow", "chicken"))
+    lines = dict(line.split(": ") for line in str(replace(seen, nearby=nearby)).splitlines())
+    assert set(lines["Inventory"].split(", ")) == {"1 arrow", "1 chicken [food]"}
+    assert lines["In view (nearest offset)"] == "1 arrow [hostile] (+0, +0), 1 chicken (+0, +0)"

@@ -47,7 +47,7 @@ class _TomlBrief(BaseModel):
 
     title: str = ""
     goals: Annotated[list[str], Listed] = []
-    blueprints: dict[str, Annotated[_Blueprint, BeforeValidator(lambda t: tidy_keys(t))]] = {}
+    blueprints: dict[str, Annotated[_Blueprint, BeforeValidator(tidy_keys)]] = {}
 
 
 def brief_text(path: Path) -> str:

@@ -32,4 +32,6 @@ def try_program(
     echo(f"\nAfter {outcome.ticks:,} ticks:\n{outcome.after}")
     if outcome.failure:
         echo(f"\nThe program failed. {outcome.failure}")
+        if outcome.failure.kind == "NameError" and not library:
+            echo("To call skills, name the run or export that has them with --library DIR.")
         raise Exit(1)

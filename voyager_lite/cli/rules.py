@@ -15,8 +15,8 @@ Source = Annotated[str, typer.Argument(metavar="NAME|FILE", help="A built-in rul
 @app.command()
 def check(rules: Source = "overworld") -> None:
     """Name each mistake in a rulebook, and list the items that cannot be obtained."""
-    from voyager_lite.world.rules.check import never_met, unreachable
-    from voyager_lite.world.rules.load import read_rulebook
+    from voyager_lite.world.rules.check import lookalikes, never_met, unreachable
+    from voyager_lite.world.rules.load import builtin_base, read_rulebook
 
     book = read_rulebook(rules)
     total, lost = len(book.item_names()), unreachable(book)
@@ -27,6 +27,8 @@ def check(rules: Source = "overworld") -> None:
     for name in unmet:
         nearest = suggestion(name, book.blocks.keys() - unmet, likeness=0.8)
         typer.echo(f"never appears: the block {name}.{nearest}")
+    for name, like in lookalikes(book, builtin_base(rules) or book).items():
+        typer.echo(f"new, but named like an old one: {name}. Did you mean {like}?")
 
 
 @app.command()

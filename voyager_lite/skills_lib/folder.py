@@ -6,12 +6,12 @@ import re
 import sys
 from dataclasses import asdict, replace
 from pathlib import Path
-from typing import cast
+from typing import Annotated, Any, cast
 
 import yaml
 from pydantic import (
     BaseModel,
-    ConfigDict,
+    BeforeValidator,
     Field,
     Json,
     NonNegativeInt,
@@ -19,13 +19,16 @@ from pydantic import (
     ValidationError,
 )
 
+from voyager_lite import names
 from voyager_lite.errors import BadInput
+from voyager_lite.goals import parse_goal
 from voyager_lite.programs import MAX_SOURCE
+from voyager_lite.reading import MAX_NESTING, first_mistake, read_text, tidy_keys
 from voyager_lite.records import Goal, Origin, Program
 from voyager_lite.skills_lib.family import LARGEST, members_of
 from voyager_lite.skills_lib.skill import Skill, make_skill
 
-MAX_FILE_BYTES = 4 * MAX_SOURCE
+MAX_PAGE = 400_000
 #: The format's own limits.
 MAX_NAME, MAX_DESCRIPTION = 64, 1024
 
@@ -47,8 +50,6 @@ class _Member(BaseModel):
 class _Metadata(BaseModel):
     """The format allows only strings here, so each value is JSON text."""
 
-    model_config = ConfigDict(coerce_numbers_to_str=True)
-
     goal: Json[Goal]
     arguments: Json[dict[str, int | float | str | bool]] = {}
     layer: NonNegativeInt = 0
@@ -61,10 +62,27 @@ class _Metadata(BaseModel):
     full_description: Json[str] | None = None
 
 
+def _as_written(metadata: Any) -> Any:
+    """The metadata as it is stored, though a person may have typed it, with the goal in words."""
+    if not isinstance(metadata := tidy_keys(metadata), dict):
+        return metadata
+    # The format lets other tools add keys of their own, so only a near miss is refused.
+    for key in metadata.keys() - _Metadata.model_fields:
+        if like := names.nearest(key, _Metadata.model_fields, likeness=0.85):
+            raise BadInput(f"there is no field {key}. Did you mean {like}?")
+    goal = metadata.get("goal")
+    if isinstance(goal, str) and (told := parse_goal(goal, default="get")):
+        metadata["goal"] = json.dumps(asdict(told))
+    for key in _Metadata.model_fields:
+        if not isinstance(metadata.get(key, ""), str):
+            raise BadInput(f"the value of {key} must be in single quotes")
+    return metadata
+
+
 class _FrontMatter(BaseModel):
     name: str
     description: str = Field(min_length=1, max_length=MAX_DESCRIPTION)
-    metadata: _Metadata
+    metadata: Annotated[_Metadata, BeforeValidator(_as_written)]
 
 
 def skill_folder(name: str) -> str:
@@ -121,7 +139,8 @@ def read_skills(root: Path) -> dict[str, Skill]:
     folder = _inside(root / "skills", root)
     if not folder.is_dir():
         raise BadInput(f"{root} has no skills/ folder.")
-    folders = (path for path in sorted(folder.iterdir()) if not path.name.startswith("."))
+    # Tools leave folders such as .git and __pycache__, and no skill's begins like those.
+    folders = (path for path in sorted(folder.iterdir()) if path.name[0] not in "._")
     skills = (read_skill(_inside(path, root)) for path in folders if path.is_dir())
     return {skill.name: skill for skill in skills}
 
@@ -129,9 +148,9 @@ def read_skills(root: Path) -> dict[str, Skill]:
 def read_skill(folder: Path) -> Skill:
     """The skill in one skills/NAME folder. Nothing in it is run."""
     page, script = folder / "SKILL.md", folder / _script(folder.name)
-    front = _front_matter(page, _read(page, folder))
+    front = _front_matter(page, _read(page, folder, MAX_PAGE))
     meta = front.metadata
-    program = Program(_read(script, folder), meta.arguments)
+    program = Program(_read(script, folder, MAX_SOURCE), meta.arguments)
     try:
         skill = make_skill(
             program, meta.goal, meta.origin, layer=meta.layer, inventory=meta.inventory
@@ -182,15 +201,10 @@ def _inside(path: Path, folder: Path) -> Path:
     raise BadInput(f"{path} is a link that does not lead to a place in {folder}.")
 
 
-def _read(path: Path, folder: Path) -> str:
+def _read(path: Path, folder: Path, most: int) -> str:
     if not _inside(path, folder).is_file():
         raise BadInput(f"{path} is missing, or is not a file.")
-    if path.stat().st_size > MAX_FILE_BYTES:
-        raise BadInput(f"{path} is larger than {MAX_FILE_BYTES:,} bytes.")
-    try:
-        return path.read_text(encoding="utf-8-sig")
-    except (OSError, UnicodeDecodeError) as error:
-        raise BadInput(f"{path} cannot be read as UTF-8 text: {error}") from None
+    return read_text(path, most)
 
 
 def _front_matter(path: Path, text: str) -> _FrontMatter:
@@ -200,17 +214,18 @@ def _front_matter(path: Path, text: str) -> _FrontMatter:
         raise BadInput(f"{path}, line 1: expected front matter between two lines of ---.")
     try:
         _refuse_tangles(found[1])
-        front = _FrontMatter.model_validate(yaml.load(found[1], yaml.BaseLoader))
+        front = _FrontMatter.model_validate(tidy_keys(yaml.load(found[1], yaml.BaseLoader)))
     except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)
         problem = getattr(error, "problem", error)
         raise BadInput(f"{path}, line {mark.line + 1 if mark else 1}: {problem}") from None
     except ValidationError as error:
-        first = error.errors()[0]
-        entry = ".".join(map(str, first["loc"])) or "front matter"
-        line = _line_of(str(first["loc"][:2][-1]) if first["loc"] else "", text)
-        raise BadInput(f"{path}, line {line}: {entry}: {first['msg']}") from None
-    if front.name.lower() != path.parent.name:
+        keys = error.errors()[0]["loc"][:2]
+        line = _line_of(str(keys[-1]), text) if keys else 1
+        raise BadInput(f"{path}, line {line}: {first_mistake(error)}") from None
+    except BadInput as error:
+        raise BadInput(f"{path}: {error}") from None
+    if names.tidy(front.name) != names.tidy(path.parent.name):
         raise BadInput(f"{path}, line {_line_of('name', text)}: the name must be its folder's.")
     return front
 
@@ -221,7 +236,7 @@ def _refuse_tangles(text: str) -> None:
     for event in yaml.parse(text, yaml.BaseLoader):
         depth += isinstance(event, yaml.CollectionStartEvent)
         depth -= isinstance(event, yaml.CollectionEndEvent)
-        if depth > 8:
+        if depth > MAX_NESTING:
             mark = cast(yaml.Mark, event.start_mark)
             raise yaml.MarkedYAMLError(problem="nested too deeply", problem_mark=mark)
 

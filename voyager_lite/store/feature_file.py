@@ -1,21 +1,27 @@
 """`feature-list.json`: writing it, and reading it back after a hand edit."""
 
 import json
+import re
 from collections.abc import Iterable
-from dataclasses import replace
+from dataclasses import fields, replace
 from graphlib import CycleError, TopologicalSorter
-from typing import Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, StrictBool, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StrictBool, ValidationError
 
 from voyager_lite.briefs import MAX_GOALS, Vocabulary
 from voyager_lite.errors import BadInput
-from voyager_lite.names import suggestion
+from voyager_lite.goals import VERBS
+from voyager_lite.names import suggestion, tidy
+from voyager_lite.reading import Listed, about_line, first_mistake, tidy_keys
 from voyager_lite.records import Feature, Goal
 from voyager_lite.store.codec import encode
 from voyager_lite.store.entries import FORMAT
 
 FEATURES = "feature-list.json"
+
+
+_Tidied = BeforeValidator(tidy_keys)
 
 
 class _Listed(BaseModel):
@@ -24,8 +30,8 @@ class _Listed(BaseModel):
     id: str = Field(default="", max_length=200)
     description: str = Field(default="", max_length=1000)
     #: As a record, or in words. Without it, the description is read as the goal.
-    goal: Goal | str = ""
-    depends_on: tuple[str, ...] = ()
+    goal: Annotated[dict[str, Any] | str, _Tidied] = ""
+    depends_on: Annotated[tuple[str, ...], Listed] = ()
     passes: StrictBool = False
 
 
@@ -33,7 +39,15 @@ class _File(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     format: Literal[1]
-    features: list[_Listed] = Field(min_length=1, max_length=10 * MAX_GOALS)
+    features: list[Annotated[_Listed, _Tidied]] = Field(min_length=1, max_length=10 * MAX_GOALS)
+
+
+class _Record(BaseModel):
+    """Apart from `_Listed`, where pydantic would report a mistake once for each form of a goal."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    goal: Goal
 
 
 def render(features: Iterable[Feature]) -> str:
@@ -55,13 +69,22 @@ def render(features: Iterable[Feature]) -> str:
 def parse(text: str, old: dict[str, Feature], vocabulary: Vocabulary) -> dict[str, Feature]:
     """The features of an edited file. Raises `BadInput`, or `JSONDecodeError` with the line."""
     try:
-        file = _File.model_validate(json.loads(text))
+        file = _File.model_validate(tidy_keys(json.loads(text)))
+    except json.JSONDecodeError as error:
+        advice = about_line(text.split("\n")[error.lineno - 1])
+        if re.match(r",\s*[]}]", text[text.rfind(",", 0, error.pos + 1) :]):
+            advice = " Take out the comma before the closing bracket."
+        raise json.JSONDecodeError(f"{error.msg}.{advice}", text, error.pos) from None
+    except RecursionError:
+        raise BadInput("it nests too deeply") from None
     except ValidationError as error:
-        first = error.errors()[0]
-        raise BadInput(f"{'.'.join(map(str, first['loc']))}: {first['msg']}") from None
+        raise BadInput(first_mistake(error, [*_File.model_fields, *_Listed.model_fields])) from None
     features: dict[str, Feature] = {}
-    for listed in file.features:
-        feature = _feature(listed, old.get(listed.id), vocabulary)
+    for number, listed in enumerate(file.features, 1):
+        try:
+            feature = _feature(listed, old.get(listed.id), vocabulary)
+        except BadInput as error:
+            raise BadInput(f"features[{number}]: {error}") from None
         if feature.id in features:
             raise BadInput(f"two features have the id {feature.id!r}")
         features[feature.id] = feature
@@ -70,7 +93,8 @@ def parse(text: str, old: dict[str, Feature], vocabulary: Vocabulary) -> dict[st
 
 
 def _feature(listed: _Listed, old: Feature | None, vocabulary: Vocabulary) -> Feature:
-    if old and listed.goal == old.goal:
+    told = _record(listed.goal) if isinstance(listed.goal, dict) else listed.goal
+    if old and told == old.goal:
         if listed.description != old.description:
             _check_description(listed.description, old.goal, vocabulary)
         feature = replace(old, description=listed.description, depends_on=listed.depends_on)
@@ -78,13 +102,21 @@ def _feature(listed: _Listed, old: Feature | None, vocabulary: Vocabulary) -> Fe
             return feature
         # Either way it is only a claim. With no proof, the verifier looks again.
         return replace(feature, passes=False, proof="", setbacks=0, wakes=0)
-    told = listed.goal or listed.description
+    told = told or listed.description
     goal = vocabulary.read(told) if isinstance(told, str) else vocabulary.checked(told)
     goal = vocabulary.to_keep(goal)
     outdated = old is not None and listed.description == old.description
     description = str(goal) if outdated or not listed.description else listed.description
     _check_description(description, goal, vocabulary)
     return Feature(listed.id or goal.key, description, goal, listed.depends_on)
+
+
+def _record(goal: dict[str, Any]) -> Goal:
+    verb = VERBS.get(tidy(str(goal.get("verb"))), goal.get("verb"))
+    try:
+        return _Record.model_validate({"goal": goal | {"verb": verb}}).goal
+    except ValidationError as error:
+        raise BadInput(first_mistake(error, [field.name for field in fields(Goal)])) from None
 
 
 def _check_description(description: str, goal: Goal, vocabulary: Vocabulary) -> None:

@@ -12,6 +12,7 @@ from itertools import zip_longest
 from pathlib import Path
 
 from voyager_lite.errors import BadInput
+from voyager_lite.reading import read_text
 
 SETTINGS, RULES, MEMORY = "run.toml", "rules.toml", "MEMORY.md"
 #: A new text is written here and then renamed, so no reader sees half a file.
@@ -93,7 +94,7 @@ class Files:
             self._write(name, ours)
         if found is None or found == _as_read(ours):
             return None
-        return Edit(name, self._folder / name, found, ours)
+        return self._edit(name, ours)
 
     def check(self) -> list[Edit]:
         """Write again each file that is unfinished or missing, and list edits and added skills."""
@@ -103,9 +104,13 @@ class Files:
         for page in sorted(self._folder.glob("skills/[!.]*/SKILL.md")):
             if f"skills/{page.parent.name}/SKILL.md" not in ours:
                 for path in (page, *page.parent.glob("scripts/*.py")):
-                    name = path.relative_to(self._folder).as_posix()
-                    edits.append(Edit(name, path, self._read(name, "") or "", ours=""))
+                    edits.append(self._edit(path.relative_to(self._folder).as_posix(), ours=""))
         return edits
+
+    def _edit(self, name: str, ours: str) -> Edit:
+        """Unlike `_read`, which only compares, this refuses a text that it cannot take whole."""
+        path = self._folder / name
+        return Edit(name, path, read_text(path, len(ours) + MAX_GROWTH), ours)
 
     def _read(self, name: str, ours: str) -> str | None:
         try:

@@ -1,25 +1,29 @@
 """One world with one player in it."""
 
 import math
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
+from numbers import Integral
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any, cast, get_args
 
 from voyager_lite import names
 from voyager_lite.errors import BadInput
 from voyager_lite.records import Event, HintLevel, Observation
 from voyager_lite.world.bot import senses
 from voyager_lite.world.bot.body import Body
-from voyager_lite.world.bot.bot import Bot
+from voyager_lite.world.bot.bot import EDGE, Bot
 from voyager_lite.world.bot.turns import Turns
 from voyager_lite.world.engine.layout import Array
 from voyager_lite.world.engine.tables import Rules
+from voyager_lite.world.rules.chain import builtin_names
 from voyager_lite.world.rules.load import read_rulebook
 from voyager_lite.world.rules.schema import Rulebook
 
 RulesLike = Rules | Rulebook | Path | str
+MAX_SURVEY = 100_000_000
 
 
 def load_rules(source: RulesLike) -> Rules:
@@ -29,11 +33,11 @@ def load_rules(source: RulesLike) -> Rules:
     if isinstance(source, Rulebook):
         return Rules(source)
     # A file can change between calls; a built-in rulebook cannot.
-    return Rules(read_rulebook(source)) if Path(source).exists() else _built_in(str(source))
+    return _built_in(source) if source in builtin_names() else Rules(read_rulebook(source))
 
 
 @lru_cache
-def _built_in(name: str) -> Rules:
+def _built_in(name: str | Path) -> Rules:
     return Rules(read_rulebook(name))
 
 
@@ -48,23 +52,36 @@ class World:
         layer: int = 0,
         hints: HintLevel = "feedback",
     ) -> None:
-        self.rules, self.seed, self.hints = load_rules(rules), seed, hints
-        if hints not in get_args(HintLevel):
+        self.rules, self.seed = load_rules(rules), seed
+        self.hints = cast(HintLevel, names.tidy(str(hints)))
+        if self.hints not in get_args(HintLevel):
             raise BadInput(f"hints must be one of {', '.join(get_args(HintLevel))}, not {hints!r}.")
+        if not isinstance(seed, Integral):
+            raise BadInput(f"The seed must be a whole number, not {seed!r:.60}.")
+        stock = self._stock({} if inventory is None else inventory)
+        self.body: Body = Body(self.rules, int(seed), self._layer(layer), stock)
+        self._turns: Turns = Turns(self.body)
+        self.bot: Bot = Bot(self._turns, self.hints)
+
+    def _layer(self, layer: int) -> int:
         if layer not in range(len(self.rules.book.layers)):
             raise BadInput(f"This world's layers are 0 to {len(self.rules.book.layers) - 1}.")
-        stock = dict(self._stock(name, count) for name, count in (inventory or {}).items())
-        self.body = Body(self.rules, int(seed), int(layer), stock)
-        self._turns = Turns(self.body)
-        self.bot = Bot(self._turns, hints)
+        return int(layer)
 
-    def _stock(self, typed: str, count: int) -> tuple[int, int]:
-        name, most = names.match(typed, self.rules.slot_ids), self.rules.book.world.stack
-        if name is None or name in self.rules.book.meters:
-            raise BadInput(f"{typed!r} is not an item.{names.suggestion(typed, self.rules.items)}")
-        if count not in range(most + 1):
-            raise BadInput(f"The count of {name} must be a whole number from 0 to {most}.")
-        return self.rules.slot_ids[name], count
+    def _stock(self, inventory: Mapping[str, int]) -> dict[int, int]:
+        """Counts by slot. Two spellings of one item add up."""
+        if not isinstance(inventory, Mapping):
+            raise BadInput("The inventory must be a dict of names and counts.")
+        rules, most, stock = self.rules, self.rules.book.world.stack, Counter[str]()
+        for typed, count in inventory.items():
+            name = names.match(str(typed), rules.slot_ids)
+            if name is None or name in rules.book.meters:
+                nearest = names.suggestion(str(typed), rules.items)
+                raise BadInput(f"{typed!r:.60} is not an item.{nearest}")
+            if count not in range(most + 1 - stock[name]):
+                raise BadInput(f"The count of {name} must be a whole number from 0 to {most}.")
+            stock[name] += count
+        return {rules.slot_ids[name]: count for name, count in stock.items()}
 
     @property
     def tick(self) -> int:
@@ -102,7 +119,9 @@ class World:
 
     def survey(self, x: int, y: int, width: int, height: int, layer: int = 0) -> Array:
         """A map by rows, of indices into `rules.blocks`. It is for people: no agent sees it."""
-        return self.body.survey(x, y, width, height, layer)
+        if min(width, height) < 0 or width * height > MAX_SURVEY or max(abs(x), abs(y)) > EDGE:
+            raise BadInput(f"A survey has 0 to {MAX_SURVEY:,} tiles, within {EDGE:,} of the start.")
+        return self.body.survey(x, y, width, height, self._layer(layer))
 
     def digest(self) -> str:
         """A hash of the whole state."""

@@ -1,5 +1,6 @@
 """What holds for every tick, under any rulebook."""
 
+import math
 import os
 import subprocess
 import sys
@@ -7,9 +8,13 @@ import sys
 import numpy as np
 import pytest
 
+from tests.chance import examples
 from tests.world.engine import romp
+from tests.world.invented import invented
 from voyager_lite.world import World, load_rules
 from voyager_lite.world.engine.layout import BLOCK_BITS, COUNT, PLAYER, WINDOW
+from voyager_lite.world.rules.generate import generate
+from voyager_lite.world.rules.load import read_rulebook, to_toml
 
 BUILT_IN = ["crafter", "overworld"]
 #: The widest view and the finest noise that the schema allows, with a creature on most tiles.
@@ -37,48 +42,99 @@ def digests_under(variable, rows, ticks, rulebooks):
     return subprocess.check_output(command, env=os.environ | {variable: "1"}, text=True).split()
 
 
-@pytest.mark.parametrize("rules", BUILT_IN)
-def test_nothing_is_made_from_nothing(rules):
-    """A count rises only by what this tick's deed gives, and its inputs are paid in full."""
-    rules, before, verbs = load_rules(rules), None, set()
+@pytest.fixture(scope="module")
+def generated(tmp_path_factory):
+    """Files: a variant of the overworld, the two extremes, and some rulebooks made up at random."""
+    folder = tmp_path_factory.mktemp("rules")
+    variant = generate(read_rulebook("overworld"), rename=True, rewire=True, grow=50)
+    for name, text in {"variant": to_toml(variant), "extreme": EXTREME, "tiny": TINY}.items():
+        (folder / f"{name}.toml").write_text(text, encoding="utf-8")
+    for number, dice in enumerate(examples(30)):
+        invented(dice, folder / f"invented_{number}.toml")
+    return sorted(map(str, folder.iterdir()))
+
+
+def check_tick(rules, before, after, deed, heat):
+    """`before` and `after` are counts by item, and `heat` is the fuel's, at the same two times."""
+    change = {name: after[name] - before[name] for name in after if after[name] != before[name]}
+    assert all(rise <= math.ceil(deed.gives.get(name, 0)) for name, rise in change.items())
+    # As much as can have been spent, if the deed gave all that it could.
+    spent = {name: math.ceil(deed.gives.get(name, 0)) - change.get(name, 0) for name in after}
+    inputs = [need for need in deed.needs if need.role == "input"]
+    for need in (need for need in deed.needs if need.role in ("input", "tool")):
+        assert sum(before[name] for name in need.names) >= need.count
+    assert all(sum(spent[name] for name in need.names) >= need.count for need in inputs)
+    lit = deed.verb == "smelt" and heat[0] == 0
+    paid = {*deed.names_of("input"), *deed.names_of("fuel")}
+    assert sum(spent[name] for name in paid) >= sum(need.count for need in inputs) + lit
+    if lit:
+        assert heat[1] + 1 in [rules.book.items[name].fuel for name in deed.names_of("fuel")]
+    else:
+        assert heat[1] == heat[0] - (deed.verb == "smelt")
+
+
+def audit(rules, rows, ticks):
+    """Check the accounts of every tick of a romp, and return the verbs that were done."""
+    rules, earlier, verbs = load_rules(rules), None, set()
     first, last = len(rules.book.meters), len(rules.book.meters) + len(rules.items)
-    for tick, (envs, _) in enumerate(romp.romp(rules, 16, 600)):
-        states, bags = envs._fleet.states, envs._fleet.bags[:, COUNT, first:last].copy()
+    for tick, (envs, _) in enumerate(romp.romp(rules, rows, ticks)):
+        states, bags = envs._fleet.states.copy(), envs._fleet.bags[:, COUNT].copy()
+        assert 0 <= bags.min() <= bags[:, first:last].max() <= rules.book.world.stack
         for row in np.flatnonzero(states["tick"] > 0) if tick % 100 else ():
-            moved = np.flatnonzero(bags[row] != before[row])
-            change = {rules.items[i]: bags[row, i] - before[row, i] for i in moved}
+            counts = [each[row, first:last] for each in (earlier[1], bags)]
             if states["deed"][row] < 0:
-                assert max(change.values(), default=0) <= 0
+                assert (counts[1] <= counts[0]).all()
                 continue
             deed = rules.deeds[states["deed"][row]]
             verbs.add(deed.verb)
-            assert all(rise <= np.ceil(deed.gives.get(name, 0)) for name, rise in change.items())
-            for need in (need for need in deed.needs if need.role == "input"):
-                refund = sum(deed.gives.get(name, 0) for name in need.names)
-                assert -sum(change.get(name, 0) for name in need.names) >= need.count - refund
-        assert 0 <= bags.min() <= bags.max() <= rules.book.world.stack
-        before = bags
-    assert {"mine", "craft", "place", "attack"} <= verbs
+            before, after = (dict(zip(rules.items, c.tolist(), strict=True)) for c in counts)
+            check_tick(rules, before, after, deed, (earlier[0]["heat"][row], states["heat"][row]))
+        earlier = states, bags
+    return verbs
 
 
 @pytest.mark.parametrize("rules", BUILT_IN)
-def test_the_map_and_the_list_of_creatures_agree(rules):
-    for envs, _ in romp.romp(rules, 8, 500):
-        for state in envs._fleet.states:
-            creatures = state["creatures"][: state["n_creatures"]]
-            expected = np.zeros((WINDOW, WINDOW), np.uint16)
-            np.add.at(expected, (creatures["y"], creatures["x"]), creatures["kind"].astype("u2"))
-            expected[state["y"], state["x"]] += PLAYER
-            assert np.array_equal(state["cells"] >> BLOCK_BITS, expected.ravel())
+def test_nothing_is_made_from_nothing(rules):
+    """A count rises only by what this tick's deed gives, and its inputs and fuel are paid."""
+    assert {"mine", "craft", "place", "attack"} <= audit(rules, 16, 600)
 
 
-def test_no_index_is_out_of_range(tmp_path):
-    rulebooks = [*BUILT_IN]
-    for name, text in {"extreme": EXTREME, "tiny": TINY}.items():
-        (tmp_path / f"{name}.toml").write_text(text)
-        rulebooks.append(str(tmp_path / f"{name}.toml"))
-    checked = digests_under("NUMBA_BOUNDSCHECK", 32, 1500, rulebooks)
-    assert checked == [romp.digest(rules, 32, 1500) for rules in rulebooks]
+@pytest.mark.xfail(strict=True, reason="mending it changes a tick, and so the stored format")
+def test_a_smelt_can_burn_the_last_spare_one_of_its_input(tmp_path):
+    path = tmp_path / "logs_burn.toml"
+    path.write_text('extends = "overworld"\nitems.oak_log.fuel = 1')
+    world = World(path, inventory={"oak_log": 2, "furnace": 1})
+    world.bot.place("furnace")
+    world.bot.smelt("charcoal")
+    assert world.bot.inventory() == {"charcoal": 1}
+
+
+def burns_an_input(rules):
+    deeds = load_rules(rules).deeds
+    return any(set(deed.names_of("input")) & set(deed.names_of("fuel")) for deed in deeds)
+
+
+def test_nothing_is_made_from_nothing_under_generated_rules(generated):
+    generated = [rules for rules in generated if not burns_an_input(rules)]
+    verbs = set().union(*(audit(rules, 8, 300) for rules in generated))
+    assert {"mine", "attack", "craft", "smelt", "place", "use", "eat", "equip"} <= verbs
+
+
+def test_the_map_and_the_list_of_creatures_agree(generated):
+    for rules in (*BUILT_IN, *generated):
+        for envs, _ in romp.romp(rules, *((8, 500) if rules in BUILT_IN else (2, 200))):
+            for state in envs._fleet.states:
+                found = state["creatures"][: state["n_creatures"]]
+                expected = np.zeros((WINDOW, WINDOW), np.uint16)
+                np.add.at(expected, (found["y"], found["x"]), found["kind"].astype("u2"))
+                expected[state["y"], state["x"]] += PLAYER
+                assert np.array_equal(state["cells"] >> BLOCK_BITS, expected.ravel()), rules
+
+
+def test_no_index_is_out_of_range(generated):
+    rulebooks = [*BUILT_IN, *generated]
+    checked = digests_under("NUMBA_BOUNDSCHECK", 32, 1000, rulebooks)
+    assert checked == [romp.digest(rules, 32, 1000) for rules in rulebooks]
 
 
 def test_the_interpreter_plays_the_same_world_as_the_compiler():

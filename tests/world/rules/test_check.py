@@ -2,9 +2,10 @@ from pathlib import Path
 
 import pytest
 
+from voyager_lite.world.rules.chain import builtin_names
 from voyager_lite.world.rules.check import depths, never_met, obtainable, unreachable
 from voyager_lite.world.rules.describe import contents, recipe_book
-from voyager_lite.world.rules.load import builtin_names, read_rulebook
+from voyager_lite.world.rules.load import read_rulebook
 
 EXAMPLES = Path(__file__).parents[3] / "world"
 CELLAR = """

@@ -2,10 +2,11 @@ import pytest
 
 from voyager_lite.errors import BadInput
 from voyager_lite.names import words
+from voyager_lite.world.rules.chain import builtin_names
 from voyager_lite.world.rules.check import depths, obtainable, unreachable
 from voyager_lite.world.rules.deeds import list_deeds
 from voyager_lite.world.rules.generate import generate
-from voyager_lite.world.rules.load import builtin_names, read_rulebook, to_toml
+from voyager_lite.world.rules.load import read_rulebook, to_toml
 
 
 def names(book):

@@ -1,7 +1,8 @@
 import pytest
 
 from voyager_lite.errors import BadInput
-from voyager_lite.world.rules.load import BUILTIN, MAX_BYTES, builtin_names, read_rulebook, to_toml
+from voyager_lite.world.rules.chain import BUILTIN, MAX_CHARACTERS, builtin_names
+from voyager_lite.world.rules.load import read_rulebook, to_toml
 
 
 @pytest.mark.parametrize("name", builtin_names())
@@ -22,12 +23,29 @@ def test_bom_crlf_case_blank_lines_and_a_title_change_nothing(overworld, tmp_pat
     assert read_rulebook("Overworld") == overworld
 
 
+def test_names_are_read_as_people_type_them(read_text):
+    text = 'craft."{}" = {{ needs = {{ "{}" = 1, "{}" = 2 }}, at = "{}" }}'
+    typed = text.format("Big Axe", "minecraft:iron_axe", "#Hard Pickaxes", "crafting-table")
+    clean = text.format("big_axe", "iron_axe", "#hard_pickaxes", "crafting_table")
+    assert read_text(typed, " Overworld") == read_text(clean, "overworld")
+
+
+def test_a_family_value_may_be_part_of_a_name(read_text):
+    book = read_text('families.a.big = { end = "_rock" }\nitems."{a}{a.end}" = {}')
+    assert "big_rock" in book.items
+
+
+def test_only_the_first_mistakes_are_listed(read_text):
+    with pytest.raises(BadInput, match=r"^(.*\n){20}Mend these to see the rest\.$"):
+        read_text(family("a", 500) + 'craft."{a}".needs = { "no_{a}" = 1 }')
+
+
 def test_extending_merges_fields_and_appends_tags_and_terrain(read_text, overworld):
     book = read_text(
         """
         terrain = [{ block = "lava", chance = 0.5 }]
         blocks.oak_log = { hardness = 9, look = { accent = "#000000" } }
-        tags.coals = ["stick"]
+        tags.coals = ["flint"]
         craft.stick.makes = 5
         """,
         extends="overworld",
@@ -35,7 +53,7 @@ def test_extending_merges_fields_and_appends_tags_and_terrain(read_text, overwor
     before, after = overworld.blocks["oak_log"], book.blocks["oak_log"]
     assert (after.hardness, after.drops) == (9, before.drops)
     assert (after.look.accent, after.look.colour) == ("#000000", before.look.colour)
-    assert book.tags["coals"] == [*overworld.tags["coals"], "stick"]
+    assert book.tags["coals"] == [*overworld.tags["coals"], "flint"]
     assert book.terrain[:-1] == overworld.terrain
     assert book.terrain[-1].block == "lava"
     assert book.craft["stick"][0].makes == 5
@@ -116,6 +134,18 @@ def test_families_expand_in_keys_tags_and_strokes_and_keep_numbers(read_text):
             "items.{gem}: gem ruby has no heat",
         ),
         ("families.gem = 3", "families.gem: Input should be a valid dictionary"),
+        ('craft.pole.needs = { twig = 1, "Twig" = 2 }', "'twig' and 'Twig' are the same key"),
+        ("[blocks]\nterrain = []", "blocks.terrain: it goes above the first [table]"),
+        ("blocks.turf.trampled = true", "blocks.turf: a block that is trampled needs a wreck"),
+        (
+            'tags.t = ["twig"]\ncraft.pole.needs = { twig = 1, "#t" = 1 }',
+            "craft.pole.needs: twig is in two of these",
+        ),
+        (
+            "craft.pole = { needs = { twig = 1 }, makes = 4, returns = { pole = 1 } }",
+            "craft.pole.returns: the product's count goes in makes",
+        ),
+        ("fields.a.bias = 1e300", "fields.a: a number is outside"),
         ("blocks = 3", "blocks: Input should be a valid dictionary"),
         ("[terrain]", "terrain: Input should be a valid list"),
         ("\n\nblocks = [", "Invalid value"),
@@ -157,7 +187,7 @@ def family(name, size):
 
 
 TOO_MUCH = {
-    "larger than": "#" * MAX_BYTES,
+    "longer than": "#" * MAX_CHARACTERS,
     "nests more than 8": "a = " + "[" * 5000 + "]" * 5000,
     "nests more": "a." * 500_000 + "a = 1",
     "families expand": family("a", 2000) + family("b", 2000) + 'items."{a}_{b}" = {}',

@@ -70,7 +70,7 @@ def over(top: Array, beneath: Array) -> Array:
 
 def _beneath(book: Rulebook, name: str) -> str:
     """The block to show through the clear parts of another: what it leaves, or stands on."""
-    painted = [stroke for stroke in book.terrain if stroke.block == name]
+    painted = [stroke for stroke in book.terrain if stroke.block == name and stroke.layers]
     placed = [rule.on for key, rule in book.place.items() if (rule.block or key) == name]
     sites = [site for on in (*(s.on for s in painted), *placed) for site in book.members(*on)]
     floor = book.layers[painted[0].layers[0] if painted else 0].floor

@@ -13,15 +13,16 @@ from voyager_lite.world.engine import queries
 from voyager_lite.world.engine.layout import COUNT, NONE, THINGS, WAYS
 
 _MOST = 100_000
-_EDGE = 10**9
+#: No tile farther than this from the start can be named.
+EDGE = 10**9
 _LONGEST_REMARK = 300
 
 
 class Bot:
     """The player's hands and feet. It knows only tiles that have been seen, and plans nothing.
 
-    It walks around or digs through what is in its way, hits back when attacked, and picks the
-    tool for a job by itself. A refusal raises `ActionFailed`.
+    It walks around or digs through what is in its way, even a station, and keeps the drops. It
+    hits back when attacked, and picks the tool for a job. A refusal raises `ActionFailed`.
     """
 
     def __init__(self, turns: Turns, hints: HintLevel) -> None:
@@ -42,14 +43,14 @@ class Bot:
         return senses.inventory(self._body)
 
     def count(self, item: str | Sequence[str]) -> int:
-        """How many are held of an item, or of several together; or a meter's level."""
+        """How many are held. `item` is one name, a list of names to add up, or a meter."""
         slots = self._rules.slot_ids
         several = item if isinstance(item, list | tuple) else [item]
         found = {slots[self._referee.name(name, slots, "an item")] for name in several}
         return sum(int(self._body.bag[COUNT, slot]) for slot in found)
 
     def lacks(self, item: str | Sequence[str], count: int = 1) -> int:
-        """How many more it would take for `bot.count(item)` to reach `count`; 0 if none."""
+        """How many more it would take to hold `count`; 0 if none. `item` is as in `count`."""
         return max(0, min(self._count(count), self._most_held) - self.count(item))
 
     def near(self, name: str) -> bool:
@@ -99,18 +100,20 @@ class Bot:
         self._make("craft", item, count)
 
     def smelt(self, item: str, count: int = 1) -> None:
-        """Smelt `count` more of an item: name the product. It burns the best fuel held."""
+        """Smelt `count` more of an item: name the product. It burns the best fuel held, and heat
+        that is left over serves the next smelt, at any station."""
         self._make("smelt", item, count)
 
     def place(self, item: str, at: tuple[int, int] | None = None) -> None:
-        """Set something down beside the player, or on the free tile `at` (x, y)."""
+        """Set something down beside the player, or on the free tile `at` (x, y). A station that is
+        in the way of a later walk can be dug up, so check `near` before counting on it."""
         driver, ways = self._driver, self._rules.ways["place"]
         name = self._referee.name(item, ways, "something that can be placed", "place")
         self._referee.require(ways[name], name, but="target")
         if at is None:
             driver.face_a_site(self._rules.deeds[ways[name][0]].names_of("target"))
         else:
-            self._driver.go(FACE, self._tile(at), "place", name)
+            driver.go(FACE, self._tile(at), "place", name)
         driver.perform(ways[name], name)
 
     def use(self, item: str, on: str | None = None) -> None:
@@ -174,9 +177,8 @@ class Bot:
 
     def _tile(self, at: object) -> tuple[int, int]:
         x, y = at if isinstance(at, list | tuple) and len(at) == 2 else (None, None)
-        return self._referee.whole(x, "x", -_EDGE, _EDGE), self._referee.whole(
-            y, "y", -_EDGE, _EDGE
-        )
+        whole = self._referee.whole
+        return whole(x, "x", -EDGE, EDGE), whole(y, "y", -EDGE, EDGE)
 
     def _gather(self, verb: str, typed: str, count: int, what: str) -> None:
         name = self._referee.name(typed, self._rules.ways[verb], what, verb)

@@ -1,6 +1,7 @@
 """Checking a Bot call, and wording its refusal for the coder who must fix it."""
 
 from collections.abc import Collection, Iterable
+from numbers import Real
 from typing import NoReturn
 
 from voyager_lite import names
@@ -38,11 +39,9 @@ class Referee:
         return " It is something in the world, and cannot be held." if is_scenery else ""
 
     def whole(self, value: object, what: str, least: int, most: int) -> int:
-        if isinstance(value, float) and value.is_integer():
-            value = int(value)
-        if not isinstance(value, int) or not least <= value <= most:
+        if not isinstance(value, Real) or value < least or not value <= most or value % 1:
             self._bad_argument(f"{what} must be a whole number from {least} to {most}.")
-        return value
+        return int(float(value))
 
     def missing(self, deeds: Iterable[int]) -> tuple[Need, ...]:
         """What is lacking for whichever of some deeds lacks least; stations count for little."""

@@ -3,10 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 
+from voyager_lite import names
 from voyager_lite.world.rules.deeds import Deed, list_deeds
 from voyager_lite.world.rules.schema import Rulebook
 
+_MOST_COMPARED = 500
 #: An "item" held or a "sight" (block or creature) met, by name; or a "layer" entered, by number.
 Fact = tuple[str, str | int]
 
@@ -45,6 +48,18 @@ def never_met(book: Rulebook) -> tuple[str, ...]:
     reached = _reach(book)
     wrecks = {block.wreck for block in book.blocks.values()}
     return tuple(n for n in book.blocks if ("sight", n) not in reached and n not in wrecks)
+
+
+def lookalikes(book: Rulebook, base: Rulebook) -> dict[str, str]:
+    """New items and creatures that are named much like one in `base`, and may be misspelt."""
+    found = {}
+    for ours, theirs in ((book.item_names(), base.item_names()), (book.creatures, base.creatures)):
+        old = set(theirs)
+        # Nobody types this many by hand, and comparing names is slow.
+        for name in islice((name for name in ours if name not in old), _MOST_COMPARED):
+            if like := names.match(name, old) or names.nearest(name, old, likeness=0.85):
+                found[name] = like
+    return found
 
 
 def _reach(book: Rulebook) -> dict[Fact, int]:
@@ -86,7 +101,7 @@ def _terrain_rules(book: Rulebook) -> Iterator[_Rule]:
         name = stroke.block or stroke.creature or stroke.biome or ""
         conditions = [book.members(*refs) for refs in (stroke.on, stroke.within) if refs]
         for number in stroke.layers if stroke.chance else ():
-            if all(painted[number].intersection(names) for names in conditions):
+            if all(painted[number].intersection(group) for group in conditions):
                 painted[number].add(name)
                 yield _Rule([[("layer", number)]], [("sight", name)])
 

@@ -1,8 +1,6 @@
 """Rulebooks to and from TOML files."""
 
 import json
-import re
-import tomllib
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -11,32 +9,19 @@ from pydantic import ValidationError
 
 from voyager_lite.errors import BadInput
 from voyager_lite.names import suggestion
+from voyager_lite.reading import entry_at
+from voyager_lite.world.rules.chain import BUILTIN, Document, read_chain
 from voyager_lite.world.rules.families import Families, Header
 from voyager_lite.world.rules.references import Mistake, Where, find_mistakes
 from voyager_lite.world.rules.schema import Entry, Rewarding, Rulebook
 
-BUILTIN = Path(__file__).parent / "builtin"
-MAX_BYTES = 4_000_000
-MAX_NESTING = 8
-MAX_FILES = 8
-#: Finding the nearest name is slow in a large rulebook, so only the first mistakes get one.
-MAX_SUGGESTIONS = 20
-#: tomllib takes quadratic time over a key of very many parts, so those are found beforehand.
-LONG_KEY = re.compile(
-    rf"""(?m)(?:^|[{{,\[])(?:[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+\.)"""
-    rf"{{{MAX_NESTING}}}"
-)
-
-Document = dict[str, Any]
-
-
-def builtin_names() -> list[str]:
-    return sorted(path.stem for path in BUILTIN.glob("*.toml"))
+#: Finding the nearest name is slow in a large rulebook, and nobody reads more than these.
+MAX_MISTAKES = 20
 
 
 def read_rulebook(name_or_path: str | Path) -> Rulebook:
     """A built-in rulebook or a file, checked. `BadInput` lists the mistakes, one to a line."""
-    chain = _read_chain(_locate(name_or_path, Path()))
+    chain = read_chain(name_or_path)
     families = Families()
     for path, document in chain.items():
         header = {key: document.pop(key) for key in Header.model_fields if key in document}
@@ -48,6 +33,12 @@ def read_rulebook(name_or_path: str | Path) -> Rulebook:
     for path, document in chain.items():
         draft.add(path, document)
     return draft.finish()
+
+
+def builtin_base(name_or_path: str | Path) -> Rulebook | None:
+    """The built-in rulebook that a file's chain of `extends` leads to, if any."""
+    root = next(iter(read_chain(name_or_path)))
+    return read_rulebook(root) if root.parent == BUILTIN else None
 
 
 def to_toml(book: Rulebook) -> str:
@@ -70,62 +61,6 @@ def _inline(value: Any) -> str:
     if isinstance(value, list | tuple):
         return f"[{', '.join(map(_inline, value))}]"
     return repr(value) if isinstance(value, float) else json.dumps(value)
-
-
-def _locate(name_or_path: str | Path, folder: Path) -> Path:
-    name = str(name_or_path).lower()
-    return BUILTIN / f"{name}.toml" if name in builtin_names() else folder / name_or_path
-
-
-def _read_chain(path: Path) -> dict[Path, Document]:
-    """A file and those that it extends, the base first."""
-    chain: dict[Path, Document] = {}
-    asker = ""
-    while True:
-        chain[path] = _parse(path, asker)
-        base = chain[path].pop("extends", None)
-        if base is None:
-            return dict(reversed(chain.items()))
-        asker = f"{path}: extends: "
-        if not isinstance(base, str):
-            raise BadInput(f"{asker}it must be one name or path, in quotes.")
-        path = _locate(base, path.parent)
-        if path in chain or len(chain) == MAX_FILES:
-            raise BadInput(f"{asker}this goes in a circle, or through over {MAX_FILES} files.")
-
-
-def _parse(path: Path, asker: str) -> Document:
-    try:
-        if not path.is_file():
-            names = builtin_names()
-            problem = f"it is neither a file nor a built-in rulebook ({', '.join(names)})."
-            raise BadInput(problem + suggestion(path.name, names))
-        if path.stat().st_size > MAX_BYTES:
-            raise BadInput(f"it is larger than {MAX_BYTES:,} bytes.")
-        text = path.read_text(encoding="utf-8-sig")
-        if LONG_KEY.search(text):
-            raise RecursionError
-        return {
-            key.lower(): value if key.lower() == "extends" else _lower(value, MAX_NESTING)
-            for key, value in tomllib.loads(text).items()
-        }
-    except RecursionError:
-        raise BadInput(f"{path}: it nests more than {MAX_NESTING} deep.") from None
-    except (OSError, ValueError) as error:
-        raise BadInput(f"{asker}{path}: {error}") from None
-
-
-def _lower(value: Any, depth: int) -> Any:
-    if depth == 0:
-        raise RecursionError
-    if isinstance(value, dict):
-        lowered = {key.lower(): _lower(part, depth - 1) for key, part in value.items()}
-        if isinstance(value.get("texts"), list):  # a sign's prose, not names
-            lowered["texts"] = value["texts"]
-        return lowered
-    if isinstance(value, list):
-        return [_lower(part, depth - 1) for part in value]
-    return value.lower() if isinstance(value, str) else value
 
 
 class _Draft:
@@ -180,18 +115,20 @@ class _Draft:
 
     def finish(self) -> Rulebook:
         if self._mistakes:
-            raise _refusal(self._mistakes, self._origins)
+            raise self._refused(self._mistakes)
         try:
             book = Rulebook.model_validate(self._tables)
         except ValidationError as error:
-            mistakes = list(_schema_mistakes(error))
-            if "layers" not in self._tables:
-                advice = 'to add to a world, put extends = "overworld" above the first [table].'
-                mistakes.append(Mistake((), advice))
-            raise _refusal(mistakes, self._origins) from None
+            raise self._refused(list(_schema_mistakes(error))) from None
         if mistakes := find_mistakes(book):
-            raise _refusal(mistakes, self._origins)
+            raise self._refused(mistakes)
         return book
+
+    def _refused(self, mistakes: list[Mistake]) -> BadInput:
+        if "layers" not in self._tables:
+            advice = 'to add to a world, put extends = "overworld" above the first [table].'
+            mistakes = [Mistake((), advice), *mistakes]
+        return _refusal(mistakes, self._origins)
 
 
 def _merge(old: Any, new: Any) -> Any:
@@ -206,7 +143,9 @@ def _schema_mistakes(error: ValidationError) -> Iterator[Mistake]:
     fields = {"extends", *(field for model in models for field in model.model_fields)}
     for detail in error.errors():
         where = tuple(part for part in detail["loc"] if part != "[key]")
-        if detail["type"] == "extra_forbidden":
+        if where[1:2] in (("extends",), ("terrain",), ("layers",)):
+            yield Mistake(where[:2], "it goes above the first [table].")
+        elif detail["type"] == "extra_forbidden":
             typed = str(where[-1])
             yield Mistake(where, "there is no such field here.", typed, fields - {typed})
         elif detail["type"] == "string_pattern_mismatch":
@@ -217,12 +156,14 @@ def _schema_mistakes(error: ValidationError) -> Iterator[Mistake]:
 
 
 def _refusal(mistakes: list[Mistake], origins: dict[Where, tuple[Path, Where]]) -> BadInput:
-    lines: dict[str, None] = {}
-    for number, mistake in enumerate(mistakes):
+    lines: dict[str, str] = {}
+    for mistake in mistakes:
+        if len(lines) == MAX_MISTAKES:
+            return BadInput("\n".join([*lines.values(), "Mend these to see the rest."]))
         depth = next(n for n in (2, 1, 0) if mistake.where[:n] in origins)
         path, written = origins[mistake.where[:depth]]
-        parts = (*written, *mistake.where[depth:])
-        entry = "".join(f"[{p + 1}]" if isinstance(p, int) else f".{p}" for p in parts)[1:]
-        hint = suggestion(mistake.typed, mistake.known) if number < MAX_SUGGESTIONS else ""
-        lines[": ".join(filter(None, (str(path), entry, mistake.problem + hint)))] = None
-    return BadInput("\n".join(lines))
+        entry = entry_at((*written, *mistake.where[depth:]))
+        line = ": ".join(filter(None, (str(path), entry, mistake.problem)))
+        if line not in lines:
+            lines[line] = line + suggestion(mistake.typed, mistake.known)
+    return BadInput("\n".join(lines.values()))

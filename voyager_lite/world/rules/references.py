@@ -1,5 +1,7 @@
 """The mistakes that the schema cannot see: names that mean nothing, and rulebooks too large."""
 
+import math
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import combinations
@@ -13,6 +15,9 @@ MAX_NEEDED_NAMES = 200_000
 MAX_BIOMES = 255
 MAX_SLOTS = 8
 MAX_ACHIEVEMENTS = 1_000
+#: Terrain is worked out in single precision, which much more than this would overflow.
+MAX_NUMBER = 10**9
+_TOO_LARGE = f"a number is outside -{MAX_NUMBER:,} to {MAX_NUMBER:,}."
 
 #: A table, an entry's key or index in it, and any fields below that.
 Where = tuple[str | int, ...]
@@ -29,8 +34,9 @@ class Mistake:
 
 def find_mistakes(book: Rulebook) -> list[Mistake]:
     """Everything that would stop a rulebook from being compiled."""
-    mistakes = [*_unknown_names(book), *_clashes(book), *_oddities(book), *_missing_layers(book)]
-    return mistakes or list(_excesses(book))
+    checks = (_unknown_names, _clashes, _oddities, _terrain_oddities, _missing_layers)
+    mistakes = [mistake for check in checks for mistake in check(book)]
+    return mistakes or list(_excesses(book)) or list(_miscounts(book))
 
 
 def _references(book: Rulebook) -> Iterator[tuple[Where, str, Iterable[str | None]]]:
@@ -144,11 +150,20 @@ def _oddities(book: Rulebook) -> Iterator[Mistake]:
     for name, creature in book.creatures.items():
         if creature.behaviour == "shoot" and not creature.missile:
             yield Mistake(("creatures", name), "a shooter needs a missile.")
+    for name, block in book.blocks.items():
+        if block.trampled and not block.wreck:
+            yield Mistake(("blocks", name), "a block that is trampled needs a wreck.")
     for index, layer in enumerate(book.layers):
         if layer.floor in book.blocks and book.blocks[layer.floor].form != "ground":
             yield Mistake(("layers", index, "floor"), f"{layer.floor} is not a ground block.")
+
+
+def _terrain_oddities(book: Rulebook) -> Iterator[Mistake]:
     earlier: list[str] = []
     for name, field in book.fields.items():
+        weights = (*field.add.values(), *(noise.weight for noise in field.noise))
+        if max(map(abs, (field.bias, field.distance, *weights))) > MAX_NUMBER:
+            yield Mistake(("fields", name), _TOO_LARGE)
         for added in field.add:
             if added not in earlier:
                 problem = f"there is no earlier field {added}."
@@ -160,6 +175,8 @@ def _oddities(book: Rulebook) -> Iterator[Mistake]:
         for name, (low, high) in stroke.where.items():
             if not low < high:
                 yield Mistake(("terrain", index, "where"), f"the range of {name} is empty.")
+            if any(MAX_NUMBER < abs(bound) < math.inf for bound in (low, high)):
+                yield Mistake(("terrain", index, "where"), _TOO_LARGE)
 
 
 def _missing_layers(book: Rulebook) -> Iterator[Mistake]:
@@ -170,10 +187,23 @@ def _missing_layers(book: Rulebook) -> Iterator[Mistake]:
             yield Mistake(where, f"there is no layer {max(layers)}; the deepest is {deepest}.")
 
 
+def _miscounts(book: Rulebook) -> Iterator[Mistake]:
+    """Recipes that would not do as they say. The engine checks each input by itself."""
+    for deed in list_deeds(book):
+        inputs = Counter(deed.names_of("input"))
+        if twice := [name for name, count in inputs.items() if count > 1]:
+            yield Mistake((deed.verb, deed.name, "needs"), f"{twice[0]} is in two of these.")
+    for table in ("craft", "smelt"):
+        for name, recipes in getattr(book, table).items():
+            if any(name in recipe.returns for recipe in recipes):
+                yield Mistake((table, name, "returns"), "the product's count goes in makes.")
+
+
 def _excesses(book: Rulebook) -> Iterator[Mistake]:
     deeds = list_deeds(book)
     needed = sum(len(d.helpers) + sum(len(need.names) for need in d.needs) for d in deeds)
     sites = [refs for stroke in book.terrain for refs in (stroke.on, stroke.within)]
+    sites += [creature.spawn.on for creature in book.creatures.values() if creature.spawn]
     needed += sum(len(book.members(*refs)) for refs in sites)
     for what, count, limit in (
         ("items", len(book.item_names()), MAX_ITEMS),
