@@ -27,9 +27,10 @@ from urllib.request import ProxyHandler, build_opener
 
 from experiments.benchmark.rows import CALLS, COMMANDS, MADE, SIZES, TEXTS
 
-#: A row is repeated this often, or until the repeats have taken this long.
-MOST_REPEATS, ENOUGH_SECONDS = 25, 0.5
+#: A row is repeated this often, or until that has taken this long, with its preparations.
+MOST_REPEATS, ENOUGH_SECONDS = 15, 1.0
 _MEGABYTE = 2**20 if sys.platform == "darwin" else 2**10  # in the unit of ru_maxrss
+_SETUPS = {row: setup for setup, rows in CALLS.items() for row in rows}
 
 Clock = Callable[[], float]
 #: Seconds, and megabytes at the peak.
@@ -58,7 +59,7 @@ class Inputs:
         return path
 
     def path(self, name: str) -> Path:
-        return self.folder / {"rules": "rules.toml", "program": "program.py"}.get(name, name)
+        return self.folder / (name + {"book": ".toml", "rules": ".toml"}.get(name, ""))
 
     def keep(self, row: str, printed: Path) -> None:
         """If a command has just made an input, it need not be run again for it."""
@@ -100,8 +101,7 @@ def command(row: str, inputs: Inputs, clock: Clock) -> float:
 def call(row: str, inputs: Inputs, clock: Clock) -> float:
     from experiments.benchmark import scenes
 
-    setup = next(setup for setup, rows in CALLS.items() if row in rows)
-    code, setup = (text.format_map(Literals(inputs)) for text in (row, setup))
+    code, setup = (text.format_map(Literals(inputs)) for text in (row, _SETUPS[row]))
     # timeit turns the collector off, which a user's program does not.
     return timeit.timeit(code, f"import gc; gc.enable(); {setup}", clock, 1, vars(scenes))
 
@@ -119,10 +119,7 @@ def cost(row: str, inputs: Inputs, clock: Clock) -> Cost:
 
 def measured(row: str, inputs: Inputs, clock: Clock) -> Cost:
     """`cost`, in a process of its own, so that no other row and no input counts in its peak."""
-    for name in MADE:
-        setups = "".join(setup for setup, rows in CALLS.items() if row in rows)
-        if f"{{{name}}}" in (row + setups).replace("{copy}", "{run}"):
-            inputs[name]
+    (row + _SETUPS.get(row, "")).format_map(inputs)  # which makes those that it names
     with ProcessPoolExecutor(1, multiprocessing.get_context("fork")) as pool:
         return pool.submit(cost, row, inputs, clock).result()
 
@@ -153,7 +150,7 @@ def main() -> None:
     given = parser.parse_args()
     commands, calls = (
         [row for row in rows if any(text in row for text in given.texts)]
-        for rows in (COMMANDS, [row for rows in CALLS.values() for row in rows])
+        for rows in (COMMANDS, _SETUPS)
     )
     if not (commands or calls):
         parser.error("no row holds any of those texts")

@@ -4,11 +4,12 @@ from pathlib import Path
 
 _BRIEFS = Path(__file__).parents[2] / "curriculum"
 
-#: Name: the usual value, and ten times that. The overworld has some 250 items.
+#: Name: the usual value, and ten times that.
 SIZES = {
     "n": (1, 10),
     "iterations": (160, 1600),
     "grow": (0, 2000),
+    "more": (0, 3312),  # the overworld has 368 items
     "seeds": (2, 20),
     "brief": (_BRIEFS / "ten_to_diamond.txt", _BRIEFS / "hundred.md"),
 }
@@ -21,6 +22,7 @@ TEXTS = {
 
 #: Inputs that a command makes, at `{out}` or else on stdout.
 MADE = {
+    "book": "rules generate --grow {more}",
     "rules": "rules generate --grow {grow}",
     "run": "learn --run {out} --rules {rules} --iterations {iterations}",
     "export": "skills export {run} {out}",
@@ -30,10 +32,10 @@ MADE = {
 #: `{out}` is a new path, and `{copy}` a copy of the run. A server is timed to its first answer.
 COMMANDS = [
     "--help",
-    MADE["rules"],
-    "rules generate --rename --rewire --rules {rules}",
-    "rules check {rules}",
-    "rules show {rules}",
+    MADE["book"],
+    "rules generate --rename --rewire --rules {book}",
+    "rules check {book}",
+    "rules show {book}",
     MADE["run"],
     "resume {copy}",
     "status {run}",
@@ -59,31 +61,31 @@ COMMANDS = [
     "view {run} --no-browser",
     "view {run} --export {out}.html",
     "view {run} --export {out}.gif",
-    "play --run {out} --rules {rules} --no-browser",
-    "mcp --run {out} --rules {rules}",
+    "play --run {out} --rules {book} --no-browser",
+    "mcp --run {out} --rules {book}",
     "experiment {spec} --out {out} --workers 1",
     "tune {spec} --out {out} --workers 1 --proposals 1",
 ]
 
-#: Python calls, under the code that is run afresh before each. `stocked` gives a world whose player
-#: holds 60 each of as many items as the run has iterations, and stands by a table and a furnace.
+#: Python calls, under the code that is run afresh before each. They use the names in scenes.py.
 CALLS = {
     "": [
         "vl.learn({out}, rules={rules}, iterations={iterations})",
         "vl.solve(run={out}, brief={brief})",
         "vl.resume({copy})",
-        "vl.World({rules})",
+        "vl.World({book})",
         "vl.Journal({run}).close()",
         "vl.Settings(goals=['stick'] * 10 * {n})",
         "vl.Goal('get', 'stick'), vl.Task(None), vl.Program(''), vl.Verdict(True)",
         "vl.Event('say', '', ''), vl.Outcome(None, None), vl.Attempt(*[None] * 6)",
         "vl.Observation(*[None] * 9), vl.Situation(0, 1, None, None).random()",
         "vl.BadInput(), vl.Stopped(), vl.ActionFailed('refused')",
-        "gym.make('VoyagerLite/Overworld-v0', rules={rules})",
+        "gym.make('VoyagerLite/Overworld-v0', rules={book})",
         "gym.make('VoyagerLite/Skills-v0', rules={rules}, library={run}).close()",
         "gym.make_vec('VoyagerLite/Crafter-v0', 1024 * {n})",
     ],
     "folder = Path({run})": ["vl.Run(folder=folder)._repr_html_()"],
+    "world = vl.World({book})": ["world._repr_png_()"],
     "journal = vl.Journal({run})": [
         "journal.status()",
         "journal.is_live()",
@@ -111,7 +113,6 @@ CALLS = {
         "world.snapshot()",
         "world.restore(state)",
         "world.survey(0, 0, 100 * {n}, 100)",
-        "world._repr_png_()",
         "world.step(1)",
         "world.replay([1, 2, 3, 4] * 250 * {n})",
         "with world.attempt(100): pass",
@@ -135,7 +136,7 @@ CALLS = {
         "bot.use('bucket', 'water')"
     ],
     "bot = after_dark(stocked({rules}, {iterations}).bot)": ["bot.eat('bread')", "bot.sleep()"],
-    "env = gym.make('VoyagerLite/Overworld-v0', rules={rules}); env.reset(seed=0)": [
+    "env = gym.make('VoyagerLite/Overworld-v0', rules={book}); env.reset(seed=0)": [
         "env.reset(seed=1)",
         "env.step(1)",
     ],

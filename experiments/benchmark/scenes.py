@@ -38,7 +38,9 @@ def after_dark(bot: Bot) -> Bot:
 
 def warm_up() -> None:
     """Import and compile all that a first call would, so that no row pays for it."""
-    vl.learn, vl.World().bot.explore(ticks=1), vl.World().survey(0, 0, 1, 1)
+    world = stocked("overworld", 0)
+    after_dark(world.bot).sleep()
+    vl.learn, world.bot.explore(ticks=1), world.survey(0, 0, 1, 1), world._repr_png_()
     for env in (gym.make("VoyagerLite/Overworld-v0"), gym.make_vec("VoyagerLite/Crafter-v0", 1)):
         env.reset(seed=0)
         env.step(env.action_space.sample())

@@ -15,7 +15,7 @@ def boundaries(monkeypatch):
     """Call a function just before and after each file is replaced, and inside each commit."""
 
     def install(hook):
-        replace, save = Path.replace, writer._save
+        replace, save = Path.replace, writer.save
 
         def around(function):
             def wrapped(*arguments):
@@ -27,7 +27,7 @@ def boundaries(monkeypatch):
             return wrapped
 
         monkeypatch.setattr(Path, "replace", around(replace))
-        monkeypatch.setattr(writer, "_save", around(save))
+        monkeypatch.setattr(writer, "save", around(save))
         monkeypatch.setattr(writer, "REPORT_SECONDS", 0)
         return monkeypatch.undo
 

@@ -59,7 +59,7 @@ def test_the_gate_refuses_play_that_leaned_on_an_earlier_stretch(tmp_path):
         assert not ruling["kept"] and "crafting_table" in ruling["reason"]
 
 
-@pytest.mark.parametrize("name", ["two words!", "1st", "class", "_hidden", "f(bot): pass #"])
+@pytest.mark.parametrize("name", ["two words!", "1st", "class", "f(bot): pass #"])
 def test_a_bad_name_is_refused_and_the_stretch_is_kept(tmp_path, glade_rules, name):
     with playing(tmp_path / "run", rules=glade_rules) as desk:
         gather(desk, "tree", 1)

@@ -1,6 +1,7 @@
 """What a person sees of a run: the progress bar and the summary."""
 
 import shlex
+import sys
 import textwrap
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -42,6 +43,7 @@ def watched(folder: Path) -> Iterator[Callable[[Status, Task], None]]:
                     bar_format=shape,
                     leave=False,
                     miniters=0,
+                    mininterval=0.1 if sys.stderr.isatty() else 5,  # a log keeps every state
                 )
             )
         goal = " ".join(str(task.goal).split())

@@ -13,6 +13,7 @@ from pydantic import BaseModel, ValidationError
 from voyager_lite.errors import BadInput
 from voyager_lite.memory import Evidence, Fact, Facts, Lesson, Thing
 from voyager_lite.memory.lessons import RECURRING
+from voyager_lite.reading import first_mistake, read_text
 from voyager_lite.records import Origin
 from voyager_lite.roles import Knowledge
 from voyager_lite.skills_lib import Library, Skill, read_skills, skill_files
@@ -22,7 +23,8 @@ from voyager_lite.store.journal import Journal
 from voyager_lite.store.remote import fetched
 
 FACTS, LESSONS = "facts.json", "lessons.json"
-MAX_FACTS_BYTES = 50_000_000
+#: Characters in either file.
+MAX_FACTS = 50_000_000
 UNNEEDED = ("archived", "imported")
 
 
@@ -127,13 +129,9 @@ def _text(**tables: Mapping[str, object]) -> str:
 def _read(path: Path, model: type[_File]) -> _File:
     if not path.exists():
         return model.model_validate({"format": 1})
+    if path.is_symlink() or not path.is_file():
+        raise BadInput(f"{path} is not a plain file")
     try:
-        if path.is_symlink() or not path.is_file() or path.stat().st_size > MAX_FACTS_BYTES:
-            raise BadInput(f"not a file of at most {MAX_FACTS_BYTES:,} bytes")
-        return model.model_validate_json(path.read_text(encoding="utf-8-sig"))
+        return model.model_validate_json(read_text(path, MAX_FACTS))
     except ValidationError as error:
-        first = error.errors()[0]
-        entry = ".".join(map(str, first["loc"]))
-        raise BadInput(": ".join(filter(None, (str(path), entry, first["msg"])))) from None
-    except (OSError, ValueError) as error:
-        raise BadInput(f"{path}: {error}") from None
+        raise BadInput(f"{path}: {first_mistake(error)}") from None
