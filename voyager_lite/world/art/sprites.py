@@ -101,8 +101,11 @@ def _creatures(rules: Rules) -> Array:
 def _resized(tiles: Array, side: int) -> Array:
     """Each new pixel is the mean of the area that it covers."""
     weights = np.eye(SIDE).repeat(side, axis=0).reshape(side, SIDE, SIDE).mean(axis=1)
-    planes = weights @ np.moveaxis(tiles, -1, -3) @ weights.T
-    return (np.moveaxis(planes, -3, -1) * 255).round().astype(np.uint8)
+    resized = np.empty((*tiles.shape[:-3], side, side, 4), np.uint8)
+    for number, tile in enumerate(tiles):  # all at once, a large rulebook takes hundreds of MB
+        planes = weights @ np.moveaxis(tile, -1, -3) @ weights.T
+        resized[number] = (np.moveaxis(planes, -3, -1) * 255).round()
+    return resized
 
 
 class Sprites:
