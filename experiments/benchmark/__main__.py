@@ -93,7 +93,7 @@ def command(row: str, inputs: Inputs, clock: Clock) -> float:
         seconds = clock() - began
         if process.returncode:
             log.seek(0)
-            raise SystemExit(f"`{row}` ended with status {process.returncode}: {log.read()[-500:]}")
+            raise RuntimeError(f"exit status {process.returncode}: {log.read()[-500:]}")
     inputs.keep(row, printed)
     return seconds
 
@@ -133,13 +133,22 @@ def duration(seconds: float) -> str:
     return f"{seconds * 1000**power:.3g} {('s', 'ms', 'µs')[power]}"
 
 
-def table(title: str, rows: list[str], sizes: list[Inputs], clock: Clock) -> None:
+def table(title: str, rows: list[str], sizes: list[Inputs], clock: Clock) -> int:
+    """Print a line for each row, and return how many failed."""
+    failures = 0
     print(f"\n| {title} | Usual | Ten times | Ratio | Peak MB, usual | Ten times | Ratio |")
     print("|---|--:|--:|--:|--:|--:|--:|")
     for row in rows:
-        (small, least), (large, most) = (measured(row, inputs, clock) for inputs in sizes)
+        try:
+            (small, least), (large, most) = (measured(row, inputs, clock) for inputs in sizes)
+        except Exception as error:  # the other rows are still worth their minutes
+            print(f"| `{row}` | failed | | | | | |")
+            print(f"`{row}` failed: {error!r}", file=sys.stderr)
+            failures += 1
+            continue
         times = f"{duration(small)} | {duration(large)} | {large / small:.1f}"
         print(f"| `{row}` | {times} | {least:.0f} | {most:.0f} | {most / least:.1f} |", flush=True)
+    return failures
 
 
 def main() -> None:
@@ -165,13 +174,14 @@ def main() -> None:
         for inputs in sizes:
             inputs.folder.mkdir(parents=True, exist_ok=True)
         command("try {program}", sizes[0], clock)  # which compiles the simulator, if need be
-        if commands:  # first, while this process is small: a child's peak starts from its parent's
-            table("Command", commands, sizes, clock)
+        # Commands first, while this process is small: a child's peak starts from its parent's.
+        failures = table("Command", commands, sizes, clock) if commands else 0
         if calls:
             from experiments.benchmark.scenes import warm_up
 
             warm_up()
-            table("Python", calls, sizes, clock)
+            failures += table("Python", calls, sizes, clock)
+    sys.exit(bool(failures))
 
 
 if __name__ == "__main__":
