@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 import voyager_lite as vl
@@ -34,6 +36,15 @@ def test_an_export_keeps_the_imported_skills_that_its_run_never_needed(play, tmp
     assert back.named.keys() == read_knowledge(first).library.named.keys() != set()
     for name, library in {"a": heir, "b": tmp_path / "out"}.items():
         assert play(REUSE, name, seed=9, library=library).milestones == {"first_tool": 1}
+
+
+def test_an_export_reads_back_with_a_long_runs_inventories_and_any_description(play, tmp_path):
+    knowledge = read_knowledge(play(iterations=1).folder)
+    hoard = {f"thing_number_{n}": 1 for n in range(50_000)}  # as much as a whole family has
+    skill = replace(knowledge.library.get("chop"), inventory=hoard, description="a \x85 🌲")
+    knowledge.library.put(skill)
+    export(knowledge, tmp_path / "out")
+    assert read_knowledge(tmp_path / "out").library.get("chop") == skill
 
 
 def test_an_export_overwrites_nothing(play, tmp_path):

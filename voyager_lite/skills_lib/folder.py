@@ -28,7 +28,7 @@ from voyager_lite.records import Goal, Origin, Program
 from voyager_lite.skills_lib.family import LARGEST, members_of
 from voyager_lite.skills_lib.skill import Skill, make_skill
 
-MAX_PAGE = 400_000
+MAX_PAGE = 2_000_000
 #: The format's own limits.
 MAX_NAME, MAX_DESCRIPTION = 64, 1024
 
@@ -214,7 +214,7 @@ def _front_matter(path: Path, text: str) -> _FrontMatter:
         raise BadInput(f"{path}, line 1: expected front matter between two lines of ---.")
     try:
         _refuse_tangles(found[1])
-        front = _FrontMatter.model_validate(tidy_keys(yaml.load(found[1], yaml.BaseLoader)))
+        front = _FrontMatter.model_validate(tidy_keys(yaml.load(found[1], yaml.CBaseLoader)))
     except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)
         problem = getattr(error, "problem", error)
@@ -233,7 +233,7 @@ def _front_matter(path: Path, text: str) -> _FrontMatter:
 def _refuse_tangles(text: str) -> None:
     """Refuse deep nesting before the loader, which is recursive, meets it."""
     depth = 0
-    for event in yaml.parse(text, yaml.BaseLoader):
+    for event in yaml.parse(text, yaml.CBaseLoader):
         depth += isinstance(event, yaml.CollectionStartEvent)
         depth -= isinstance(event, yaml.CollectionEndEvent)
         if depth > MAX_NESTING:
