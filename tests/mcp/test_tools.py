@@ -1,6 +1,9 @@
 """The official client, talking to the real command over stdio."""
 
 import asyncio
+import json
+import re
+import subprocess
 import sys
 
 import pytest
@@ -45,6 +48,10 @@ def test_a_client_learns_a_skill_and_crafts_a_pickaxe(tmp_path):
     async def conversation(client, call):
         names = [tool.name for tool in (await client.list_tools()).tools]
         assert names == ["observe", "run_program", "search_skills", "submit_skill"]
+        reading = [
+            t.name for t in (await client.list_tools()).tools if t.annotations.read_only_hint
+        ]
+        assert reading == ["observe", "search_skills"]
         assert "bot.craft(item, count=1)" in client.instructions
         assert "pickaxe" not in (await call("observe"))[1]
 
@@ -90,3 +97,40 @@ def test_bad_calls_get_clear_errors_and_an_older_client_hears_of_new_tools(tmp_p
     options = ("--run", tmp_path / "run", "--rules", glade_rules)
     talk(conversation, *options, mode="legacy", message_handler=listen)
     assert heard == ["notifications/tools/list_changed"]
+
+
+def test_any_skill_becomes_a_tool_that_keeps_to_the_protocol(tmp_path):
+    source = CHOP.replace("chop(bot, count=1)", "fällen(bot, count=1, turn=-1, spare=None)")
+
+    async def conversation(client, call):
+        assert not (await call("submit_skill", source=source, goal="get 1 oak log"))[0]
+        tool = (await client.list_tools()).tools[-1]
+        assert re.fullmatch(r"[A-Za-z0-9._-]{1,128}", tool.name)
+        defaults = {key: each["default"] for key, each in tool.input_schema["properties"].items()}
+        assert defaults == {"count": 1, "turn": -1, "spare": None}
+        assert not (await call(tool.name, **defaults))[0]
+
+    talk(conversation, "--run", tmp_path / "run", "--seed", 1)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="there, terminating cannot be caught")
+def test_sigterm_ends_the_server_though_the_client_stays(tmp_path, glade_rules):
+    command = [
+        sys.executable,
+        "-m",
+        "voyager_lite",
+        "mcp",
+        "--run",
+        tmp_path,
+        "--rules",
+        glade_rules,
+    ]
+    with subprocess.Popen(
+        command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
+    ) as server:
+        print(
+            json.dumps({"jsonrpc": "2.0", "id": 1, "method": "ping"}), file=server.stdin, flush=True
+        )
+        assert json.loads(server.stdout.readline())["id"] == 1
+        server.terminate()
+        assert server.wait(120) == 130

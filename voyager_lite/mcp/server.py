@@ -1,9 +1,11 @@
 """The protocol, by the official SDK."""
 
 import asyncio
+import sys
 from importlib.metadata import version
 from typing import Any
 
+import anyio
 from mcp import types
 from mcp.server.lowlevel import NotificationOptions, Server
 from mcp.server.stdio import stdio_server
@@ -24,10 +26,17 @@ def build(session: Session) -> Server[Any]:
     changes = InMemorySubscriptionBus()
 
     async def list_tools(*_: Any) -> types.ListToolsResult:
-        found = {name: tools.tool(session, name) for name in tools.names(session)}
         listed = [
-            types.Tool(name=n, description=t.description, input_schema=t.takes.model_json_schema())
-            for n, t in found.items()
+            types.Tool(
+                name=name,
+                description=tool.description,
+                input_schema=tool.takes.model_json_schema(),
+                # Left unsaid, a client must take each tool to be destructive and to reach outside.
+                annotations=types.ToolAnnotations(
+                    read_only_hint=tool.only_reads, open_world_hint=False
+                ),
+            )
+            for name, tool in tools.listed(session).items()
         ]
         return types.ListToolsResult(tools=listed)
 
@@ -51,13 +60,22 @@ def build(session: Session) -> Server[Any]:
     )
 
 
+class _Requests(anyio.AsyncFile[str]):
+    """The SDK's own reader outlasts Ctrl-C and SIGTERM, until the client writes or leaves."""
+
+    async def readline(self) -> str:
+        return await anyio.to_thread.run_sync(self.wrapped.readline, abandon_on_cancel=True)
+
+
 def serve(session: Session) -> None:
     """Answer on stdin and stdout until the client leaves."""
     server = build(session)
     options = server.create_initialization_options(NotificationOptions(tools_changed=True))
 
     async def talk() -> None:
-        async with stdio_server() as (requests, answers):
+        # Not sys.stdin, which Python cannot close at its exit while a thread is reading it.
+        stdin = open(sys.stdin.fileno(), encoding="utf-8", errors="replace", closefd=False)  # noqa: SIM115
+        async with stdio_server(_Requests(stdin)) as (requests, answers):
             await server.run(requests, answers, options)
 
     asyncio.run(talk())

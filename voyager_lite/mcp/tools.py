@@ -1,6 +1,8 @@
 """The tools: four of our own, and one for each skill in the library."""
 
+import ast
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -17,7 +19,8 @@ from voyager_lite.skills_lib import Skill
 from voyager_lite.store import Entry
 
 Value = int | float | str | bool
-SKILL_PREFIX = "skill_"
+#: The protocol's bound on a tool's name.
+LONGEST_NAME = 128
 
 
 class Arguments(BaseModel):
@@ -54,6 +57,10 @@ class Tool:
     description: str
     takes: type[Arguments]
     answer: Callable[[Session, Any], Answer]
+
+    @property
+    def only_reads(self) -> bool:
+        return self.answer in (observe, search_skills)
 
 
 def observe(session: Session, _: Arguments) -> Answer:
@@ -114,7 +121,9 @@ def _report(entry: Entry) -> Answer:
 
 
 def _replay(skill: Skill, session: Session, given: Arguments) -> Answer:
-    arguments = skill.arguments | given.model_dump(by_alias=True, exclude_unset=True)
+    arguments = skill.arguments | given.model_dump(
+        by_alias=True, exclude_unset=True, exclude_none=True
+    )
     return _report(session.attempt(Program(skill.source, arguments)))
 
 
@@ -125,32 +134,44 @@ def _signature(skill: Skill) -> type[Arguments]:
     defaults = [None] * (len(positional) - len(args.defaults)) + [*args.defaults, *args.kw_defaults]
     fields: dict[str, Any] = {}
     for arg, default in list(zip([*positional, *args.kwonlyargs], defaults, strict=True))[1:]:
-        value = skill.arguments.get(arg.arg, getattr(default, "value", None))
-        kind, usual = (type(value), value) if isinstance(value, Value) else (Value, None)
+        value = skill.arguments.get(arg.arg, _literal(default))
+        kind, usual = (type(value), value) if isinstance(value, Value) else (Value | None, None)
         # By alias, since a parameter may share its name with one of pydantic's own.
         fields[f"field_{len(fields)}"] = (kind, Field(usual, alias=arg.arg))
     return create_model(skill.name, __base__=Arguments, **fields)
 
 
-_OWN: dict[Callable[[Session, Any], Answer], type[Arguments]] = {
-    observe: Arguments,
-    run_program: Run,
-    search_skills: Search,
-    submit_skill: Submit,
+def _literal(default: ast.expr | None) -> object:
+    with suppress(ValueError, TypeError):
+        return default and ast.literal_eval(default)
+    return None
+
+
+def _own(answer: Callable[[Session, Any], Answer], takes: type[Arguments]) -> Tool:
+    return Tool(" ".join(str(answer.__doc__).split()), takes, answer)
+
+
+_OWN = {
+    "observe": _own(observe, Arguments),
+    "run_program": _own(run_program, Run),
+    "search_skills": _own(search_skills, Search),
+    "submit_skill": _own(submit_skill, Submit),
 }
 
 
-def names(session: Session) -> list[str]:
-    return [*(own.__name__ for own in _OWN), *(SKILL_PREFIX + n for n in session.library.named)]
+def _skills(session: Session) -> dict[str, Skill]:
+    """By the name of its tool, which must be ASCII: a strict client would refuse the whole list."""
+    return {
+        f"skill_{name if name.isascii() else name.encode('punycode').decode()}"[:LONGEST_NAME]: each
+        for name, each in session.library.named.items()
+    }
 
 
-def tool(session: Session, name: str) -> Tool:
-    for own, takes in _OWN.items():
-        if own.__name__ == name:
-            return Tool(" ".join(str(own.__doc__).split()), takes, own)
-    if name not in names(session):
-        raise BadInput(f"There is no tool called {name!r:.80}.{suggestion(name, names(session))}")
-    skill = session.library.named[name.removeprefix(SKILL_PREFIX)]
+def listed(session: Session) -> dict[str, Tool]:
+    return _OWN | {name: _tool_of(skill) for name, skill in _skills(session).items()}
+
+
+def _tool_of(skill: Skill) -> Tool:
     # A docstring may be a stranger's, and clients trust descriptions: so only the goal is told.
     description = f"Run the library's skill {skill.name}, verified for this goal: {skill.goal}."
     return Tool(description, _signature(skill), partial(_replay, skill))
@@ -158,8 +179,12 @@ def tool(session: Session, name: str) -> Tool:
 
 def call(session: Session, name: str, arguments: dict[str, Any]) -> Answer:
     """A bad call gets an answer that says what is wrong."""
+    skills = _skills(session)
+    if name not in _OWN and name not in skills:
+        hint = suggestion(name, [*_OWN, *skills])
+        return Answer(f"There is no tool called {name!r:.80}.{hint}", failed=True)
+    chosen = _OWN.get(name) or _tool_of(skills[name])
     try:
-        chosen = tool(session, name)
         return chosen.answer(session, chosen.takes.model_validate(arguments))
     except ValidationError as error:
         faults = (f"{fault['loc'][0]!s:.60}: {fault['msg']}" for fault in error.errors()[:5])
