@@ -192,3 +192,11 @@ def test_a_world_takes_under_16_kb_when_reset(name):
     envs = gym.make_vec(name, 256)
     envs.reset(seed=0)
     assert sum(part.nbytes for part in envs._fleet.parts()) < 256 * 16_000
+
+
+@pytest.mark.parametrize(("limit", "cut"), [(None, True), (-1, False)])
+def test_the_limit_on_steps_takes_the_special_values_of_gym_make(limit, cut):
+    envs = gym.make_vec("VoyagerLite/Crafter-v0", max_episode_steps=limit)
+    envs.reset(seed=0)
+    envs._fleet.states["tick"] = 9_999
+    assert envs.step([0])[3].tolist() == [cut]

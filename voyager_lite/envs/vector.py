@@ -1,5 +1,6 @@
 """Many worlds as a Gymnasium vector environment, stepped in one compiled call."""
 
+import sys
 from collections.abc import Sequence
 from typing import Any
 
@@ -25,12 +26,15 @@ _MODES = {mode.name.lower(): mode for mode in AutoresetMode}
 
 def make_vector(
     num_envs: int = 1,
-    max_episode_steps: int = EPISODE_TICKS,
+    max_episode_steps: int | None = None,
     autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
     threads: int = 1,
     **options: Any,
 ) -> VectorEnv[Any, Any, Any]:
     """What `gym.make_vec` calls. The `options` are those of a single environment."""
+    # As in `gym.make`, None stands for the registered limit and -1 for no limit.
+    if max_episode_steps is None or max_episode_steps == -1:
+        max_episode_steps = EPISODE_TICKS if max_episode_steps is None else sys.maxsize
     check_count("num_envs", num_envs)
     check_count("max_episode_steps", max_episode_steps)
     check_count("threads", threads)
