@@ -33,6 +33,14 @@ def _few(goals: tuple[str, ...]) -> tuple[str, ...]:
     return goals
 
 
+def _possible(path: str) -> str:
+    """Even asking whether some paths exist raises an error."""
+    parts = path.encode(errors="replace").replace(b"\\", b"/").split(b"/")
+    if "\0" in path or len(path) > 1000 or max(map(len, parts)) > 255:
+        raise ValueError("no file can have this name")
+    return path
+
+
 def _address(url: str) -> str:
     parts = urlsplit(url)
     if parts.scheme not in ("http", "https") or not parts.hostname:
@@ -43,7 +51,11 @@ def _address(url: str) -> str:
 
 
 Tidied = BeforeValidator(lambda v: tidy(v) if isinstance(v, str) else v)
-NameOrPath = Annotated[str, BeforeValidator(lambda v: fspath(v) if isinstance(v, PathLike) else v)]
+NameOrPath = Annotated[
+    str,
+    BeforeValidator(lambda v: fspath(v) if isinstance(v, PathLike) else v),
+    AfterValidator(_possible),
+]
 Hints = Annotated[HintLevel, Tidied]
 Dollars = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 ModelRole = Annotated[Literal["curriculum", "coder", "critic", "describer"], Tidied]
@@ -160,7 +172,7 @@ class Settings(BaseModel):
             roles[role] = choice if tidy(choice) != "auto" else "model" if model else built_in
         return self.changed(**roles)
 
-    def changed(self, **values: Any) -> "Settings":
+    def changed(self, /, **values: Any) -> "Settings":
         """A validated copy with other values."""
         return _validated(self.model_dump(exclude_unset=True) | values)
 
@@ -194,7 +206,7 @@ def anchored(settings: Settings, folder: Path) -> Settings:
     """Make absolute each path that exists from `folder`, so that it means the same anywhere."""
 
     def found(name: str, exists: Callable[[str], bool]) -> str:
-        # Unlike pathlib, os.path takes any text without raising, however long.
+        # pathlib would raise for a name such as ~notes.txt, where os.path leaves it alone.
         path = os.path.realpath(folder / os.path.expanduser(name))  # noqa: PTH111
         return path if name and exists(path) else name
 

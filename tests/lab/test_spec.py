@@ -44,6 +44,8 @@ def test_every_shipped_spec_plans(path):
         ("iterations = 5", "[arms.a]", r"iterations goes under \[settings\]"),
         ("", "[arms.a]\nseeds = 5", "arm a: seeds goes above the first"),
         ("", "[arms.a]\nvariant = { renam = true }", "variant.renam.*Did you mean rename"),
+        ("", "[arms.a]\nself = 1", "no setting called self"),
+        ("", f"[arms.a]\nlibrary = '{'a' * 5000}'", "arm a: "),
         ("", "[arms.a]\n[teachers.a]", "a is both an arm and a teacher"),
         ("", '[arms.a]\n[arms.b]\nafter = "a"\nwithhold = "pik"', "Did you mean pick"),
         ("seeds = 40000", '[arms.a]\n[arms.b]\nafter = "a"', "100,000 runs, teachers' included"),
@@ -68,8 +70,15 @@ def test_a_spec_as_people_type_it_plans_the_same_runs(lab):
     assert names(path) == clean
 
 
+def test_the_spelling_of_a_built_in_name_makes_no_other_run(lab):
+    clean = names(lab.write('[arms.a]\nrules = "crafter"\ncurriculum = "random"'))
+    assert names(lab.write('[arms.a]\nrules = "Crafter"\ncurriculum = "RANDOM"')) == clean
+
+
 def test_names_may_be_one_text_and_a_variants_keys_take_any_case(lab):
-    path = lab.write("[arms.a]\nvariant = { Rewire = true }", 'measures = "Items, minecraft:Pick"')
+    path = lab.write(
+        "[arms.a]\nvariant = { Rewire = true }", 'measures = "Items, minecraft:Pick, items,"'
+    )
     spec = read_spec(path)
     assert spec.measures == ("items", "pick")
     assert read_arm(spec.arms["a"]).variant.rewire

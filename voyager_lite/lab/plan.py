@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from voyager_lite import jobs
-from voyager_lite.cast import check_models, copies
+from voyager_lite.cast import CURRICULA, check_models, copies
 from voyager_lite.errors import BadInput
 from voyager_lite.lab import measures, own_roles
 from voyager_lite.lab.spec import MAX_ROWS, MAX_RUNS, Arm, Spec, read_arm
@@ -15,6 +15,7 @@ from voyager_lite.names import suggestion, tidy, words
 from voyager_lite.settings import HUMAN, Settings, anchored, read_settings
 from voyager_lite.store.exports import gather
 from voyager_lite.world import load_rules
+from voyager_lite.world.rules.chain import builtin_names
 from voyager_lite.world.rules.load import to_toml
 from voyager_lite.world.rules.vocabulary import vocabulary_of, words_of
 
@@ -51,7 +52,7 @@ def plan(spec: Spec, folder: Path, overrides: Mapping[str, Any] | None = None) -
                 measures.check(spec.measures, trial.rulebook())
                 against = trial.arm.against or next(iter(spec.arms))
                 _require(against, spec.arms, "against")
-            except BadInput as error:
+            except (OSError, ValueError) as error:  # `BadInput`, or a path that cannot be one
                 raise BadInput(f"arm {name}{case and f', case {case}'}: {error}") from None
             rows.append((case, name, against, replace(trial, measures=spec.measures)))
     if spec.seeds * sum(len(trial.lineage()) for *_, trial in rows) > MAX_RUNS:
@@ -139,10 +140,13 @@ def _portable(settings: Settings, files: dict[str, bytes]) -> Settings:
     def moved(name: str, shelf: str) -> str:
         return _pack(Path(name), shelf, files) if Path(name).is_absolute() else name
 
-    rules, book = settings.rules, load_rules(settings.rules).book
-    if Path(rules).is_absolute():  # written out whole, because it may extend other files
-        rules = f"{INPUTS}/rules/{Path(rules).name}"
-        files[rules] = to_toml(book).encode()
+    # Built-in names are tidied, so that their spelling is no part of a trial's name.
+    rules = tidy(settings.rules)
+    if rules not in builtin_names():  # written out whole, because it may extend other files
+        rules = f"{INPUTS}/rules/{Path(settings.rules).name}"
+        files[rules] = to_toml(load_rules(settings.rules).book).encode()
+    if tidy(settings.curriculum) in CURRICULA:
+        settings = settings.changed(curriculum=tidy(settings.curriculum))
     return settings.changed(
         rules=rules,
         library=[moved(name, f"library-{n}") for n, name in enumerate(settings.library)],

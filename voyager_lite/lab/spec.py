@@ -1,9 +1,10 @@
 """The TOML file that describes an experiment."""
 
+import re
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from voyager_lite.errors import BadInput
 from voyager_lite.reading import first_mistake, parse_toml, read_text, tidy_keys
@@ -20,7 +21,8 @@ Table = Annotated[dict[str, Any], Keyed]
 Tables = Annotated[dict[str, Table], Keyed]
 Name = Annotated[str, Tidied]
 #: As one text, names are parted by commas.
-Names = BeforeValidator(lambda value: value.split(",") if isinstance(value, str) else value)
+Names = BeforeValidator(lambda v: re.findall(r"[^,\s][^,]*", v) if isinstance(v, str) else v)
+Unique = AfterValidator(lambda names: tuple(dict.fromkeys(names)))
 Shelf = Literal["skills", "facts", "lessons"]
 
 
@@ -61,7 +63,7 @@ class Spec(BaseModel, extra="forbid", frozen=True):
     question: str = ""
     seeds: int = Field(default=10, ge=1, le=MAX_RUNS)
     first_seed: int = Field(default=FIRST_SEED, ge=0, lt=2**62)
-    measures: Annotated[tuple[Name, ...], Names, Field(min_length=1)] = ("items",)
+    measures: Annotated[tuple[Name, ...], Names, Field(min_length=1), Unique] = ("items",)
     figures: Annotated[
         tuple[Annotated[Literal["items", "ticks", "map", "measures"], Tidied], ...], Names
     ] = ("items", "measures")
