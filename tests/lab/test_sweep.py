@@ -1,5 +1,6 @@
 """However a sweep is run or interrupted, it gives the same table."""
 
+import io
 import shutil
 import subprocess
 import sys
@@ -191,3 +192,13 @@ def test_a_run_that_spends_its_ticks_is_a_result(lab):
     lab.write("[arms.brief]\nmax_ticks = 1")
     lab.run()
     assert all(row["state"] == "finished" and int(row["iterations"]) < 8 for row in lab.rows())
+
+
+def test_a_report_is_printed_to_a_pipe_that_lacks_its_characters(lab, monkeypatch):
+    spec = lab.write("[arms.a]", 'title = "\\u65e5"')
+    pipe = io.TextIOWrapper(io.BytesIO(), encoding="cp1252")
+    monkeypatch.setattr(sys, "stdout", pipe)
+    with pytest.raises(SystemExit, match="0"):
+        main(["experiment", str(spec), "--out", str(lab.folder / "out"), "--no-run"])
+    assert pipe.buffer.getvalue().startswith(rb"# \u65e5")
+    assert lab.read("report.md").startswith("# \u65e5")

@@ -3,6 +3,7 @@
 A command imports what it needs when it is called, which keeps `--help` and `status` quick.
 """
 
+import io
 import signal
 import sys
 from collections.abc import Sequence
@@ -36,6 +37,8 @@ app.add_typer(rules.app, name="rules")
 def main(arguments: Sequence[str] | None = None) -> None:
     """Run a command, and exit with its status. Typer turns Ctrl-C into 130."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if isinstance(sys.stdout, io.TextIOWrapper):  # on Windows, a pipe lacks most characters
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app(arguments, prog_name="voyager-lite")
     except BadInput as error:
