@@ -67,6 +67,7 @@ def test_a_goal_is_read_as_people_type_it(read, line, goal):
         "Item\tCount\niron ingot\t3\ntorch\t2\ndiamond pickaxe\t1",
         '[\n  "3 iron ingots",\n  "2 torches",\n  "diamond pickaxe"\n]',
         "```text\n3 iron ingots\n2 torches\ndiamond pickaxe\n```",
+        "Layer 1:\n3 iron ingots\n\nTorches:\n2 torches\n\nStep 3:\ndiamond pickaxe",
         # None of these goals is a heading or a title.
         "3 iron ingots\n---\n2 torches:\ndiamond pickaxe",
         "3 iron ingots\n2 torches\ndiamond pickaxe\n---",

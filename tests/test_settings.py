@@ -39,6 +39,7 @@ def test_a_tilde_is_the_home_folder(tmp_path, monkeypatch):
     [
         ("iteratons = 3", "Did you mean iterations"),
         ("seed = 1\nSeed = 2", "the same key"),
+        pytest.param(f'library = "{"x" * 300}"', "no file can have this name", id="long"),
         ("seed = -1", "seed = -1"),
         ('hints = "all"', "'book', 'feedback' or 'opaque'"),
         ("seed = 1\nrounds =", "line 2|end of document"),

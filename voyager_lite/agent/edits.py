@@ -1,13 +1,15 @@
 """Hand edits to a run folder: each is validated and taken in, or refused with its file and line."""
 
 import json
-import tomllib
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from voyager_lite.agent.gate import Gate
 from voyager_lite.briefs import Vocabulary
 from voyager_lite.errors import BadInput
+from voyager_lite.reading import parse_toml
 from voyager_lite.records import Feature, Origin
 from voyager_lite.roles import Situation
 from voyager_lite.settings import read_settings
@@ -67,7 +69,9 @@ def _take_in_settings(store: Store, edit: Edit) -> None:
 
 
 def _refuse_new_meaning(edit: Edit) -> None:
-    parse = tomllib.loads if edit.name.endswith(".toml") else json.loads
+    parse: Callable[[str], object] = json.loads
+    if edit.name.endswith(".toml"):
+        parse = partial(parse_toml, name=edit.name)
     try:
         same = parse(edit.text) == parse(edit.ours)
     except (ValueError, RecursionError) as error:

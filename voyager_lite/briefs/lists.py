@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from voyager_lite import names
 from voyager_lite.briefs.vocabulary import Prose, Vocabulary
 from voyager_lite.errors import BadInput
-from voyager_lite.goals import BULLET, parse_goal, plain
+from voyager_lite.goals import BULLET, LONGEST_LINE, parse_goal, plain
 from voyager_lite.records import Goal, GoalVerb
 
 #: A comma before a lone number only brings in a count, as in "NAME, 3" and "1,000 NAME".
@@ -15,7 +15,7 @@ _COMMA = re.compile(
     r"[,;](?! ?\d+ ?(?:[,;&+]|and |then |$)|\d{3}\b) ?(?:and )?(?:then )?", re.IGNORECASE
 )
 _AND = re.compile(r" (?:and then|and|then|&|\+) ", re.IGNORECASE)
-_ONE = re.compile(r"(an?|one|1x?) ", re.IGNORECASE)
+_COUNTED = re.compile(r"^(an?|one) |\d", re.IGNORECASE)
 _WORDS_IN_A_GOAL = 6
 
 
@@ -94,11 +94,15 @@ def _is_bulleted(line: str) -> bool:
 def _spells_a_goal(line: str, vocabulary: Vocabulary) -> bool:
     """Whether a line is a goal, and more than the bare name that a heading might be."""
     line = plain(line).rstrip(":")
+    goal, counted = parse_goal(line, default="other"), _COUNTED.search(line)
+    if not (counted or (goal and (goal.verb != "other" or goal.count > 1))):
+        return False
     try:
         goals = read_goals([("", line)], vocabulary)
     except BadInput:
         return False
-    return bool(parse_goal(line) or _ONE.match(line)) or any(goal.count > 1 for goal in goals)
+    # The number in a layer's name is no count, and a layer makes a likely heading.
+    return goals[0].verb != "reach" or bool(goal and goal.verb == "reach")
 
 
 def _is_title(lines: list[str], vocabulary: Vocabulary) -> bool:
@@ -106,7 +110,7 @@ def _is_title(lines: list[str], vocabulary: Vocabulary) -> bool:
     if len(lines) < 2 or _is_bulleted(lines[0]):
         return False
     known = vocabulary.everything
-    for part in _parts(lines[0], vocabulary):
+    for part in _parts(lines[0][:LONGEST_LINE], vocabulary):
         if goal := parse_goal(part, default="other"):
             name = re.sub(r"_\d+$", "", goal.name)
             if goal.count > 1 or names.match(name, known) or names.suggestion(name, known, 0.8):

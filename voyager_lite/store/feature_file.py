@@ -2,6 +2,7 @@
 
 import json
 import re
+import textwrap
 from collections.abc import Iterable
 from dataclasses import fields, replace
 from graphlib import CycleError, TopologicalSorter
@@ -138,4 +139,5 @@ def _check_order(features: dict[str, Feature]) -> None:
     try:
         TopologicalSorter({id_: f.depends_on for id_, f in features.items()}).prepare()
     except CycleError as error:
-        raise BadInput(f"these depend on one another: {', '.join(error.args[1][1:])}") from None
+        circle = textwrap.shorten(", ".join(error.args[1][1:]), 500)
+        raise BadInput(f"these depend on one another: {circle}") from None

@@ -191,6 +191,7 @@ TOO_MUCH = {
     "nests more than 8": "a = " + "[" * 5000 + "]" * 5000,
     "nests more": "a." * 500_000 + "a = 1",
     "families expand": family("a", 2000) + family("b", 2000) + 'items."{a}_{b}" = {}',
+    "over 50,000 entries": family("a", 400) + family("b", 400) + 'items."{a}_{b}" = {}',
     "8,101 items": family("a", 90) + family("b", 90) + 'items."{a}_{b}" = {}',
     "200,000 names": family("a", 500) + 'tags.all = ["{a}"]\ncraft."{a}".needs = { "#all" = 1 }',
 }

@@ -17,6 +17,8 @@ from voyager_lite.world.rules.schema import Entry, Rewarding, Rulebook
 
 #: Finding the nearest name is slow in a large rulebook, and nobody reads more than these.
 MAX_MISTAKES = 20
+#: In all tables together. It keeps a rulebook that is far too large from being checked in full.
+MAX_ENTRIES = 50_000
 
 
 def read_rulebook(name_or_path: str | Path) -> Rulebook:
@@ -91,9 +93,13 @@ class _Draft:
                 try:
                     for place in self._put(name, key, entry):
                         self._origins[name, place] = path, (name, key)
+                        if len(self._origins) > MAX_ENTRIES:
+                            raise BadInput(f"the tables have over {MAX_ENTRIES:,} entries.")
                 except BadInput as error:
                     self._origins[str(path), name] = path, (name,)
                     self._mistakes.append(Mistake((str(path), name, key), str(error)))
+                    if len(self._mistakes) > MAX_MISTAKES or len(self._origins) > MAX_ENTRIES:
+                        raise self._refused(self._mistakes) from None
 
     def _put(self, name: str, key: str | int, entry: Any) -> Iterator[str | int]:
         """Expand one entry into its table, and yield each key or index that it takes."""
