@@ -56,7 +56,8 @@ def _create(folder: Path) -> None:
     shutil.rmtree(draft, ignore_errors=True)
     Repo.init(draft, mkdir=True, default_branch=b"main").close()
     untracked = (f"{database.NAME}*", lock.NAME, SCRATCH, draft.name)
-    (draft / GIT / "info" / "exclude").write_text("".join(f"/{name}\n" for name in untracked))
+    excluded = "".join(f"/{name}\n" for name in untracked)
+    (draft / GIT / "info" / "exclude").write_text(excluded, encoding="utf-8", newline="\n")
     (draft / GIT).rename(folder / GIT)
     draft.rmdir()
 
