@@ -11,7 +11,7 @@ from functools import cache
 from typing import Any, TypeVar
 
 Record = TypeVar("Record")
-#: An entry lists the inventory twice, so only those of a run with hundreds of items are longer.
+#: An entry lists the inventory twice, which makes it longer than this from some 300 items on.
 LONGEST_PLAIN = 16_000
 
 
