@@ -1,7 +1,6 @@
 """Making or finding a run folder, and wiring up the agent that works in it."""
 
 import platform
-import tomllib
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass
@@ -26,8 +25,7 @@ from voyager_lite.store.exports import gather
 from voyager_lite.store.writer import Store
 from voyager_lite.world import Rules, World, load_rules
 from voyager_lite.world.rules.changes import refuse_other_things
-from voyager_lite.world.rules.load import to_toml
-from voyager_lite.world.rules.schema import Rulebook
+from voyager_lite.world.rules.load import from_toml, to_toml
 from voyager_lite.world.rules.vocabulary import vocabulary_of, words_of
 
 
@@ -103,7 +101,7 @@ def reopened(
         _refuse_other_roles(store.journal, own)
         store.settings.continued_as(store.settings.changed(**budgets))
         if rules is None or store.journal.rule_changes():
-            rules = load_rules(Rulebook.model_validate(tomllib.loads(store.journal.rulebook())))
+            rules = load_rules(from_toml(store.journal.rulebook()))
         edits = store.edits()
         agent = _wire(store, Stage(rules, store.settings.hints, store.settings.ticks, sandbox), own)
         take_in_edits(edits, store, agent.gate, agent.situation())

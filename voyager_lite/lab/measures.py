@@ -3,7 +3,6 @@
 import json
 import math
 import random
-import tomllib
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -22,6 +21,7 @@ from voyager_lite.roles import Situation
 from voyager_lite.sandbox import Sandbox
 from voyager_lite.store import Journal
 from voyager_lite.world import Rules, World, load_rules
+from voyager_lite.world.rules.load import from_toml
 from voyager_lite.world.rules.schema import Rulebook
 
 #: Derived from the journal, and worked out again if it is missing or behind.
@@ -40,7 +40,7 @@ class Reading:
 
     @cached_property
     def rules(self) -> Rules:
-        return load_rules(Rulebook.model_validate(tomllib.loads(self.journal.rulebook())))
+        return load_rules(from_toml(self.journal.rulebook()))
 
     def share(self, test: Callable[[Attempt], object]) -> float:
         """The percentage of iterations that pass a test."""

@@ -4,7 +4,6 @@ import hashlib
 import json
 import shutil
 import tempfile
-import tomllib
 import traceback
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -21,7 +20,7 @@ from voyager_lite.store import Ending, Journal, Status, database
 from voyager_lite.store.exports import export, read_knowledge
 from voyager_lite.world import load_rules
 from voyager_lite.world.rules.generate import generate
-from voyager_lite.world.rules.load import to_toml
+from voyager_lite.world.rules.load import from_toml, to_toml
 from voyager_lite.world.rules.schema import Rulebook
 
 #: What the lab adds to a run folder.
@@ -78,7 +77,7 @@ class Trial:
 
     def rulebook(self) -> Rulebook:
         if packed := self.files.get(self.settings.rules):
-            book = Rulebook.model_validate(tomllib.loads(packed.decode()))
+            book = from_toml(packed.decode())
         else:
             book = load_rules(self.settings.rules).book
         return varied(book, self.arm.variant, self.settings.seed)

@@ -7,7 +7,6 @@ import builtins
 import difflib
 import itertools
 import re
-import tomllib
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
@@ -22,7 +21,7 @@ from voyager_lite.store import Entry, Journal, Reply, Ruling
 from voyager_lite.viewer import film
 from voyager_lite.viewer.knowledge import HISTORIES
 from voyager_lite.world import Rules, World, load_rules
-from voyager_lite.world.rules.schema import Rulebook
+from voyager_lite.world.rules.load import from_toml
 
 
 class Documents:
@@ -105,7 +104,7 @@ class Documents:
 
 @lru_cache(maxsize=4)
 def _compiled(rulebook: str) -> Rules:
-    return load_rules(Rulebook.model_validate(tomllib.loads(rulebook)))
+    return load_rules(from_toml(rulebook))
 
 
 def _pulse(journal: Journal) -> str:

@@ -1,6 +1,7 @@
 """Rulebooks to and from TOML files."""
 
 import json
+import tomllib
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -41,6 +42,11 @@ def builtin_base(name_or_path: str | Path) -> Rulebook | None:
     """The built-in rulebook that a file's chain of `extends` leads to, if any."""
     root = next(iter(read_chain(name_or_path)))
     return read_rulebook(root) if root.parent == BUILTIN else None
+
+
+def from_toml(text: str) -> Rulebook:
+    """What `to_toml` wrote. A person's file goes through `read_rulebook` instead."""
+    return Rulebook.model_validate(tomllib.loads(text))
 
 
 def to_toml(book: Rulebook) -> str:
