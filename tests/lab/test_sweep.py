@@ -119,7 +119,7 @@ def test_dask_gives_the_same_table_though_the_sweep_is_killed(lab, trap, table, 
     lab.run(run=False)
     assert {"finished", "not run"} == {row["state"] for row in lab.rows()}
     # As if it had also been killed while a folder was arriving.
-    litter = lab.run_folder(lab.rows()[1]).with_name(".arriving") / "new" / "run.db-wal"
+    litter = lab.run_folder(lab.rows()[1]).with_name(".arriving-1") / "new" / "run.db-wal"
     litter.parent.mkdir(parents=True, exist_ok=True)
     litter.write_text("half")
     (lab.folder / "release").touch()

@@ -16,7 +16,7 @@ from voyager_lite.errors import BadInput, Stopped
 from voyager_lite.lab.trial import Trial, WorkerLost, perform
 
 #: Where a folder is unzipped, beside its place, so that it can then be renamed into it.
-ARRIVING = ".arriving"
+_ARRIVING = ".arriving-"
 
 
 class Cluster:
@@ -42,13 +42,14 @@ class Cluster:
     def collect(self, future: Future[Any], folder: Path) -> None:
         with _explained():
             archive = future.result()
-        scratch = folder.parent / ARRIVING
-        shutil.rmtree(scratch, ignore_errors=True)  # a sweep that was killed here left it
-        _unzip(archive, scratch / "new")
-        if folder.exists():
-            folder.rename(scratch / "old")
-        (scratch / "new").rename(folder)
-        shutil.rmtree(scratch)
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        for litter in folder.parent.glob(f"{_ARRIVING}*"):  # of a sweep that was killed here
+            shutil.rmtree(litter, ignore_errors=True)
+        with tempfile.TemporaryDirectory(prefix=_ARRIVING, dir=folder.parent) as scratch:
+            _unzip(archive, Path(scratch, "new"))
+            if folder.exists():
+                folder.rename(Path(scratch, "old"))
+            Path(scratch, "new").rename(folder)
 
     def close(self) -> None:
         self._client.close()
