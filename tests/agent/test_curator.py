@@ -1,16 +1,12 @@
 """The light loop, repair, freshness, lessons and the agenda, each as it changes a run."""
 
-from dataclasses import replace
-
 import pytest
 
 import voyager_lite as vl
 from tests import glade
 from tests.glade import CHOP, COURSE, PICK, SAW, lesson
 from voyager_lite import Goal
-from voyager_lite.learner import Learner
-from voyager_lite.memory import Lesson, Rung, lessons
-from voyager_lite.roles import Situation
+from voyager_lite.memory import Rung
 from voyager_lite.skills_lib.trace import blamed
 
 AGAIN = "def again(bot):\n    make_pick(bot)\n"
@@ -122,18 +118,3 @@ def test_the_agenda_spends_iterations_on_what_is_weak_and_then_stops(play):
     assert [entry.attempt.task.goal.count for entry in entries] == [1, 2]
     assert entries[1].attempt.task.reason.startswith("Practice")
     assert knowledge.capabilities["get log"].trusted
-
-
-def test_after_deaths_on_a_layer_the_built_in_learner_heals_before_it_sets_out(play):
-    entries, knowledge = read(play(iterations=1))
-    seen = entries[-1].attempt.outcome.after
-    situation = Situation(0, 4, replace(seen, meters={"health": (6, 9)}), knowledge)
-
-    def heals():
-        return "to heal" in Learner().write(vl.Task(Goal("mine", "tree")), situation).source
-
-    story = []
-    for _ in range(3):
-        story.append(heals())
-        lessons.keep(Lesson("reflection", "layer_0", "died"), knowledge.lessons)
-    assert story == [False, False, True]

@@ -92,3 +92,8 @@ def test_memory_and_notes_stay_under_4000_characters():
     many = (Lesson("strategy", f"get thing{n}", names=("pin",), pinned=True) for n in range(500))
     page = lessons.memory_page(lessons.hot({lesson.name: lesson for lesson in many}))
     assert 3000 < len(page) + lessons.MAX_NOTES < 4000
+
+
+def test_a_lesson_whose_cases_share_nothing_stays_on_the_lowest_rung():
+    (lesson,) = taught(*(attempt(f"{c}_hat", [c]) for c in ("red", "tan", "blue", "ash"))).values()
+    assert lesson.evidence.rung == Rung.RECORDED

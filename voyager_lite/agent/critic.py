@@ -8,7 +8,7 @@ class StateCritic:
     def judge(self, task: Task, outcome: Outcome, situation: Situation) -> Verdict:
         goal = task.goal
         if death := next((event for event in outcome.events if event.verb == "die"), None):
-            return Verdict(False, f"The player died, which fails the attempt: {death.text}")
+            return Verdict(False, f"{death.text} A death fails the attempt.")
         if goal.verb == "other":
             return Verdict(False, "The world's state cannot show whether this goal was met.")
         if progress(goal, outcome) >= goal.count:

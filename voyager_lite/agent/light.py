@@ -2,17 +2,12 @@
 
 from collections.abc import Iterable
 
-from voyager_lite.memory import beliefs_of
-from voyager_lite.memory.lessons import is_deadly
+from voyager_lite.learner.care import LOW
 from voyager_lite.names import words
 from voyager_lite.records import Goal, Program
 from voyager_lite.roles import Knowledge, Situation
 from voyager_lite.skills_lib import Skill, find_entry
 from voyager_lite.skills_lib.trace import deeds_in
-
-#: The share of each meter that a replay needs, since it stops for no meal; and the share that it
-#: needs where the lessons tell of deaths.
-_FIT, _FIT_FOR_DANGER = 0.65, 0.85
 
 
 def replay(goal: Goal, situation: Situation) -> Program | None:
@@ -29,7 +24,9 @@ def replay(goal: Goal, situation: Situation) -> Program | None:
     steps = [
         knowledge.library.named.get(name) for name in knowledge.library.sources(program.source)
     ]
-    ready = _is_fit(skill, situation) and _is_trusted(skill, filter(None, steps), knowledge)
+    # A replay stops for no meal.
+    is_fit = all(level > LOW * most for level, most in seen.meters.values())
+    ready = is_fit and _is_trusted(skill, filter(None, steps), knowledge)
     return program if ready and _is_supplied(filter(None, steps), situation) else None
 
 
@@ -52,13 +49,6 @@ def _is_trusted(skill: Skill, steps: Iterable[Skill], knowledge: Knowledge) -> b
     own = knowledge.capabilities.get(skill.goal.key)
     others = filter(None, (knowledge.capabilities.get(step.goal.key) for step in steps))
     return bool(own and own.trusted) and not any(step.evidence.streak for step in others)
-
-
-def _is_fit(skill: Skill, situation: Situation) -> bool:
-    knowledge, goal = situation.knowledge, skill.goal
-    layer = beliefs_of(knowledge.facts).layer_of(knowledge.facts.about(goal.verb, goal.name))
-    share = _FIT_FOR_DANGER if is_deadly(layer, knowledge.lessons) else _FIT
-    return all(level > share * most for level, most in situation.observation.meters.values())
 
 
 def _is_supplied(steps: Iterable[Skill], situation: Situation) -> bool:

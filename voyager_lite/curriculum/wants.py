@@ -13,17 +13,22 @@ from dataclasses import dataclass
 from voyager_lite.curriculum.options import Option, journeys, option_for
 from voyager_lite.memory import Fact, beliefs_of
 from voyager_lite.memory.analogy import head
-from voyager_lite.memory.facts import GATHERING, MAKING
+from voyager_lite.memory.facts import GATHERING, MAKING, tiles_seen
+from voyager_lite.memory.lessons import tell_of_death
 from voyager_lite.names import words
 from voyager_lite.roles import Situation
 
 # Where worth starts. An ordinary new item is worth 1.
-_PURSUED, _DIGGING_TOOL, _OF_THAT_KIND, _OTHER_TOOL = 100.0, 12.0, 8.0, 2.0
+_PURSUED, _WEAPON, _DIGGING_TOOL, _OF_THAT_KIND, _OTHER_TOOL = 100.0, 14.0, 12.0, 8.0, 2.0
+#: Nothing tells how hard a weapon hits, so it takes this many to be fairly sure of a good one.
+_WEAPONS = 2
 #: More goals than a few are best served by learning the world, with a leaning toward them.
 _A_FEW, _ONE_OF_MANY = 5, 1.4
 # The share of it that is passed on along each kind of link.
 _TO_A_NEED, _TO_A_STAND_IN, _TO_A_NAMESAKE = 0.97, 0.7, 0.9
 _TO_A_JOURNEY, _TO_A_PROBE, _TO_ANY_SOURCE = 0.4, 0.27, 0.1
+#: After this many looks at a layer, another is worth half as much as the first.
+_PATIENCE, _PATIENCE_FOR_A_DIGGER = 0.1, 3
 #: A deed less likely than this probably takes something that has not been found yet.
 _DOUBTFUL = 0.3
 
@@ -43,6 +48,8 @@ def worths(situation: Situation, facts: list[Fact], pursued: Iterable[str]) -> d
     for name in flow.pursued:
         flow.want((name,), _PURSUED if len(flow.pursued) <= _A_FEW else _ONE_OF_MANY, name)
     flow.want_tools()
+    if not flow.pursued and tell_of_death(situation.knowledge.lessons):
+        flow.want_weapons()
     return flow.settle()
 
 
@@ -50,6 +57,8 @@ class _Flow:
     def __init__(self, situation: Situation, facts: list[Fact], pursued: tuple[str, ...]) -> None:
         self.pursued = pursued
         self.situation, self.beliefs = situation, beliefs_of(situation.knowledge.facts)
+        #: The tools that dig, as the world lists them.
+        self.diggers = [name for need in self.beliefs.facts.digging for name in need.names]
         self.open = {fact.key: fact for fact in facts}
         self.by_word: dict[str, list[Fact]] = defaultdict(list)
         #: By item: the blocks, creatures and uses that have given it, perhaps in another world.
@@ -77,8 +86,7 @@ class _Flow:
         """A kind of tool that digs is worth having in every make: better ones open more."""
         refused = [fact for fact in self.open.values() if fact.refusals]
         refused += [option.fact for option in journeys(self.situation)]
-        digs = self.beliefs.facts.about("reach", "layer_1").needs
-        kinds = sorted({head(need.names[0]) for need in digs})
+        kinds = sorted({head(name) for name in self.diggers[:1]})
         lacking = (need for fact in refused for need in self.beliefs.blockers(fact))
         for tool in (need.names[0] for need in lacking if need.role == "tool"):
             worth = _DIGGING_TOOL if not kinds or head(tool) in kinds else _OTHER_TOOL
@@ -89,6 +97,17 @@ class _Flow:
                 # One that a library knows how to make has no trail to follow: just make it.
                 for option in self._options([fact] if fact.works and not self.pursued else []):
                     self._credit(option, _OF_THAT_KIND, option.chance, fact.name)
+
+    def want_weapons(self) -> None:
+        """A weapon shows itself only when held. Look among things of the best digger's make."""
+        facts = self.beliefs.facts
+        weapons = {t.name for t in facts.things.values() if t.held and "weapon" in t.marks}
+        if len(weapons.difference(self.diggers)) >= _WEAPONS or not facts.by_analogy:
+            return
+        for make in [words(name)[0] for name in self.diggers if facts.is_held(name)][-1:]:
+            alike = (f for f in self.by_word[make] if f.name.startswith(make) and len(f.clues) > 1)
+            for option in self._options(fact for fact in alike if fact.verb in MAKING):
+                self._credit(option, _WEAPON, option.chance, "a weapon")
 
     def settle(self) -> dict[str, Worth]:
         self._follow()
@@ -141,17 +160,28 @@ class _Flow:
 
     def _cast_about(self, worth: float, toward: str) -> None:
         """Share out the worth of a cold trail among journeys and sources never yet worked."""
-        trips = list(journeys(self.situation))
-        for option in trips:
-            # What is hard to come by is likelier to lie deep.
-            depth = (self.beliefs.layer_of(option.fact) + 1) / len(trips)
-            self._credit(option, worth, _TO_A_JOURNEY * depth**2 / (1 + option.tries / 3), toward)
+        # What is hard to come by is likelier to lie deep, and what makes a digger is hard to find.
+        patience = _PATIENCE_FOR_A_DIGGER if toward in self.diggers else _PATIENCE
+        seen = self.situation.observation
+        layers = min(len(+tiles_seen(seen)) + 1, seen.layers)
+        for option in journeys(self.situation):
+            depth = (self.beliefs.layer_of(option.fact) + 1) / layers
+            share = _TO_A_JOURNEY * depth**2 / (1 + option.tries / patience)
+            self._credit(option, worth, share, toward)
         if toward in self.pursued:
             self._follow()  # toward the tool that a journey lacks
+        surprising = {verb: self._surprises(verb) for verb in GATHERING}
         unworked = (f for f in self.open.values() if f.verb in GATHERING and not f.works)
         for option in self._options(unworked):
             share = _TO_ANY_SOURCE * option.chance * self._promise(option.fact, ())
+            share *= 2 * surprising[option.fact.verb]
             self._credit(option, worth, share, toward)
+
+    def _surprises(self, verb: str) -> float:
+        """How often a kind of deed has given something whose name is unlike its source's."""
+        done = [f for f in self.beliefs.facts.entries.values() if f.verb == verb and f.works]
+        unlike = sum(any({*words(f.name)}.isdisjoint(words(n)) for n in f.gained) for f in done)
+        return (unlike + 1) / (len(done) + 2)
 
     def _namesakes(self, name: str, group: tuple[str, ...]) -> Iterator[Option]:
         """Likely options that share a word with a name, other than the word for its kind."""

@@ -4,13 +4,13 @@ from voyager_lite.learner.writer import Writer, quoted
 from voyager_lite.records import Observation
 
 #: Shares of a meter's maximum: when it is worth a trip, when a meal from the bag, and how much.
-_DIRE, _LOW, _FULL = 0.4, 0.65, 0.9
-_HURT, _HURT_IF_WARY = 0.5, 0.85
+_DIRE, LOW, _FULL = 0.4, 0.65, 0.9
+_HURT = 0.5
 _TICKS_TO_HEAL = 30
 
 
-def care(seen: Observation, writer: Writer, wary: bool = False) -> list[str]:
-    """The lines to run first, if any. A `wary` player does not set out even a little hurt."""
+def care(seen: Observation, writer: Writer) -> list[str]:
+    """The lines to run first, if any."""
     facts, ways = writer.beliefs.facts, writer.beliefs.ways
 
     def held(mark: str) -> list[str]:
@@ -22,7 +22,7 @@ def care(seen: Observation, writer: Writer, wary: bool = False) -> list[str]:
     lines = [f"bot.equip({quoted(item)})" for item in new_armour]
     (_, (health, most_health)), *others = seen.meters.items()
     for meter, (level, most) in others:
-        if level > _LOW * most:
+        if level > LOW * most:
             continue
         full, expected = int(_FULL * most), float(level)
         for food in held("food"):
@@ -34,7 +34,7 @@ def care(seen: Observation, writer: Writer, wary: bool = False) -> list[str]:
         risky = seen.night and level and meter in ways and ways[meter].fact.verb == "sleep"
         if expected <= _DIRE * most and meter in ways and not risky:
             lines += writer.fetch((meter,), meter, str(full))
-    is_hurt = health <= most_health * (_HURT_IF_WARY if wary else _HURT)
+    is_hurt = health <= _HURT * most_health
     if is_hurt and not seen.night and all(level > _DIRE * most for _, (level, most) in others):
         lines.append(f"bot.wait({_TICKS_TO_HEAL * int(_FULL * most_health - health)})  # to heal")
     return lines

@@ -8,7 +8,6 @@ from voyager_lite.learner.care import care
 from voyager_lite.learner.writer import Writer, function_name, indented
 from voyager_lite.memory import Beliefs, Fact, beliefs_of
 from voyager_lite.memory.facts import MAKING
-from voyager_lite.memory.lessons import is_deadly
 from voyager_lite.records import Attempt, Goal, Program, Task
 from voyager_lite.roles import Situation
 
@@ -33,8 +32,7 @@ class Learner:
         if fact is None or (situation.rounds and _is_hopeless(fact, beliefs, situation.rounds)):
             return None
         writer = Writer(beliefs, knowledge.library, rewrite=_blamed(situation.rounds))
-        wary = is_deadly(beliefs.layer_of(fact), knowledge.lessons)
-        lines = care(situation.observation, writer, wary)
+        lines = care(situation.observation, writer)
         held = situation.observation.inventory.get(goal.name, 0)
         if goal.verb == "build":
             lines.append(f"{define_building(goal, writer)}(bot)")

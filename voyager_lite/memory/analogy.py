@@ -118,7 +118,7 @@ class Analogies:
         tool = min(worked, key=lambda tool: len(self.stand_ins(tool).names), default=None)
         if tool and unit_cost(self.stand_ins(tool).names) < math.inf:
             return (tool,)
-        digs = self._facts.about("reach", "layer_1").needs if asked else ()
+        digs = self._facts.digging if asked else ()
         owned = [name for dig in digs for name in dig.names if unit_cost((name,)) < math.inf]
         return (Need("tool", (owned[-1],)),) if owned else ()
 

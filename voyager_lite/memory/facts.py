@@ -125,6 +125,11 @@ class Facts:
         """The fact about a deed; a blank one if nothing is known."""
         return self.entries.get(deed_key(verb, name, item)) or Fact(verb, name, item)
 
+    @property
+    def digging(self) -> tuple[Need, ...]:
+        """What it takes to dig down from the surface, once the world has said."""
+        return self.about("reach", "layer_1").needs
+
     def is_held(self, name: str) -> bool:
         """Whether an item has ever been held in this world."""
         return name in self.things and self.things[name].held

@@ -24,7 +24,7 @@ _ALIKE = 0.6
 #: By cause: what went wrong, and the negative rule once it has recurred.
 _WORDING = {
     "missing": ("was refused for lack of {names}", "Do not start it without {names}."),
-    "died": ("ended in death", "Do not go there hurt or hungry."),
+    "died": ("ended in death", "Do not go there without a good weapon."),
     "out_of_ticks": ("ran out of ticks", "Do not leave all the gathering to one attempt."),
     "unknown_name": ("used a name that the world lacks", "Do not guess at names for it."),
     "refused": ("was refused by the world", "Do not repeat the same call."),
@@ -145,7 +145,9 @@ def keep(lesson: Lesson, lessons: Lessons) -> None:
     elif lesson.kind != "correction" and not lesson.is_sound:
         return
     evidence = replace(lesson.evidence, last=now)
-    if lesson.cause:
+    if lesson.kind != "correction" and not lesson.is_sound:
+        evidence = Evidence(last=now)  # it was evidence for what the lesson no longer says
+    elif lesson.cause:
         evidence = evidence.failed(now, lesson.cause)
     lessons[lesson.name] = replace(lesson, evidence=evidence)
 
@@ -155,7 +157,7 @@ def credit(attempt: Attempt, lessons: Lessons) -> None:
     goal = attempt.task.goal
     topics = (topic_of(goal), f"layer_{attempt.outcome.after.layer}")
     for name, lesson in lessons.items():
-        if lesson.topic and lesson.topic in topics:
+        if lesson.topic and lesson.topic in topics and lesson.is_sound:
             evidence = lesson.evidence.passed(attempt.iteration, goal.key)
             lessons[name] = replace(lesson, evidence=evidence)
 
@@ -167,10 +169,8 @@ def bearing_on(goal: Goal, layer: int, lessons: Lessons) -> list[Lesson]:
     return sorted(found, key=lambda lesson: -lesson.times)
 
 
-def is_deadly(layer: int, lessons: Lessons) -> bool:
-    """Whether an error pattern says not to go to a layer hurt or hungry."""
-    lesson = lessons.get(Lesson("reflection", f"layer_{layer}", "died").name)
-    return bool(lesson and lesson.is_pattern and lesson.standing == "active")
+def tell_of_death(lessons: Lessons) -> bool:
+    return any(lesson.cause == "died" for lesson in in_force(lessons))
 
 
 def hot(lessons: Lessons) -> list[Lesson]:
