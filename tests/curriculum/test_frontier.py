@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from voyager_lite import Goal, World
+from voyager_lite import Goal, Journal, World, learn, solve
 from voyager_lite.curriculum import Frontier, RandomOrder
 from voyager_lite.records import Event, Need, TaskRecord
 from voyager_lite.roles import Knowledge, Situation
@@ -50,3 +50,31 @@ def test_a_failed_task_rests_and_returns():
 
     assert goal not in proposals(range(2, 7))
     assert goal in proposals(range(7, 30))
+
+
+def tasks_of(run):
+    with Journal(run.folder) as journal:
+        return [entry.attempt for entry in journal.entries()]
+
+
+@pytest.mark.parametrize("lessons", [True, False])
+def test_the_lesson_of_a_death_sends_it_for_a_weapon(tmp_path, lessons):
+    attempts = tasks_of(learn(tmp_path, seed=2, iterations=16, lessons=lessons))
+    death = next(a for a in attempts if any(e.verb == "die" for e in a.outcome.events))
+    arming = [a.iteration for a in attempts if "a weapon" in a.task.reason]
+    assert arming[:1] == [death.iteration + 1] * lessons
+
+
+def test_with_no_lead_it_tries_the_creatures_before_it_searches_the_depths_again(tmp_path):
+    run = solve("cooked_beef", run=tmp_path, seed=0)
+    journeys = [
+        a.task.goal for a in tasks_of(run) if a.task.goal.verb == "reach" and a.outcome.ticks
+    ]
+    assert run.solved
+    assert len(journeys) == len(set(journeys))
+
+
+def test_a_skill_that_the_gate_refuses_is_tried_again_with_its_inputs_at_hand(tmp_path):
+    run = solve("diamond_pickaxe", run=tmp_path, seed=5)
+    assert run.solved
+    assert Goal("hold", "diamond", 3) in [attempt.task.goal for attempt in tasks_of(run)]

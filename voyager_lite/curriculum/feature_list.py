@@ -42,7 +42,8 @@ class FeatureList:
         pursued = _pursued(left, features, beliefs)
         for feature in doable:
             if feature.wakes <= situation.iteration and not (pursued and is_on_the_way(feature)):
-                return self._task(feature, situation, beliefs)
+                stocking = _stock_up(feature.goal, situation) if feature.setbacks else None
+                return stocking or self._task(feature, situation, beliefs)
         step = self._step(pursued, left, situation)
         doable = [feature for feature in doable if feature.setbacks < MOST_SETBACKS]
         if step or not doable:
@@ -87,6 +88,25 @@ def unfinished(situation: Situation) -> list[Feature]:
     spent = [f for f in held if inventory.get(f.goal.name, 0) < f.goal.count]
     # The most elaborate comes first: getting it may use up the simpler ones.
     return sorted(spent, key=lambda f: -ways[f.goal.name].steps if f.goal.name in ways else 0)
+
+
+def _stock_up(goal: Goal, situation: Situation) -> Task | None:
+    """What failed in one go, here or at the gate, may pass once its inputs are at hand."""
+    beliefs = beliefs_of(situation.knowledge.facts)
+    way = beliefs.ways.get(goal.name) if goal.verb in ("get", "hold") else None
+    for need in way.fact.inputs if way else ():
+        stock = Goal("hold", beliefs.easiest(need.names) or need.names[0], need.count)
+        is_short = situation.observation.inventory.get(stock.name, 0) < stock.count
+        record = situation.knowledge.tasks.get(stock.key)
+        # One input may use up another, so each is fetched only once for each try at the goal.
+        if is_short and (record is None or record.last < _last_try(goal, situation)):
+            return Task(stock, f"Getting {goal.name} in one go has failed.")
+    return None
+
+
+def _last_try(goal: Goal, situation: Situation) -> int:
+    records = (situation.knowledge.tasks.get(f"{verb} {goal.name}") for verb in ("get", "hold"))
+    return max((record.last for record in records if record), default=0)
 
 
 def _resample(situation: Situation) -> Task | None:
