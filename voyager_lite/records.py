@@ -14,6 +14,7 @@ Standing = Literal[
     "pending",
     "quarantined",
     "imported",
+    "untried",
     "archived",
     "suspended",
     "stale",

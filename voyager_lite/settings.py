@@ -103,6 +103,8 @@ class Settings(BaseModel):
     #: Whether skills are kept at all, and whether they must first pass the gate.
     skills: bool = True
     gate: bool = True
+    #: Whether a new skill meets the gate at once, or only when a task first needs it.
+    rehearse: Annotated[Literal["at_once", "on_demand"], Tidied] = "at_once"
     #: Factors on the automatic curriculum's own weights. One that is not given is 1.
     weights: dict[Annotated[Weight, Tidied], Factor] = {}
 

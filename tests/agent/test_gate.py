@@ -26,6 +26,26 @@ def test_a_skill_is_rehearsed_from_the_inventory_that_it_started_with(play):
     assert after(run)[1]["saw"].inventory == {"log": 1}
 
 
+def test_its_start_leaves_out_what_it_cannot_use(play):
+    stocking = 'def stock(bot):\n    bot.mine("tree", 3)\n    bot.craft("plank", 4)\n'
+    pick = 'def make_pick(bot):\n    bot.craft("pick")\n'
+    run = play([lesson("plank", stocking), lesson("pick", pick)])
+    assert after(run)[1]["make_pick"].inventory == {"plank": 4}
+
+
+def test_on_demand_a_skill_is_rehearsed_only_once_a_task_needs_it(play, tmp_path):
+    course = [lesson("log", CHOP), lesson("plank", SAW)]
+    first = play(course, rehearse="on_demand", iterations=1)
+    assert (first.skills, first.rehearsal_ticks) == (0, 0)
+
+    run = play(course, rehearse="on_demand", iterations=2)
+    (ruling,), skills = after(run)
+    assert run.last_passed and ruling.kept and ruling.rehearsals
+    assert list(skills) == ["chop"]
+    heir = play([lesson("plank", "def go(bot):\n    saw(bot)\n")], "heir", library=run.folder)
+    assert heir.last_passed
+
+
 def test_a_program_that_works_in_one_world_only_is_refused(play):
     lucky = 'def lucky(bot):\n    if bot.observe().tick:\n        bot.mine("tree")\n'
     (ruling,), skills = after(play([lesson("log", CHOP), lesson("log", lucky)]))

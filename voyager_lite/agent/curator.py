@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from voyager_lite.agent.gate import Gate
 from voyager_lite.agent.offers import offers
-from voyager_lite.agent.standing import mark_stale
+from voyager_lite.agent.standing import mark_stale, place
 from voyager_lite.curriculum import agenda
 from voyager_lite.memory import Capability, Fact, Lesson, lessons
 from voyager_lite.memory.ladder import TRANSIENT, cause_of
@@ -46,10 +46,16 @@ class Curator:
             return ()
         drafts = self.coder.distil(attempt, situation)
         origin = Origin(self.coder.name, attempt.iteration)
-        return tuple(
-            self.gate.admit(skill, situation, self._why_hold(skill.source, attempt, situation))
-            for skill in offers(attempt, drafts, situation.knowledge, origin)
-        )
+        knowledge, rulings = situation.knowledge, []
+        # In a job, a feature passes only by a skill that the gate has passed.
+        can_wait = self.settings.rehearse == "on_demand" and not self.settings.is_a_job
+        for skill in offers(attempt, drafts, knowledge, origin):
+            hold = self._why_hold(skill.source, attempt, situation)
+            if can_wait and not hold and not knowledge.library.get(skill.name):
+                place(skill, knowledge, "untried", "no task has needed it yet")
+            else:
+                rulings.append(self.gate.admit(skill, situation, hold))
+        return tuple(rulings)
 
     def reflect(self, attempt: Attempt, rulings: Sequence[Ruling], knowledge: Knowledge) -> None:
         """Keep what an attempt teaches about its kind of task."""

@@ -1,6 +1,7 @@
 """Which skills a passed attempt offers to the gate."""
 
 import ast
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -19,7 +20,7 @@ def offers(
     Each is made only after the gate has ruled on the one before.
     """
     offered: set[str] = set()
-    for skill in _candidates(attempt, drafts, knowledge.library, origin):
+    for skill in _candidates(attempt, drafts, knowledge, origin):
         known = [knowledge.library.named.get(skill.name)]
         if (held := knowledge.reserve.get(skill.name)) and held.standing in ("pending", "rejected"):
             known.append(held)
@@ -29,8 +30,9 @@ def offers(
 
 
 def _candidates(
-    attempt: Attempt, drafts: Iterable[tuple[Goal, Program]], library: Library, origin: Origin
+    attempt: Attempt, drafts: Iterable[tuple[Goal, Program]], knowledge: Knowledge, origin: Origin
 ) -> Iterator[Skill]:
+    library = knowledge.library
     with suppress(SyntaxError):  # what does not parse offers nothing
         redefined = split_redefined(attempt.program.source, library.named)[1]
         yield from _next_versions(redefined, library, origin)
@@ -39,14 +41,23 @@ def _candidates(
             source, redefined = split_redefined(draft.source, library.named)
             yield from _next_versions(redefined, library, origin)
             if not _only_replays(source, goal, library):
-                yield _own_skill(replace(draft, source=source), goal, attempt, origin)
+                skill = make_skill(replace(draft, source=source), goal, origin)
+                traced = {to for caller, to, _ in attempt.outcome.calls if caller == skill.name}
+                calls = tuple(name for name in skill.mentions if name in traced)
+                yield started_as(attempt, replace(skill, calls=calls), knowledge)
 
 
-def _own_skill(program: Program, goal: Goal, attempt: Attempt, origin: Origin) -> Skill:
-    start = attempt.outcome.before
-    skill = make_skill(program, goal, origin, layer=start.layer, inventory=start.inventory)
-    traced = {callee for caller, callee, _ in attempt.outcome.calls if caller == skill.name}
-    return replace(skill, calls=tuple(name for name in skill.mentions if name in traced))
+def started_as(attempt: Attempt, skill: Skill, knowledge: Knowledge) -> Skill:
+    """A skill that is to be verified from where an attempt began, with what it could use there."""
+    start, sources = attempt.outcome.before, knowledge.library.sources(skill.source).values()
+    text = " ".join((skill.source, *sources, repr(skill.arguments), skill.goal.name))
+    # Besides what the code names, the Bot picks tools, weapons, fuel and stand-ins by itself.
+    needs = [need for event in attempt.outcome.events for need in event.needs]
+    needs += knowledge.facts.digging
+    usable = {*re.findall(r"\w+", text), *(name for need in needs for name in need.names)}
+    usable |= {*start.uses_left, *start.marks}
+    inventory = {item: count for item, count in start.inventory.items() if item in usable}
+    return replace(skill, layer=start.layer, inventory=inventory)
 
 
 def _next_versions(sources: dict[str, str], library: Library, origin: Origin) -> Iterator[Skill]:

@@ -12,7 +12,7 @@ from voyager_lite.skills_lib import Skill
 from voyager_lite.skills_lib.trace import deeds_in
 
 #: A skill of one of these goes through the gate when a task needs it.
-ON_CALL: tuple[Standing, ...] = ("imported", "archived", "suspended")
+ON_CALL: tuple[Standing, ...] = ("imported", "untried", "archived", "suspended")
 
 
 def place(skill: Skill, knowledge: Knowledge, standing: Standing, note: str = "") -> None:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from voyager_lite.agent.critic import progress, stands
 from voyager_lite.agent.gate import Gate
+from voyager_lite.agent.offers import started_as
 from voyager_lite.curriculum.features import append_prerequisites, skill_for
 from voyager_lite.records import Feature, Goal
 from voyager_lite.roles import Situation
@@ -108,8 +109,7 @@ class Review:
         attempt = last.attempt
         if attempt.verdict.passed and not feature.passes and (skill := self._skill(feature)):
             # The coder does not offer unchanged code, so it is offered here, from its new start.
-            start = attempt.outcome.before
-            again = replace(skill, layer=start.layer, inventory=start.inventory)
+            again = started_as(attempt, skill, self.situation.knowledge)
             if self._noted(self.gate.admit(again, self.situation)).kept:
                 self.entries = []
                 self.run()

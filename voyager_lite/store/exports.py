@@ -25,7 +25,7 @@ from voyager_lite.store.remote import fetched
 FACTS, LESSONS = "facts.json", "lessons.json"
 #: Characters in either file.
 MAX_FACTS = 50_000_000
-UNNEEDED = ("archived", "imported")
+UNNEEDED = ("archived", "imported", "untried")
 
 
 class _FactsFile(BaseModel):
