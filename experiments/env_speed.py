@@ -1,8 +1,9 @@
-"""Time the environments beside Crafter, MiniGrid and EnvPool's Craftax, where those are installed.
+"""Time the environments beside Crafter, and beside MiniGrid, EnvPool and Craftax if installed.
 
     python experiments/env_speed.py > experiments/results/env_speed.md
 
-It takes about a minute. The contenders take turns, so that all meet the same load on the machine.
+It takes about a minute, and a few more with `craftax` and `envpool` (which needs Python 3.12).
+The contenders take turns, so that all meet the same load on the machine.
 """
 
 import os
@@ -11,6 +12,7 @@ import random
 import time
 from collections.abc import Callable, Iterator
 from contextlib import redirect_stdout, suppress
+from importlib.metadata import version
 from importlib.util import find_spec
 from itertools import count
 from pathlib import Path
@@ -30,6 +32,8 @@ Contender = Iterator[Callable[[], int]]
 ROUNDS, ROWS, FIRST_SEED = 5, 1024, 1000
 #: Journeys are recorded for this many seeds and ticks, and replayed in all the rows.
 JOURNEYS, JOURNEY_TICKS = 32, 1500
+#: Craftax makes this many worlds a step, for the six or so of its rows whose episodes end.
+FRESH_WORLDS = 16
 DICE = np.random.default_rng(0)
 
 
@@ -93,6 +97,41 @@ def envpool_craftax() -> Contender:
     return batched(envs, envs.action_space.n, 64, 100, 300)
 
 
+class JaxCraftax:
+    """With the optimistic resets that its authors advise: not one new world a step for each row."""
+
+    def __init__(self) -> None:
+        import jax
+        from craftax.craftax_env import make_craftax_env_from_name
+
+        env = make_craftax_env_from_name("Craftax-Classic-Symbolic-v1", auto_reset=False)
+
+        def advance(key, states, actions):
+            key, stepping, making = jax.random.split(key, 3)
+            *old, rewards, ended, _ = jax.vmap(env.step)(
+                jax.random.split(stepping, ROWS), states, actions
+            )
+            new = jax.vmap(env.reset)(jax.random.split(making, FRESH_WORLDS))
+            dealt = ended.cumsum() % FRESH_WORLDS
+            choose = jax.vmap(jax.numpy.where)
+            seen, states = jax.tree.map(lambda n, o: choose(ended, n[dealt], o), new, tuple(old))
+            return key, states, seen, rewards
+
+        self.n_actions, self._advance = env.num_actions, jax.jit(advance, donate_argnums=1)
+        self._key = jax.random.key(FIRST_SEED)
+        _, self._states = jax.vmap(env.reset)(jax.random.split(self._key, ROWS))
+
+    def step(self, actions: np.ndarray) -> None:
+        self._key, self._states, seen, _ = self._advance(self._key, self._states, actions)
+        seen.block_until_ready()
+
+
+def jax_craftax() -> Contender:
+    with redirect_stdout(None):  # it reports on its textures
+        envs = JaxCraftax()
+    return batched(envs, envs.n_actions, ROWS, 30, 200)
+
+
 def scripted_life(seed: int) -> vl.World:
     game = Ours(seed)
     choose = chooser("scripted", game, seed)
@@ -154,7 +193,10 @@ def contenders() -> dict[str, Contender]:
                 gym.make("minigrid:MiniGrid-DoorKey-8x8-v0"), 3000
             )
     if find_spec("envpool"):
-        found["EnvPool Craftax-Classic, 64 worlds"] = envpool_craftax()
+        found[f"EnvPool {version('envpool')}, Craftax-Classic, 64 worlds"] = envpool_craftax()
+    if find_spec("craftax"):
+        name = f"Craftax-Classic {version('craftax')}, JAX on the processor, 1,024 worlds"
+        found[name] = jax_craftax()
     return found
 
 
