@@ -1,6 +1,7 @@
 """A Dask cluster as a pool. No disk is shared: a trial's folder travels there and back, zipped."""
 
 import io
+import logging
 import shutil
 import tempfile
 import zipfile
@@ -52,7 +53,11 @@ class Cluster:
             Path(scratch, "new").rename(folder)
 
     def close(self) -> None:
+        # A client that is trying to reconnect logs its own cancellation, with a traceback.
+        log = logging.getLogger("distributed.client")
+        was, log.disabled = log.disabled, True
         self._client.close()
+        log.disabled = was
 
 
 @contextmanager
