@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from distributed import Client, KilledWorker
+from distributed.comm import resolve_address
 
 from voyager_lite.errors import BadInput, Stopped
 from voyager_lite.lab.trial import Trial, WorkerLost, perform
@@ -23,6 +24,7 @@ _ARRIVING = ".arriving-"
 class Cluster:
     def __init__(self, address: str) -> None:
         try:
+            resolve_address(address)  # a client that meets a bad one hangs the exit
             self._client = Client(address, timeout=10, set_as_default=False)
         except OSError as error:
             raise Stopped(f"cannot reach the scheduler: {error}") from None
