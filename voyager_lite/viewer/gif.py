@@ -33,7 +33,9 @@ def animation(folder: Path, first: int = 1) -> bytes:
             raise BadInput(f"{folder} has no iteration {first} to animate")
         frames, durations = zip(*_frames(documents, journal, first), strict=True)
     buffer = io.BytesIO()
-    frames[0].save(buffer, "GIF", append_images=frames[1:], duration=list(durations), loop=0)
+    frames[0].save(
+        buffer, "GIF", save_all=True, append_images=frames[1:], duration=list(durations), loop=0
+    )
     return buffer.getvalue()
 
 
