@@ -33,6 +33,7 @@ def read(vocabulary):
         ("4 \N{MULTIPLICATION SIGN} minecraft:oak_log", Goal("get", "oak_log", 4)),
         ("an iron axe", Goal("get", "iron_axe")),
         ("flint and steel", Goal("get", "flint_and_steel")),
+        ("flint and steel 2", Goal("get", "flint_and_steel", 2)),
         ("a carrot on a stick", Goal("get", "carrot_on_a_stick")),
         ("minecart", Goal("get", "minecart")),
         ("mine 3 iron ore", Goal("mine", "iron_ore", 3)),
@@ -68,6 +69,8 @@ def test_a_goal_is_read_as_people_type_it(read, line, goal):
         '[\n  "3 iron ingots",\n  "2 torches",\n  "diamond pickaxe"\n]',
         "```text\n3 iron ingots\n2 torches\ndiamond pickaxe\n```",
         "Layer 1:\n3 iron ingots\n\nTorches:\n2 torches\n\nStep 3:\ndiamond pickaxe",
+        "\x1b[32m# Kit\x1b[0m\n1.\n---\n3 iron ingots\n2 torches\ndiamond pickaxe",
+        "2.:\n3 iron ingots\n2 torches\ndiamond pickaxe",
         # None of these goals is a heading or a title.
         "3 iron ingots\n---\n2 torches:\ndiamond pickaxe",
         "3 iron ingots\n2 torches\ndiamond pickaxe\n---",

@@ -52,7 +52,7 @@ def _parts(line: str, vocabulary: Vocabulary) -> Iterator[str]:
         part, *others = _AND.split(clause)
         for other in others:
             whole = parse_goal(f"{part} and {other}", default="get")
-            if whole and names.match(whole.name, vocabulary.names["get"]):
+            if whole and names.match(vocabulary.with_bare_count(whole).name, vocabulary.everything):
                 part = f"{part} and {other}"
             else:
                 yield part
@@ -68,9 +68,10 @@ def lay_out(text: str, vocabulary: Vocabulary) -> Layout:
         follows_a_goal = bool(layout.lines) and layout.lines[-1][0] == number - 1
         underlined = _is_underline(lines[number]) and not (follows_a_goal or _is_bulleted(line))
         looks_like_one = underlined or plain(line).endswith(":")
-        if line.startswith("#") or (looks_like_one and not _spells_a_goal(line, vocabulary)):
+        marked = "#" in (line[0], plain(line)[:1])
+        if marked or (looks_like_one and not _spells_a_goal(line, vocabulary)):
             if not (layout.lines or layout.title):
-                layout.title = plain(line.lstrip("#")).strip(":")
+                layout.title = plain(line.lstrip("#")).strip("#: ")
         else:
             layout.lines.append((number, line.rstrip(":*")))
     if not layout.title and _is_title([line for _, line in layout.lines[:2]], vocabulary):
@@ -102,7 +103,7 @@ def _spells_a_goal(line: str, vocabulary: Vocabulary) -> bool:
     except BadInput:
         return False
     # The number in a layer's name is no count, and a layer makes a likely heading.
-    return goals[0].verb != "reach" or bool(goal and goal.verb == "reach")
+    return any(each.verb != "reach" for each in goals) or parse_goal(line) is not None
 
 
 def _is_title(lines: list[str], vocabulary: Vocabulary) -> bool:
@@ -112,7 +113,7 @@ def _is_title(lines: list[str], vocabulary: Vocabulary) -> bool:
     known = vocabulary.everything
     for part in _parts(lines[0][:LONGEST_LINE], vocabulary):
         if goal := parse_goal(part, default="other"):
-            name = re.sub(r"_\d+$", "", goal.name)
+            name = vocabulary.with_bare_count(goal).name
             if goal.count > 1 or names.match(name, known) or names.suggestion(name, known, 0.8):
                 return False
     if _is_bulleted(lines[1]):

@@ -95,7 +95,7 @@ class Vocabulary:
             raise Prose(f"{text[:60]!r} is not a goal, such as a count and a name.")
         if goal.name.isdecimal() and goal.verb != "sleep":
             raise BadInput(f'a count needs its name, in the same quotes: "{goal.name} NAME"')
-        goal = self._with_bare_count(goal)
+        goal = self.with_bare_count(goal)
         verbs = _MEANINGS.get(goal.verb, (goal.verb,))
         options = (after, *verbs) if goal.verb == "other" and after in _LASTING else verbs
         known = [verb for verb in options if names.match(goal.name, self.names[verb])]
@@ -109,7 +109,7 @@ class Vocabulary:
             self.spelled(goal.name, "smelt")
         return self.checked(replace(goal, verb=(known or verbs)[0]))
 
-    def _with_bare_count(self, goal: Goal) -> Goal:
+    def with_bare_count(self, goal: Goal) -> Goal:
         """Read "NAME 3" as a count, unless the number is part of the name."""
         name, _, count = goal.name.rpartition("_")
         is_a_count = goal.count == 1 and count.isdecimal() and goal.name not in self.everything

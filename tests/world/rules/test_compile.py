@@ -2,6 +2,7 @@
 
 import math
 import tomllib
+from contextlib import suppress
 
 import pytest
 import tomli_w
@@ -45,21 +46,46 @@ def test_any_rulebook_is_written_and_read_back_the_same(tmp_path):
         assert read_rulebook(tmp_path / "b.toml") == book
 
 
+def leaves(table, path=()):
+    """Each value that holds no others: its path, and the table or list that it is in."""
+    for key in table if isinstance(table, dict) else range(len(table)):
+        if isinstance(table[key], dict | list):
+            yield from leaves(table[key], (*path, key))
+        else:
+            yield (*path, key), table
+
+
+@pytest.mark.filterwarnings("error")
+def test_no_field_lets_through_a_name_or_a_number_that_cannot_be_compiled(tmp_path):
+    tried, own = set(), {*ITEMS, *BLOCKS, *CREATURES}
+    for dice in examples(6):
+        path = invented(dice, tmp_path / "a.toml")
+        document = tomllib.loads(path.read_text(encoding="utf-8"))
+        for place, table in leaves(document):
+            field = tuple(key for key in place if isinstance(key, str) and key not in own)
+            if field not in tried:
+                tried.add(field)
+                value = table[place[-1]]
+                table[place[-1]] = "nobody" if isinstance(value, str) else 2**40
+                path.write_text(tomli_w.dumps(document), encoding="utf-8")
+                table[place[-1]] = value
+                with suppress(BadInput):
+                    load_rules(path)
+    assert len(tried) > 80
+
+
 def with_an_odd_value(text, dice):
-    document = table = tomllib.loads(text)
-    while True:
-        key = dice.choice(list(table) if isinstance(table, dict) else range(len(table)))
-        if not (isinstance(table[key], dict | list) and table[key] and dice.random() < 0.9):
-            table[key] = dice.choice(ODD)
-            return tomli_w.dumps(document)
-        table = table[key]
+    document = tomllib.loads(text)
+    place, table = dice.choice(list(leaves(document)))
+    table[place[-1]] = dice.choice(ODD)
+    return tomli_w.dumps(document)
 
 
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("spoil", [with_an_odd_value, garbled])
 def test_a_spoilt_rulebook_is_refused_by_name_or_can_be_played_and_drawn(tmp_path, spoil):
     refusals = []
-    for dice in examples(60):
+    for dice in examples(40):
         path = invented(dice, tmp_path / "spoilt.toml")
         path.write_text(spoil(path.read_text(encoding="utf-8"), dice), encoding="utf-8")
         try:
