@@ -67,7 +67,7 @@ def episode(learned: Knowledge, stage: Stage, seed: int) -> tuple[dict[str, bool
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--lives", type=int, default=5)
+    parser.add_argument("--lives", type=int, default=20)
     parser.add_argument("--episodes", type=int, default=100)
     parser.add_argument("--first-seed", type=int, default=1000)
     options = parser.parse_args()

@@ -79,10 +79,11 @@ def _value(
         value = _NEW_LAYER if situation.knowledge.tasks else _NEW_LAYER_AT_FIRST
         value *= weights.get("new_layer", 1)
     value += worth.value * weights.get("unlocking", 1) if worth else 0
-    if fact.verb == "attack" and "hostile" in situation.observation.marks.get(fact.name, ()):
+    marks = facts.things[fact.name].marks if fact.name in facts.things else ()
+    if fact.verb == "attack" and "hostile" in marks:
         value *= _HOSTILE
-    if fact.verb in MAKING and fact.name in facts.things:
-        value *= _WEAPON if "weapon" in facts.things[fact.name].marks else 1
+    if fact.verb in MAKING and "weapon" in marks:
+        value *= _WEAPON
     ticks = beliefs_of(facts).cost(fact, situation.observation.inventory)
     dear = _DEAR_ERRAND if fact.works and fact.gained else _DEAR
     return value / (1 + weights.get("effort", 1) * ticks / dear)
