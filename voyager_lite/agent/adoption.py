@@ -94,7 +94,7 @@ class Search:
         """Adopt the skills that a program calls by name."""
         reserve = self._knowledge.reserve
         with suppress(SyntaxError):
-            reads, defines = global_names(program.source) if reserve.skills else (set(), set())
+            reads, defines = global_names(program.source)
             self.adopt(filter(None, map(reserve.get, sorted(reads - defines))))
 
     def adopt(self, skills: Iterable[Skill]) -> None:

@@ -29,12 +29,11 @@ def place(skill: Skill, knowledge: Knowledge, standing: Standing, note: str = ""
 
 def retire(name: str, knowledge: Knowledge, standing: Standing, note: str) -> None:
     """Move an active skill to the reserve, and suspend whatever calls it."""
-    library = knowledge.library
-    for caller in library.callers(name):
-        library.remove(caller.name)
+    library, callers = knowledge.library, knowledge.library.callers(name)
+    for caller in callers:
         place(caller, knowledge, "suspended", f"it relies on {name}, and returns after it")
     place(library.named[name], knowledge, standing, note)
-    library.remove(name)
+    library.remove(name, *(caller.name for caller in callers))
 
 
 def absent_callees(skill: Skill, knowledge: Knowledge) -> list[Skill]:

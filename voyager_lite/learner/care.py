@@ -3,9 +3,8 @@
 from voyager_lite.learner.writer import Writer, quoted
 from voyager_lite.records import Observation
 
-#: Shares of a meter's maximum: when it is worth a trip, when a meal from the bag, and how much.
-_DIRE, LOW, _FULL = 0.4, 0.65, 0.9
-_HURT = 0.5
+#: Shares of a meter's maximum: when it is worth a trip or a rest, when a meal, and how much.
+_DIRE, LOW, _FULL = 0.5, 0.65, 0.9
 _TICKS_TO_HEAL = 30
 
 
@@ -34,7 +33,7 @@ def care(seen: Observation, writer: Writer) -> list[str]:
         risky = seen.night and level and meter in ways and ways[meter].fact.verb == "sleep"
         if expected <= _DIRE * most and meter in ways and not risky:
             lines += writer.fetch((meter,), meter, str(full))
-    is_hurt = health <= _HURT * most_health
+    is_hurt = health <= _DIRE * most_health
     if is_hurt and not seen.night and all(level > _DIRE * most for _, (level, most) in others):
         lines.append(f"bot.wait({_TICKS_TO_HEAL * int(_FULL * most_health - health)})  # to heal")
     return lines

@@ -42,8 +42,7 @@ class Library:
 
     def put(self, skill: Skill) -> None:
         """Keep a record exactly as it is, in place of any of the same name."""
-        for replaced in (skill, *skill.members):
-            self.remove(replaced.name)
+        self.remove(skill.name, *(member.name for member in skill.members))
         self.skills[skill.name] = skill
         self._file(skill)
 
@@ -58,14 +57,13 @@ class Library:
                     skill = replace(_calling(family, callee), members=tuple(members))
                 self.skills[skill.name] = skill
 
-    def remove(self, name: str) -> None:
-        """Drop a skill, if it is there. A family that it was in is merged again without it."""
-        stored = self.skills.pop(self._family_of.get(name, name), None)
-        if stored is None:
-            return
-        singles = [self._unfile(member.name) for member in stored.members or [stored]]
-        if name != stored.name:
-            rest = [skill for skill in singles if skill.name != name]
+    def remove(self, *names: str) -> None:
+        """Drop those of some skills that are there. A family is merged again without them."""
+        gone = set(names)
+        for key in sorted(self.skills.keys() & {self._family_of.get(name, name) for name in gone}):
+            stored = self.skills.pop(key)
+            singles = [self._unfile(member.name) for member in stored.members or [stored]]
+            rest = [] if key in gone else [skill for skill in singles if skill.name not in gone]
             family = merge(stored.name, rest) if len(rest) > 1 else None
             for skill in [replace(family, version=stored.version + 1)] if family else rest:
                 self.put(skill)

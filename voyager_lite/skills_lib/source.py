@@ -3,6 +3,7 @@
 import ast
 import symtable
 from collections.abc import Container, Iterator
+from functools import lru_cache
 
 from voyager_lite.programs import bot_functions, entry_of, parse
 
@@ -15,7 +16,8 @@ def find_entry(source: str) -> ast.FunctionDef | None:
         return None
 
 
-def global_names(source: str) -> tuple[set[str], set[str]]:
+@lru_cache(maxsize=1024)
+def global_names(source: str) -> tuple[frozenset[str], frozenset[str]]:
     """The global names that the source reads, and those that its top level defines."""
 
     def reads(scope: symtable.SymbolTable) -> Iterator[str]:
@@ -30,7 +32,7 @@ def global_names(source: str) -> tuple[set[str], set[str]]:
     except (RecursionError, MemoryError, ValueError):
         raise SyntaxError("the program cannot be read") from None
     defined = {s.get_name() for s in top.get_symbols() if s.is_assigned() or s.is_imported()}
-    return set(reads(top)), defined
+    return frozenset(reads(top)), frozenset(defined)
 
 
 def split_redefined(source: str, skills: Container[str]) -> tuple[str, dict[str, str]]:
@@ -61,7 +63,7 @@ def split_redefined(source: str, skills: Container[str]) -> tuple[str, dict[str,
     return file_for(entry), {name: file_for(function) for name, function in taken.items()}
 
 
-def _builds(node: ast.stmt, reads: set[str], defines: set[str], wanted: set[str]) -> bool:
+def _builds(node: ast.stmt, reads: frozenset[str], defines: frozenset[str], wanted: set[str]) -> bool:
     """Whether a statement defines a wanted name, or fills one in, as `TABLE[key] = 1` does."""
     return bool(
         wanted & (reads if isinstance(node, ast.Assign | ast.Expr) and not defines else defines)
