@@ -10,6 +10,7 @@ from pathlib import Path
 
 import voyager_lite as vl
 from voyager_lite.store import codec
+from voyager_lite.world.rules.load import from_toml, read_rulebook, to_toml
 
 
 def unpack(folder):
@@ -53,3 +54,19 @@ def test_the_model_written_demo_opens_with_no_key():
     with vl.Journal(Path(__file__).parents[2] / "experiments" / "model_demo") as journal:
         assert len(list(journal.entries())) == 40
         assert journal.knowledge().library.skills and journal.status().model_calls
+
+
+def test_a_stored_rulebook_keeps_the_order_in_which_its_smelts_were_paid(tmp_path):
+    path = tmp_path / "logs_burn.toml"
+    path.write_text('extends = "overworld"\nitems.oak_log.fuel = 1')
+    stored_now = to_toml(read_rulebook(path))
+    stored_before = stored_now.replace("fuel_first = true\n", "")
+
+    def played(text):
+        world = vl.World(from_toml(text), inventory={"oak_log": 2, "furnace": 1})
+        world.bot.place("furnace")
+        world.bot.smelt("charcoal")
+        return world
+
+    assert played(stored_now).bot.inventory() == {"charcoal": 1}
+    assert played(stored_before).digest().startswith("2a83259dc061bca9")

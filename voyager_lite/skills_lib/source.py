@@ -63,7 +63,9 @@ def split_redefined(source: str, skills: Container[str]) -> tuple[str, dict[str,
     return file_for(entry), {name: file_for(function) for name, function in taken.items()}
 
 
-def _builds(node: ast.stmt, reads: frozenset[str], defines: frozenset[str], wanted: set[str]) -> bool:
+def _builds(
+    node: ast.stmt, reads: frozenset[str], defines: frozenset[str], wanted: set[str]
+) -> bool:
     """Whether a statement defines a wanted name, or fills one in, as `TABLE[key] = 1` does."""
     return bool(
         wanted & (reads if isinstance(node, ast.Assign | ast.Expr) and not defines else defines)

@@ -88,8 +88,8 @@ class Journal:
         then the attempts that hold them so anywhere.
         """
         words = " OR ".join(f'"{word}"' for word in _words(query))
-        # Goals are filed without their counts.
-        uncounted = " ".join(part for part in query.split() if not part.isdecimal())
+        # Goals are filed without their counts, which come before a name.
+        uncounted = re.sub(r"(?<!\S)\d+\s+(?=\S)", "", query)
         phrase = f'"{" ".join(_words(uncounted))}"'
         hits = "SELECT rowid FROM attempt_words WHERE attempt_words MATCH"
         # FTS5 keeps each column's count of words in `sz`, and the goal's is the first byte.

@@ -99,7 +99,6 @@ def test_nothing_is_made_from_nothing(rules):
     assert {"mine", "craft", "place", "attack"} <= audit(rules, 16, 600)
 
 
-@pytest.mark.xfail(strict=True, reason="mending it changes a tick, and so the stored format")
 def test_a_smelt_can_burn_the_last_spare_one_of_its_input(tmp_path):
     path = tmp_path / "logs_burn.toml"
     path.write_text('extends = "overworld"\nitems.oak_log.fuel = 1')
@@ -109,13 +108,7 @@ def test_a_smelt_can_burn_the_last_spare_one_of_its_input(tmp_path):
     assert world.bot.inventory() == {"charcoal": 1}
 
 
-def burns_an_input(rules):
-    deeds = load_rules(rules).deeds
-    return any(set(deed.names_of("input")) & set(deed.names_of("fuel")) for deed in deeds)
-
-
 def test_nothing_is_made_from_nothing_under_generated_rules(generated):
-    generated = [rules for rules in generated if not burns_an_input(rules)]
     verbs = set().union(*(audit(rules, 8, 300) for rules in generated))
     assert {"mine", "attack", "craft", "smelt", "place", "use", "eat", "equip"} <= verbs
 

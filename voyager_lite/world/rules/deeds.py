@@ -77,7 +77,11 @@ def _making(book: Rulebook) -> Iterator[Deed]:
     for verb, table, extra in (("craft", book.craft, ()), ("smelt", book.smelt, heat)):
         for name, recipes in table.items():
             for recipe in recipes:
-                needs = (*_inputs(book, recipe.needs), *extra, *_stations(book, recipe.at))
+                inputs = _inputs(book, recipe.needs)
+                # Needs are paid in order, and spare fuel is what the unpaid inputs leave over.
+                early = book.world.fuel_first and book.burns(recipe)
+                paid = (*extra, *inputs) if early else (*inputs, *extra)
+                needs = (*paid, *_stations(book, recipe.at))
                 yield Deed(verb, name, needs, {name: recipe.makes, **recipe.returns}, prize=recipe)
 
 

@@ -59,6 +59,9 @@ class Settings(Entry):
     swim: bool = False
     #: Ticks to smash, for nothing, a solid block that calls for a tool; 0 if that cannot be done.
     smash: Amount = 0
+    #: Whether a smelt that could burn its own input takes its fuel first. Only stored runs need
+    #: this off: there, burning the last spare one makes every later smelt free.
+    fuel_first: bool = True
     #: The reward for a point of the first meter, gained or lost.
     health_reward: Number = 0.0
     #: The only achievements, in order. With any listed, they are rewarded in place of new items.
@@ -273,6 +276,10 @@ class Rulebook(Entry):
         """The names that some references stand for, in order."""
         groups = (self.tags[ref[1:]] if ref.startswith("#") else [ref] for ref in refs)
         return tuple(dict.fromkeys(name for group in groups for name in group))
+
+    def burns(self, recipe: Recipe) -> bool:
+        """Whether an input of a recipe is also a fuel."""
+        return any(self.items[n].fuel for n in self.members(*recipe.needs) if n in self.items)
 
     def item_names(self) -> tuple[str, ...]:
         """The items: those with an entry, then whatever else a rule gives."""
