@@ -75,20 +75,23 @@ class _Planner:
     def trial(self, case: str, chain: tuple[str, ...]) -> Trial:
         """The trial of the last arm in a chain, each of which comes after the next."""
         spec, name = self.spec, chain[-1]
-        if (case, name) not in self.made and len(chain) <= MAX_CHAIN and name not in chain[:-1]:
-            _require(name, spec.arms | spec.teachers, "after")
-            if name in spec.arms:
-                trial = self._own_trial(spec.settings | spec.arms[name] | spec.cases.get(case, {}))
-            else:
-                trial = self._own_trial(spec.teachers[name])
-            if trial.arm.after:
-                teacher = self.trial(case, (*chain, trial.arm.after))
-                _check_withheld(trial.arm, teacher)
-                trial = replace(trial, teacher=teacher)
-            self.made[case, name] = trial
-        if (case, name) not in self.made or len(self.made[case, name].lineage()) > MAX_CHAIN:
+        made = self.made.get((case, name))
+        teachers = len(made.lineage()) - 1 if made else 0
+        if name in chain[:-1] or len(chain) + teachers > MAX_CHAIN:
             raise BadInput(f"`after` goes in a circle, or through more than {MAX_CHAIN} arms")
-        return self.made[case, name]
+        if made:
+            return made
+        _require(name, spec.arms | spec.teachers, "after")
+        if name in spec.arms:
+            trial = self._own_trial(spec.settings | spec.arms[name] | spec.cases.get(case, {}))
+        else:
+            trial = self._own_trial(spec.teachers[name])
+        if trial.arm.after:
+            teacher = self.trial(case, (*chain, trial.arm.after))
+            _check_withheld(trial.arm, teacher)
+            trial = replace(trial, teacher=teacher)
+        self.made[case, name] = trial
+        return trial
 
     def _own_trial(self, table: dict[str, Any]) -> Trial:
         arm = read_arm(table)
