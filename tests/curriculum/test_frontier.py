@@ -78,3 +78,9 @@ def test_a_skill_that_the_gate_refuses_is_tried_again_with_its_inputs_at_hand(tm
     run = solve("diamond_pickaxe", run=tmp_path, seed=5)
     assert run.solved
     assert Goal("hold", "diamond", 3) in [attempt.task.goal for attempt in tasks_of(run)]
+
+
+@pytest.mark.parametrize(("made", "verb"), [("tin_hat", "mine"), ("tin_cup", "get")])
+def test_a_lead_comes_before_a_blind_try_if_the_like_has_been_made(made, verb):
+    event = Event("craft", made, "", needs=(Need("input", ("tin",)),), gained={made: 1})
+    assert Frontier(pursued=("grass_hat",)).propose(situation(events=[event])).goal.verb == verb

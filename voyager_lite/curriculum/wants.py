@@ -147,8 +147,9 @@ class _Flow:
             return
         for fact in makers[:1] if name == group[0] and not heard_of else ():
             probe = Option(fact, fact.goal(), 0, "trying it will show what it takes")
-            # For an end in itself, that is the place to start.
-            self._credit(probe, worth, _TO_A_PROBE * (2 if name == toward else 0.5), toward)
+            # For an end in itself that is the place to start, unless the like has been made before.
+            urgency = 0.5 if name != toward else 1 if self.beliefs.analogies.worked(fact) else 2
+            self._credit(probe, worth, _TO_A_PROBE * urgency, toward)
         leads = list(self._namesakes(name, group)) if self.beliefs.facts.by_analogy else []
         leads += self._uses(name)
         for option in leads:

@@ -67,6 +67,10 @@ class Analogies:
         latest = self._alike[fact.verb, head(fact.name or fact.item)][-_OF_A_KIND:]
         return [other for other in latest if other is not fact and self._facts.by_analogy]
 
+    def worked(self, fact: Fact) -> list[Fact]:
+        """The deeds like one that have worked."""
+        return [other for other in self._like(fact) if other.works]
+
     def stand_ins(self, tool: Need) -> Need:
         """A tool that has worked, and those that the world has listed after it elsewhere.
 
@@ -97,7 +101,7 @@ class Analogies:
             return fact.needs if fact.inputs else (*fact.needs, Need("tool", (fact.item,)))
         if fact.verb in ("eat", "equip") or (fact.verb == "place" and not fact.clues):
             return fact.needs or (Need("input", (fact.name,)),)
-        alike, needs = [other for other in self._like(fact) if other.works], list(fact.needs)
+        alike, needs = self.worked(fact), list(fact.needs)
         if fact.verb == "mine" and not needs:
             return self._tool_for(fact, unit_cost)
         for names in self._sources(fact)[len(fact.inputs) :]:
