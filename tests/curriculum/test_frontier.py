@@ -4,6 +4,7 @@ import pytest
 
 from voyager_lite import Goal, Journal, World, learn, solve
 from voyager_lite.curriculum import Frontier, RandomOrder
+from voyager_lite.memory import Thing
 from voyager_lite.records import Event, Need, TaskRecord
 from voyager_lite.roles import Knowledge, Situation
 
@@ -83,4 +84,6 @@ def test_a_skill_that_the_gate_refuses_is_tried_again_with_its_inputs_at_hand(tm
 @pytest.mark.parametrize(("made", "verb"), [("tin_hat", "mine"), ("tin_cup", "get")])
 def test_a_lead_comes_before_a_blind_try_if_the_like_has_been_made(made, verb):
     event = Event("craft", made, "", needs=(Need("input", ("tin",)),), gained={made: 1})
-    assert Frontier(pursued=("grass_hat",)).propose(situation(events=[event])).goal.verb == verb
+    start = situation(events=[event])
+    start.knowledge.facts.adopt({}, {"ruby_ore": Thing("ruby_ore", "block", rarity=11)})
+    assert Frontier(pursued=("ruby_hat",)).propose(start).goal.verb == verb
