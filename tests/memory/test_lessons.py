@@ -56,6 +56,7 @@ def test_repeating_one_case_in_one_world_never_promotes():
 
 def test_successes_patch_one_strategy_down_to_what_they_share_until_it_is_promoted():
     hats = [attempt(f"{c}_hat", [f"{c}_felt", "pin", f"{c}x"]) for c in ("red", "tan", "blue")]
+    assert taught(hats[0])["strategy_get_hat"].text.startswith("One 'get hat' task took red_felt")
     assert lessons.hot(taught(*hats[:2])) == []
     (strategy,) = lessons.hot(taught(*hats))
     assert strategy.text == "Each 'get hat' task has taken felt and pin."

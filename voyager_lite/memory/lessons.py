@@ -86,6 +86,8 @@ class Lesson:
         names = " and ".join(self.names)
         if not (self.said or self.is_sound):
             return f"The cases of '{self.topic}' have had nothing in common."
+        if self.kind == "strategy" and self.times < RECURRING:
+            return f"One '{self.topic}' task took {names}."
         if self.said or self.kind != "reflection":
             return self.said or f"Each '{self.topic}' task has taken {names}."
         what, rule = _WORDING[self.cause]

@@ -34,8 +34,9 @@ class Bot:
         self._most_held = max(book.world.stack, *(meter.max for meter in book.meters.values()))
 
     def observe(self) -> Observation:
-        """The state now: x, y, layer, biome, night, meters {name: (level, max)}, inventory,
-        uses_left, and nearby (in view) and seen (ever), each with name, count, x, y and layer."""
+        """The state now, as attributes: x, y, layer, biome, night, meters {name: (level, max)},
+        inventory, uses_left, and the lists nearby (in view) and seen (ever), whose entries have
+        .name, .count, .x, .y and .layer."""
         return senses.glance(self._body)
 
     def inventory(self) -> dict[str, int]:
@@ -96,7 +97,8 @@ class Bot:
         self._gather("attack", creature, count, "a creature")
 
     def craft(self, item: str, count: int = 1) -> None:
-        """Craft at least `count` more of an item. Any station must be placed and in view."""
+        """Craft at least `count` more of an item. It walks to any station that it takes, which must
+        be placed and in view."""
         self._make("craft", item, count)
 
     def smelt(self, item: str, count: int = 1) -> None:
@@ -105,8 +107,8 @@ class Bot:
         self._make("smelt", item, count)
 
     def place(self, item: str, at: tuple[int, int] | None = None) -> None:
-        """Set something down beside the player, or on the free tile `at` (x, y). A station that is
-        in the way of a later walk can be dug up, so check `near` before counting on it."""
+        """Set something down beside the player, or on the free tile `at` (x, y). A later walk or
+        `place` can dig up a station that is in its way, so check `near` before counting on it."""
         driver, ways = self._driver, self._rules.ways["place"]
         name = self._referee.name(item, ways, "something that can be placed", "place")
         self._referee.require(ways[name], name, but="target")
