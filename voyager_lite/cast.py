@@ -143,6 +143,11 @@ def _task_copy(settings: Settings, vocabulary: Vocabulary) -> dict[str, str]:
     if tidy(settings.curriculum) in CURRICULA:
         return {}
     path = Path(settings.curriculum)
+    if ".py" in path.suffix:
+        raise BadInput(
+            f"the curriculum {path} is Python, not a task list. Pass an object to vl.learn, or "
+            "name a class in an experiment's spec as FILE.py:Name"
+        )
     if not path.is_file():
         hint = suggestion(settings.curriculum, CURRICULA)
         raise BadInput(f"the curriculum {path} is not {', '.join(CURRICULA)} or a file.{hint}")

@@ -8,7 +8,7 @@ from typing import Literal
 
 HintLevel = Literal["book", "feedback", "opaque"]
 Role = Literal["input", "fuel", "tool", "station", "target"]
-#: Where a skill or lesson stands. Only what is active is called or shown;
+#: Where a skill or lesson stands. Only what is active is called or shown.
 Standing = Literal[
     "active",
     "pending",
@@ -21,6 +21,8 @@ Standing = Literal[
     "refused",
     "rejected",
 ]
+#: A skill of one of these goes through the gate when a task needs it.
+ON_CALL: tuple[Standing, ...] = ("imported", "untried", "archived", "suspended")
 GoalVerb = Literal[
     "get", "hold", "mine", "attack", "use", "place", "eat", "equip", "sleep", "reach", "build",
     "other",

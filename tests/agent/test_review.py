@@ -3,7 +3,7 @@ import pytest
 import voyager_lite as vl
 from tests.glade import CHOP, COURSE, SAW, lesson
 from voyager_lite.agent.review import decide
-from voyager_lite.store.exports import read_knowledge
+from voyager_lite.store.exports import passed_on, read_knowledge
 
 
 def standings(run):
@@ -71,3 +71,19 @@ def test_user_notes_are_taken_in_up_to_their_limit_and_memory_is_not_for_editing
     (folder / "MEMORY.md").write_text("# Memory\nMind the rocks.\n")
     with pytest.raises(vl.BadInput, match=r"MEMORY\.md, line 2.*USER\.md"):
         play()
+
+
+def test_what_only_waits_for_a_task_to_need_it_is_still_passed_on(play):
+    def passed(folder):
+        return sorted(skill.name for skill in passed_on(read_knowledge(folder)))
+
+    folder = play().folder
+    everything = passed(folder)
+    decide(folder, "reject", ["chop"])
+    assert passed(folder) == []
+    decide(folder, "approve", ["chop"])
+    assert passed(folder) == everything == ["chop", "make_pick", "saw"]
+
+    untried = play([lesson("log", CHOP)], "untried", rehearse="on_demand")
+    decide(untried.folder, "approve", ["chop"])
+    assert standings(untried) == {"chop": "untried"}

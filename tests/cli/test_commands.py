@@ -97,7 +97,9 @@ def test_skills_are_listed_shown_searched_and_exported(cli, play):
     assert cli("skills", "export", "run", "out")[0] == 0
     for folder in ("run", "out"):
         assert "Fell trees." in cli("skills", "list", folder)[1]
-        assert cli("skills", "show", folder, "Make Pick")[1].endswith(f"# calls: saw\n{glade.PICK}")
+        assert cli("skills", "show", folder, "Make Pick")[1].endswith(
+            f"# called: saw\n{glade.PICK}"
+        )
         assert json.loads(cli("skills", "search", folder, "fell a tree", "--json")[1])[0] == "chop"
     assert "Did you mean chop" in cli("skills", "show", "run", "chip")[2]
 

@@ -8,6 +8,7 @@ import voyager_lite as vl
 @pytest.mark.parametrize(
     "added",
     [
+        "a pick",
         {"description": "a pick"},
         {"Goal": {"Verb": "Craft", "Name": "Picks"}, "Depends On": "hold log"},
         {"id": "mine", "goal": "Pick", "depends_on": ["hold log"], "passes": False},
@@ -67,7 +68,7 @@ def test_an_edited_skill_is_replayed_for_each_feature_that_rests_on_it(solve):
         ([{"goal": "log", "depends_on": ["x"]}], "'x', which is not listed"),
         ([{"goal": "log", "depends_on": ["hold log"]}], "depend on one another"),
         ([{"description": "10 logs", "goal": "log"}], "describes another goal"),
-        ([{"goal": "log"}, {"goal": "log"}], "two features"),
+        ([{"goal": "log"}, {"goal": "log"}], "listed twice"),
         ([{"goal": "log", "passes": "yes"}], r"features\[1\].passes"),
         ([{"goal": {"verb": "get", "name": "log", "cuont": 2}}], r"\[1\]: goal.cuont.*mean count"),
         ([{"goal": "log"}, {"goal": {"verb": "fly"}}], r"features\[2\]: goal.verb"),

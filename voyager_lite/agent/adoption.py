@@ -8,10 +8,10 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from voyager_lite.agent.gate import Gate
-from voyager_lite.agent.standing import ON_CALL, absent_callees, place
+from voyager_lite.agent.standing import absent_callees, place
 from voyager_lite.errors import BadInput
 from voyager_lite.memory import beliefs_of
-from voyager_lite.records import Goal, Program, Standing
+from voyager_lite.records import ON_CALL, Goal, Program, Standing
 from voyager_lite.roles import Knowledge, Situation
 from voyager_lite.settings import HUMAN, Settings
 from voyager_lite.skills_lib import Skill

@@ -3,13 +3,14 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
+from voyager_lite.agent.answers import checked
 from voyager_lite.agent.gate import Gate
 from voyager_lite.agent.offers import offers
 from voyager_lite.agent.standing import mark_stale, place
 from voyager_lite.curriculum import agenda
 from voyager_lite.memory import Capability, Fact, Lesson, lessons
 from voyager_lite.memory.ladder import TRANSIENT, cause_of
-from voyager_lite.records import Attempt, Goal, Origin
+from voyager_lite.records import Attempt, Goal, Origin, Program
 from voyager_lite.roles import Coder, Knowledge, Situation
 from voyager_lite.settings import HUMAN, Settings
 from voyager_lite.skills_lib.scan import suspicious
@@ -44,7 +45,10 @@ class Curator:
         """Offer the gate the skills of a passed attempt."""
         if not self.settings.skills or (attempt.outcome.failure and not self.gate.rehearses):
             return ()
-        drafts = self.coder.distil(attempt, situation)
+        drafts = (
+            (checked(goal, Goal, "coder"), checked(program, Program, "coder"))
+            for goal, program in self.coder.distil(attempt, situation)
+        )
         origin = Origin(self.coder.name, attempt.iteration)
         knowledge, rulings = situation.knowledge, []
         # In a job, a feature passes only by a skill that the gate has passed.

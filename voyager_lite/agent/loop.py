@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from voyager_lite.agent import consolidation, light, review
 from voyager_lite.agent.adoption import Search
+from voyager_lite.agent.answers import checked, checked_task
 from voyager_lite.agent.curator import Curator
 from voyager_lite.agent.gate import Gate
 from voyager_lite.agent.job import Job
@@ -87,7 +88,12 @@ class Agent:
         return True
 
     def _propose(self, situation: Situation) -> Task | None:
-        return agenda.practice(situation.knowledge) or self.curriculum.propose(situation)
+        task = agenda.practice(situation.knowledge) or self.curriculum.propose(situation)
+        return None if task is None else checked_task(task)
+
+    def _write(self, task: Task, situation: Situation) -> Program | None:
+        program = self.coder.write(task, situation)
+        return None if program is None else checked(program, Program, "coder")
 
     def _work_on(self, task: Task, situation: Situation) -> None:
         """Replay a trusted skill if one covers the task, and otherwise ask the coder."""
@@ -98,7 +104,7 @@ class Agent:
             search.toward(task.goal)
             program = light.replay(task.goal, situation) if settings.light_loop else None
         is_light = program is not None and not task.fault
-        program = program or self.coder.write(task, situation)
+        program = program or self._write(task, situation)
         if program is None and self.rounds:
             self._end(task.goal, self.rounds[-1])
             self.store.give_up()
@@ -121,7 +127,7 @@ class Agent:
             verdict = Verdict(False, f"There was nothing to run: {program.fault}")
         else:
             critic = self.gate.critic if is_light else self.critic
-            verdict = critic.judge(task, outcome, situation)
+            verdict = checked(critic.judge(task, outcome, situation), Verdict, "critic")
         attempt = Attempt(
             situation.iteration, len(self.rounds) + 1, task, program, outcome, verdict
         )

@@ -17,7 +17,7 @@ from voyager_lite.errors import BadInput
 from voyager_lite.memory import lessons
 from voyager_lite.names import match, suggestion
 from voyager_lite.reading import read_text
-from voyager_lite.records import Standing
+from voyager_lite.records import ON_CALL, Standing
 from voyager_lite.roles import Knowledge
 from voyager_lite.skills_lib import Skill
 from voyager_lite.store import Journal, database
@@ -144,7 +144,7 @@ def _apply_to_skill(action: Action, skill: Skill, knowledge: Knowledge) -> None:
         place(skill, knowledge, "rejected", "a person rejected it")
     elif skill.standing == "pending":
         place(skill, knowledge, "suspended", _APPROVED)
-    elif not is_active and skill.note != _APPROVED:
+    elif not is_active and skill.standing not in ON_CALL:
         place(skill, knowledge, "suspended", "it is approved, and waits for the gate")
 
 

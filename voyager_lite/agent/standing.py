@@ -6,13 +6,10 @@ The rule that these keep: an active skill calls no skill that is in the reserve.
 from collections.abc import Collection
 from dataclasses import replace
 
-from voyager_lite.records import Standing
+from voyager_lite.records import ON_CALL, Standing
 from voyager_lite.roles import Knowledge
 from voyager_lite.skills_lib import Skill
 from voyager_lite.skills_lib.trace import deeds_in
-
-#: A skill of one of these goes through the gate when a task needs it.
-ON_CALL: tuple[Standing, ...] = ("imported", "untried", "archived", "suspended")
 
 
 def place(skill: Skill, knowledge: Knowledge, standing: Standing, note: str = "") -> None:
@@ -31,7 +28,7 @@ def retire(name: str, knowledge: Knowledge, standing: Standing, note: str) -> No
     """Move an active skill to the reserve, and suspend whatever calls it."""
     library, callers = knowledge.library, knowledge.library.callers(name)
     for caller in callers:
-        place(caller, knowledge, "suspended", f"it relies on {name}, and returns after it")
+        place(caller, knowledge, "suspended", f"it calls {name}, which was set aside")
     place(library.named[name], knowledge, standing, note)
     library.remove(name, *(caller.name for caller in callers))
 

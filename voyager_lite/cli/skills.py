@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -80,7 +80,7 @@ def show(folder: Source, name: Annotated[str, Argument(metavar="NAME")]) -> None
             arguments=", ".join(f"{key}={value!r}" for key, value in skill.arguments.items()),
             layer=str(skill.layer),
             inventory=", ".join(f"{count} {item}" for item, count in skill.inventory.items()),
-            calls=", ".join(skill.calls),
+            called=", ".join(skill.calls),
         )
         echo("\n".join(map(options.visible, skill.source.rstrip().split("\n"))))
 
@@ -139,7 +139,7 @@ def export(
     exports.export(knowledge, out)
     skills, facts = exports.passed_on(knowledge), knowledge.facts.entries
     echo(f"Wrote {len(skills)} skills and {len(facts)} facts to {out}")
-    _mention_reserve(knowledge, "Left out", but=exports.UNNEEDED)
+    _mention_reserve(knowledge, "Left out", but={skill.name for skill in skills})
 
 
 def _knowledge(folder: Path) -> "Knowledge":
@@ -159,10 +159,10 @@ def _decide(folder: Path, action: "Action", names: list[str] | None, reason: str
 
 
 def _mention_reserve(
-    knowledge: "Knowledge", title: str = "Not active", but: Sequence[str] = ()
+    knowledge: "Knowledge", title: str = "Not active", but: Container[str] = ()
 ) -> None:
     skills = knowledge.reserve.named.values()
-    standings = Counter(skill.standing for skill in skills if skill.standing not in but)
+    standings = Counter(skill.standing for skill in skills if skill.name not in but)
     if standings:
         counts = ", ".join(f"{count} {standing}" for standing, count in sorted(standings.items()))
         echo(f"{title}: {counts}. `skills list --reserve` tells why.", err=True)

@@ -33,7 +33,7 @@ def fingerprint(text: str) -> str:
 def encode(record: object) -> str:
     """Defaults are left out, so that a new field changes no stored run and no digest."""
     kind: type = type(record)
-    return compact(_adapter(kind).dump_python(record, exclude_defaults=True))
+    return compact(_adapter(kind).dump_python(record, exclude_defaults=True, warnings=False))
 
 
 def packed(text: str) -> str | bytes:

@@ -14,7 +14,7 @@ from voyager_lite.errors import BadInput
 from voyager_lite.memory import Evidence, Fact, Facts, Lesson, Thing
 from voyager_lite.memory.lessons import RECURRING
 from voyager_lite.reading import first_mistake, read_text
-from voyager_lite.records import Origin
+from voyager_lite.records import ON_CALL, Origin
 from voyager_lite.roles import Knowledge
 from voyager_lite.skills_lib import Library, Skill, read_skills, skill_files
 from voyager_lite.store import database
@@ -25,7 +25,6 @@ from voyager_lite.store.remote import fetched
 FACTS, LESSONS = "facts.json", "lessons.json"
 #: Characters in either file.
 MAX_FACTS = 50_000_000
-UNNEEDED = ("archived", "imported", "untried")
 
 
 class _FactsFile(BaseModel):
@@ -60,9 +59,11 @@ def read_knowledge(folder: Path) -> Knowledge:
 
 def passed_on(knowledge: Knowledge) -> list[Skill]:
     """The active skills, and those that are in the reserve only because no task has needed them."""
-    library = knowledge.library
-    unneeded = (s for s in knowledge.reserve.named.values() if s.standing in UNNEEDED)
-    return [*library.skills.values(), *(s for s in unneeded if not library.get(s.name))]
+    library, reserve = knowledge.library, knowledge.reserve
+    idle = [skill for skill in reserve.named.values() if not library.get(skill.name)]
+    barred = {skill.name for skill in idle if skill.standing not in ON_CALL}
+    barred |= {caller.name for name in barred for caller in reserve.callers(name)}
+    return [*library.skills.values(), *(skill for skill in idle if skill.name not in barred)]
 
 
 def _in_force(knowledge: Knowledge) -> dict[str, Lesson]:

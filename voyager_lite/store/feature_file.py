@@ -23,6 +23,9 @@ FEATURES = "feature-list.json"
 
 
 _Tidied = BeforeValidator(tidy_keys)
+_InWords = BeforeValidator(
+    lambda value: {"description": value} if isinstance(value, str) else value
+)
 
 
 class _Listed(BaseModel):
@@ -40,7 +43,9 @@ class _File(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     format: Literal[1]
-    features: list[Annotated[_Listed, _Tidied]] = Field(min_length=1, max_length=10 * MAX_GOALS)
+    features: list[Annotated[_Listed, _Tidied, _InWords]] = Field(
+        min_length=1, max_length=10 * MAX_GOALS
+    )
 
 
 class _Record(BaseModel):
@@ -87,9 +92,9 @@ def parse(text: str, old: dict[str, Feature], vocabulary: Vocabulary) -> dict[st
         except BadInput as error:
             raise BadInput(f"features[{number}]: {error}") from None
         if feature.id in features:
-            raise BadInput(f"two features have the id {feature.id!r}")
+            raise BadInput(f"{feature.id!r} is listed twice. For more, raise the first one's count")
         features[feature.id] = feature
-    _check_order(features)
+    _check_order(features, old)
     return features
 
 
@@ -130,12 +135,13 @@ def _check_description(description: str, goal: Goal, vocabulary: Vocabulary) -> 
         raise BadInput(f"{description!r} describes another goal than its own, {goal}. Change both")
 
 
-def _check_order(features: dict[str, Feature]) -> None:
+def _check_order(features: dict[str, Feature], old: dict[str, Feature]) -> None:
     for feature in features.values():
         for id_ in feature.depends_on:
             if id_ not in features:
-                nearest = suggestion(id_, features)
-                raise BadInput(f"{feature.id!r} depends on {id_!r}, which is not listed.{nearest}")
+                hint = "" if id_ in old else suggestion(id_, features)
+                why = f"{feature.id!r} depends on {id_!r}, which is not listed.{hint}"
+                raise BadInput(why + " Take it out of `depends_on` too." * (id_ in old))
     try:
         TopologicalSorter({id_: f.depends_on for id_, f in features.items()}).prepare()
     except CycleError as error:
