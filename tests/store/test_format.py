@@ -1,6 +1,7 @@
-"""What users have stored must open in every later release. Never make this fixture again.
+"""What users have stored must open in every later release. Never make these fixtures again.
 
-It is the journal of `voyager-lite learn --seed 7 --iterations 14`, in format 1.
+They are journals in format 1: of `voyager-lite learn --seed 7 --iterations 14`, and of forty
+iterations whose tasks and programs are model-written.
 """
 
 import lzma
@@ -13,9 +14,9 @@ from voyager_lite.store import codec
 from voyager_lite.world.rules.load import from_toml, read_rulebook, to_toml
 
 
-def unpack(folder):
+def unpack(folder, name="format-1.db.xz"):
     folder.mkdir(exist_ok=True)
-    stored = Path(__file__).with_name("format-1.db.xz").read_bytes()
+    stored = Path(__file__).with_name(name).read_bytes()
     (folder / "run.db").write_bytes(lzma.decompress(stored))
     return folder
 
@@ -33,6 +34,13 @@ def test_a_stored_run_of_format_1_opens_whole_and_resumes(tmp_path):
     assert after.items[: len(before.items)] == before.items
     assert len(after.items) > len(before.items)
     assert (tmp_path / "skills" / "craft-stone-pickaxe" / "SKILL.md").is_file()
+
+
+def test_a_stored_run_with_a_model_keeps_its_replies_and_its_world(tmp_path):
+    run = vl.resume(unpack(tmp_path, "format-1-model.db.xz"))
+    assert (run.iterations, len(run.items), run.skills) == (40, 102, 37)
+    with vl.Journal(tmp_path) as journal:
+        assert len(journal.replies()) == run.model_calls > 0
 
 
 def test_a_run_turns_format_2_at_its_first_long_entry_and_reads_the_same(tmp_path, monkeypatch):
