@@ -4,12 +4,12 @@ def craft_crossbow(bot, count=1):
         craft_tripwire_hook(bot, short)
     if short := bot.lacks("iron_ingot", count):
         smelt_iron_ingot(bot, short)
+    while bot.lacks("string", 2 * count):
+        attack_spider(bot)
     if short := bot.lacks("stick", 3 * count):
         craft_stick(bot, short)
     if bot.lacks("crafting_table"):
         craft_crafting_table(bot)
-    while bot.lacks("string", 2 * count):
-        attack_spider(bot)
     if not bot.near("crafting_table"):
         place_crafting_table(bot)
     bot.craft("crossbow", count)

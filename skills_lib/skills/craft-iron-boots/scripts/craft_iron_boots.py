@@ -1,9 +1,0 @@
-def craft_iron_boots(bot, count=1):
-    """Craft iron_boots from iron_ingot at crafting_table."""
-    if short := bot.lacks("iron_ingot", 4 * count):
-        smelt_iron_ingot(bot, short)
-    if bot.lacks("crafting_table"):
-        craft_crafting_table(bot)
-    if not bot.near("crafting_table"):
-        place_crafting_table(bot)
-    bot.craft("iron_boots", count)
