@@ -120,8 +120,12 @@ def cost(row: str, inputs: Inputs, clock: Clock) -> Cost:
 def measured(row: str, inputs: Inputs, clock: Clock) -> Cost:
     """`cost`, in a process of its own, so that no other row and no input counts in its peak."""
     (row + _SETUPS.get(row, "")).format_map(inputs)  # which makes those that it names
+    return _apart(cost, row, inputs, clock)
+
+
+def _apart(function: Callable, *arguments: object):
     with ProcessPoolExecutor(1, multiprocessing.get_context("fork")) as pool:
-        return pool.submit(cost, row, inputs, clock).result()
+        return pool.submit(function, *arguments).result()
 
 
 def cpu_time() -> float:
@@ -179,6 +183,7 @@ def main() -> None:
         if calls:
             from experiments.benchmark.scenes import warm_up
 
+            _apart(warm_up)  # so that the memory of any compile counts in no row
             warm_up()
             failures += table("Python", calls, sizes, clock)
     sys.exit(bool(failures))
