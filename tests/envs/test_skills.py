@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import gymnasium as gym
 import pytest
 
@@ -63,3 +65,10 @@ def test_a_library_with_skills_is_needed(tmp_path):
     for options in ({}, {"library": tmp_path / "absent"}):
         with pytest.raises(vl.BadInput, match="run folder"):
             gym.make(SKILLS, **options)
+
+
+def test_a_library_from_another_world_is_refused():
+    library = Path(__file__).parents[2] / "skills_lib"
+    gym.make("VoyagerLite/Skills-v0", library=library).close()
+    with pytest.raises(vl.BadInput, match="not in this world"):
+        gym.make("VoyagerLite/Skills-v0", library=library, rules="crafter")

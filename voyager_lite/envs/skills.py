@@ -16,6 +16,7 @@ from voyager_lite.settings import Settings
 from voyager_lite.store.exports import gather
 from voyager_lite.world.bot.body import checked_action
 from voyager_lite.world.engine.layout import COUNT, EVER, HEALTH, NONE, NOOP, Array
+from voyager_lite.world.rules.vocabulary import vocabulary_of
 
 Folder = str | PathLike[str]
 
@@ -37,6 +38,14 @@ class SkillsEnv(WorldEnv):
         self.library = gather([library] if isinstance(library, str | PathLike) else library).library
         if not self.library.named:
             raise BadInput("Skills-v0 needs library=, a run folder or an export that has skills.")
+        known, skills = vocabulary_of(self.rules.book).everything, self.library.named.values()
+        named = [skill.goal.name for skill in skills if skill.goal.verb in ("get", "hold", "mine")]
+        foreign = [name for name in named if name not in known]
+        if 2 * len(foreign) > len(named):
+            raise BadInput(
+                f"Most of the library's goals, such as {foreign[0]}, are not in this world. "
+                "Give rules= the rulebook that it was learned in."
+            )
         self.action_names = tuple(sorted(self.library.named))
         self.action_space = gym.spaces.Discrete(len(self.action_names))
         self._ticks, self._episode_ticks, self._sandbox = ticks, episode_ticks, Sandbox()
