@@ -86,7 +86,7 @@ class _Flow:
         """A kind of tool that digs is worth having in every make: better ones open more."""
         refused = [fact for fact in self.open.values() if fact.refusals]
         refused += [option.fact for option in journeys(self.situation)]
-        kinds = sorted({head(name) for name in self.diggers[:1]})
+        kinds = [head(name) for name in self.diggers[:1]]
         lacking = (need for fact in refused for need in self.beliefs.blockers(fact))
         for tool in (need.names[0] for need in lacking if need.role == "tool"):
             worth = _DIGGING_TOOL if not kinds or head(tool) in kinds else _OTHER_TOOL

@@ -144,10 +144,11 @@ def keep(lesson: Lesson, lessons: Lessons) -> None:
         standing = lesson.standing if old.standing == "archived" else old.standing
         names = _in_common(old.names, lesson.names)
         lesson = replace(old, names=names, times=old.times + 1, standing=standing)
-    elif lesson.kind != "correction" and not lesson.is_sound:
+    says_nothing = lesson.kind != "correction" and not lesson.is_sound
+    if says_nothing and not old:
         return
     evidence = replace(lesson.evidence, last=now)
-    if lesson.kind != "correction" and not lesson.is_sound:
+    if says_nothing:
         evidence = Evidence(last=now)  # it was evidence for what the lesson no longer says
     elif lesson.cause:
         evidence = evidence.failed(now, lesson.cause)

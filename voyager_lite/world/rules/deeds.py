@@ -79,7 +79,7 @@ def _making(book: Rulebook) -> Iterator[Deed]:
             for recipe in recipes:
                 inputs = _inputs(book, recipe.needs)
                 # Needs are paid in order, and spare fuel is what the unpaid inputs leave over.
-                early = book.world.fuel_first and book.burns(recipe)
+                early = extra and book.world.fuel_first and book.burns(recipe)
                 paid = (*extra, *inputs) if early else (*inputs, *extra)
                 needs = (*paid, *_stations(book, recipe.at))
                 yield Deed(verb, name, needs, {name: recipe.makes, **recipe.returns}, prize=recipe)
