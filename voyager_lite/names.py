@@ -6,7 +6,7 @@ from collections.abc import Collection
 
 
 def tidy(typed: str) -> str:
-    """Turn "Iron Pickaxe" or "minecraft:iron_pickaxe" into "iron_pickaxe"."""
+    """Turn "Blue Widget" or "minecraft:blue_widget" into "blue_widget"."""
     return re.sub(r"[\s_-]+", "_", typed.strip().lower().removeprefix("minecraft:")).strip("_")
 
 
