@@ -4,7 +4,7 @@ import pytest
 
 from tests.chance import examples, garbled
 from voyager_lite import BadInput, Goal
-from voyager_lite.briefs import Prose, brief_text, read_brief
+from voyager_lite.parsing import Prose, brief_text, read_brief
 from voyager_lite.world import load_rules
 from voyager_lite.world.rules.vocabulary import vocabulary_of
 

@@ -6,7 +6,6 @@ from functools import cached_property
 from pathlib import Path
 
 from voyager_lite.agent.critic import StateCritic
-from voyager_lite.briefs import Vocabulary, brief_text, read_brief
 from voyager_lite.curriculum import Frontier, RandomOrder, TaskList
 from voyager_lite.errors import BadInput
 from voyager_lite.learner import Learner
@@ -19,6 +18,7 @@ from voyager_lite.llm.models import Models, notify
 from voyager_lite.llm.prompts import Prompts, read_overrides
 from voyager_lite.llm.recall import searcher
 from voyager_lite.names import suggestion, tidy
+from voyager_lite.parsing import Vocabulary, brief_text, read_brief
 from voyager_lite.roles import Coder, Critic, Curriculum
 from voyager_lite.sandbox.primitives import primitives_of
 from voyager_lite.settings import HUMAN, Settings

@@ -8,13 +8,13 @@ from pathlib import Path
 from voyager_lite.agent.gate import Gate
 from voyager_lite.agent.job import Job, features_for
 from voyager_lite.agent.story import handover
-from voyager_lite.briefs import Brief, Prose, Vocabulary, brief_text, read_brief, read_goals
 from voyager_lite.cast import Cast
 from voyager_lite.curriculum.feature_list import FeatureList
 from voyager_lite.errors import BadInput
 from voyager_lite.learner import Learner
 from voyager_lite.llm.curriculum import ModelCurriculum
 from voyager_lite.llm.initializer import ModelInitializer
+from voyager_lite.parsing import Brief, Prose, Vocabulary, brief_text, read_brief, read_goals
 from voyager_lite.records import Goal
 from voyager_lite.roles import Coder, Curriculum, Situation
 from voyager_lite.settings import HUMAN, Settings

@@ -5,8 +5,8 @@ import pytest
 from voyager_lite import Program
 from voyager_lite.agent.critic import progress
 from voyager_lite.agent.stage import Stage
-from voyager_lite.goals import parse_goal
 from voyager_lite.lab.spec import read_spec
+from voyager_lite.parsing.goals import parse_goal
 from voyager_lite.sandbox import Sandbox
 from voyager_lite.skills_lib import Library
 from voyager_lite.world import load_rules

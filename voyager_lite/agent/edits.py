@@ -7,8 +7,8 @@ from functools import partial
 from pathlib import Path
 
 from voyager_lite.agent.gate import Gate
-from voyager_lite.briefs import Vocabulary
 from voyager_lite.errors import BadInput
+from voyager_lite.parsing import Vocabulary
 from voyager_lite.reading import parse_toml
 from voyager_lite.records import Feature, Origin
 from voyager_lite.roles import Situation

@@ -9,10 +9,10 @@ from voyager_lite.agent.edits import read_features
 from voyager_lite.agent.gate import Gate
 from voyager_lite.agent.story import first_message, obstacle, shift_message
 from voyager_lite.agent.verifier import Review
-from voyager_lite.briefs import Brief, Vocabulary
 from voyager_lite.curriculum.feature_list import unfinished
 from voyager_lite.curriculum.features import append_prerequisites
 from voyager_lite.errors import Stopped
+from voyager_lite.parsing import Brief, Vocabulary
 from voyager_lite.records import Feature, Goal
 from voyager_lite.roles import Situation
 from voyager_lite.store import Ending, Entry, Ruling

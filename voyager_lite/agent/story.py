@@ -3,8 +3,8 @@
 import textwrap
 from collections.abc import Iterable, Sequence
 
-from voyager_lite.briefs import Brief
 from voyager_lite.curriculum.feature_list import unfinished
+from voyager_lite.parsing import Brief
 from voyager_lite.records import Feature
 from voyager_lite.roles import Situation
 from voyager_lite.store import Entry, Journal

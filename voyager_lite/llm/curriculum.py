@@ -4,10 +4,10 @@ import re
 from dataclasses import dataclass, replace
 
 from voyager_lite import names
-from voyager_lite.goals import parse_goal
 from voyager_lite.llm import context, inventory, memory
 from voyager_lite.llm.models import Models
 from voyager_lite.llm.replies import Unusable, clipped, labelled, said
+from voyager_lite.parsing.goals import parse_goal
 from voyager_lite.records import Goal, Task
 from voyager_lite.roles import Knowledge, Situation
 

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from voyager_lite.briefs import Brief, Vocabulary, read_goals
 from voyager_lite.errors import BadInput
 from voyager_lite.llm.curriculum import ModelCurriculum, goal_in
 from voyager_lite.llm.replies import Unusable, labelled, said
+from voyager_lite.parsing import Brief, Vocabulary, read_goals
 from voyager_lite.records import Goal
 from voyager_lite.roles import Situation
 

@@ -10,8 +10,8 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, create_model
 
 from voyager_lite.errors import BadInput, Stopped
-from voyager_lite.goals import parse_goal
 from voyager_lite.names import suggestion
+from voyager_lite.parsing.goals import parse_goal
 from voyager_lite.programs import MAX_SOURCE, entry_of, parse
 from voyager_lite.records import Hint, Program
 from voyager_lite.session import Session

@@ -21,7 +21,7 @@ from pydantic import (
 
 from voyager_lite import names
 from voyager_lite.errors import BadInput
-from voyager_lite.goals import parse_goal
+from voyager_lite.parsing.goals import parse_goal
 from voyager_lite.programs import MAX_SOURCE
 from voyager_lite.reading import MAX_NESTING, first_mistake, read_text, tidy_keys
 from voyager_lite.records import Goal, Origin, Program

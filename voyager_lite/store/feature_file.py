@@ -10,10 +10,10 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StrictBool, ValidationError
 
-from voyager_lite.briefs import MAX_GOALS, Vocabulary
 from voyager_lite.errors import BadInput
-from voyager_lite.goals import VERBS
 from voyager_lite.names import suggestion, tidy
+from voyager_lite.parsing import MAX_GOALS, Vocabulary
+from voyager_lite.parsing.goals import VERBS
 from voyager_lite.reading import Listed, about_line, first_mistake, tidy_keys
 from voyager_lite.records import Feature, Goal
 from voyager_lite.store.codec import encode

@@ -1,7 +1,7 @@
 """The names that a user's goals may use under a rulebook."""
 
-from voyager_lite.briefs import Vocabulary
 from voyager_lite.names import words
+from voyager_lite.parsing import Vocabulary
 from voyager_lite.world.rules.deeds import list_deeds
 from voyager_lite.world.rules.schema import Rulebook
 

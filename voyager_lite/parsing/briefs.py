@@ -8,10 +8,10 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
-from voyager_lite.briefs.lists import lay_out, read_goals
-from voyager_lite.briefs.vocabulary import Vocabulary
 from voyager_lite.errors import BadInput
-from voyager_lite.goals import parse_goal
+from voyager_lite.parsing.goals import parse_goal
+from voyager_lite.parsing.lists import lay_out, read_goals
+from voyager_lite.parsing.vocabulary import Vocabulary
 from voyager_lite.reading import Listed, first_mistake, parse_toml, read_text, tidy_keys
 from voyager_lite.records import Goal
 

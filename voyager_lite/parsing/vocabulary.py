@@ -7,7 +7,7 @@ from functools import cached_property
 
 from voyager_lite import names
 from voyager_lite.errors import BadInput
-from voyager_lite.goals import MAX_COUNT, parse_goal, plain
+from voyager_lite.parsing.goals import MAX_COUNT, parse_goal, plain
 from voyager_lite.records import Goal, GoalVerb
 
 #: A line that names nothing in more words than this is a sentence, not a misspelt name.

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from voyager_lite import names
-from voyager_lite.briefs.vocabulary import Prose, Vocabulary
 from voyager_lite.errors import BadInput
-from voyager_lite.goals import BULLET, LONGEST_LINE, parse_goal, plain
+from voyager_lite.parsing.goals import BULLET, LONGEST_LINE, parse_goal, plain
+from voyager_lite.parsing.vocabulary import Prose, Vocabulary
 from voyager_lite.records import Goal, GoalVerb
 
 #: A comma before a lone number only brings in a count, as in "NAME, 3" and "1,000 NAME".
