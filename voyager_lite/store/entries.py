@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import Any
 
 from voyager_lite.records import Attempt, Failure
 
@@ -81,6 +82,10 @@ class Reply:
     prompt_tokens: int = 0
     reply_tokens: int = 0
     cost_usd: float | None = 0.0
+    #: Why the provider withheld or broke off the reply, in its own words, if it did.
+    refusal: str = ""
+    #: The request's parameters as they went to the server, without the messages.
+    sent: dict[str, Any] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -112,6 +117,11 @@ class Status:
     cost_usd: float | None = 0.0
     prompt_tokens: int = 0
     reply_tokens: int = 0
+    #: What the run's own calls used, which is what the caps count. Only a price can be unknown.
+    metered_tokens: int = 0
+    metered_cost_usd: float | None = 0.0
+    #: By model, the parameters of its latest request, as they went to the server.
+    sent: dict[str, dict[str, Any]] = field(default_factory=dict)
     #: Verdicts that a model gave on goals that state can check, and those that state contradicts.
     model_verdicts: int = 0
     false_accepts: int = 0
@@ -145,3 +155,10 @@ class Status:
     digest: str = ""
     #: Every item ever held, in the order in which they were first held.
     items: list[str] = field(default_factory=list)
+
+    @property
+    def tokens(self) -> int | None:
+        """Prompt and reply tokens together, or None if they are unknown."""
+        if self.prompt_tokens is None or self.reply_tokens is None:
+            return None
+        return self.prompt_tokens + self.reply_tokens

@@ -2,9 +2,11 @@
 
 import json
 import re
+import sqlite3
+import tempfile
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
@@ -21,6 +23,7 @@ if TYPE_CHECKING:
 
 #: Later than any iteration.
 END = 2**62
+_TOKENS = ("prompt_tokens", "reply_tokens")
 
 
 def _words(text: str) -> list[str]:
@@ -47,7 +50,22 @@ class Journal:
 
     def status(self) -> Status:
         with self._reading():
-            return Status(**self._meta("status"), items=list(self.items()))
+            stored = self._meta("status")
+            if (
+                "metered_tokens" not in stored
+            ):  # stored by 0.2.0, whose totals were the metered ones
+                stored["metered_tokens"] = sum(stored.get(name, 0) for name in _TOKENS)
+                stored["metered_cost_usd"] = stored["cost_usd"]
+            return Status(**stored, items=list(self.items()))
+
+    def to_bytes(self) -> bytes:
+        """A `run.db` that holds the whole journal and needs no log, even of a live run."""
+        with tempfile.TemporaryDirectory() as scratch, database.explained(self.folder):
+            path = Path(scratch, database.NAME)
+            with closing(sqlite3.connect(path)) as copy:
+                self._db.backup(copy)
+                copy.execute("PRAGMA journal_mode = DELETE")
+            return path.read_bytes()
 
     def is_live(self) -> bool | None:
         """Whether a process has the run open for writing. None if the folder does not tell."""

@@ -2,9 +2,12 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from typing import TypeVar
 
 from voyager_lite.records import Verdict
 from voyager_lite.store.entries import Entry, Reply, Ruling, Status
+
+Amount = TypeVar("Amount", int, float)
 
 
 def iterated(
@@ -42,11 +45,18 @@ def _judged(status: Status, verdict: Verdict) -> Status:
 
 
 def charged(status: Status, reply: Reply) -> Status:
-    before, cost = status.cost_usd, reply.cost_usd
     return replace(
         status,
         model_calls=status.model_calls + 1,
-        prompt_tokens=status.prompt_tokens + reply.prompt_tokens,
-        reply_tokens=status.reply_tokens + reply.reply_tokens,
-        cost_usd=None if before is None or cost is None else before + cost,
+        prompt_tokens=_sum(status.prompt_tokens, reply.prompt_tokens),
+        reply_tokens=_sum(status.reply_tokens, reply.reply_tokens),
+        cost_usd=_sum(status.cost_usd, reply.cost_usd),
+        metered_tokens=status.metered_tokens + reply.prompt_tokens + reply.reply_tokens,
+        metered_cost_usd=_sum(status.metered_cost_usd, reply.cost_usd),
+        sent=status.sent | {reply.model: reply.sent} if reply.sent else status.sent,
     )
+
+
+def _sum(before: Amount | None, more: Amount | None) -> Amount | None:
+    """A sum with an unknown part is unknown."""
+    return None if before is None or more is None else before + more
