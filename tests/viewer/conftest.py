@@ -18,9 +18,10 @@ def finished(tmp_path_factory, glade_rules):
 
 
 @pytest.fixture
-def serve():
+def serve(tmp_path, monkeypatch):
     """Start `view` or `play`, and return its address. `serve.stop()` ends it as Ctrl-C would."""
     processes = []
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "config"))
 
     def serve(*arguments):
         command = [sys.executable, "-m", "voyager_lite", *map(str, arguments), "--no-browser"]

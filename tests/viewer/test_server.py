@@ -8,7 +8,7 @@ JSON = {"Content-Type": "application/json"}
 
 def status(url, path, headers=None, body=None):
     connection = HTTPConnection(urlsplit(url).netloc)
-    connection.request("GET" if body is None else "POST", path, body, headers or {})
+    connection.request("GET" if body is None else "POST", urlsplit(url).path + path[1:], body, headers or {})
     with connection.getresponse() as response:
         return response.status
 
@@ -16,7 +16,7 @@ def status(url, path, headers=None, body=None):
 def test_the_viewer_answers_only_its_own_page_and_takes_no_commands(serve, finished):
     url = serve("view", finished)
     assert url.startswith("http://127.0.0.1:")
-    assert status(url, "/data/run", {"Origin": url.rstrip("/")}) == 200
+    assert status(url, "/data/run", {"Origin": f"http://{urlsplit(url).netloc}"}) == 200
     for path in ("/", "/data/run"):
         assert status(url, path, {"Host": f"other.test:{urlsplit(url).port}"}) == 403
         assert status(url, path, {"Origin": "http://other.test"}) == 403
@@ -38,3 +38,11 @@ def test_play_refuses_bad_commands_and_keeps_the_rest_when_stopped(serve, glade_
     serve.stop()
     with Journal(tmp_path / "run") as journal:
         assert journal.actions() == [0]
+
+
+def test_every_route_needs_the_token(serve, glade_rules, tmp_path):
+    url = serve("play", "--run", tmp_path / "run", "--rules", glade_rules)
+    for stranger in (url[:-33], url[:-2] + "/", url[:-33] + "0" * 32 + "/"):
+        for path in ("/", "/data/run", "/data/art", "/nothing"):
+            assert status(stranger, path) == 403
+        assert status(stranger, "/play", JSON, '{"do": "look"}') == 403

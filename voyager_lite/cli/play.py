@@ -24,12 +24,11 @@ def play(
     from voyager_lite.session import session
     from voyager_lite.viewer.desk import Desk
     from voyager_lite.viewer.documents import Documents
-    from voyager_lite.viewer.server import Server
 
     folder = options.run_folder(run)
     settings = options.given(seed=seed, rules=rules, hints=hints, library=library)
     with session(folder, "person", **settings) as opened:
         desk = Desk(opened)
-        view.serve(Server(Documents(folder, playable=True), port, desk.obey), browser)
+        view.serve(Documents(folder, playable=True), port, browser, desk.obey)
         if opened.in_step:
             desk.close_stretch()

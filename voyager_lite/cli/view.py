@@ -1,20 +1,22 @@
 """`view`."""
 
-from contextlib import suppress
+import signal
+from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Option, Typer, echo
+from typer import Option, Typer, echo, get_app_dir
 
 from voyager_lite.cli import options
 from voyager_lite.errors import BadInput
 
 if TYPE_CHECKING:
-    from voyager_lite.viewer.server import Server
+    from voyager_lite.viewer.documents import Documents
+    from voyager_lite.viewer.server import Obey
 
 app = Typer()
 
-Port = Annotated[int, Option(metavar="N", show_default=False, help="[default: any free one]")]
+Port = Annotated[int, Option(metavar="N", show_default=False, help="[default: the run's own]")]
 Browser = Annotated[bool, Option(help="Open the page in a browser.")]
 
 
@@ -41,27 +43,48 @@ def view(
         )
     from voyager_lite.viewer import gif, html
     from voyager_lite.viewer.documents import Documents
-    from voyager_lite.viewer.server import Server
 
     if export is None:
-        serve(Server(Documents(folder), port), browser)
+        serve(Documents(folder), port, browser)
     elif kind == ".gif":
         _write(export, gif.animation(folder, 1 if first is None else first))
     else:
         _write(export, html.export(folder).encode())
 
 
-def serve(server: "Server", browser: bool) -> None:
-    """Announce a server, and run it until Ctrl-C, which is how it is meant to end."""
+def serve(documents: "Documents", port: int, browser: bool, obey: "Obey | None" = None) -> None:
+    """Print the page's address, and serve it until Ctrl-C or until the terminal is closed."""
     import webbrowser
     from threading import Thread
 
-    with suppress(KeyboardInterrupt):
-        echo(server.url)
-        echo(f"Showing {server.documents.folder}. Press Ctrl-C to stop.", err=True)
+    from voyager_lite.viewer.address import Address, redirect_to
+    from voyager_lite.viewer.server import Server
+
+    server = Server(documents, Address(_key(), documents.folder), port, obey)
+    for name in ("SIGINT", "SIGTERM", "SIGHUP"):
+        # Windows has no SIGHUP, and `nohup` has asked for it to be ignored.
+        if (number := getattr(signal, name, None)) and signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, lambda *_: server.stop())
+    echo(server.url)
+    echo(f"Showing {documents.folder} at that address. Press Ctrl-C to stop.", err=True)
+    with ExitStack() as stack:
         if browser:  # some browsers do not return until they are closed
-            Thread(target=webbrowser.open, args=(server.url,), daemon=True).start()
+            opener = stack.enter_context(redirect_to(server.url))
+            Thread(target=webbrowser.open, args=(opener,), daemon=True).start()
         server.run()
+
+
+def _key() -> bytes:
+    import secrets
+
+    from voyager_lite.viewer.address import KEY_BYTES, user_key
+
+    home = Path(get_app_dir("voyager-lite"))
+    try:
+        return user_key(home)
+    except OSError as error:
+        echo(f"Cannot write to {home} ({error.strerror}), so this address is temporary.", err=True)
+        return secrets.token_bytes(KEY_BYTES)
 
 
 def _write(file: Path, content: bytes) -> None:

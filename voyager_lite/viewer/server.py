@@ -1,8 +1,10 @@
-"""Serving the page to this machine alone."""
+"""Serving the page to whoever has its address, on this machine alone."""
 
+import os
 from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
+from hmac import compare_digest
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from queue import Empty, SimpleQueue
@@ -12,11 +14,14 @@ from typing import Any
 from voyager_lite.errors import BadInput, Stopped
 from voyager_lite.programs import MAX_SOURCE
 from voyager_lite.store.codec import compact
+from voyager_lite.viewer.address import Address
 from voyager_lite.viewer.documents import Documents
 from voyager_lite.viewer.html import page
 
 #: Room for the longest program, even with every character escaped.
 MAX_BODY = 8 * MAX_SOURCE
+#: How often an idle server checks whether it is to stop.
+_WAKE_SECONDS = 0.2
 Obey = Callable[[bytes], object]
 
 
@@ -24,23 +29,36 @@ class Server(ThreadingHTTPServer):
     """Threads only carry requests. Each is answered in the thread that calls `run`, because a
     run's database and sandbox belong to the thread that opened them."""
 
-    def __init__(self, documents: Documents, port: int = 0, obey: Obey | None = None) -> None:
-        try:
-            super().__init__(("127.0.0.1", port), _Handler)
-        except (OSError, OverflowError) as error:
-            raise BadInput(f"cannot serve on port {port}: {error}") from None
+    # On Windows, this option would let two servers share a port.
+    allow_reuse_address = os.name != "nt"
+
+    def __init__(
+        self, documents: Documents, address: Address, port: int = 0, obey: Obey | None = None
+    ) -> None:
+        """Listen on `port` or, if that is 0, on the run's own."""
+        for candidate in [port] if port else address.ports():
+            try:
+                super().__init__(("127.0.0.1", candidate), _Handler)
+                break
+            except (OSError, OverflowError) as error:
+                problem = f"cannot serve on port {candidate}: {error}"
+        else:
+            raise BadInput(problem)
         self.documents, self.obey = documents, obey
-        self.hosts = [f"{name}:{self.server_address[1]}" for name in ("127.0.0.1", "localhost")]
-        self.url = f"http://{self.hosts[0]}/"
+        self.hosts = [f"{name}:{candidate}" for name in ("127.0.0.1", "localhost")]
+        # The token is in the path. A cookie would also be sent to every other port of this machine.
+        self.token = address.token(candidate)
+        self.url = f"http://{self.hosts[0]}/{self.token}/"
         self._jobs: SimpleQueue[tuple[Callable[[], object], Future[object]]] = SimpleQueue()
+        self._stopping = False
 
     def run(self) -> None:
-        """Answer until interrupted."""
-        Thread(target=self.serve_forever, daemon=True).start()
+        """Answer until `stop` is called."""
+        Thread(target=self.serve_forever, args=(_WAKE_SECONDS,), daemon=True).start()
         try:
-            while True:
-                with suppress(Empty):  # on Windows, a wait with no end would not hear Ctrl-C
-                    job, answer = self._jobs.get(timeout=0.5)
+            while not self._stopping:
+                with suppress(Empty):
+                    job, answer = self._jobs.get(timeout=_WAKE_SECONDS)
                     try:
                         answer.set_result(job())
                     except Exception as error:
@@ -48,6 +66,10 @@ class Server(ThreadingHTTPServer):
         finally:
             self.shutdown()
             self.server_close()
+
+    def stop(self) -> None:
+        """End `run` once the request in hand is answered. A signal handler may call this."""
+        self._stopping = True
 
     def ask(self, job: Callable[[], object]) -> object:
         answer: Future[object] = Future()
@@ -59,21 +81,32 @@ class _Handler(BaseHTTPRequestHandler):
     server: Server
     timeout = 30
 
-    def do_GET(self) -> None:
-        documents, path = self.server.documents, self.path.partition("?")[0]
-        if not self._is_ours():
+    def parse_request(self) -> bool:
+        """Refuse a request without the token, whatever its method and path."""
+        if not super().parse_request():
+            return False
+        token, slash, self.route = self.path.partition("?")[0].removeprefix("/").partition("/")
+        if not (slash and compare_digest(token.encode(), self.server.token.encode())):
+            self._send(HTTPStatus.FORBIDDEN, "Open the whole address that the command printed.")
+        elif not self._is_ours():
             self._send(HTTPStatus.FORBIDDEN, "This server answers only its own page.")
-        elif path == "/":
-            self._send(HTTPStatus.OK, page(documents.folder), "text/html")
         else:
-            self._answer(lambda: documents.get(path.removeprefix("/data/")))
+            return True
+        return False
+
+    def do_GET(self) -> None:
+        documents = self.server.documents
+        if self.route:
+            self._answer(lambda: documents.get(self.route.removeprefix("data/")))
+        else:
+            self._send(HTTPStatus.OK, page(documents.folder), "text/html")
 
     def do_POST(self) -> None:
         obey, length = self.server.obey, self.headers.get("Content-Length", "")
         # No other site's form can send JSON, even from a browser that gives no Origin.
-        if not self._is_ours() or self.headers.get_content_type() != "application/json":
+        if self.headers.get_content_type() != "application/json":
             self._send(HTTPStatus.FORBIDDEN, "This server answers only its own page.")
-        elif obey is None or self.path != "/play":
+        elif obey is None or self.route != "play":
             self._send(HTTPStatus.METHOD_NOT_ALLOWED, "This run can only be looked at.")
         elif not (length.isdecimal() and len(length) < 10 and int(length) <= MAX_BODY):
             self._send(HTTPStatus.BAD_REQUEST, f"A command has at most {MAX_BODY:,} bytes.")
@@ -102,6 +135,7 @@ class _Handler(BaseHTTPRequestHandler):
             "Content-Type": f"{kind}; charset=utf-8",
             "Content-Length": str(len(body)),
             "Cache-Control": "no-store",
+            "Referrer-Policy": "same-origin",
             "X-Content-Type-Options": "nosniff",
             "X-Frame-Options": "DENY",
         }
