@@ -32,3 +32,34 @@ def test_masked_ppo_trains_through_it():
     masks, actions = buffer.action_masks.reshape(64, 17), buffer.actions.astype(int).ravel()
     assert masks[np.arange(64), actions].all()
     assert not masks.all()
+
+
+def test_episodes_are_reported_as_a_monitor_reports_them():
+    ours = SB3VecEnv(CRAFTER, 3, max_episode_steps=170)
+    theirs = sb3.common.env_util.make_vec_env(lambda: gym.make(CRAFTER, max_episode_steps=170), 3)
+
+    def episodes(envs):
+        envs.reset(), envs.step(np.zeros(3, int))  # An episode that is abandoned must not count.
+        envs.seed(5), envs.reset()
+        steps = map(envs.step, np.random.default_rng(0).integers(17, size=(400, 3)))
+        ends = [info["episode"] for *_, infos in steps for info in infos if "episode" in info]
+        return [(end["r"], end["l"]) for end in ends]
+
+    reported = episodes(ours)
+    assert len(reported) >= 6
+    assert reported == episodes(theirs)
+    assert ours.env_is_wrapped(sb3.common.monitor.Monitor) == [True] * 3
+
+
+def test_ppo_logs_episode_rewards(capsys):
+    envs = SB3VecEnv(CRAFTER, 4, max_episode_steps=10)
+    sb3.PPO("MlpPolicy", envs, n_steps=16, n_epochs=1, verbose=1).learn(64)
+    assert "ep_rew_mean" in capsys.readouterr().out
+
+
+def test_an_attribute_is_set_only_in_the_rows_named():
+    envs = SB3VecEnv(CRAFTER, 3)
+    envs.set_attr("level", 1)
+    envs.set_attr("level", 2, indices=[1])
+    assert envs.get_attr("level") == [1, 2, 1]
+    assert envs.get_attr("action_space", 0) == [envs.action_space]

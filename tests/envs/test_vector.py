@@ -200,3 +200,54 @@ def test_the_limit_on_steps_takes_the_special_values_of_gym_make(limit, cut):
     envs.reset(seed=0)
     envs._fleet.states["tick"] = 9_999
     assert envs.step([0])[3].tolist() == [cut]
+
+
+def test_call_and_attributes_answer_as_gymnasiums_own_vector_environment():
+    native = gym.make_vec(CRAFTER, 3, render_mode="ansi")
+    singles = gym.make_vec(CRAFTER, 3, "sync", render_mode="ansi")
+    for envs in (native, singles):
+        envs.reset(seed=1)
+        envs.set_attr("level", [1, 2, 3])
+        envs.set_attr("label", "all")
+    assert np.array_equal(native.call("action_masks"), singles.call("action_masks"))
+    for name in ("render", "action_names", "action_space", "observation_space", "level", "label"):
+        assert native.call(name) == native.get_attr(name) == singles.get_attr(name)
+
+
+def test_what_a_row_cannot_do_is_refused():
+    envs = gym.make_vec(CRAFTER, 3)
+    with pytest.raises(AttributeError, match="sync"):
+        envs.call("snapshot")
+    with pytest.raises(vl.BadInput, match="cannot be set"):
+        envs.set_attr("rules", "overworld")
+    with pytest.raises(vl.BadInput, match="list of 3"):
+        envs.set_attr("level", [1, 2])
+
+
+def test_every_episode_draws_its_seed_from_an_assigned_generator():
+    env, twin = gym.make(CRAFTER), np.random.default_rng(7)
+    env.reset(seed=0)
+    env.np_random = np.random.default_rng(7)
+    for _ in range(3):
+        seed = int(twin.integers(2**63))
+        assert np.array_equal(env.reset()[0], gym.make(CRAFTER).reset(seed=seed)[0])
+
+
+@pytest.mark.parametrize("mode", [AutoresetMode.NEXT_STEP, AutoresetMode.SAME_STEP])
+def test_rows_draw_from_an_assigned_generator_until_they_are_seeded(mode):
+    native = gym.make_vec(CRAFTER, 3, autoreset_mode=mode, max_episode_steps=4)
+    singles = gym.make_vec(CRAFTER, 3, "sync", {"autoreset_mode": mode}, max_episode_steps=4)
+
+    def assert_same_worlds(seed=None):
+        assert np.array_equal(native.reset(seed=seed)[0], singles.reset(seed=seed)[0])
+        for actions in travels(native, 12):
+            assert np.array_equal(native.step(actions)[0], singles.step(actions)[0])
+
+    native.np_random = np.random.default_rng(7)
+    singles.set_attr("np_random", np.random.default_rng(7))
+    assert_same_worlds()
+    for envs in (native, singles):
+        envs.set_attr("np_random", [np.random.default_rng(row) for row in range(3)])
+    assert_same_worlds()
+    assert_same_worlds(seed=[None, 4, None])
+    assert_same_worlds(seed=5)

@@ -11,6 +11,8 @@ from voyager_lite.world.engine.layout import Array
 from voyager_lite.world.world import RulesLike, World
 
 Info = dict[str, Any]
+#: What Gymnasium sets `np_random_seed` to when a generator is assigned to `np_random`.
+_ASSIGNED = -1
 
 
 class WorldEnv(gym.Env[Any, Any]):
@@ -35,9 +37,13 @@ class WorldEnv(gym.Env[Any, Any]):
         self._started = False
 
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Any, Info]:
-        """Start in the world of `seed`. Without one, the seed follows from the last episode's."""
+        """Start in the world of `seed`.
+
+        Without one, the seed is drawn from `np_random` if that was assigned, and otherwise follows
+        from the last episode's.
+        """
         super().reset(seed=seed)
-        if seed is None and self._started:
+        if seed is None and self._started and self.np_random_seed != _ASSIGNED:
             seed = kernels.seed_after(self.world.body.states)
         elif seed is None:
             seed = int(self.np_random.integers(2**63))

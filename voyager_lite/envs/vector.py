@@ -22,6 +22,10 @@ from voyager_lite.world.world import RulesLike, World
 
 Seeds = int | Sequence[int | None] | None
 _MODES = {mode.name.lower(): mode for mode in AutoresetMode}
+#: The methods that return one result for each row.
+_ROW_METHODS = ("action_masks", "render")
+#: Members of a single environment that a row lacks, since it is only a part of some arrays.
+_NOT_IN_A_ROW = ("step", "reset", "close", "snapshot", "restore", "world", "unwrapped")
 
 
 def make_vector(
@@ -78,6 +82,20 @@ class WorldVectorEnv(VectorEnv[Any, Any, Any]):
         self.observation_space = batch_space(self.single_observation_space, num_envs)
         self.action_space = batch_space(self.single_action_space, num_envs)
         self._fleet, self._started = Fleet(game.rules, num_envs, threads), False
+        #: The generators that were assigned as `np_random`, by row.
+        self._generators: dict[int, np.random.Generator] = {}
+        #: The attributes that `set_attr` added, each with a value for every row.
+        self._added: dict[str, list[Any]] = {}
+
+    @property
+    def np_random(self) -> np.random.Generator:
+        """Once one is assigned, each episode that is given no seed draws its seed from it."""
+        return super().np_random
+
+    @np_random.setter
+    def np_random(self, value: np.random.Generator) -> None:
+        self._np_random, self._np_random_seed = value, -1
+        self._generators = dict.fromkeys(range(self.num_envs), value)
 
     def reset(self, *, seed: Seeds = None, options: Info | None = None) -> tuple[Array, Info]:
         """Start new episodes: in all the rows, or in those of `options["reset_mask"]`."""
@@ -87,11 +105,12 @@ class WorldVectorEnv(VectorEnv[Any, Any, Any]):
         if not rows.all():
             self._require_start()
         seeds, upcoming = self._seeds(seed), self._fleet.berths["next_seed"]
-        if not self._started:
+        if not self._started and len(self._generators) < self.num_envs:
             upcoming[:] = self.np_random.integers(2**63, size=self.num_envs)
         for row, given in enumerate(seeds):
             if rows[row] and given is not None:
                 upcoming[row] = given % 2**64
+                self._generators.pop(row, None)
         self._advance(np.where(rows, RESTART, SKIP))
         self._fleet.over[rows], self._started = False, True
         return self._observe(), {}
@@ -151,6 +170,10 @@ class WorldVectorEnv(VectorEnv[Any, Any, Any]):
 
     def _advance(self, orders: Array, light: bool = False) -> tuple[Array, ...]:
         game, rows = self._game, self.num_envs
+        if self._generators:
+            for row in np.flatnonzero(orders == RESTART).tolist():
+                if row in self._generators:
+                    self._fleet.berths["next_seed"][row] = self._generators[row].integers(2**63)
         results = (
             np.empty((rows, len(game.highest)), np.int16),
             np.zeros(rows),
@@ -179,6 +202,48 @@ class WorldVectorEnv(VectorEnv[Any, Any, Any]):
             model.body.states[0], model.body.bag[:] = state, bag
             frames.append(self._game.render(model))
         return tuple(frames)
+
+    def call(self, name: str, *args: Any, **kwargs: Any) -> tuple[Any, ...]:
+        """Each row's attribute, or the result of its method, as in `SyncVectorEnv`."""
+        if name in _ROW_METHODS:
+            return tuple(getattr(self, name)(*args, **kwargs))
+        values = self.row_attributes(name)
+        return tuple(value(*args, **kwargs) if callable(value) else value for value in values)
+
+    def get_attr(self, name: str) -> tuple[Any, ...]:
+        return self.call(name)
+
+    def set_attr(self, name: str, values: Any) -> None:
+        """Set `np_random`, or an attribute of your own: one value for all rows, or one for each."""
+        values = list(values) if isinstance(values, list | tuple) else [values] * self.num_envs
+        if len(values) != self.num_envs:
+            raise BadInput(f"set_attr needs one value, or a list of {self.num_envs} of them.")
+        self.set_row_attributes(name, dict(enumerate(values)))
+
+    def row_attributes(self, name: str) -> list[Any]:
+        """What each row would have under this name if it were a single environment."""
+        if name in self._added:
+            return list(self._added[name])
+        if name == "np_random":
+            return [self._generators.get(row, self.np_random) for row in range(self.num_envs)]
+        if name in _NOT_IN_A_ROW:
+            raise AttributeError(
+                f"The rows of this vector environment have no {name} of their own. "
+                'Give make_vec vectorization_mode="sync" for rows that are single environments.'
+            )
+        if name in ("observation_space", "action_space"):
+            name = f"single_{name}"
+        return [getattr(self, name)] * self.num_envs
+
+    def set_row_attributes(self, name: str, values: dict[int, Any]) -> None:
+        """Set an attribute of some rows. An added attribute is None in the other rows."""
+        if name == "np_random":
+            self._generators.update(values)
+        elif hasattr(self, name) or name in _NOT_IN_A_ROW:
+            raise BadInput(f"{name} is fixed when the environment is made, and cannot be set.")
+        else:
+            before = self._added.get(name, [None] * self.num_envs)
+            self._added[name] = [values.get(row, old) for row, old in enumerate(before)]
 
     def snapshot(self) -> bytes:
         self._require_start()
