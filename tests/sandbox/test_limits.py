@@ -11,6 +11,7 @@ from voyager_lite.records import Program
 from voyager_lite.sandbox import Limits, Sandbox
 
 linux = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's process limits")
+DATACLASS = "from dataclasses import dataclass\n"
 
 
 def worker_of(sandbox):
@@ -50,7 +51,7 @@ def test_one_endless_step_is_killed_and_its_line_is_named(bot, step):
     ("body", "kind"),
     [
         ("import os", "ImportError"),
-        ("from random import Random", "ImportError"),
+        ("from random import SystemRandom", "ImportError"),
         ("open", "NameError"),
         ("eval", "NameError"),
         ("bot.mine.__globals__", "SyntaxError"),
@@ -70,6 +71,29 @@ def test_one_endless_step_is_killed_and_its_line_is_named(bot, step):
         ("import math\ntype(math)(pi=3)", "TypeError"),
         ("import copy\ncopy.deepcopy([], {})", "TypeError"),
         ("type(int)('A', (), {})", "TypeError"),
+        ("class A:\n    def __getattr__(self, name): pass", "SyntaxError"),
+        ("class A(metaclass=int): pass", "SyntaxError"),
+        ("setattr(ActionFailed, 'kind', 1)", "AttributeError"),
+        ("setattr(main, '__doc__', 1)", "AttributeError"),
+        ("ActionFailed.__init__(bot.mine, 'x')", "AttributeError"),
+        ("import operator\noperator.attrgetter('mine.__globals__')(bot)", "AttributeError"),
+        ("import operator\noperator.methodcaller('__reduce_ex__', 2)(bot)", "AttributeError"),
+        ("import functools\nfunctools.wraps(main)(bot.mine)", "AttributeError"),
+        ("import functools\nfunctools.wraps(main, assigned=['__globals__'])", "TypeError"),
+        ("import functools\nfunctools.cache(object)", "TypeError"),
+        ("import functools\nfunctools.total_ordering(ActionFailed)", "AttributeError"),
+        ("import abc\nabc.abstractmethod(bot.mine)", "AttributeError"),
+        ("import abc\nclass A(abc.ABC): pass\nA.register(int)", "AttributeError"),
+        ("import typing\ntyping.Iterable.register(int)", "AttributeError"),
+        ("import enum\nenum.Enum('A', {'__del__': main})", "AttributeError"),
+        ("import enum\nenum.Enum('A', 'x').mro()", "AttributeError"),
+        ("import enum\nenum.Enum.x = 1", "AttributeError"),
+        ("from string import Formatter", "ImportError"),
+        ("from typing import get_type_hints", "ImportError"),
+        (f"{DATACLASS}dataclass(ActionFailed)", "AttributeError"),
+        (f"{DATACLASS}@dataclass\nclass A:\n    gi_frame: int", "TypeError"),
+        (f"{DATACLASS}@dataclass\nclass A:\n    x: int\nA.__init__(bot, 1)", "AttributeError"),
+        (f"{DATACLASS}import typing\ndataclass(typing.TypedDict('A', {{'x=1': 1}}))", "TypeError"),
     ],
 )
 def test_the_interpreters_insides_are_refused(run, body, kind):

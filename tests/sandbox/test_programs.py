@@ -70,6 +70,16 @@ def test_a_function_with_a_skills_name_replaces_it_for_every_caller(run, bot):
     assert bot.said == ["new", "new", "old"]
 
 
+def test_a_watcher_is_told_where_each_bot_call_is_made(sandbox, run, bot, monkeypatch):
+    seen = []
+    monkeypatch.setattr(sandbox, "watch", lambda frames: seen.append((frames, len(bot.mined))))
+    assert run("bot.mine('a')\ndig(bot)", dig="def dig(bot):\n    bot.mine('b')").failure is None
+    assert seen == [
+        ([("<program>", "main", 2)], 0),
+        ([("<program>", "main", 3), ("<skill dig>", "dig", 2)], 1),
+    ]
+
+
 def test_a_caught_refusal_tells_only_its_kind(run, bot):
     run("try:\n    bot.mine('hard')\nexcept ActionFailed as e:\n    print(e.kind, e, e.args)")
     assert bot.said == ["missing missing ('missing',)"]
@@ -98,6 +108,8 @@ def test_the_end_of_the_attempt_cannot_be_swallowed(run, bot):
         ("bot.observe().neraby", "AttributeError", "Did you mean nearby?"),
         ("mine('a')", "NameError", "Did you mean bot.mine?"),
         ("dig_dwon(bot)", "NameError", "Did you mean dig_down?"),
+        ("dig_down(3)", "TypeError", "call it as dig_down(bot, ...)"),
+        ("dig_down()", "TypeError", "call it as dig_down(bot, ...)"),
         ("bot.mine()", "TypeError", "Usage: bot.mine(name: str, count: int = 1)"),
         ("bot.mine('a', cuont=1)", "TypeError", "Did you mean count?"),
         ("bot.mine(3, 'a')", "TypeError", "name cannot be 3"),

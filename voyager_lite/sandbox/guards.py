@@ -1,17 +1,30 @@
 """Which attributes a program may read and write. This is what keeps it from the interpreter."""
 
+import enum
 import re
 import string
-from typing import Any
+from typing import Any, TypeVar
 
 from RestrictedPython.transformer import INSPECT_ATTRIBUTES
 
 #: The `__name__` of every program and skill, and so the `__module__` of all that they define.
 MODULE = "program"
 
-_HARMLESS = frozenset({"__name__", "__doc__", "__class__", "__init__"})
+_ARITHMETIC = "add sub mul matmul truediv floordiv mod divmod pow lshift rshift and or xor"
+_OTHERS = """init post_init str repr format eq ne lt le gt ge hash bool len iter next reversed
+    contains getitem setitem delitem missing call enter exit neg pos abs invert int float complex
+    index round trunc floor ceil"""
+#: The special methods that a program can define and call. None of them takes part in looking up
+#: attributes, or in making, copying or destroying objects.
+SPECIAL_METHODS = frozenset(
+    [f"__{name}__" for name in _OTHERS.split()]
+    + [f"__{form}{name}__" for name in _ARITHMETIC.split() for form in ("", "r", "i")]
+)
+_TEXTS = ("__name__", "__qualname__", "__doc__")
+_HARMLESS = SPECIAL_METHODS | {*_TEXTS, "__class__", "__members__"}
 #: Public attributes that are not always safe: `read` looks at whose they are.
-_DELICATE = frozenset({"format", "format_map", "obj"})
+_DELICATE = frozenset({"format", "format_map", "obj", "mro", "register"})
+_T = TypeVar("_T")
 
 
 def is_reserved(name: str) -> bool:
@@ -33,16 +46,24 @@ def read(owner: object, name: str, *default: object) -> Any:
     """`getattr`, as programs have it."""
     if type(name) is not str:
         raise TypeError("an attribute's name must be a string")
-    if is_unguarded(name) or name in ("__name__", "__doc__"):
+    if is_unguarded(name) or name in _TEXTS:
         return getattr(owner, name, *default)
     if name == "__class__":
         return type_of(owner)
     if name in ("format", "format_map"):
         return _checked_format(getattr(owner, name, *default))
-    if name == "__init__" and isinstance(owner, super):
-        return getattr(owner, name)
-    if _is_own(owner) and may_read(name) and not isinstance(owner, AttributeError):
+    if name == "__init__" and (isinstance(owner, type | super) or _is_own(owner)):
+        return _checked_init(getattr(owner, name))
+    if name in SPECIAL_METHODS and name != "__init__":
         return getattr(owner, name, *default)
+    if name == "__members__" and isinstance(owner, enum.EnumType):
+        return dict(owner.__members__)
+    if _is_own(owner) and may_read(name) and not isinstance(owner, AttributeError):
+        value = getattr(owner, name, *default)
+        # A metaclass's `mro` leads to the classes behind the stand-ins, and its `register` would
+        # change `isinstance` for later programs.
+        if name not in ("mro", "register") or not callable(value) or _is_own(value):
+            return value
     if default:
         return default[0]
     raise AttributeError(f"the attribute {name} is not available")
@@ -54,7 +75,21 @@ def has(owner: object, name: str) -> bool:
     return read(owner, name, missing) is not missing
 
 
-def writable(owner: object) -> object:
+def write(owner: object, name: str, value: object) -> None:
+    """`setattr`, as programs have it."""
+    setattr(writable(owner), own_name(name), value)
+
+
+def own_name(name: str) -> str:
+    """Check a name that a program wants to give to an attribute."""
+    if type(name) is not str or not name:
+        raise TypeError("an attribute's name must be a string")
+    if is_reserved(name):
+        raise AttributeError(f"the attribute {name} is not available")
+    return name
+
+
+def writable(owner: _T) -> _T:
     """Let a program change only what it defined, since all else is shared with later programs."""
     if not _is_own(owner):
         raise AttributeError(f"{type(owner).__name__} objects are read-only")
@@ -68,6 +103,13 @@ def type_of(value: object) -> object:
 
 def _is_own(owner: object) -> bool:
     return getattr(owner, "__module__", None) == MODULE
+
+
+def _checked_init(method: Any) -> Any:
+    """An `__init__` that is taken from a class writes to whatever it is given as `self`."""
+    if hasattr(method, "__self__"):
+        return method
+    return lambda self, /, *args, **kwargs: method(writable(self), *args, **kwargs)
 
 
 def _checked_format(method: Any) -> Any:

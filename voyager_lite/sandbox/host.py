@@ -1,7 +1,7 @@
 """The host's side of a run: hand the program over, answer its Bot calls, report how it ended."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from types import MappingProxyType
 from typing import Any, Self
@@ -15,6 +15,8 @@ from voyager_lite.sandbox.process import Process, WorkerDied
 
 #: A longer stack is shown by its two ends.
 MAX_FRAMES = 12
+#: Gets a program's stack as (file, function, line number), outermost first.
+Watcher = Callable[[list[tuple[str, str, int]]], None]
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,8 @@ class Sandbox:
 
     def __init__(self, limits: Limits | None = None) -> None:
         self.limits = limits or Limits()
+        #: If set, it is called just before each Bot call. That costs the program no fuel.
+        self.watch: Watcher | None = None
         self._worker: Process | None = None
 
     def __enter__(self) -> Self:
@@ -58,7 +62,7 @@ class Sandbox:
             self._worker = Process(self.limits)
         conversation = _Conversation(program, bot, skills)
         try:
-            result = conversation.hold(self._worker)
+            result = conversation.hold(self._worker, self.watch)
         except WorkerDied as death:
             self.close()
             return Result(conversation.explain_death(death.output, self.limits))
@@ -80,16 +84,21 @@ class _Conversation:
         self._refusals: list[Failure] = []
         self._over: Failure | None = None
 
-    def hold(self, worker: Process) -> Result:
+    def hold(self, worker: Process, watch: Watcher | None) -> Result:
         job = {
             "source": self._program.source,
             "arguments": self._program.arguments,
             "skills": self._skills,
             "primitives": list(self._primitives),
+            "watched": watch is not None,
         }
         kind, *content = worker.ask("run", job)
-        while kind == "call":
-            kind, *content = worker.ask(*self._answer(*content))
+        while kind != "done":
+            if watch and kind == "at":
+                watch(list(map(tuple, content[0])))
+                kind, *content = worker.ask("seen")
+            else:
+                kind, *content = worker.ask(*self._answer(*content))
         ending, calls = content
         return Result(ending and self._explain(**ending), tuple(map(tuple, calls)))
 

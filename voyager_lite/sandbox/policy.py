@@ -13,10 +13,7 @@ from typing import Any, NoReturn
 from RestrictedPython import RestrictingNodeTransformer
 
 from voyager_lite.programs import entry_of, parse
-from voyager_lite.sandbox.guards import is_reserved, is_unguarded, may_read
-
-_METHODS = "init str repr eq ne lt le gt ge hash bool len iter next contains getitem enter exit"
-_SPECIAL_METHODS = frozenset(f"__{name}__" for name in _METHODS.split())
+from voyager_lite.sandbox.guards import SPECIAL_METHODS, is_reserved, is_unguarded, may_read
 
 
 @functools.lru_cache(maxsize=1024)
@@ -46,17 +43,23 @@ class _Policy(RestrictingNodeTransformer):
     def check_name(
         self, node: ast.AST, name: str | None, allow_magic_methods: bool = False
     ) -> None:
-        if name and is_reserved(name) and not (allow_magic_methods and name in _SPECIAL_METHODS):
+        if name and is_reserved(name) and not (allow_magic_methods and name in SPECIAL_METHODS):
             self.error(node, f"the name {name} is reserved")
 
     def allow(self, node: ast.AST) -> ast.AST:
         return self.node_contents_visit(node)
 
     # RestrictedPython hooks these for hosts whose containers hold secrets. Ours hold none.
-    visit_Assign = visit_AugAssign = visit_Subscript = visit_Call = visit_With = allow
+    visit_AugAssign = visit_Subscript = visit_Call = visit_With = allow
     visit_Module = visit_AnnAssign = visit_Nonlocal = allow
     visit_Match = visit_match_case = visit_MatchSingleton = allow
     visit_MatchSequence = visit_MatchOr = allow
+
+    def visit_Assign(self, node: ast.Assign) -> ast.AST:
+        match node.targets:
+            case [ast.Name("__slots__" | "__all__")]:  # a program runs the same without them
+                return ast.copy_location(ast.Pass(), node)
+        return self.allow(node)
 
     def visit_Name(self, node: ast.Name) -> ast.AST:
         if node.id != "__name__" or not isinstance(node.ctx, ast.Load):
@@ -68,6 +71,8 @@ class _Policy(RestrictingNodeTransformer):
         if not may_read(node.attr) or (not reading and is_reserved(node.attr)):
             self.error(node, f"the attribute {node.attr} is not available")
         self.allow(node)
+        if reading and is_unguarded(node.attr):
+            return node
         if reading:
             # Python renames a class's `__private` attributes, but not a string that names one.
             private = self.owner and node.attr.startswith("__") and not node.attr.endswith("__")
@@ -78,7 +83,7 @@ class _Policy(RestrictingNodeTransformer):
 
     def visit_ClassDef(self, node: ast.ClassDef) -> ast.AST:
         self.check_name(node, node.name)
-        if node.keywords:
+        if any(keyword.arg != "total" for keyword in node.keywords):  # TypedDict takes `total`
             self.error(node, "a class cannot take keywords, such as metaclass")
         outer, self.owner = self.owner, node.name.lstrip("_")
         self.allow(node)

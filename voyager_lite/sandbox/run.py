@@ -18,6 +18,7 @@ from voyager_lite.sandbox.policy import compile_program
 CALL_FUEL, BYTES_PER_FUEL = 100, 50
 MAX_CALL_BYTES = 10_000
 MAX_TEXT = 1_000
+_NOT_A_BOT = (int, float, str, list, tuple, dict, type(None))
 
 
 class Ending(TypedDict):
@@ -36,7 +37,10 @@ class _Halt(BaseException):
 
 
 class Run:
-    """`ask` sends a line to the host and returns the reply."""
+    """`ask` sends a line to the host and returns the reply.
+
+    A run that is `watched` sends its stack before each Bot call.
+    """
 
     def __init__(
         self,
@@ -44,15 +48,19 @@ class Run:
         primitives: list[str],
         limits: Limits,
         ask: Callable[[bytes], bytes],
+        watched: bool,
     ) -> None:
         self.calls: Counter[tuple[str, str]] = Counter()
         self.ending: Ending | None = None
         self._skills = skills
         self._limits = limits
         self._ask = ask
+        self._watched = watched
         self._fuel = limits.fuel
         self._files = {wire.PROGRAM_FILE, *map(wire.skill_file, skills)}
         self._functions: dict[str, Callable[..., object]] = {}
+        #: The skills whose names the program has given to functions of its own.
+        self._replaced: set[str] = set()
         self._callers: list[str] = []
         self._refusals: dict[BaseException, int] = {}
         self._bot = type("Bot", (), {n: staticmethod(self._primitive(n)) for n in primitives})()
@@ -76,6 +84,7 @@ class Run:
             for name in self._skills.keys() & namespace.keys():
                 if isinstance(namespace[name], FunctionType):
                     self._functions[name] = namespace.pop(name)
+                    self._replaced.add(name)
             self._callers.append(entry)
             function(self._bot, **arguments)
         except BaseException as error:
@@ -95,6 +104,9 @@ class Run:
 
     def _traced(self, name: str) -> Callable[..., object]:
         def skill(*args: object, **kwargs: object) -> object:
+            first = args[0] if args else kwargs.get("bot")
+            if name not in self._replaced and isinstance(first, _NOT_A_BOT):
+                raise TypeError(f"a skill takes the bot first: call it as {name}(bot, ...)")
             if name not in self._functions:
                 namespace, entry = self._load(self._skills[name], wire.skill_file(name))
                 self._functions[name] = namespace[entry]
@@ -123,7 +135,7 @@ class Run:
     ) -> NoReturn:
         self._fuel = -1
         if not self.ending:
-            frames = [*reversed(self._frames(traceback.walk_stack(sys._getframe()))), *inner]
+            frames = [*self._stack(), *inner]
             self.ending = Ending(kind=kind, message=_tidy(message), frames=frames, refusal=None)
         raise _Halt
 
@@ -148,6 +160,8 @@ class Run:
             request = wire.encode("call", name, None, None)
         if len(request) > MAX_CALL_BYTES:
             raise ValueError(f"the arguments of bot.{name} take over {MAX_CALL_BYTES:,} bytes")
+        if self._watched:
+            self._ask(wire.encode("at", self._stack()))
         reply = self._ask(request)
         self._fuel -= (len(request) + len(reply)) // BYTES_PER_FUEL
         match wire.decode(reply):
@@ -191,6 +205,10 @@ class Run:
             known = list(filter(guards.is_unguarded, dir(error.obj)))
             return "." + (suggestion(error.name, known) or f" It has: {', '.join(known[:30])}.")
         return ""
+
+    def _stack(self) -> list[tuple[str, str, int]]:
+        """Where the program is now, outermost first."""
+        return self._frames(traceback.walk_stack(sys._getframe()))[::-1]
 
     def _frames(self, stack: Iterable[tuple[FrameType, int]]) -> list[tuple[str, str, int]]:
         frames = ((frame.f_code.co_filename, frame.f_code.co_name[:100], n) for frame, n in stack)

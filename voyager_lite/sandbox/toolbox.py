@@ -1,59 +1,62 @@
 """The built-in names and the modules that a program can use."""
 
 import builtins
-import copy
+import collections
+import collections.abc
 import importlib
 import math
-import random
+import re
 from collections.abc import Callable
-from types import GenericAlias
 from typing import Any
 
 from RestrictedPython import safe_builtins
 
 from voyager_lite.errors import ActionFailed
-from voyager_lite.sandbox import guards
+from voyager_lite.sandbox import data_classes, guards, stand_ins
 
-_ADDED = """all any ascii bin bytes classmethod dict enumerate filter format frozenset iter list map
-    max min next object property reversed set sorted staticmethod sum super tuple zip
+_ADDED = """all any ascii bin bytearray bytes classmethod dict enumerate filter format frozenset
+    iter list map max min next object property reversed set sorted staticmethod sum super tuple zip
     NotImplemented RecursionError TimeoutError"""
 #: `id` differs from run to run; the others are guards that `guards` replaces.
 _REMOVED = ("id", "setattr", "delattr", "_getattr_")
 
-#: No guard sees what a library does. So none of these may read or write attributes by a name that
-#: a program chooses, and a program must have no way to put a special attribute on an object.
+_INTERFACES = """Callable Collection Container Generator Hashable Iterable Iterator Mapping
+    MutableMapping MutableSequence MutableSet Reversible Sequence Sized"""
+#: Members that programs get as they are. No guard sees what a library does. So none of these may
+#: read or write attributes by a name that a program chooses, or change an object that it is given
+#: but for its items, and a program must have no way to put a special attribute on an object.
 _IMPORTABLE = {
-    "bisect": "bisect bisect_left bisect_right insort",
-    "collections": "Counter OrderedDict defaultdict deque namedtuple",
+    "abc": "ABC",
+    "bisect": "bisect bisect_left bisect_right insort insort_left insort_right",
+    "collections": "ChainMap Counter OrderedDict defaultdict deque namedtuple",
+    "collections.abc": f"{_INTERFACES} Set",
+    "contextlib": "nullcontext suppress",
     "copy": "copy",
+    "dataclasses": "FrozenInstanceError InitVar MISSING asdict astuple is_dataclass replace",
+    "enum": "auto unique",
+    "fractions": "Fraction",
     "functools": "cmp_to_key partial reduce",
     "heapq": "heapify heappop heappush heappushpop heapreplace merge nlargest nsmallest",
     "itertools": """accumulate chain combinations combinations_with_replacement compress count
         cycle dropwhile filterfalse groupby islice pairwise permutations product repeat starmap
         takewhile tee zip_longest""",
-    "json": "dumps loads",
+    "json": "JSONDecodeError dumps loads",
     "math": " ".join(filter(guards.is_unguarded, dir(math))),
-    "operator": "add itemgetter mul neg sub",
-    "re": "compile escape findall finditer fullmatch match search split sub",
+    "operator": """abs add and_ concat contains countOf eq floordiv ge getitem gt iadd index indexOf
+        invert is_ is_not isub itemgetter le lshift lt mod mul ne neg not_ or_ pos pow rshift sub
+        truediv truth xor""",
+    "re": """Match Pattern compile error escape findall finditer fullmatch match search split sub
+        subn""",
+    "statistics": """StatisticsError fmean mean median median_high median_low mode multimode pstdev
+        pvariance quantiles stdev variance""",
+    "string": """Template ascii_letters ascii_lowercase ascii_uppercase capwords digits hexdigits
+        octdigits printable punctuation whitespace""",
+    "textwrap": "dedent fill indent shorten wrap",
+    "typing": "NamedTuple TYPE_CHECKING TypedDict",
 }
-_RANDOM = "choice choices gauss randint random randrange sample shuffle uniform"
-_TYPING = "Any Callable Iterable Iterator Literal Mapping Optional Sequence Union"
-
-
-class _Annotation:
-    """Stands in for `typing`'s names, some of which evaluate the strings that they are given."""
-
-    def __class_getitem__(cls, parameters: Any) -> GenericAlias:
-        return GenericAlias(cls, parameters)
-
-
-class _Module:
-    """Stands in for a module. A `SimpleNamespace` would lend programs its constructor."""
-
-
-def _deepcopy(value: object) -> object:
-    """Without `memo`, in which the real one would hand back the `__dict__` of what it copied."""
-    return copy.deepcopy(value)
+_RE_FLAGS = "A ASCII DOTALL I IGNORECASE M MULTILINE NOFLAG S U UNICODE VERBOSE X"
+_ANNOTATIONS = """Annotated Any ClassVar Final Generic Literal NoReturn NotRequired Optional
+    Protocol Required Self Type TypeAlias Union"""
 
 
 def _members(owner: object, names: str) -> dict[str, Any]:
@@ -63,11 +66,29 @@ def _members(owner: object, names: str) -> dict[str, Any]:
 _MODULES = {
     name: _members(importlib.import_module(name), names) for name, names in _IMPORTABLE.items()
 }
-_MODULES["copy"] |= {"deepcopy": _deepcopy}
-_MODULES["re"] |= {"I": 2, "IGNORECASE": 2}
-_MODULES["typing"] = dict.fromkeys(_TYPING.split(), _Annotation) | {
-    kind.__name__.title(): kind for kind in (dict, list, set, tuple)
+_MODULES["abc"] |= _members(stand_ins, "abstractmethod")
+_MODULES["collections"]["abc"] = stand_ins.namespace("collections.abc", _MODULES["collections.abc"])
+_MODULES["contextlib"] |= _members(stand_ins, "contextmanager")
+_MODULES["copy"] |= _members(stand_ins, "deepcopy")
+_MODULES["dataclasses"] |= _members(data_classes, "dataclass field fields")
+_MODULES["enum"] |= _members(stand_ins, "Enum Flag IntEnum IntFlag StrEnum")
+_MODULES["functools"] |= _members(stand_ins, "cached_property lru_cache total_ordering wraps")
+_MODULES["functools"]["cache"] = stand_ins.lru_cache(None)
+_MODULES["operator"] |= _members(stand_ins, "attrgetter methodcaller")
+_MODULES["re"] |= {name: int(flag) for name, flag in _members(re, _RE_FLAGS).items()}
+_MODULES["typing"] |= {
+    **_members(collections.abc, _INTERFACES),
+    **{name: stand_ins.annotation(name) for name in _ANNOTATIONS.split()},
+    **{"Dict": dict, "FrozenSet": frozenset, "List": list, "Set": set, "Tuple": tuple},
+    **_members(collections, "Counter OrderedDict"),
+    "DefaultDict": collections.defaultdict,
+    "Deque": collections.deque,
+    "NewType": lambda name, kind: kind,
+    "TypeVar": lambda *_, **__: _MODULES["typing"]["Any"],
+    "cast": lambda kind, value: value,
 }
+#: All that can be imported. `random` is made anew for each run.
+MODULE_NAMES = tuple(sorted({*_MODULES, "random"} - {"collections.abc"}))
 
 BUILTINS = (
     {name: value for name, value in safe_builtins.items() if name not in _REMOVED}
@@ -76,28 +97,37 @@ BUILTINS = (
         "ActionFailed": ActionFailed,
         "getattr": guards.read,
         "hasattr": guards.has,
+        "setattr": guards.write,
         "type": guards.type_of,
     }
 )
 
 
-def importer() -> Callable[..., _Module]:
+def describe_language() -> str:
+    """What a program can and cannot use, in a few sentences for a model."""
+    familiar = ("open", "eval", "exec", "input", "globals", "locals", "vars", "dir", "id")
+    return (
+        f"Ordinary Python runs, and these modules can be imported: {', '.join(MODULE_NAMES)}. "
+        "No other module can, not even time. There is no "
+        f"{', '.join(name for name in familiar if name not in BUILTINS)}, async or `import *`, "
+        "no metaclass, and no `__dict__`, `__new__`, `__getattr__` or `__setattr__`."
+    )
+
+
+def importer() -> Callable[..., stand_ins.Namespace]:
     """An `__import__` for one run. It hands out chosen members, never a module itself."""
-    generator = random.Random(0)
+    modules = _MODULES | {"random": stand_ins.random_members()}
 
-    def seed(value: int | float | str | None = None) -> None:
-        generator.seed(value or 0)
-
-    modules = _MODULES | {"random": _members(generator, _RANDOM) | {"seed": seed}}
-
-    def import_(name: str, *_: object) -> _Module:
+    def import_(
+        name: str, _globals: object = None, _locals: object = None, wanted: Any = (), *_: object
+    ) -> stand_ins.Namespace:
         if name not in modules:
             raise ImportError(
-                f"{name} cannot be imported, only {', '.join(sorted(modules))}. "
+                f"{name} cannot be imported, only {', '.join(MODULE_NAMES)}. "
                 "Skills and ActionFailed need no import."
             )
-        module = _Module()
-        vars(module).update(modules[name], __name__=f"{name} (in part)")
-        return module
+        # `import a.b` binds the name `a`.
+        name = name if wanted else name.partition(".")[0]
+        return stand_ins.namespace(name, modules[name])
 
     return import_

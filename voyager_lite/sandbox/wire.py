@@ -1,9 +1,10 @@
 """The pipe between host and worker: one line of JSON for each message.
 
 worker: ["ready"]
-host:   ["run", {"source": ..., "arguments": ..., "skills": ..., "primitives": ...}]
+host:   ["run", {"source": ..., "arguments": ..., "skills": ..., "primitives": ..., "watched": ...}]
 worker: ["call", primitive, args, kwargs], any number of times, each answered by one of
 host:       ["value", packed]  ["refused", kind, number]  ["misused", message]  ["over"]
+worker: ["at", frames] before each call if the run is watched, answered by ["seen"]
 worker: ["done", ending or null, calls]
 """
 

@@ -21,7 +21,7 @@ def main(limits: Limits) -> None:
         return requests.readline()
 
     def serve(job: dict[str, Any]) -> bytes:
-        run = Run(job["skills"], job["primitives"], limits, ask)
+        run = Run(job["skills"], job["primitives"], limits, ask, job["watched"])
         run.execute(job["source"], job["arguments"])
         return wire.encode("done", run.ending, [(*pair, n) for pair, n in run.calls.items()])
 
