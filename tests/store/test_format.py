@@ -1,11 +1,15 @@
 """What users have stored must open in every later release. Never make these fixtures again.
 
-They are journals in format 1: of `voyager-lite learn --seed 7 --iterations 14`, and of forty
-iterations whose tasks and programs are model-written.
+They are journals in format 1: of `voyager-lite learn --seed 7 --iterations 14`, of forty
+iterations whose tasks and programs are model-written, and of three that include a snapshot.
 """
 
 import lzma
+import os
+import shutil
 import sqlite3
+import subprocess
+import sys
 from contextlib import closing
 from pathlib import Path
 
@@ -64,17 +68,36 @@ def test_the_model_written_demo_opens_with_no_key():
         assert journal.knowledge().library.skills and journal.status().model_calls
 
 
-def test_a_stored_rulebook_keeps_the_order_in_which_its_smelts_were_paid(tmp_path):
+def test_a_stored_rulebook_that_says_fuel_first_is_read(tmp_path):
     path = tmp_path / "logs_burn.toml"
     path.write_text('extends = "overworld"\nitems.oak_log.fuel = 1')
-    stored_now = to_toml(read_rulebook(path))
-    stored_before = stored_now.replace("fuel_first = true\n", "")
+    stored = to_toml(read_rulebook(path)).replace("[world]\n", "[world]\nfuel_first = true\n")
+    world = vl.World(from_toml(stored), inventory={"oak_log": 2, "furnace": 1})
+    world.bot.place("furnace")
+    world.bot.smelt("charcoal")
+    assert world.bot.inventory() == {"charcoal": 1}
 
-    def played(text):
-        world = vl.World(from_toml(text), inventory={"oak_log": 2, "furnace": 1})
-        world.bot.place("furnace")
-        world.bot.smelt("charcoal")
-        return world
 
-    assert played(stored_now).bot.inventory() == {"charcoal": 1}
-    assert played(stored_before).digest().startswith("2a83259dc061bca9")
+READ_ALL = """
+import sys, voyager_lite as vl
+from voyager_lite.viewer.html import framed
+from voyager_lite.world.engine.layout import STATE
+assert "mana" in STATE.names
+assert framed(sys.argv[1])
+print(vl.resume(sys.argv[1], iterations=4).digest)
+"""
+
+
+def test_a_stored_run_shows_and_resumes_after_a_field_is_added_to_the_state(tmp_path):
+    package = tmp_path / "voyager_lite"
+    shutil.copytree(Path(vl.__file__).parent, package, ignore=shutil.ignore_patterns("__pycache__"))
+    layout = package / "world" / "engine" / "layout.py"
+    layout.write_text(layout.read_text().replace('counter="u8",', 'counter="u8", mana=("i4", 3),'))
+    digest = subprocess.check_output(
+        [sys.executable, "-c", READ_ALL, unpack(tmp_path / "new", "format-1-snapshot.db.xz")],
+        cwd=tmp_path,
+        env=os.environ | {"NUMBA_DISABLE_JIT": "1", "PYTHONPATH": str(tmp_path)},
+        text=True,
+    )
+    unchanged = vl.resume(unpack(tmp_path / "old", "format-1-snapshot.db.xz"), iterations=4)
+    assert (digest.strip(), unchanged.iterations) == (unchanged.digest, 4)

@@ -212,3 +212,35 @@ def test_every_primitive_is_documented_and_none_plans():
     primitives = {n: f for n, f in vars(Bot).items() if inspect.isfunction(f) and n[0] != "_"}
     assert all(primitive.__doc__ for primitive in primitives.values())
     assert refusal(World(inventory={"oak_log": 9}).bot.craft, "stick").kind == "missing"
+
+
+@pytest.mark.parametrize(("planks", "logs_left"), [(993, 4), (999, 5)])
+def test_a_craft_that_would_not_fit_is_refused_and_spends_nothing(planks, logs_left):
+    world = World(inventory={"oak_log": 5, "oak_planks": planks})
+    with pytest.raises(ActionFailed, match="no room for more oak_planks"):
+        world.bot.craft("oak_planks", 8)
+    assert world.bot.inventory() == {
+        "oak_log": logs_left,
+        "oak_planks": planks + 4 * (5 - logs_left),
+    }
+
+
+def test_no_smelt_or_returned_container_is_lost_for_lack_of_room():
+    cake = {"wheat": 3, "milk_bucket": 3, "sugar": 2, "egg": 1, "bucket": 998}
+    ore = {"raw_iron": 1, "coal": 1, "iron_ingot": 999}
+    world = World(inventory=cake | ore | {"furnace": 1, "crafting_table": 1})
+    world.bot.place("furnace")
+    world.bot.place("crafting_table")
+    before = world.bot.inventory()
+    with pytest.raises(ActionFailed, match="no room for more iron_ingot"):
+        world.bot.smelt("iron_ingot")
+    with pytest.raises(ActionFailed, match="no room for more bucket"):
+        world.bot.craft("cake")
+    assert world.bot.inventory() == before
+
+
+def test_mining_with_a_full_stack_says_that_the_drop_was_left():
+    world = World(inventory={"dirt": 999})
+    with world.attempt(ticks=50) as events:
+        world.bot.mine("grass_block")
+    assert events[-1].text == "Mined grass_block; had no room for dirt."

@@ -6,9 +6,9 @@ import numpy as np
 
 from voyager_lite.envs.kernels import BERTH
 from voyager_lite.world.engine import pages
-from voyager_lite.world.engine.bundles import as_bytes, pack, unpack
 from voyager_lite.world.engine.jit import blank
 from voyager_lite.world.engine.layout import CANVAS, EVER, PAGE, STATE, Array
+from voyager_lite.world.engine.snapshots import as_bytes, pack, unpack
 from voyager_lite.world.engine.tables import Rules
 
 

@@ -14,8 +14,8 @@ from voyager_lite.envs.crew import Crew
 from voyager_lite.errors import BadInput
 from voyager_lite.world import art
 from voyager_lite.world.engine.jit import blank
-from voyager_lite.world.engine.lanes import LANES
 from voyager_lite.world.engine.layout import NONE, Array
+from voyager_lite.world.engine.simd import LANES
 from voyager_lite.world.world import RulesLike, World, load_rules
 
 OBSERVATIONS = ("ids", "onehot", "pixels", "text")

@@ -6,9 +6,7 @@ from voyager_lite.envs.crew import claim
 from voyager_lite.world.art.painter import Paints, paint
 from voyager_lite.world.engine import pages
 from voyager_lite.world.engine.cells import spot
-from voyager_lite.world.engine.chance import scramble
 from voyager_lite.world.engine.jit import helper, inlined, kernel
-from voyager_lite.world.engine.lanes import LANES, convert, load, prefetch, store
 from voyager_lite.world.engine.layout import (
     BLOCK_BITS,
     BLOCK_MASK,
@@ -31,6 +29,8 @@ from voyager_lite.world.engine.layout import (
 )
 from voyager_lite.world.engine.nature import light
 from voyager_lite.world.engine.player import can_sleep, deed_for, sleeps_on
+from voyager_lite.world.engine.rng import scramble
+from voyager_lite.world.engine.simd import LANES, convert, load, prefetch, store
 from voyager_lite.world.engine.step import reset, step
 
 #: In place of an action: start the row's next episode, or leave the row alone.

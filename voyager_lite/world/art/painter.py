@@ -6,7 +6,6 @@ import numpy as np
 
 from voyager_lite.world.engine.cells import spot
 from voyager_lite.world.engine.jit import helper, kernel
-from voyager_lite.world.engine.lanes import LANES, convert, load, store
 from voyager_lite.world.engine.layout import (
     BLOCK_MASK,
     COUNT,
@@ -17,6 +16,7 @@ from voyager_lite.world.engine.layout import (
     Tables,
     record,
 )
+from voyager_lite.world.engine.simd import LANES, convert, load, store
 
 #: A `PLAN` in an array, the bytes of all the tiles, and how much the dark takes from each byte.
 Paints: TypeAlias = tuple[Array, Array, Array]

@@ -10,8 +10,8 @@ from voyager_lite.errors import BadInput
 from voyager_lite.world.art.painter import HUD_ROWS, MOST_SHOWN, PLAN, Paints, paint_one
 from voyager_lite.world.art.sprites import SIDE, Sprites
 from voyager_lite.world.engine.jit import blank
-from voyager_lite.world.engine.lanes import LANES
 from voyager_lite.world.engine.layout import Array
+from voyager_lite.world.engine.simd import LANES
 from voyager_lite.world.engine.tables import Rules
 from voyager_lite.world.world import World
 

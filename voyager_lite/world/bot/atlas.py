@@ -1,6 +1,6 @@
 """What the player has seen. The Bot plans on this, and never on the world's own tiles."""
 
-from voyager_lite.world.bot.layout import CHART, CHART_CHUNKS, UNSEEN, Mind
+from voyager_lite.world.bot.layout import CHART, CHART_CHUNKS, UNSEEN, Controller
 from voyager_lite.world.engine.cells import spot
 from voyager_lite.world.engine.jit import helper
 from voyager_lite.world.engine.layout import (
@@ -28,15 +28,17 @@ def in_view(rules: Tables, world: State, creature: Row) -> bool:
 
 
 @helper
-def _sight(mind: Mind, sightings: Array, thing: int, x: int, y: int, fresh: bool) -> None:
+def _sight(
+    controller: Controller, sightings: Array, thing: int, x: int, y: int, fresh: bool
+) -> None:
     sighting = sightings[thing]
     sighting.count += fresh or sighting.count == 0
     sighting.x, sighting.y = x, y
-    mind.spotted |= fresh & mind.wanted[thing]
+    controller.spotted |= fresh & controller.wanted[thing]
 
 
 @helper
-def look(rules: Tables, world: State, mind: Mind, atlas: Array, seen: Array) -> None:
+def look(rules: Tables, world: State, controller: Controller, atlas: Array, seen: Array) -> None:
     """Copy the view into the atlas."""
     sightings, page = seen[world.layer], NONE
     for y in range(world.y - rules.view_y, world.y + rules.view_y + 1):
@@ -46,19 +48,33 @@ def look(rules: Tables, world: State, mind: Mind, atlas: Array, seen: Array) -> 
                 page = find_page(atlas, far_x, far_y, world.layer)
                 if page == NONE:
                     page = add_page(atlas, far_x, far_y, world.layer, UNSEEN)
-                    mind.n_pages += 1
+                    controller.n_pages += 1
             block, i = world.cells[spot(x, y)] & BLOCK_MASK, y % CHUNK * CHUNK + x % CHUNK
             fresh = atlas[page].cells[i] == UNSEEN
             atlas[page].cells[i] = block
-            _sight(mind, sightings, block, far_x, far_y, fresh)
+            _sight(controller, sightings, block, far_x, far_y, fresh)
             if rules.passage[block] & THE_PLAYER:
-                _sight(mind, sightings, THINGS + world.biomes[spot(x, y)], far_x, far_y, fresh)
+                _sight(
+                    controller,
+                    sightings,
+                    THINGS + int(world.biomes[spot(x, y)]),
+                    far_x,
+                    far_y,
+                    fresh,
+                )
     for index in range(world.n_creatures):
         creature = world.creatures[index]
         if in_view(rules, world, creature):
             far_x, far_y = world.left + creature.x, world.top + creature.y
-            _sight(mind, sightings, BLOCKS + creature.kind, far_x, far_y, world.tick % _GLANCE == 0)
-            mind.spotted |= mind.wanted[BLOCKS + creature.kind]
+            _sight(
+                controller,
+                sightings,
+                BLOCKS + creature.kind,
+                far_x,
+                far_y,
+                world.tick % _GLANCE == 0,
+            )
+            controller.spotted |= controller.wanted[BLOCKS + creature.kind]
 
 
 @helper
@@ -68,23 +84,26 @@ def remembered(atlas: Array, x: int, y: int, layer: int) -> int:
 
 
 @helper
-def draw_chart(rules: Tables, world: State, mind: Mind, atlas: Array) -> bool:
+def draw_chart(rules: Tables, world: State, controller: Controller, atlas: Array) -> bool:
     """Lay out the atlas around the player, with the creatures in view. Is anything wanted there?"""
-    mind.left = world.left + (world.x // CHUNK - CHART_CHUNKS // 2) * CHUNK
-    mind.top = world.top + (world.y // CHUNK - CHART_CHUNKS // 2) * CHUNK
+    controller.left = world.left + (world.x // CHUNK - CHART_CHUNKS // 2) * CHUNK
+    controller.top = world.top + (world.y // CHUNK - CHART_CHUNKS // 2) * CHUNK
     found = False
     for top in range(0, CHART, CHUNK):
         for left in range(0, CHART, CHUNK):
-            page = find_page(atlas, mind.left + left, mind.top + top, world.layer)
+            page = find_page(atlas, controller.left + left, controller.top + top, world.layer)
             for y in range(CHUNK):
                 for x in range(CHUNK):
                     block = UNSEEN if page == NONE else atlas[page].cells[y * CHUNK + x]
-                    mind.chart[(top + y) * CHART + left + x] = block
-                    found |= mind.wanted[block]
+                    controller.chart[(top + y) * CHART + left + x] = block
+                    found |= controller.wanted[block]
     for index in range(world.n_creatures):
         creature = world.creatures[index]
         if in_view(rules, world, creature):
-            x, y = world.left + creature.x - mind.left, world.top + creature.y - mind.top
-            mind.chart[y * CHART + x] |= creature.kind << BLOCK_BITS
-            found |= mind.wanted[BLOCKS + creature.kind]
+            x, y = (
+                world.left + creature.x - controller.left,
+                world.top + creature.y - controller.top,
+            )
+            controller.chart[y * CHART + x] |= creature.kind << BLOCK_BITS
+            found |= controller.wanted[BLOCKS + creature.kind]
     return found

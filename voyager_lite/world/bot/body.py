@@ -1,6 +1,5 @@
 """One player's arrays, and the only Python that moves them on."""
 
-import hashlib
 import operator
 from collections.abc import Sequence
 from typing import Any
@@ -8,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from voyager_lite.errors import BadInput
-from voyager_lite.world.bot import pilot
-from voyager_lite.world.bot.layout import BURST, MIND, SIGHTING, SIGHTS
-from voyager_lite.world.engine import bundles, pages, queries
+from voyager_lite.world.bot import navigator
+from voyager_lite.world.bot.layout import BURST, CONTROLLER, SIGHTING, SIGHTS
+from voyager_lite.world.engine import pages, queries, snapshots
 from voyager_lite.world.engine.jit import blank
 from voyager_lite.world.engine.layout import (
     BLOCK_MASK,
@@ -43,12 +42,12 @@ class Body:
         self.states, self.canvases = blank(1, STATE), blank(1, CANVAS)
         self.bag = np.zeros((EVER + 1, len(rules.slots)), np.int32)
         self.archive, self.atlas = pages.table_of(_NO_PAGES, 0), pages.table_of(_NO_PAGES, 0)
-        self.minds = blank(1, MIND)
+        self.controllers = blank(1, CONTROLLER)
         self.seen = blank((len(rules.book.layers), SIGHTS), SIGHTING)
-        self.state, self.mind = self.states[0], self.minds[0]
+        self.state, self.controller = self.states[0], self.controllers[0]
         self.actions: list[int] = []
         self._next = np.zeros(1, np.int64)
-        pilot.start(self._parts(), np.uint64(seed % 2**64), layer)  # type: ignore[arg-type]
+        navigator.start(self._parts(), np.uint64(seed % 2**64), layer)  # type: ignore[arg-type]
         for slot, count in inventory.items():
             self.bag[COUNT, slot], self.bag[EVER, slot] = count, count > 0
         self.run(0)
@@ -56,10 +55,10 @@ class Body:
     def _parts(self) -> tuple[Array, ...]:
         if not pages.roomy(len(self.archive), int(self.state["n_pages"])):
             self.archive = pages.table_of(self.archive, self.state["n_pages"])
-        if not pages.roomy(len(self.atlas), int(self.mind["n_pages"])):
-            self.atlas = pages.table_of(self.atlas, self.mind["n_pages"])
+        if not pages.roomy(len(self.atlas), int(self.controller["n_pages"])):
+            self.atlas = pages.table_of(self.atlas, self.controller["n_pages"])
         world = (self.rules.tables, self.states, self.bag, self.archive, self.canvases)
-        return (*world, self.minds, self.atlas, self.seen)
+        return (*world, self.controllers, self.atlas, self.seen)
 
     @property
     def tick(self) -> int:
@@ -72,15 +71,15 @@ class Body:
         return int(state["left"] + state["x"]), int(state["top"] + state["y"]), int(state["layer"])
 
     def run(self, ticks: int, actions: Array = _NO_ACTIONS) -> int:
-        """One burst of `pilot.run`. The mind then holds its log."""
-        status = pilot.run(self._parts(), actions, ticks)
-        self.actions += self.mind["actions"][: self.mind["n_actions"]].tolist()
+        """One burst of `navigator.run`. The controller then holds its log."""
+        status = navigator.run(self._parts(), actions, ticks)
+        self.actions += self.controller["actions"][: self.controller["n_actions"]].tolist()
         return status
 
     def step(self, action: int) -> None:
         """As `play`, for one action and in a third of the time."""
         self._next[0] = action = checked_action(action, len(self.rules.action_names))
-        pilot.run(self._parts(), self._next, 1)
+        navigator.run(self._parts(), self._next, 1)
         self.actions.append(action)
 
     def play(self, actions: Sequence[int] | Array) -> None:
@@ -92,7 +91,7 @@ class Body:
         queue = queue.astype(np.int64)
         while len(queue):
             self.run(min(len(queue), BURST), queue)
-            queue = queue[self.mind["n_actions"] :]
+            queue = queue[self.controller["n_actions"] :]
 
     def unmet(self, deed: int) -> int:
         return queries.unmet_needs(self.rules.tables, self.states, self.bag, deed)
@@ -117,8 +116,8 @@ class Body:
         return blocks
 
     def digest(self) -> str:
-        parts = (self.states, self.bag, pages.packed(self.archive))
-        return hashlib.sha256(b"".join(part.tobytes() for part in parts)).hexdigest()
+        parts = {"state": self.states, "bag": self.bag, "archive": pages.packed(self.archive)}
+        return snapshots.digest(parts, {})
 
     def snapshot(self) -> bytes:
         parts = {
@@ -127,16 +126,16 @@ class Body:
             "archive": pages.packed(self.archive),
             "atlas": pages.packed(self.atlas),
             "seen": self.seen,
-            "refusals": self.minds["refusals"],
+            "refusals": self.controllers["refusals"],
         }
-        return bundles.pack(parts)
+        return snapshots.pack(parts)
 
     def restore(self, snapshot: bytes) -> None:
         refusals = np.zeros(1, np.int32)
         fixed = {"state": self.states, "bag": self.bag, "seen": self.seen, "refusals": refusals}
         loose = {"archive": PAGE, "atlas": PAGE}
-        archive, atlas = bundles.unpack(snapshot, fixed, loose, "a world")
+        archive, atlas = snapshots.unpack(snapshot, fixed, loose, "a world")
         self.archive = pages.table_of(archive, len(archive))
         self.atlas = pages.table_of(atlas, len(atlas))
-        self.mind["n_pages"], self.mind["refusals"] = len(atlas), refusals[0]
+        self.controller["n_pages"], self.controller["refusals"] = len(atlas), refusals[0]
         self.actions = []

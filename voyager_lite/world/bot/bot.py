@@ -7,8 +7,8 @@ from voyager_lite.records import Event, HintLevel, Need, Observation
 from voyager_lite.world.bot import senses
 from voyager_lite.world.bot.driver import Driver
 from voyager_lite.world.bot.layout import FACE, STAND_ON
-from voyager_lite.world.bot.referee import Referee
 from voyager_lite.world.bot.turns import Turns
+from voyager_lite.world.bot.validation import Validator
 from voyager_lite.world.engine import queries
 from voyager_lite.world.engine.layout import COUNT, NONE, THINGS, WAYS
 
@@ -27,8 +27,8 @@ class Bot:
 
     def __init__(self, turns: Turns, hints: HintLevel) -> None:
         self._turns, self._body, self._rules = turns, turns.body, turns.body.rules
-        self._referee = Referee(turns, hints)
-        self._driver = Driver(turns, self._referee)
+        self._validator = Validator(turns, hints)
+        self._driver = Driver(turns, self._validator)
         book, biomes = self._rules.book, enumerate(self._rules.biomes, THINGS)
         self._places = self._rules.thing_ids | {name: number for number, name in biomes if name}
         self._most_held = max(book.world.stack, *(meter.max for meter in book.meters.values()))
@@ -47,7 +47,7 @@ class Bot:
         """How many are held. `item` is one name, a list of names to add up, or a meter."""
         slots = self._rules.slot_ids
         several = item if isinstance(item, list | tuple) else [item]
-        found = {slots[self._referee.name(name, slots, "an item")] for name in several}
+        found = {slots[self._validator.name(name, slots, "an item")] for name in several}
         return sum(int(self._body.bag[COUNT, slot]) for slot in found)
 
     def lacks(self, item: str | Sequence[str], count: int = 1) -> int:
@@ -70,16 +70,20 @@ class Bot:
         """Search for a block, creature or biome, and go up to it. Returns whether it was found
         before the ticks ran out or the tools wore out. It first digs or climbs to `layer` (by
         default, where the target has been seen). With no target it just roams."""
-        referee, places = self._referee, self._places
-        name = "" if target is None else referee.name(target, places, "a block, creature or biome")
+        validator, places = self._validator, self._places
+        name = (
+            "" if target is None else validator.name(target, places, "a block, creature or biome")
+        )
         way = (
-            NONE if direction is None else WAYS.index(referee.name(direction, WAYS, "a direction"))
+            NONE
+            if direction is None
+            else WAYS.index(validator.name(direction, WAYS, "a direction"))
         )
         if name and layer is None:
             counts = self._body.seen["count"][:, places[name]]
             if counts.any() and not counts[self._body.place[2]]:
                 layer = int(counts.argmax())
-        ticks = referee.whole(ticks, "ticks", 0, _MOST)
+        ticks = validator.whole(ticks, "ticks", 0, _MOST)
         return self._driver.search(name, places.get(name, NONE), self._layer(layer), way, ticks)
 
     def goto(self, x: int, y: int, layer: int | None = None) -> None:
@@ -110,8 +114,8 @@ class Bot:
         """Set something down beside the player, or on the free tile `at` (x, y). A later walk or
         `place` can dig up a station that is in its way, so check `near` before counting on it."""
         driver, ways = self._driver, self._rules.ways["place"]
-        name = self._referee.name(item, ways, "something that can be placed", "place")
-        self._referee.require(ways[name], name, but="target")
+        name = self._validator.name(item, ways, "something that can be placed", "place")
+        self._validator.require(ways[name], name, but="target")
         if at is None:
             driver.face_a_site(self._rules.deeds[ways[name][0]].names_of("target"))
         else:
@@ -121,14 +125,14 @@ class Bot:
     def use(self, item: str, on: str | None = None) -> None:
         """Use an item once on the nearest such block or creature seen around here."""
         rules = self._rules
-        item = self._referee.name(item, rules.ways["use"], "an item that can be used")
+        item = self._validator.name(item, rules.ways["use"], "an item that can be used")
         uses = rules.ways["use"][item]
         name = "" if on is None else self._thing(on)
-        self._referee.require(uses, name, item, but="target")
+        self._validator.require(uses, name, item, but="target")
         deeds = [use for use in uses if name in rules.deeds[use].names_of("target")][:1]
         if not deeds:
             targets = (name for use in uses for name in rules.deeds[use].names_of("target"))
-            self._referee.lack(
+            self._validator.lack(
                 "use", name, (Need("target", tuple(dict.fromkeys(targets))),), item=item
             )
         self._driver.work_on(deeds, name, item)
@@ -146,52 +150,55 @@ class Bot:
         """Sleep until rested, or until dawn. After a death, the player returns here."""
         driver, body, deeds = self._driver, self._body, self._rules.ways["sleep"][""]
         driver.walk_to_stations(deeds)
-        self._referee.require(deeds, "")
+        self._validator.require(deeds, "")
         if not queries.may_sleep(self._rules.tables, body.states, body.bag):
             tires = self._rules.tables[0]["rest_meter"] != NONE
-            self._referee.refuse(
+            self._validator.refuse(
                 "sleep", "", "refused", "the player is rested" if tires else "it is day"
             )
         done = self._turns.act("sleep")
         while body.state["asleep"]:
             done = self._turns.act("noop")
         if not done:
-            self._referee.refuse("sleep", "", "refused", "the player was hurt, and woke")
+            self._validator.refuse("sleep", "", "refused", "the player was hurt, and woke")
 
     def wait(self, ticks: int) -> None:
         """Let time pass."""
-        self._driver.wait(self._referee.whole(ticks, "ticks", 0, _MOST))
+        self._driver.wait(self._validator.whole(ticks, "ticks", 0, _MOST))
 
     def say(self, text: str) -> None:
         """Add a line to the feedback."""
         self._turns.log.add(Event("say", "", str(text)[:_LONGEST_REMARK]))
 
     def _count(self, count: object) -> int:
-        return max(0, self._referee.whole(count, "count", -_MOST, _MOST))
+        return max(0, self._validator.whole(count, "count", -_MOST, _MOST))
 
     def _layer(self, layer: int | None) -> int:
         if layer is None:
             return self._body.place[2]
-        return self._referee.whole(layer, "layer", 0, len(self._rules.book.layers) - 1)
+        return self._validator.whole(layer, "layer", 0, len(self._rules.book.layers) - 1)
 
     def _thing(self, name: str) -> str:
-        return self._referee.name(name, self._rules.thing_ids, "a block or creature")
+        return self._validator.name(name, self._rules.thing_ids, "a block or creature")
 
     def _tile(self, at: object) -> tuple[int, int]:
         x, y = at if isinstance(at, list | tuple) and len(at) == 2 else (None, None)
-        whole = self._referee.whole
+        whole = self._validator.whole
         return whole(x, "x", -EDGE, EDGE), whole(y, "y", -EDGE, EDGE)
 
     def _gather(self, verb: str, typed: str, count: int, what: str) -> None:
-        name = self._referee.name(typed, self._rules.ways[verb], what, verb)
+        name = self._validator.name(typed, self._rules.ways[verb], what, verb)
         for _ in range(self._count(count)):
             self._driver.work_on(self._rules.ways[verb][name], name)
 
     def _make(self, verb: str, typed: str, count: int) -> None:
         driver, rules = self._driver, self._rules
-        name, count = self._referee.name(typed, rules.slot_ids, "an item", verb), self._count(count)
+        name, count = (
+            self._validator.name(typed, rules.slot_ids, "an item", verb),
+            self._count(count),
+        )
         if name not in rules.ways[verb]:
-            self._referee.refuse(verb, name, "refused", f"it is not made by {verb}ing")
+            self._validator.refuse(verb, name, "refused", f"it is not made by {verb}ing")
         deeds, goal = rules.ways[verb][name], self.count(name) + count
         for _ in range(count):
             if self.count(name) >= goal:
@@ -200,5 +207,5 @@ class Bot:
             driver.perform(deeds, name)
 
     def _handle(self, verb: str, typed: str, what: str) -> None:
-        name = self._referee.name(typed, self._rules.ways[verb], what, verb)
+        name = self._validator.name(typed, self._rules.ways[verb], what, verb)
         self._driver.perform(self._rules.ways[verb][name], name)

@@ -26,20 +26,23 @@ _PAST = {
 
 
 def _tell(event: Event) -> str:
-    """The same facts as the event's fields, as a sentence."""
+    """The same facts as the event's fields, as a sentence. A gain of 0 is one that did not fit."""
     what = f"{event.item} on {event.name}" if event.item else event.name
     took = ", ".join(str(need) for need in event.needs if need.role != "target")
-    gained = ", ".join(f"{count} {name}" for name, count in event.gained.items())
-    return "".join(
-        [
-            f"{_PAST[event.verb]} {what}".strip(),
-            f" x{event.times}" * (event.times > 1),
-            f" with {took}" * bool(took) + " each" * bool(took and event.times > 1),
-            f"; gained {gained}" * bool(gained),
-            f"; left {event.leaves}" * (event.leaves not in ("", event.name)),
-            ".",
-        ]
-    )
+    gained = ", ".join(f"{count} {name}" for name, count in event.gained.items() if count)
+    lost = ", ".join(name for name, count in event.gained.items() if not count)
+    text = f"{_PAST[event.verb]} {what}".strip()
+    if event.times > 1:
+        text += f" x{event.times}"
+    if took:
+        text += f" with {took} each" if event.times > 1 else f" with {took}"
+    if gained:
+        text += f"; gained {gained}"
+    if lost:
+        text += f"; had no room for {lost}"
+    if event.leaves not in ("", event.name):
+        text += f"; left {event.leaves}"
+    return f"{text}."
 
 
 class EventLog:

@@ -1,6 +1,14 @@
 """Path-finding on the chart, with digging as a slower way to walk."""
 
-from voyager_lite.world.bot.layout import APPROACH, CHART, FACE, SEARCH, STAND_ON, UNSEEN, Mind
+from voyager_lite.world.bot.layout import (
+    APPROACH,
+    CHART,
+    FACE,
+    SEARCH,
+    STAND_ON,
+    UNSEEN,
+    Controller,
+)
 from voyager_lite.world.engine.cells import occupant, thing_in
 from voyager_lite.world.engine.jit import helper
 from voyager_lite.world.engine.layout import (
@@ -39,11 +47,11 @@ def cost_to_cross(rules: Tables, world: State, bag: Array, block: int) -> int:
 
 
 @helper
-def price_blocks(rules: Tables, world: State, bag: Array, mind: Mind) -> None:
+def price_blocks(rules: Tables, world: State, bag: Array, controller: Controller) -> None:
     """Work out every block's cost. What is unseen is hoped to be the layer's usual stuff."""
     for block in range(rules.n_blocks):
-        mind.costs[block] = cost_to_cross(rules, world, bag, block)
-    mind.costs[UNSEEN] = max(1, mind.costs[rules.layers[world.layer].fill])
+        controller.costs[block] = cost_to_cross(rules, world, bag, block)
+    controller.costs[UNSEEN] = max(1, controller.costs[rules.layers[world.layer].fill])
 
 
 @helper
@@ -74,13 +82,13 @@ def _stride(way: int) -> int:
 
 
 @helper
-def _trace(mind: Mind, start: int, tile: int, last_way: int) -> None:
+def _trace(controller: Controller, start: int, tile: int, last_way: int) -> None:
     """Write down the route to a tile, and one more move from there."""
-    mind.steps[0], mind.n_steps = last_way, 1
+    controller.steps[0], controller.n_steps = last_way, 1
     while tile != start:
-        mind.steps[mind.n_steps] = mind.entered[tile]
-        mind.n_steps += 1
-        tile -= _stride(mind.entered[tile])
+        controller.steps[controller.n_steps] = controller.entered[tile]
+        controller.n_steps += 1
+        tile -= _stride(controller.entered[tile])
 
 
 @helper
@@ -90,49 +98,58 @@ def _is_inland(x: int, y: int) -> bool:
 
 
 @helper
-def find_route(rules: Tables, world: State, mind: Mind, errand: int) -> bool:
+def find_route(rules: Tables, world: State, controller: Controller, mode: int) -> bool:
     """A* from the player. For a goal off the chart, or a search, reaching its rim will do."""
-    start_x, start_y = world.left + world.x - mind.left, world.top + world.y - mind.top
-    goal_x, goal_y = mind.goal_x - mind.left, mind.goal_y - mind.top
-    start, aimed = start_y * CHART + start_x, errand in (STAND_ON, FACE)
+    start_x, start_y = world.left + world.x - controller.left, world.top + world.y - controller.top
+    goal_x, goal_y = controller.goal_x - controller.left, controller.goal_y - controller.top
+    start, aimed = start_y * CHART + start_x, mode in (STAND_ON, FACE)
     goal = goal_y * CHART + goal_x if aimed and _is_inland(goal_x, goal_y) else NONE
     # Beyond the chart, the rest of the way is taken to cost what the unseen does.
-    pace = mind.costs[UNSEEN] if aimed and goal == NONE else int(aimed)
+    pace = controller.costs[UNSEEN] if aimed and goal == NONE else int(aimed)
     for tile in range(CHART * CHART):
-        mind.distances[tile] = _FAR
-    mind.distances[start], mind.heap[0], size = 0, start, 1
+        controller.distances[tile] = _FAR
+    controller.distances[start], controller.heap[0], size = 0, start, 1
     while size:
         size -= 1
-        tile = _pop(mind.heap, size) % (1 << _TILE_BITS)
+        tile = _pop(controller.heap, size) % (1 << _TILE_BITS)
         x, y = tile % CHART, tile // CHART
-        onward = (x - start_x) * DX[mind.heading] + (y - start_y) * DY[mind.heading]
-        frontier = mind.chart[tile] == UNSEEN or not _is_inland(x, y)
-        if (errand == SEARCH and frontier and onward > rules.view_x) or (
+        onward = (x - start_x) * DX[controller.heading] + (y - start_y) * DY[controller.heading]
+        frontier = controller.chart[tile] == UNSEEN or not _is_inland(x, y)
+        if (mode == SEARCH and frontier and onward > rules.view_x) or (
             aimed and goal == NONE and not _is_inland(x, y)
         ):
-            _trace(mind, start, tile - _stride(mind.entered[tile]), mind.entered[tile])
+            _trace(
+                controller,
+                start,
+                tile - _stride(controller.entered[tile]),
+                controller.entered[tile],
+            )
             return True
         for way in range(4 if _is_inland(x, y) else 0):
             near, beyond = tile + _stride(way), tile + 2 * _stride(way)
-            cell = mind.chart[near]
-            cost = mind.costs[cell & BLOCK_MASK]
+            cell = controller.chart[near]
+            cost = controller.costs[cell & BLOCK_MASK]
             # A move toward what cannot be entered only turns. Anything else has to be come upon.
             turns = not rules.passage[cell] & THE_PLAYER
-            if errand == APPROACH:
-                done = (turns and mind.wanted[thing_in(cell)]) or (
-                    cost != BLOCKED and mind.wanted[thing_in(mind.chart[beyond])]
+            if mode == APPROACH:
+                done = (turns and controller.wanted[thing_in(cell)]) or (
+                    cost != BLOCKED and controller.wanted[thing_in(controller.chart[beyond])]
                 )
-            elif errand == FACE:
+            elif mode == FACE:
                 done = (turns and near == goal) or (cost != BLOCKED and beyond == goal)
             else:
                 done = near == goal
             if done:
-                _trace(mind, start, tile, way)
+                _trace(controller, start, tile, way)
                 return True
-            distance = mind.distances[tile] + cost + _CROWDING * (occupant(cell) != NOBODY)
-            if cost != BLOCKED and distance < mind.distances[near] and size < len(mind.heap):
-                mind.distances[near], mind.entered[near] = distance, way
+            distance = controller.distances[tile] + cost + _CROWDING * (occupant(cell) != NOBODY)
+            if (
+                cost != BLOCKED
+                and distance < controller.distances[near]
+                and size < len(controller.heap)
+            ):
+                controller.distances[near], controller.entered[near] = distance, way
                 rest = pace * (abs(goal_x - x - DX[way]) + abs(goal_y - y - DY[way]))
-                _push(mind.heap, size, (distance + rest) << _TILE_BITS | near)
+                _push(controller.heap, size, (distance + rest) << _TILE_BITS | near)
                 size += 1
     return False

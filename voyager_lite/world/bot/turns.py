@@ -31,7 +31,7 @@ class Turns:
         return self._read_log()
 
     def burst(self, ticks: int) -> int:
-        """Play up to so many ticks of the errand, and return how it stands."""
+        """Play up to so many ticks toward the target, and return the status of the trip."""
         status = self.body.run(min(ticks, self._ticks_left()))
         self._read_log()
         return status
@@ -56,7 +56,7 @@ class Turns:
 
     def _read_log(self) -> list[int]:
         """Turn the last burst's deeds into events, and return them."""
-        entries = self.body.mind["entries"][: self.body.mind["n_entries"]]
+        entries = self.body.controller["entries"][: self.body.controller["n_entries"]]
         deeds = Counter(
             (deed, layer, tuple(notes[:count].tolist()))
             for deed, layer, count, notes in entries.tolist()

@@ -45,10 +45,16 @@ def total_held(rules: Tables, bag: Array, group: Row) -> int:
 
 
 @helper
+def room_for(rules: Tables, bag: Array, slot: int) -> int:
+    """How many more of an item the player can hold."""
+    return rules.slots[slot].most - bag[COUNT, slot]
+
+
+@helper
 def give(rules: Tables, world: State, bag: Array, slot: int, amount: int) -> None:
     """Add to a slot. A meter may overflow here; it is cut back once it has also fallen."""
     if slot >= rules.n_meters:
-        amount = min(amount, rules.slots[slot].most - bag[COUNT, slot])
+        amount = min(amount, room_for(rules, bag, slot))
     bag[COUNT, slot] += amount
     note(world, GAIN, slot, amount)
     if not bag[EVER, slot]:

@@ -13,12 +13,11 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
-from numba.core.compiler import Compiler
 from numba.extending import register_jitable
 
-from voyager_lite.world.engine import cache
-from voyager_lite.world.engine import instructions as instructions
-from voyager_lite.world.engine.lanes import CACHE_LINE
+from voyager_lite.world.engine import cache, fast_compile
+from voyager_lite.world.engine import simd_llvm as simd_llvm
+from voyager_lite.world.engine.simd import CACHE_LINE
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -53,26 +52,8 @@ def kernel(function: Function) -> Function:
     return cast(Function, compiled)
 
 
-class _LinkOnly(Compiler):
-    """Compiles a helper only as far as LLVM's own language, for kernels to link and optimise.
-
-    Left alone, numba would optimise and assemble each helper with all that it calls, so the same
-    code once for each level above it, which takes three times as long. This leans on numba's
-    internals, and so pyproject.toml names the versions that it is known to work with.
-    """
-
-    def define_pipelines(self) -> Any:
-        state = self.state
-        state.library = library = state.targetctx.codegen().create_library("helper")
-        library._optimize_final_module = lambda: None
-        library._finalize_final_module = lambda: setattr(library, "_finalized", True)
-        # It is never run by itself, but numba files it under a built-in function of its own.
-        state.targetctx.get_executable = lambda *_: object().__sizeof__
-        return super().define_pipelines()
-
-
 def helper(function: Function, inline: bool = False) -> Function:
-    options = {"pipeline_class": _LinkOnly, "forceinline": inline, **_OPTIONS}
+    options = {"forceinline": inline, **_OPTIONS, **fast_compile.helper_options()}
     return cast(Function, register_jitable(**options)(function))
 
 

@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from voyager_lite.world.engine.lanes import LANES
+from voyager_lite.world.engine.simd import LANES
 
 Tables: TypeAlias = Any
 State: TypeAlias = Any

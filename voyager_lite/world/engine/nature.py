@@ -8,10 +8,8 @@ from voyager_lite.world.engine.cells import (
     spot,
     steps_to,
 )
-from voyager_lite.world.engine.chance import die, pick, roll, spread, stir
 from voyager_lite.world.engine.creatures import add_creature, remove_creature
 from voyager_lite.world.engine.jit import helper, inlined
-from voyager_lite.world.engine.lanes import LANES, below, count_bits, highest_bit, load
 from voyager_lite.world.engine.layout import (
     BLOCK_MASK,
     CERTAIN,
@@ -28,6 +26,8 @@ from voyager_lite.world.engine.layout import (
     State,
     Tables,
 )
+from voyager_lite.world.engine.rng import die, pick, roll, spread, stir
+from voyager_lite.world.engine.simd import LANES, below, count_bits, highest_bit, load
 
 #: Ticks between the rounds in which creatures come and go.
 ROUND = 10

@@ -10,10 +10,10 @@ import math
 import numpy as np
 from numpy import float32, int16, int32, uint32
 
-from voyager_lite.world.engine.chance import die, stir
 from voyager_lite.world.engine.jit import helper
-from voyager_lite.world.engine.lanes import LANES, Lanes, convert, load, store
 from voyager_lite.world.engine.layout import CERTAIN, CHUNK, Array, Canvas, Row
+from voyager_lite.world.engine.rng import die, stir
+from voyager_lite.world.engine.simd import LANES, Lanes, convert, load, store
 
 _STEPS = np.arange(LANES, dtype=float32)
 #: What a step across or down the lattice adds to a corner's number.

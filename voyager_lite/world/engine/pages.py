@@ -5,9 +5,9 @@ Compiled code cannot allocate, so whoever calls it keeps the table `roomy`.
 
 import numpy as np
 
-from voyager_lite.world.engine.chance import scramble
 from voyager_lite.world.engine.jit import blank, helper, kernel
 from voyager_lite.world.engine.layout import CHUNK, CHUNK_AREA, NONE, PAGE, SPAN, Array
+from voyager_lite.world.engine.rng import scramble
 
 _EMPTY = 0
 #: The most pages that one tick can add.
@@ -62,8 +62,8 @@ def roomy(size: int, used: int) -> bool:
 @kernel
 def copy_pages(source: Array, target: Array) -> None:
     for index in range(len(source)):
-        if source[index].key != _EMPTY:
-            target[_probe(target, source[index].key)] = source[index]
+        if source[index]["key"] != _EMPTY:
+            target[_probe(target, source[index]["key"])] = source[index]
 
 
 def table_of(pages: Array, used: int) -> Array:

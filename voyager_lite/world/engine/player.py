@@ -29,7 +29,7 @@ from voyager_lite.world.engine.layout import (
 )
 from voyager_lite.world.engine.nature import is_night
 from voyager_lite.world.engine.window import arrive, fetch, follow, is_near_edge
-from voyager_lite.world.engine.work import can_do, finish, reward, toil
+from voyager_lite.world.engine.work import can_do, finish, reward, work_on
 
 
 @helper
@@ -76,7 +76,7 @@ def _climb(
     if rules.blocks[block].burns or (solid and deed == NONE):
         return
     digs = solid and can_do(rules, world, bag, deed)
-    if (digs and not toil(rules, world, bag, deed)) or (solid and not digs and down > 0):
+    if (digs and not work_on(rules, world, bag, deed)) or (solid and not digs and down > 0):
         return
     arrive(rules, world, archive, canvas, world.left + world.x, world.top + world.y, layer)
     if digs:
@@ -133,7 +133,7 @@ def act(
             return
         if action.does == DO and occupant(world.cells[ahead(world)]) != NOBODY:
             _strike(rules, world, bag, deed)
-        elif toil(rules, world, bag, deed):
+        elif work_on(rules, world, bag, deed):
             finish(rules, world, bag, deed, ahead(world))
     elif action.does == CLIMB:
         _climb(rules, world, bag, archive, canvas, action.argument)

@@ -4,7 +4,7 @@ from voyager_lite.world.engine.jit import kernel
 from voyager_lite.world.engine.layout import BLOCK_MASK, CHUNK, Array
 from voyager_lite.world.engine.player import can_sleep
 from voyager_lite.world.engine.window import fetch
-from voyager_lite.world.engine.work import is_met
+from voyager_lite.world.engine.work import is_met, overflow
 
 
 @kernel
@@ -14,6 +14,11 @@ def unmet_needs(tables: Array, states: Array, bag: Array, index: int) -> int:
     for n in range(deed.n_needs):
         unmet |= (not is_met(tables[0], states[0], bag, deed, deed.needs[n])) << n
     return unmet
+
+
+@kernel
+def item_without_room(tables: Array, bag: Array, index: int) -> int:
+    return overflow(tables[0], bag, tables[0].deeds[index])
 
 
 @kernel

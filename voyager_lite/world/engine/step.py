@@ -1,6 +1,6 @@
 """The start of a world, and its one transition function."""
 
-from voyager_lite.world.engine.creatures import move_creatures
+from voyager_lite.world.engine.creature_turns import move_creatures
 from voyager_lite.world.engine.jit import helper, inlined
 from voyager_lite.world.engine.layout import (
     COUNT,

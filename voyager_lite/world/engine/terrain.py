@@ -8,9 +8,7 @@ arithmetic is used, so every machine paints the same world.
 import numpy as np
 from numpy import float32, uint32
 
-from voyager_lite.world.engine.chance import reroll, scramble, spread, stir
 from voyager_lite.world.engine.jit import helper
-from voyager_lite.world.engine.lanes import LANES, below, highest_bit, load, store
 from voyager_lite.world.engine.layout import (
     BLOCK_BITS,
     CHUNK,
@@ -26,6 +24,8 @@ from voyager_lite.world.engine.layout import (
     Tables,
 )
 from voyager_lite.world.engine.noise import add_noise
+from voyager_lite.world.engine.rng import reroll, scramble, spread, stir
+from voyager_lite.world.engine.simd import LANES, below, highest_bit, load, store
 
 _COLUMN = (np.arange(CHUNK_AREA) % CHUNK).astype(float32)
 _ROW = (np.arange(CHUNK_AREA) // CHUNK).astype(float32)

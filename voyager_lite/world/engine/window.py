@@ -12,7 +12,6 @@ from voyager_lite.world.engine.creatures import (
     remove_creature,
 )
 from voyager_lite.world.engine.jit import helper
-from voyager_lite.world.engine.lanes import LANES, below, highest_bit, load, store
 from voyager_lite.world.engine.layout import (
     BLOCK_MASK,
     CHUNK,
@@ -33,6 +32,7 @@ from voyager_lite.world.engine.layout import (
 )
 from voyager_lite.world.engine.nature import ROUND, come_and_go
 from voyager_lite.world.engine.pages import add_page, find_page
+from voyager_lite.world.engine.simd import LANES, below, highest_bit, load, store
 from voyager_lite.world.engine.terrain import paint
 
 #: A chunk that comes into the window plays up to this many of the rounds that it missed.

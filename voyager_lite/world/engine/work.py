@@ -1,8 +1,7 @@
 """Doing a deed: one check and one routine serve mining, crafting, placing and all the rest."""
 
-from voyager_lite.world.engine.bag import first_held, give, note, take, total_held, wear
+from voyager_lite.world.engine.bag import first_held, give, note, room_for, take, total_held, wear
 from voyager_lite.world.engine.cells import ahead, is_member, set_block, spot, thing_in
-from voyager_lite.world.engine.chance import die, roll
 from voyager_lite.world.engine.creatures import transform
 from voyager_lite.world.engine.jit import helper, inlined
 from voyager_lite.world.engine.layout import (
@@ -21,6 +20,7 @@ from voyager_lite.world.engine.layout import (
     State,
     Tables,
 )
+from voyager_lite.world.engine.rng import die, roll
 
 
 @helper
@@ -69,6 +69,16 @@ def can_do(rules: Tables, world: State, bag: Array, index: int) -> bool:
 
 
 @helper
+def overflow(rules: Tables, bag: Array, deed: Row) -> int:
+    """The first item that a deed is sure to give and that would not all fit, or NONE."""
+    for g in range(deed.n_gifts):
+        gift = deed.gifts[g]
+        if gift.slot >= rules.n_meters and gift.whole > room_for(rules, bag, gift.slot):
+            return gift.slot
+    return NONE
+
+
+@helper
 def speed_at(rules: Tables, bag: Array, deed: Row) -> int:
     """The effort that one tick works off, with the tools that would be used."""
     tool = first_held(rules, bag, deed.helpers)
@@ -79,7 +89,7 @@ def speed_at(rules: Tables, bag: Array, deed: Row) -> int:
 
 
 @helper
-def toil(rules: Tables, world: State, bag: Array, index: int) -> bool:
+def work_on(rules: Tables, world: State, bag: Array, index: int) -> bool:
     """Put a tick's work into a deed, and tell whether that finishes it."""
     if world.working != index:
         world.working, world.work = index, 0

@@ -10,6 +10,9 @@ from dataclasses import dataclass, field
 from voyager_lite.records import Need, Role
 from voyager_lite.world.rules.schema import Placing, Rewarding, Rulebook
 
+#: The deeds that are done only for the items that they give.
+MAKING_VERBS = ("craft", "smelt", "use")
+
 
 @dataclass(frozen=True)
 class Deed:
@@ -79,7 +82,7 @@ def _making(book: Rulebook) -> Iterator[Deed]:
             for recipe in recipes:
                 inputs = _inputs(book, recipe.needs)
                 # Needs are paid in order, and spare fuel is what the unpaid inputs leave over.
-                early = extra and book.world.fuel_first and book.burns(recipe)
+                early = extra and book.burns(recipe)
                 paid = (*extra, *inputs) if early else (*inputs, *extra)
                 needs = (*paid, *_stations(book, recipe.at))
                 yield Deed(verb, name, needs, {name: recipe.makes, **recipe.returns}, prize=recipe)

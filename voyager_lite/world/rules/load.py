@@ -46,23 +46,13 @@ def builtin_base(name_or_path: str | Path) -> Rulebook | None:
 
 def from_toml(text: str) -> Rulebook:
     """What `to_toml` wrote. A person's file goes through `read_rulebook` instead."""
-    book = Rulebook.model_validate(tomllib.loads(text))
-    if "fuel_first" in book.world.model_fields_set or not _order_matters(book):
-        return book
-    # It was stored before there was such a rule, and its actions must replay as they were played.
-    return book.model_copy(update={"world": book.world.model_copy(update={"fuel_first": False})})
-
-
-def _order_matters(book: Rulebook) -> bool:
-    return any(book.burns(recipe) for recipes in book.smelt.values() for recipe in recipes)
+    return Rulebook.model_validate(tomllib.loads(text))
 
 
 def to_toml(book: Rulebook) -> str:
     """A file that needs no other, and reads back as an equal rulebook in the same order."""
     # One entry to a line: a general writer would move the longer ones to the end of their table.
     lists, tables, document = [], [], book.model_dump(exclude_defaults=True)
-    if _order_matters(book):
-        document.setdefault("world", {})["fuel_first"] = book.world.fuel_first
     for name, table in document.items():
         if isinstance(table, list):
             lists += [f"{name} = [", *(f"  {_inline(entry)}," for entry in table), "]", ""]

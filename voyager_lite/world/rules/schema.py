@@ -5,9 +5,9 @@ several members would do, the first in the tag's order is the one used.
 """
 
 from collections.abc import Iterable
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 Name = Annotated[str, Field(pattern=r"^[a-z][a-z0-9]*(_[a-z0-9]+)*$", max_length=48)]
 Ref = Annotated[str, Field(pattern=r"^#?[a-z][a-z0-9]*(_[a-z0-9]+)*$", max_length=49)]
@@ -59,13 +59,18 @@ class Settings(Entry):
     swim: bool = False
     #: Ticks to smash, for nothing, a solid block that calls for a tool; 0 if that cannot be done.
     smash: Amount = 0
-    #: Whether a smelt that could burn its own input takes its fuel first. Only stored runs need
-    #: this off: there, burning the last spare one makes every later smelt free.
-    fuel_first: bool = True
     #: The reward for a point of the first meter, gained or lost.
     health_reward: Number = 0.0
     #: The only achievements, in order. With any listed, they are rewarded in place of new items.
     achievements: list[Name] = []
+
+    @model_validator(mode="before")
+    @classmethod
+    def _without_fuel_first(cls, table: Any) -> Any:
+        """Files written by 0.2.0 can say `fuel_first = true`, which is now the only rule."""
+        if isinstance(table, dict) and table.get("fuel_first") is True:
+            return {key: value for key, value in table.items() if key != "fuel_first"}
+        return table
 
 
 class Meter(Entry):

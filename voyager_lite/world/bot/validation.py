@@ -10,11 +10,13 @@ from voyager_lite.records import Event, HintLevel, Need, deed_key
 from voyager_lite.world.bot import senses
 from voyager_lite.world.bot.hints import told
 from voyager_lite.world.bot.turns import Turns
-from voyager_lite.world.engine.layout import NONE, WAYS
+from voyager_lite.world.engine import queries
+from voyager_lite.world.engine.layout import COUNT, NONE, WAYS
 from voyager_lite.world.engine.tables import action_name
+from voyager_lite.world.rules.deeds import MAKING_VERBS
 
 
-class Referee:
+class Validator:
     def __init__(self, turns: Turns, hints: HintLevel) -> None:
         self._turns, self._hints = turns, hints
         self._body, self._rules = turns.body, turns.body.rules
@@ -57,6 +59,15 @@ class Referee:
         if missing := tuple(need for need in self.missing(deeds) if need.role != but):
             self.lack(self._rules.deeds[deeds[0]].verb, name, missing, deeds[0], item)
 
+    def require_room(self, deeds: list[int], name: str, item: str = "") -> None:
+        """Refuse to spend inputs on a product that could not be held."""
+        rules, bag = self._rules, self._body.bag
+        deed = next((deed for deed in deeds if not self._body.unmet(deed)), deeds[0])
+        verb, slot = rules.deeds[deed].verb, queries.item_without_room(rules.tables, bag, deed)
+        if slot != NONE and verb in MAKING_VERBS:
+            why = f"there is no room for more {rules.slots[slot]} (have {bag[COUNT, slot]})"
+            self.refuse(verb, name, "refused", why, item)
+
     def lack(
         self, verb: str, name: str, missing: tuple[Need, ...], deed: int = NONE, item: str = ""
     ) -> NoReturn:
@@ -64,7 +75,7 @@ class Referee:
         if self._hints == "opaque" and deed != NONE:
             # The world counts refusals by the actions tried, so that a replay counts the same.
             self._turns.act(action_name(self._rules.deeds[deed]))
-        missing = told(missing, self._hints, self._body.mind["refusals"])
+        missing = told(missing, self._hints, self._body.controller["refusals"])
         needs = " and ".join(map(self._stock_of, missing))
         why = f"it needs {needs}" if needs else "nothing happens"
         self.refuse(verb, name, "missing", why, item, missing)

@@ -3,8 +3,8 @@
 import numpy as np
 
 from voyager_lite.world.engine.jit import helper
-from voyager_lite.world.engine.lanes import LANES, Lanes, load
 from voyager_lite.world.engine.layout import CERTAIN, State
+from voyager_lite.world.engine.simd import LANES, Lanes, load
 
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 _STRIDE = np.uint64(0xD1342543DE82EF95)

@@ -13,7 +13,7 @@ from voyager_lite.world.bot.layout import (
     SEARCH,
     STAND_ON,
     UNDER_WAY,
-    Mind,
+    Controller,
 )
 from voyager_lite.world.bot.routes import BLOCKED, cost_to_cross, find_route, price_blocks
 from voyager_lite.world.engine.cells import ahead, occupant, spot, thing_in
@@ -47,50 +47,57 @@ _STRETCH = 6
 
 
 @helper
-def _has_arrived(world: State, mind: Mind) -> bool:
+def _has_arrived(world: State, controller: Controller) -> bool:
     x, y = world.left + world.x, world.top + world.y
-    faces_goal = x + DX[world.facing] == mind.goal_x and y + DY[world.facing] == mind.goal_y
-    if mind.errand == FACE:
+    faces_goal = (
+        x + DX[world.facing] == controller.goal_x and y + DY[world.facing] == controller.goal_y
+    )
+    if controller.mode == FACE:
         return faces_goal
-    if mind.errand == STAND_ON:
-        shut = mind.costs[world.cells[ahead(world)] & BLOCK_MASK] == BLOCKED
-        return (x == mind.goal_x and y == mind.goal_y) or (faces_goal and shut)
-    biome = world.biomes[spot(world.x, world.y)]
-    return mind.wanted[thing_in(world.cells[ahead(world)])] or mind.wanted[THINGS + biome]
+    if controller.mode == STAND_ON:
+        shut = controller.costs[world.cells[ahead(world)] & BLOCK_MASK] == BLOCKED
+        return (x == controller.goal_x and y == controller.goal_y) or (faces_goal and shut)
+    biome = int(world.biomes[spot(world.x, world.y)])
+    return (
+        controller.wanted[thing_in(world.cells[ahead(world)])] or controller.wanted[THINGS + biome]
+    )
 
 
 @helper
-def _follows_lead(world: State, mind: Mind, atlas: Array, seen: Array) -> bool:
+def _follows_lead(world: State, controller: Controller, atlas: Array, seen: Array) -> bool:
     """Aim for where the wanted block or biome was last seen, if it is still there and not far."""
-    if mind.lead == NONE:
+    if controller.lead == NONE:
         return False
-    last = seen[world.layer, mind.lead]
+    last = seen[world.layer, controller.lead]
     distance = abs(last.x - world.left - world.x) + abs(last.y - world.top - world.y)
-    mind.goal_x, mind.goal_y = last.x, last.y
-    there = mind.lead >= THINGS or remembered(atlas, last.x, last.y, world.layer) == mind.lead
+    controller.goal_x, controller.goal_y = last.x, last.y
+    there = (
+        controller.lead >= THINGS
+        or remembered(atlas, last.x, last.y, world.layer) == controller.lead
+    )
     return last.count > 0 and there and distance <= _WORTH_RETURNING
 
 
 @helper
-def _plan(rules: Tables, world: State, mind: Mind, atlas: Array, seen: Array) -> int:
-    known = draw_chart(rules, world, mind, atlas)
-    mind.spotted = False
-    if mind.errand in (STAND_ON, FACE):
-        return UNDER_WAY if find_route(rules, world, mind, mind.errand) else NO_WAY
-    if known and find_route(rules, world, mind, APPROACH):
+def _plan(rules: Tables, world: State, controller: Controller, atlas: Array, seen: Array) -> int:
+    known = draw_chart(rules, world, controller, atlas)
+    controller.spotted = False
+    if controller.mode in (STAND_ON, FACE):
+        return UNDER_WAY if find_route(rules, world, controller, controller.mode) else NO_WAY
+    if known and find_route(rules, world, controller, APPROACH):
         return UNDER_WAY
-    if mind.errand == APPROACH:
+    if controller.mode == APPROACH:
         return NO_WAY if known else NOT_FOUND
-    if not known and _follows_lead(world, mind, atlas, seen):
-        if find_route(rules, world, mind, STAND_ON):
+    if not known and _follows_lead(world, controller, atlas, seen):
+        if find_route(rules, world, controller, STAND_ON):
             return UNDER_WAY
         known = True
     if known:
-        mind.lead = NONE
+        controller.lead = NONE
     for _ in range(4):
-        if find_route(rules, world, mind, SEARCH):
+        if find_route(rules, world, controller, SEARCH):
             return UNDER_WAY
-        mind.heading = RIGHT_OF[mind.heading]
+        controller.heading = RIGHT_OF[controller.heading]
     return NO_WAY
 
 
@@ -106,16 +113,16 @@ def _threat(rules: Tables, world: State) -> int:
 
 
 @helper
-def _next_action(rules: Tables, world: State, bag: Array, mind: Mind) -> int:
+def _next_action(rules: Tables, world: State, bag: Array, controller: Controller) -> int:
     """The action that gets on with the route. It drops a route that has gone wrong."""
-    way = mind.steps[mind.n_steps - 1]
+    way = controller.steps[controller.n_steps - 1]
     cell = world.cells[spot(world.x + DX[way], world.y + DY[way])]
     shut = cost_to_cross(rules, world, bag, cell & BLOCK_MASK) == BLOCKED
     if rules.passage[cell] & THE_PLAYER:
-        mind.n_steps = 0 if shut else mind.n_steps - 1
+        controller.n_steps = 0 if shut else controller.n_steps - 1
         return NOOP if shut else FIRST_MOVE + way
     if shut or occupant(cell) != NOBODY:
-        mind.n_steps = 0
+        controller.n_steps = 0
         return FIRST_MOVE + way
     return DO_ACTION if world.facing == way else FIRST_MOVE + way
 
@@ -123,55 +130,55 @@ def _next_action(rules: Tables, world: State, bag: Array, mind: Mind) -> int:
 @helper
 def _tick(parts: tuple, action: int) -> None:
     """Play one action, look around and log it."""
-    tables, states, bag, archive, canvases, minds, atlas, seen = parts
-    rules, world, mind = tables[0], states[0], minds[0]
+    tables, states, bag, archive, canvases, controllers, atlas, seen = parts
+    rules, world, controller = tables[0], states[0], controllers[0]
     row = rules.actions[action]
     refused = row.does in (WORK, DO) and deed_for(rules, world, bag, row) == NONE
-    mind.refusals = 0 if world.dead else mind.refusals + refused
+    controller.refusals = 0 if world.dead else controller.refusals + refused
     step(rules, world, bag, archive, canvases[0], action)
-    look(rules, world, mind, atlas, seen)
-    mind.actions[mind.n_actions] = action
-    mind.n_actions += 1
+    look(rules, world, controller, atlas, seen)
+    controller.actions[controller.n_actions] = action
+    controller.n_actions += 1
     if world.deed != NONE:
-        entry = mind.entries[mind.n_entries]
+        entry = controller.entries[controller.n_entries]
         entry.deed, entry.layer, entry.n_notes = world.deed, world.layer, world.n_notes
         for n in range(world.n_notes):
             entry.notes[n] = world.notes[n]
-        mind.n_entries += 1
+        controller.n_entries += 1
 
 
 @helper
 def _steer(parts: tuple, replan: bool) -> tuple[int, int]:
-    """How the errand stands and, if it is under way, its next action. Self-defence comes first."""
-    tables, states, bag, _, _, minds, atlas, seen = parts
-    rules, world, mind = tables[0], states[0], minds[0]
-    if replan or mind.n_steps == 0:
-        price_blocks(rules, world, bag, mind)
-    if mind.errand != IDLE and _has_arrived(world, mind):
+    """The status of the trip and, if it is under way, its next action. Self-defence comes first."""
+    tables, states, bag, _, _, controllers, atlas, seen = parts
+    rules, world, controller = tables[0], states[0], controllers[0]
+    if replan or controller.n_steps == 0:
+        price_blocks(rules, world, bag, controller)
+    if controller.mode != IDLE and _has_arrived(world, controller):
         return ARRIVED, NOOP
     threat = NONE if world.asleep else _threat(rules, world)
     if threat != NONE:
         return UNDER_WAY, DO_ACTION if threat == world.facing else FIRST_MOVE + threat
-    if mind.errand == IDLE:
+    if controller.mode == IDLE:
         return UNDER_WAY, NOOP
-    if replan or mind.spotted or mind.n_steps == 0:
-        status = _plan(rules, world, mind, atlas, seen)
+    if replan or controller.spotted or controller.n_steps == 0:
+        status = _plan(rules, world, controller, atlas, seen)
         if status != UNDER_WAY:
             return status, NOOP
-    return UNDER_WAY, _next_action(rules, world, bag, mind)
+    return UNDER_WAY, _next_action(rules, world, bag, controller)
 
 
 @kernel
 def run(parts: tuple, actions: Array, ticks: int) -> int:
-    """Play up to `ticks` ticks: the given actions or, without any, those that the errand needs.
+    """Play up to `ticks` ticks: the given actions or, without any, those that reach the target.
 
     It stops early when the player dies or a table must grow. With no ticks, it only looks around.
     """
-    tables, states, _, archive, _, minds, atlas, seen = parts
-    world, mind = states[0], minds[0]
-    mind.n_actions = mind.n_entries = mind.n_steps = 0
+    tables, states, _, archive, _, controllers, atlas, seen = parts
+    world, controller = states[0], controllers[0]
+    controller.n_actions = controller.n_entries = controller.n_steps = 0
     if ticks == 0:
-        look(tables[0], world, mind, atlas, seen)
+        look(tables[0], world, controller, atlas, seen)
     for n in range(min(ticks, BURST)):
         status, action = (
             (UNDER_WAY, actions[n]) if len(actions) else _steer(parts, n % _STRETCH == 0)
@@ -180,7 +187,7 @@ def run(parts: tuple, actions: Array, ticks: int) -> int:
             return status
         _tick(parts, action)
         if world.dead or not (
-            roomy(len(archive), world.n_pages) and roomy(len(atlas), mind.n_pages)
+            roomy(len(archive), world.n_pages) and roomy(len(atlas), controller.n_pages)
         ):
             break
     return UNDER_WAY

@@ -1,4 +1,4 @@
-"""Teaching numba the functions of `lanes.py`, each as an LLVM instruction or two."""
+"""Teaching numba the functions of `simd.py`, each as an LLVM instruction or two."""
 
 import operator
 from collections.abc import Callable
@@ -9,8 +9,8 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import lower_builtin, models, register_model, type_callable
 
-from voyager_lite.world.engine import lanes
-from voyager_lite.world.engine.lanes import CACHE_LINE, LANES
+from voyager_lite.world.engine import simd
+from voyager_lite.world.engine.simd import CACHE_LINE, LANES
 
 _I32 = ir.IntType(32)
 
@@ -78,7 +78,7 @@ _RUN = (types.Array, types.Integer, types.IntegerLiteral)
 _PAIRS = ((_Lanes, _Lanes), (_Lanes, types.Number), (types.Number, _Lanes))
 
 
-@_teaches(lanes.load, _type_loaded, _RUN)
+@_teaches(simd.load, _type_loaded, _RUN)
 def _load(context: Any, builder: Any, call: Any, values: Any) -> Any:
     count = call.args[2].literal_value
     run = ir.VectorType(context.get_data_type(call.args[0].dtype), count)
@@ -86,7 +86,7 @@ def _load(context: Any, builder: Any, call: Any, values: Any) -> Any:
     return _pick(builder, numbers, [min(lane, count) for lane in range(LANES)])
 
 
-@_teaches(lanes.store, _type_stored, (*_RUN, _Lanes))
+@_teaches(simd.store, _type_stored, (*_RUN, _Lanes))
 def _store(context: Any, builder: Any, call: Any, values: Any) -> Any:
     count = call.args[2].literal_value
     numbers = _pick(builder, values[3], list(range(count)))
@@ -94,7 +94,7 @@ def _store(context: Any, builder: Any, call: Any, values: Any) -> Any:
     return context.get_dummy_value()
 
 
-@_teaches(lanes.column, _type_of_column, (types.Array, types.Integer, types.StringLiteral))
+@_teaches(simd.column, _type_of_column, (types.Array, types.Integer, types.StringLiteral))
 def _column(context: Any, builder: Any, call: Any, values: Any) -> Any:
     record, kind = call.args[0].dtype, call.return_type.kind
     size = kind.bitwidth // 8
@@ -104,7 +104,7 @@ def _column(context: Any, builder: Any, call: Any, values: Any) -> Any:
     return _pick(builder, numbers, list(range(first, LANES * stride, stride)))
 
 
-@_teaches(lanes.convert, lambda old, kind: _Lanes(kind.instance_type), (_Lanes, types.NumberClass))
+@_teaches(simd.convert, lambda old, kind: _Lanes(kind.instance_type), (_Lanes, types.NumberClass))
 def _convert(context: Any, builder: Any, call: Any, values: Any) -> Any:
     old, new = call.args[0], call.return_type
     if old.real or new.real:
@@ -150,7 +150,7 @@ def _abs(context: Any, builder: Any, call: Any, values: Any) -> Any:
     return builder.select(builder.icmp_signed("<", values[0], opposite), opposite, values[0])
 
 
-@_teaches(lanes.below, lambda left, right: _type_met(left, right) and types.int64, *_PAIRS)
+@_teaches(simd.below, lambda left, right: _type_met(left, right) and types.int64, *_PAIRS)
 def _below(context: Any, builder: Any, call: Any, values: Any) -> Any:
     met = _type_met(*call.args)
     how = "fcmp_ordered" if met.real else "icmp_signed" if met.kind.signed else "icmp_unsigned"
@@ -158,18 +158,18 @@ def _below(context: Any, builder: Any, call: Any, values: Any) -> Any:
     return builder.zext(builder.bitcast(flags, ir.IntType(LANES)), ir.IntType(64))
 
 
-@_teaches(lanes.highest_bit, lambda bits: types.int64, (types.int64,))
+@_teaches(simd.highest_bit, lambda bits: types.int64, (types.int64,))
 def _highest_bit(context: Any, builder: Any, call: Any, values: Any) -> Any:
     return builder.sub(values[0].type(63), builder.ctlz(values[0], cgutils.true_bit))
 
 
-@_teaches(lanes.count_bits, lambda bits: types.int64, (types.int64,))
+@_teaches(simd.count_bits, lambda bits: types.int64, (types.int64,))
 def _count_bits(context: Any, builder: Any, call: Any, values: Any) -> Any:
     return builder.ctpop(values[0])
 
 
 @_teaches(
-    lanes.prefetch, lambda array, row, start, stop: types.none, (types.Array, *[types.Integer] * 3)
+    simd.prefetch, lambda array, row, start, stop: types.none, (types.Array, *[types.Integer] * 3)
 )
 def _prefetch(context: Any, builder: Any, call: Any, values: Any) -> Any:
     array = context.make_array(call.args[0])(context, builder, values[0])

@@ -5,7 +5,7 @@ compiled code can `load` such a row as lanes, and use `+ - * & ^ >>` and `abs` o
 small numpy array, but never widen: a number that meets them takes their type.
 
 The bodies here say what each function does, and are what runs under NUMBA_DISABLE_JIT=1.
-`instructions.py` says the same to LLVM.
+`simd_llvm.py` says the same to LLVM.
 """
 
 from typing import Any, TypeAlias
