@@ -56,7 +56,7 @@ def assert_rows_match_singles(
 @pytest.mark.parametrize("name", [OVERWORLD, CRAFTER])
 def test_each_row_is_a_single_environment(name, mode):
     envs = assert_rows_match_singles(name, 8, 900, mode, max_episode_steps=400)
-    assert len(envs._fleet.annex) > 0
+    assert len(envs._batch.annex) > 0
 
 
 @pytest.mark.parametrize("observation", ["ids", "onehot", "pixels"])
@@ -191,14 +191,14 @@ def test_a_video_is_recorded(tmp_path):
 def test_a_world_takes_under_16_kb_when_reset(name):
     envs = gym.make_vec(name, 256)
     envs.reset(seed=0)
-    assert sum(part.nbytes for part in envs._fleet.parts()) < 256 * 16_000
+    assert sum(part.nbytes for part in envs._batch.parts()) < 256 * 16_000
 
 
 @pytest.mark.parametrize(("limit", "cut"), [(None, True), (-1, False)])
 def test_the_limit_on_steps_takes_the_special_values_of_gym_make(limit, cut):
     envs = gym.make_vec("VoyagerLite/Crafter-v0", max_episode_steps=limit)
     envs.reset(seed=0)
-    envs._fleet.states["tick"] = 9_999
+    envs._batch.states["tick"] = 9_999
     assert envs.step([0])[3].tolist() == [cut]
 
 

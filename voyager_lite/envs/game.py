@@ -10,7 +10,7 @@ from gymnasium import spaces
 
 from voyager_lite import names
 from voyager_lite.envs import kernels
-from voyager_lite.envs.crew import Crew
+from voyager_lite.envs.thread_pool import ThreadPool
 from voyager_lite.errors import BadInput
 from voyager_lite.world import art
 from voyager_lite.world.engine.jit import blank
@@ -48,7 +48,7 @@ class Game:
         check_choice("observation", observation, OBSERVATIONS)
         check_choice("render_mode", render_mode, (None, *METADATA["render_modes"]))
         self.rules, self.observation = load_rules(rules), observation
-        self.render_mode, self.crew = render_mode, Crew(threads)
+        self.render_mode, self.pool = render_mode, ThreadPool(threads)
         self._screen = art.Screen(self.rules) if observation == "pixels" else None
         self.achievement_names = tuple(self.rules.book.world.achievements) or self.rules.items
         self.aims = blank(1, kernels.AIM)
@@ -104,12 +104,12 @@ class Game:
         rows = len(ids)
         if self.observation == "onehot":
             vectors = np.empty((rows, self._one_hot_size), np.float32)
-            self.crew.run(kernels.write_one_hot, rows, ids, self._offsets, self._scales, vectors)
+            self.pool.run(kernels.write_one_hot, rows, ids, self._offsets, self._scales, vectors)
             return vectors
         if self._screen:
             frames = np.empty((rows, *self._screen.shape), np.uint8)
             scene = (self.rules.tables, (states, bags), self._screen.paints)
-            self.crew.run(kernels.write_pixels, rows, *scene, frames.reshape(rows, -1))
+            self.pool.run(kernels.write_pixels, rows, *scene, frames.reshape(rows, -1))
             return frames
         return ids
 

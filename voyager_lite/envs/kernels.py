@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from voyager_lite.envs.crew import claim
+from voyager_lite.envs.thread_pool import claim
 from voyager_lite.world.art.painter import Paints, paint
 from voyager_lite.world.engine import pages
 from voyager_lite.world.engine.cells import spot
@@ -46,8 +46,8 @@ _USUAL_CREATURES = offset_of(STATE, "creatures") + 24 * CREATURE.itemsize
 
 #: What an episode is for. `goal` is a slot or NONE; the achievements are a run of slots.
 AIM = record(goal="i8", first_achievement="i8", ticks="i8")
-#: A row of a fleet. Its archive is its own small table, or else `size` pages of the annex.
-BERTH = record(next_seed="u8", start="i8", size="i8")
+#: A row of a batch. Its archive is its own small table, or else `size` pages of the annex.
+ROW_INFO = record(next_seed="u8", start="i8", size="i8")
 
 
 @inlined
@@ -113,16 +113,16 @@ def report(
 
 @kernel
 def advance(
-    progress: Array, thread: int, game: tuple, fleet: tuple, actions: Array, results: tuple
+    progress: Array, thread: int, game: tuple, batch: tuple, actions: Array, results: tuple
 ) -> None:
-    """Give each row of a fleet its action. Any number of threads can share the call."""
+    """Give each row of a batch its action. Any number of threads can share the call."""
     rules, aim = game[0][0], game[1][0]
-    states, bags, berths, tables, annex, canvases, cramped = fleet
+    states, bags, row_infos, tables, annex, canvases, cramped = batch
     ids, rewards, terminated, truncated, unlocked = results
     rows = claim(progress, thread, range(0), len(actions))
     while len(rows):
         for row in rows:
-            world, bag, berth, action = states[row], bags[row], berths[row], actions[row]
+            world, bag, row_info, action = states[row], bags[row], row_infos[row], actions[row]
             if action == SKIP:
                 continue
             # Many worlds outgrow the caches, so ask ahead for what a tick reads. It is asked for
@@ -130,11 +130,15 @@ def advance(
             prefetch(states, row + _AHEAD, 0, _USUAL_CREATURES)
             prefetch(bags, row + _AHEAD, 0, bags.strides[1])
             if action == RESTART:
-                berth.size = 0
-            archive = annex[berth.start : berth.start + berth.size] if berth.size else tables[row]
+                row_info.size = 0
+            archive = (
+                annex[row_info.start : row_info.start + row_info.size]
+                if row_info.size
+                else tables[row]
+            )
             if action == RESTART:
-                reset(rules, world, bag, archive, canvases[thread], berth.next_seed, 0)
-                berth.next_seed = _seed_after(world.seed)
+                reset(rules, world, bag, archive, canvases[thread], row_info.next_seed, 0)
+                row_info.next_seed = _seed_after(world.seed)
             else:
                 step(rules, world, bag, archive, canvases[thread], action)
                 rewards[row], terminated[row] = _judge(world, bag, aim)

@@ -10,7 +10,7 @@ from gymnasium.vector import AutoresetMode, SyncVectorEnv, VectorEnv
 from gymnasium.vector.utils import batch_space
 
 from voyager_lite.envs import kernels
-from voyager_lite.envs.fleet import Fleet
+from voyager_lite.envs.batch import Batch
 from voyager_lite.envs.game import METADATA, Game, check_choice, check_count
 from voyager_lite.envs.kernels import RESTART, SKIP
 from voyager_lite.envs.single import Info, WorldEnv
@@ -81,7 +81,7 @@ class WorldVectorEnv(VectorEnv[Any, Any, Any]):
         self.single_action_space = gym.spaces.Discrete(len(self.action_names))
         self.observation_space = batch_space(self.single_observation_space, num_envs)
         self.action_space = batch_space(self.single_action_space, num_envs)
-        self._fleet, self._started = Fleet(game.rules, num_envs, threads), False
+        self._batch, self._started = Batch(game.rules, num_envs, threads), False
         #: The generators that were assigned as `np_random`, by row.
         self._generators: dict[int, np.random.Generator] = {}
         #: The attributes that `set_attr` added, each with a value for every row.
@@ -104,7 +104,7 @@ class WorldVectorEnv(VectorEnv[Any, Any, Any]):
             raise BadInput(f"reset_mask must be {self.num_envs} booleans.")
         if not rows.all():
             self._require_start()
-        seeds, upcoming = self._seeds(seed), self._fleet.berths["next_seed"]
+        seeds, upcoming = self._seeds(seed), self._batch.row_infos["next_seed"]
         if not self._started and len(self._generators) < self.num_envs:
             upcoming[:] = self.np_random.integers(2**63, size=self.num_envs)
         for row, given in enumerate(seeds):
@@ -112,7 +112,7 @@ class WorldVectorEnv(VectorEnv[Any, Any, Any]):
                 upcoming[row] = given % 2**64
                 self._generators.pop(row, None)
         self._advance(np.where(rows, RESTART, SKIP))
-        self._fleet.over[rows], self._started = False, True
+        self._batch.over[rows], self._started = False, True
         return self._observe(), {}
 
     def _seeds(self, seed: Any) -> list[int | None]:
@@ -126,18 +126,18 @@ class WorldVectorEnv(VectorEnv[Any, Any, Any]):
         return [given if given is None else int(given) for given in seeds]
 
     def step(self, actions: Any) -> tuple[Array, Array, Array, Array, Info]:
-        fleet, orders = self._fleet, self._checked(actions)
-        if self._mode is AutoresetMode.DISABLED and fleet.over.any():
+        batch, orders = self._batch, self._checked(actions)
+        if self._mode is AutoresetMode.DISABLED and batch.over.any():
             raise gym.error.ResetNeeded("An episode has ended, and autoreset is disabled.")
-        np.putmask(orders, fleet.over, RESTART)
+        np.putmask(orders, batch.over, RESTART)
         ids, rewards, terminated, truncated, unlocked = self._advance(orders)
-        observations = self._game.encode(ids, fleet.states, fleet.bags)
+        observations = self._game.encode(ids, batch.states, batch.bags)
         ended = terminated | truncated
         info: Info = {}
         if np.count_nonzero(ended):
             info = {"achievements": unlocked, "_achievements": ended}
         if self._mode is not AutoresetMode.SAME_STEP:
-            fleet.over[:] = ended
+            batch.over[:] = ended
         elif info:
             info = {"final_info": info, "_final_info": ended.copy(), "_final_obs": ended.copy()}
             info["final_obs"] = self._restart(ended, observations)
@@ -145,12 +145,12 @@ class WorldVectorEnv(VectorEnv[Any, Any, Any]):
 
     def _restart(self, ended: Array, observations: Array) -> Array:
         """Put new episodes' first observations in place of the ended ones', and return those."""
-        fleet, rows = self._fleet, ended.nonzero()[0]
+        batch, rows = self._batch, ended.nonzero()[0]
         last = np.full(self.num_envs, None, object)
         for row in rows.tolist():
             last[row] = observations[row].copy()
         ids = self._advance(np.where(ended, RESTART, SKIP), light=True)[0]
-        observations[rows] = self._game.encode(ids[rows], fleet.states[rows], fleet.bags[rows])
+        observations[rows] = self._game.encode(ids[rows], batch.states[rows], batch.bags[rows])
         return last
 
     def _require_start(self) -> None:
@@ -173,7 +173,7 @@ class WorldVectorEnv(VectorEnv[Any, Any, Any]):
         if self._generators:
             for row in np.flatnonzero(orders == RESTART).tolist():
                 if row in self._generators:
-                    self._fleet.berths["next_seed"][row] = self._generators[row].integers(2**63)
+                    self._batch.row_infos["next_seed"][row] = self._generators[row].integers(2**63)
         results = (
             np.empty((rows, len(game.highest)), np.int16),
             np.zeros(rows),
@@ -181,24 +181,24 @@ class WorldVectorEnv(VectorEnv[Any, Any, Any]):
             np.zeros(rows, np.bool_),
             np.zeros((rows, len(self.achievement_names)), np.bool_),
         )
-        arguments = ((game.rules.tables, game.aims), self._fleet.parts(), orders, results)
-        game.crew.run(kernels.advance, rows, *arguments, light=light)
+        arguments = ((game.rules.tables, game.aims), self._batch.parts(), orders, results)
+        game.pool.run(kernels.advance, rows, *arguments, light=light)
         return results
 
     def _observe(self) -> Array:
-        fleet, ids = self._fleet, np.empty((self.num_envs, len(self._game.highest)), np.int16)
-        kernels.write_ids(self.rules.tables, fleet.states, fleet.bags, ids)
-        return self._game.encode(ids, fleet.states, fleet.bags)
+        batch, ids = self._batch, np.empty((self.num_envs, len(self._game.highest)), np.int16)
+        kernels.write_ids(self.rules.tables, batch.states, batch.bags, ids)
+        return self._game.encode(ids, batch.states, batch.bags)
 
     def action_masks(self) -> Array:
         """For each row and action, whether the rules allow it now."""
         self._require_start()
-        return self._game.masks(self._fleet.states, self._fleet.bags)
+        return self._game.masks(self._batch.states, self._batch.bags)
 
     def render(self) -> Any:
         self._require_start()
         model, frames = World(self.rules), []
-        for state, bag in zip(self._fleet.states, self._fleet.bags, strict=True):
+        for state, bag in zip(self._batch.states, self._batch.bags, strict=True):
             model.body.states[0], model.body.bag[:] = state, bag
             frames.append(self._game.render(model))
         return tuple(frames)
@@ -247,13 +247,13 @@ class WorldVectorEnv(VectorEnv[Any, Any, Any]):
 
     def snapshot(self) -> bytes:
         self._require_start()
-        return self._fleet.snapshot()
+        return self._batch.snapshot()
 
     def restore(self, snapshot: bytes) -> Array:
         """Go back to a snapshot, and return the observations there."""
-        self._fleet.restore(snapshot)
+        self._batch.restore(snapshot)
         self._started = True
         return self._observe()
 
     def close_extras(self, **_: Any) -> None:
-        self._game.crew.close()
+        self._game.pool.close()

@@ -20,8 +20,8 @@ def romp(rules, rows, ticks, **options):
     for tick in range(ticks):
         if tick % 100 == 0:
             headings = dice.integers(1, 5, rows)
-            envs._fleet.bags[:, COUNT, :meters] = [m.max for m in envs.rules.book.meters.values()]
-            envs._fleet.bags[:, COUNT, meters : meters + items] = dice.integers(
+            envs._batch.bags[:, COUNT, :meters] = [m.max for m in envs.rules.book.meters.values()]
+            envs._batch.bags[:, COUNT, meters : meters + items] = dice.integers(
                 5, size=(rows, items)
             )
         choices = [headings, 5, dice.integers(len(names), size=rows), dice.choice(shafts, rows)]
@@ -34,8 +34,8 @@ def digest(rules, rows, ticks):
     total = hashlib.sha256()
     for envs, _ in romp(rules, rows, ticks):
         total.update(envs._observe().tobytes())
-    fleet = envs._fleet
-    total.update(fleet.states.tobytes() + fleet.bags.tobytes() + envs.action_masks().tobytes())
+    batch = envs._batch
+    total.update(batch.states.tobytes() + batch.bags.tobytes() + envs.action_masks().tobytes())
     return total.hexdigest()
 
 

@@ -78,7 +78,7 @@ def audit(rules, rows, ticks):
     rules, earlier, verbs = load_rules(rules), None, set()
     first, last = len(rules.book.meters), len(rules.book.meters) + len(rules.items)
     for tick, (envs, _) in enumerate(romp.romp(rules, rows, ticks)):
-        states, bags = envs._fleet.states.copy(), envs._fleet.bags[:, COUNT].copy()
+        states, bags = envs._batch.states.copy(), envs._batch.bags[:, COUNT].copy()
         assert 0 <= bags.min() <= bags[:, first:last].max() <= rules.book.world.stack
         for row in np.flatnonzero(states["tick"] > 0) if tick % 100 else ():
             counts = [each[row, first:last] for each in (earlier[1], bags)]
@@ -116,7 +116,7 @@ def test_nothing_is_made_from_nothing_under_generated_rules(generated):
 def test_the_map_and_the_list_of_creatures_agree(generated):
     for rules in (*BUILT_IN, *generated):
         for envs, _ in romp.romp(rules, *((8, 500) if rules in BUILT_IN else (2, 200))):
-            for state in envs._fleet.states:
+            for state in envs._batch.states:
                 found = state["creatures"][: state["n_creatures"]]
                 expected = np.zeros((WINDOW, WINDOW), np.uint16)
                 np.add.at(expected, (found["y"], found["x"]), found["kind"].astype("u2"))

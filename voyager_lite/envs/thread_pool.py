@@ -86,7 +86,7 @@ def _dismiss(queues: list[SimpleQueue[Any]]) -> None:
         queues.pop().put(None)
 
 
-class Crew:
+class ThreadPool:
     def __init__(self, threads: int) -> None:
         self.threads = threads
         self._queues: list[SimpleQueue[Any]] = [SimpleQueue() for _ in range(1, threads)]
@@ -120,4 +120,4 @@ class Crew:
         self._rest = self._rest_left = 0 if side_by_side else min(2 * self._rest + 1, _LONGEST_REST)
 
     def __reduce__(self) -> tuple[type, tuple[int]]:
-        return Crew, (self.threads,)
+        return ThreadPool, (self.threads,)

@@ -4,7 +4,7 @@ import hashlib
 
 import numpy as np
 
-from voyager_lite.envs.kernels import BERTH
+from voyager_lite.envs.kernels import ROW_INFO
 from voyager_lite.world.engine import pages
 from voyager_lite.world.engine.jit import blank
 from voyager_lite.world.engine.layout import CANVAS, EVER, PAGE, STATE, Array
@@ -12,12 +12,12 @@ from voyager_lite.world.engine.snapshots import as_bytes, pack, unpack
 from voyager_lite.world.engine.tables import Rules
 
 
-class Fleet:
+class Batch:
     """Each world has a small archive. One that outgrows it uses the annex until its next reset."""
 
     def __init__(self, rules: Rules, size: int, threads: int) -> None:
         self.rules = rules
-        self.states, self.berths = blank(size, STATE), blank(size, BERTH)
+        self.states, self.row_infos = blank(size, STATE), blank(size, ROW_INFO)
         self.bags = np.zeros((size, EVER + 1, len(rules.slots)), np.int32)
         self.tables = blank((size, pages.FIRST_SIZE), PAGE)
         self.annex, self._annex_used = blank(0, PAGE), 0
@@ -28,43 +28,46 @@ class Fleet:
     def parts(self) -> tuple[Array, ...]:
         """The arrays as `kernels.advance` takes them, with room for another tick."""
         for row in self.cramped.nonzero()[0].tolist():
-            self._lodge(row, pages.table_of(self._archive(row), self.states[row]["n_pages"]))
+            self._move_to_annex(
+                row, pages.table_of(self._archive(row), self.states[row]["n_pages"])
+            )
             self.cramped[row] = False
-        archives = (self.berths, self.tables, self.annex)
+        archives = (self.row_infos, self.tables, self.annex)
         return self.states, self.bags, *archives, self.canvases, self.cramped
 
     def _archive(self, row: int) -> Array:
-        _, start, size = self.berths[row].item()
+        _, start, size = self.row_infos[row].item()
         return self.annex[start : start + size] if size else self.tables[row]
 
-    def _lodge(self, row: int, archive: Array) -> None:
+    def _move_to_annex(self, row: int, archive: Array) -> None:
         if self._annex_used + len(archive) > len(self.annex):
             self._rebuild_annex(len(archive))
         start, self._annex_used = self._annex_used, self._annex_used + len(archive)
         as_bytes(self.annex[start : self._annex_used])[:] = as_bytes(archive)
-        berth = self.berths[row]
-        berth["start"], berth["size"] = start, len(archive)
+        row_info = self.row_infos[row]
+        row_info["start"], row_info["size"] = start, len(archive)
 
     def _rebuild_annex(self, wanted: int) -> None:
         """Keep only the archives in use, with as much room again."""
-        lodgers = {row: self._archive(row) for row in self.berths["size"].nonzero()[0].tolist()}
-        self.annex = blank(2 * (wanted + int(self.berths["size"].sum())), PAGE)
+        in_use = {row: self._archive(row) for row in self.row_infos["size"].nonzero()[0].tolist()}
+        self.annex = blank(2 * (wanted + int(self.row_infos["size"].sum())), PAGE)
         self._annex_used = 0
-        for row, archive in lodgers.items():
-            self._lodge(row, archive)
+        for row, archive in in_use.items():
+            self._move_to_annex(row, archive)
 
     def _fixed(self) -> dict[str, Array]:
-        names = ("states", "bags", "berths", "tables", "cramped", "over")
-        return {name: getattr(self, name) for name in names}
+        names = ("states", "bags", "tables", "cramped", "over")
+        return {name: getattr(self, name) for name in names} | {"berths": self.row_infos}
 
-    def _annex_name(self) -> str:
-        """It holds a hash of the rulebook, so that no other rulebook finds it."""
-        return f"annex-{hashlib.sha256(self.rules.book.model_dump_json().encode()).hexdigest()}"
+    def _label(self) -> str:
+        """A hash of the rulebook, so that a snapshot is refused under any other."""
+        text = self.rules.book.model_dump_json(exclude_defaults=True)
+        return hashlib.sha256(text.encode()).hexdigest()
 
     def snapshot(self) -> bytes:
-        return pack(self._fixed() | {self._annex_name(): self.annex[: self._annex_used]})
+        return pack(self._fixed() | {"annex": self.annex[: self._annex_used]}, self._label())
 
     def restore(self, snapshot: bytes) -> None:
-        loose = {self._annex_name(): self.annex.dtype}
-        [self.annex] = unpack(snapshot, self._fixed(), loose, f"{len(self.states)} worlds")
+        what = f"{len(self.states)} worlds"
+        [self.annex] = unpack(snapshot, self._fixed(), {"annex": PAGE}, what, self._label())
         self._annex_used = len(self.annex)
