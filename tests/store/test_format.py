@@ -79,11 +79,11 @@ def test_a_stored_rulebook_that_says_fuel_first_is_read(tmp_path):
 
 
 READ_ALL = """
-import sys, voyager_lite as vl
+import pathlib, sys, voyager_lite as vl
 from voyager_lite.viewer.html import framed
 from voyager_lite.world.engine.layout import STATE
 assert "mana" in STATE.names
-assert framed(sys.argv[1])
+assert framed(pathlib.Path(sys.argv[1]))
 print(vl.resume(sys.argv[1], iterations=4).digest)
 """
 
