@@ -10,6 +10,7 @@ import pytest
 
 import voyager_lite as vl
 from tests import glade
+from tests.agent.test_adoption import library, skill
 
 mcp = pytest.importorskip("mcp")
 
@@ -47,12 +48,18 @@ def talk(conversation, *options, **client_options):
 def test_a_client_learns_a_skill_and_crafts_a_pickaxe(tmp_path):
     async def conversation(client, call):
         names = [tool.name for tool in (await client.list_tools()).tools]
-        assert names == ["observe", "run_program", "search_skills", "submit_skill"]
+        assert names == [
+            "read_reference",
+            "observe",
+            "run_program",
+            "search_skills",
+            "submit_skill",
+        ]
         reading = [
             t.name for t in (await client.list_tools()).tools if t.annotations.read_only_hint
         ]
-        assert reading == ["observe", "search_skills"]
-        assert "bot.craft(item, count=1)" in client.instructions
+        assert reading == ["read_reference", "observe", "search_skills"]
+        assert "bot.craft(item, count=1)" in (await call("read_reference"))[1]
         assert "pickaxe" not in (await call("observe"))[1]
 
         failed, text = await call("submit_skill", source=CHOP, goal="get 1 oak log")
@@ -111,6 +118,21 @@ def test_any_skill_becomes_a_tool_that_keeps_to_the_protocol(tmp_path):
         assert not (await call(tool.name, **defaults))[0]
 
     talk(conversation, "--run", tmp_path / "run", "--seed", 1)
+
+
+def test_a_large_library_fits_what_clients_allow_and_stays_in_reach(tmp_path, glade_rules):
+    skills = (skill(f"def chop_{n}(bot):\n    bot.mine('tree')\n") for n in range(130))
+
+    async def conversation(client, call):
+        assert len(client.instructions) < 2048 and "read_reference" in client.instructions
+        assert not (await call("submit_skill", source=glade.CHOP, goal="mine 1 tree"))[0]
+        names = [tool.name for tool in (await client.list_tools()).tools]
+        assert len(names) == 35 and "skill_chop" in names and "skill_chop_99" not in names
+        assert not (await call("run_program", source="def f(bot): chop_99(bot)"))[0]
+        assert not (await call("skill_chop_99"))[0]
+
+    folder = library(tmp_path / "lib", *skills)
+    talk(conversation, "--run", tmp_path / "run", "--rules", glade_rules, "--library", folder)
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="there, terminating cannot be caught")

@@ -12,13 +12,14 @@ from mcp.server.stdio import stdio_server
 from mcp.server.subscriptions import InMemorySubscriptionBus, ListenHandler, ToolsListChanged
 
 from voyager_lite.mcp import tools
-from voyager_lite.session import Session, bot_reference
+from voyager_lite.session import Session
 
+#: Some clients cut instructions at 2,048 characters, so the reference is a tool.
 _INSTRUCTIONS = """You play an open crafting world by writing small Python programs.
-Start with `observe`. No recipe is given: held items hint at what they make, and a refusal says
-what was missing. A program acts only through `bot`:
-
-"""
+A program acts only through `bot`. Call `read_reference` first, for the methods of `bot`, and then
+`observe`. No recipe is given: held items hint at what they make, and a refusal says what was
+missing. The library may hold more skills than there are tools: `search_skills` finds any of them,
+and a program calls one by its name, as `name(bot)`."""
 
 
 def build(session: Session) -> Server[Any]:
@@ -53,7 +54,7 @@ def build(session: Session) -> Server[Any]:
     return Server(
         "voyager-lite",
         version=version("voyager-lite"),
-        instructions=_INSTRUCTIONS + bot_reference(),
+        instructions=_INSTRUCTIONS,
         on_list_tools=list_tools,
         on_call_tool=call_tool,
         on_subscriptions_listen=ListenHandler(changes),

@@ -1,4 +1,4 @@
-"""The tools: four of our own, and one for each skill in the library."""
+"""The tools: five of our own, and one for each of the library's newest skills."""
 
 import ast
 from collections.abc import Callable
@@ -14,13 +14,16 @@ from voyager_lite.names import suggestion
 from voyager_lite.parsing.goals import parse_goal
 from voyager_lite.programs import MAX_SOURCE, entry_of, parse
 from voyager_lite.records import Hint, Program
-from voyager_lite.session import Session
+from voyager_lite.sandbox import describe_language
+from voyager_lite.session import Session, bot_reference
 from voyager_lite.skills_lib import Skill
 from voyager_lite.store import Entry
 
 Value = int | float | str | bool
 #: The protocol's bound on a tool's name.
 LONGEST_NAME = 128
+#: Clients limit the tools of all their servers together, and each tool takes room in the prompt.
+MOST_SKILL_TOOLS = 30
 
 
 class Arguments(BaseModel):
@@ -60,7 +63,12 @@ class Tool:
 
     @property
     def only_reads(self) -> bool:
-        return self.answer in (observe, search_skills)
+        return self.answer in (read_reference, observe, search_skills)
+
+
+def read_reference(session: Session, _: Arguments) -> Answer:
+    """The methods of `bot`, and the Python that a program can use. Read it before writing one."""
+    return Answer(f"{bot_reference()}\n\n{describe_language()}")
 
 
 def observe(session: Session, _: Arguments) -> Answer:
@@ -73,7 +81,7 @@ def observe(session: Session, _: Arguments) -> Answer:
 
 def _hint(hint: Hint) -> str:
     recipe = f" (makes {hint.makes} from {', '.join(map(str, hint.needs))})"
-    return f"{hint.verb} {hint.product}{recipe * bool(hint.needs)}"
+    return f"{hint.verb} {hint.product}{recipe if hint.needs else ''}"
 
 
 def run_program(session: Session, given: Run) -> Answer:
@@ -115,7 +123,8 @@ def _program(given: Run) -> Program:
 def _report(entry: Entry) -> Answer:
     outcome = entry.attempt.outcome
     lines = [event.text for event in outcome.events]
-    lines += [f"The program failed. {outcome.failure}"] * bool(outcome.failure)
+    if outcome.failure:
+        lines.append(f"The program failed. {outcome.failure}")
     lines += [f"After {outcome.ticks:,} ticks:", str(outcome.after)]
     return Answer("\n".join(lines), bool(outcome.failure))
 
@@ -152,6 +161,7 @@ def _own(answer: Callable[[Session, Any], Answer], takes: type[Arguments]) -> To
 
 
 _OWN = {
+    "read_reference": _own(read_reference, Arguments),
     "observe": _own(observe, Arguments),
     "run_program": _own(run_program, Run),
     "search_skills": _own(search_skills, Search),
@@ -168,7 +178,10 @@ def _skills(session: Session) -> dict[str, Skill]:
 
 
 def listed(session: Session) -> dict[str, Tool]:
-    return _OWN | {name: _tool_of(skill) for name, skill in _skills(session).items()}
+    """Our own tools, and those of the newest skills. The others still answer to their names."""
+    skills = _skills(session)
+    newest = sorted(skills, key=lambda name: (-skills[name].origin.iteration, name))
+    return _OWN | {name: _tool_of(skills[name]) for name in sorted(newest[:MOST_SKILL_TOOLS])}
 
 
 def _tool_of(skill: Skill) -> Tool:
