@@ -70,7 +70,9 @@ def _start(
     """Check every input, and only then make the folder."""
     jobs.check_folder(folder, settings)
     check_models(settings)
-    knowledge = screened(gather(settings.library), words_of(rules.book), settings)
+    knowledge = screened(
+        gather(settings.library), words_of(rules.book), settings, vocabulary_of(rules.book)
+    )
     world = World(rules, settings.seed, hints=settings.hints)
     knowledge.facts.absorb(world.observe(), (), 0)
     status = Status(

@@ -94,6 +94,54 @@ def test_an_adopted_skill_keeps_none_of_its_prose(play, tmp_path):
     assert not any(b"keeper" in p.read_bytes() for p in run.folder.rglob("*") if p.is_file())
 
 
+def by_hand(folder, goal, source, name="gift"):
+    (folder / f"skills/{name}/scripts").mkdir(parents=True)
+    page = f"---\nname: {name}\ndescription: Mine.\nmetadata:\n  goal: {goal}\n---\n"
+    (folder / f"skills/{name}/SKILL.md").write_text(page)
+    (folder / f"skills/{name}/scripts/{name}.py").write_text(f"def {name}(bot):\n    {source}\n")
+    return folder
+
+
+@pytest.mark.parametrize(
+    ("goal", "body"),
+    [
+        ("get 2 logs", 'bot.mine("tree", 2)'),
+        ("get 1 log", 'print("found:", bot.mine("tree"))'),
+        ("get 1 log", 'bot.mine("tree")\n    if not bot: raise RuntimeError("no tree found")'),
+    ],
+)
+def test_a_skill_as_people_write_it_is_used(play, tmp_path, caplog, goal, body):
+    run = play(
+        [lesson("log", None)], library=by_hand(tmp_path / "lib", goal, body), light_loop=True
+    )
+    assert standings(run) == {"gift": "active"}
+    assert run.last_passed and not caplog.text
+
+
+@pytest.mark.parametrize(
+    ("goal", "body", "words"),
+    [
+        ("get 2 lugs", 'bot.mine("tree", 2)', "gift: 'lugs' is not an item."),
+        ("get 1 log", 'note = "two words"', "gift: its code or its goal has a string that is not"),
+        ("get 1 log", "bot.wait(1)", "refused the imported skill gift: it failed"),
+        ("get 1 log", "wordy(bot)", "gift is not used: it calls wordy, which is quarantined"),
+    ],
+)
+def test_a_skill_that_is_not_used_is_named_once_with_the_reason(
+    play, tmp_path, caplog, goal, body, words
+):
+    folder = by_hand(tmp_path / "lib", "get 1 stone", 'note = "two words"', "wordy")
+    play([lesson("log", None)] * 2, library=by_hand(folder, goal, body))
+    assert caplog.text.count(words) == 1
+
+
+def test_an_error_message_that_a_caller_reads_is_never_removed(play, tmp_path):
+    folder = by_hand(tmp_path / "lib", "get 1 log", 'raise ValueError("no tree")')
+    catching = 'try: gift(bot)\n    except ValueError as e: return "tree" in str(e)'
+    run = play(library=by_hand(folder, "get 1 log", catching, "asker"), iterations=0)
+    assert standings(run)["gift"] == "quarantined"
+
+
 def test_a_quarantined_skill_needs_a_person_and_then_still_the_gate(play, tmp_path):
     wordy = f'def gift(bot):\n    note = "{PLANTED}"\n    bot.mine("tree")\n'
     liar = skill(wordy.replace("gift", "fib"), Goal("get", "plank"))

@@ -79,6 +79,25 @@ def test_a_mistake_is_refused_with_its_place(tmp_path, file, old, new, words):
         read_skills(tmp_path)
 
 
+@pytest.mark.parametrize(
+    ("files", "words"),
+    [
+        (["tips/SKILL.md"], "tips is skipped: it has no Python program"),
+        (["pdf/SKILL.md", "pdf/scripts/fill.py"], "pdf is skipped: its SKILL.md has no `goal`"),
+        (["dig/scripts/dig.py"], "dig is skipped: it has no SKILL.md"),
+        (["dig.py", "README.md"], "dig.py is skipped: a skill is a folder"),
+    ],
+)
+def test_what_is_no_skill_of_ours_is_skipped_with_a_note(tmp_path, caplog, files, words):
+    write(sample(), tmp_path)
+    for name in files:
+        (tmp_path / "skills" / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / "skills" / name).write_text("---\nname: tips\ndescription: Tips.\n---\nDig.")
+    assert read_skills(tmp_path) == {"dig_down": sample()}
+    (note,) = caplog.messages
+    assert words in note
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="links need privileges")
 @pytest.mark.parametrize("part", ["", "SKILL.md", "scripts"])
 def test_a_link_out_of_the_folder_is_not_followed(tmp_path, part):

@@ -3,6 +3,7 @@
 Only what a task needs is rehearsed, so a large library costs nothing until it is used.
 """
 
+import logging
 from collections.abc import Collection, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -10,37 +11,93 @@ from dataclasses import dataclass, field, replace
 from voyager_lite.agent.gate import Gate
 from voyager_lite.agent.standing import absent_callees, place
 from voyager_lite.errors import BadInput
-from voyager_lite.memory import beliefs_of
+from voyager_lite.memory import Facts, Lesson, beliefs_of
+from voyager_lite.parsing import Vocabulary
 from voyager_lite.records import ON_CALL, Goal, Program, Standing
 from voyager_lite.roles import Knowledge, Situation
 from voyager_lite.settings import HUMAN, Settings
-from voyager_lite.skills_lib import Skill
-from voyager_lite.skills_lib.scan import are_names, is_plain, suspicious, without_prose
+from voyager_lite.skills_lib import Library, Skill
+from voyager_lite.skills_lib.prose import reads_error_messages, without_prose
+from voyager_lite.skills_lib.scan import are_names, why_quarantine
 from voyager_lite.skills_lib.source import global_names
 from voyager_lite.store import Ruling
 
 #: For a goal in prose, this many of the likeliest skills are tried.
 MOST_GUESSES = 3
+#: A warning names at most this many skills.
+MOST_NAMED = 10
+
+_log = logging.getLogger(__name__)
 
 
-def screened(imported: Knowledge, own_words: Collection[str], settings: Settings) -> Knowledge:
-    """What a run starts with, given what its libraries hold. No skill of theirs is active yet."""
-    knowledge, facts = Knowledge(), imported.facts
-    for skill in imported.library.named.values():
+def screened(
+    imported: Knowledge, own_words: Collection[str], settings: Settings, vocabulary: Vocabulary
+) -> Knowledge:
+    """What a run starts with, given what its libraries hold. No skill of theirs is active yet.
+
+    Whatever cannot be used as it is gets a warning.
+    """
+    knowledge = Knowledge()
+    _screen_skills(imported.library, knowledge, own_words, vocabulary)
+    if settings.lessons:
+        _screen_lessons(imported.lessons.values(), knowledge, own_words, settings)
+    _screen_facts(imported.facts, knowledge, own_words)
+    return knowledge
+
+
+def with_goal_checked(skill: Skill, vocabulary: Vocabulary) -> Skill:
+    """With its goal in the world's spelling. Raises `BadInput` if the world has no such thing."""
+    if skill.goal.verb in ("other", "build"):
+        return skill
+    return replace(skill, goal=vocabulary.checked(skill.goal))
+
+
+def _screen_skills(
+    library: Library, knowledge: Knowledge, own_words: Collection[str], vocabulary: Vocabulary
+) -> None:
+    unknown_goals, quarantined = [], []
+    for skill in library.named.values():
         try:
-            clean = replace(without_prose(skill), calls=(), pinned=False)
+            skill = with_goal_checked(skill, vocabulary)
+        except BadInput as error:
+            unknown_goals.append(f"{skill.name}: {error}")
+        try:
+            catchers = (skill, *library.callers(skill.name)) if _can_raise(skill) else ()
+            clean = without_prose(skill, any(map(reads_error_messages, catchers)))
         except (RecursionError, SyntaxError):
             raise BadInput(f"{skill.name}, in {skill.origin.source}, is too intricate") from None
-        if is_plain(clean, own_words) and not suspicious(clean.source):
-            place(clean, knowledge, "imported")
-        else:
-            place(clean, knowledge, "quarantined", "its code or its goal holds a stranger's words")
-    for lesson in imported.lessons.values() if settings.lessons else ():
-        plain = lesson.is_well_formed and are_names(
-            [*lesson.topic.split()[-1:], *lesson.names], own_words
-        )
+        clean, reason = replace(clean, calls=(), pinned=False), why_quarantine(clean, own_words)
+        place(clean, knowledge, "quarantined" if reason else "imported", reason)
+        if reason:
+            quarantined.append(f"{skill.name}: {reason}")
+    _warn(
+        "No task will use these imported skills, as their goals are not in this world",
+        unknown_goals,
+    )
+    _warn("These imported skills are quarantined until you run `skills approve`", quarantined)
+
+
+def _can_raise(skill: Skill) -> bool:
+    return "raise" in skill.source or "assert" in skill.source
+
+
+def _screen_lessons(
+    lessons: Iterable[Lesson], knowledge: Knowledge, own_words: Collection[str], settings: Settings
+) -> None:
+    held = 0
+    for lesson in lessons:
+        names = [*lesson.topic.split()[-1:], *lesson.names]
+        plain = lesson.is_well_formed and are_names(names, own_words)
         standing: Standing = "active" if plain and settings.promotion != HUMAN else "pending"
         knowledge.lessons[lesson.name] = replace(lesson, standing=standing, pinned=False)
+        held += not plain
+    if held:
+        _log.warning(
+            "Imported lessons that await review, for words that this world lacks: %d.", held
+        )
+
+
+def _screen_facts(facts: Facts, knowledge: Knowledge, own_words: Collection[str]) -> None:
     for fact in facts.entries.values():
         needed = (name for need in fact.needs for name in need.names)
         names = [fact.name, fact.item, *fact.clues, *fact.gained, *needed]
@@ -50,7 +107,17 @@ def screened(imported: Knowledge, own_words: Collection[str], settings: Settings
     knowledge.facts.things |= {
         each.name: each for each in things if are_names([each.name], own_words)
     }
-    return knowledge
+    if dropped := len(facts.entries) - len(knowledge.facts.entries):
+        _log.warning(
+            "Imported facts that are left out, for words that this world lacks: %d.", dropped
+        )
+
+
+def _warn(heading: str, lines: list[str]) -> None:
+    if len(lines) > MOST_NAMED:
+        lines = [*lines[:MOST_NAMED], f"and {len(lines) - MOST_NAMED} more"]
+    if lines:
+        _log.warning("%s:\n  %s", heading, "\n  ".join(lines))
 
 
 @dataclass
@@ -110,6 +177,8 @@ class Search:
                 stack += [skill, *(each for each in absent if each.name not in self._tried)]
             elif not absent and knowledge.reserve.get(skill.name) is skill:
                 self._admit(skill)
+            elif absent and skill.standing == "imported":
+                self._pass_over(skill, f"it calls {absent[0].name}, which is {absent[0].standing}")
 
     def _covers(self, goal: Goal) -> bool:
         library = self._knowledge.library
@@ -120,7 +189,18 @@ class Search:
 
     def _admit(self, skill: Skill) -> None:
         waits = skill.standing == "imported" and self.settings.promotion == HUMAN
-        ruling = self.gate.admit(skill, self.situation, "new entries wait for review" * waits)
+        hold = "new entries wait for review" if waits else ""
+        ruling = self.gate.admit(skill, self.situation, hold)
         self.rulings.append(ruling)
         if not ruling.kept:
             place(skill, self._knowledge, "refused", ruling.reason)
+            if skill.standing == "imported":
+                _log.warning(
+                    "The gate refused the imported skill %s: %s", skill.name, ruling.reason
+                )
+
+    def _pass_over(self, skill: Skill, reason: str) -> None:
+        """Leave a skill in the reserve. Its note keeps the warning from being repeated."""
+        if self._knowledge.reserve.named.get(skill.name, skill).note != reason:
+            place(skill, self._knowledge, skill.standing, reason)
+            _log.warning("The imported skill %s is not used: %s.", skill.name, reason)

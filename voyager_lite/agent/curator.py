@@ -90,7 +90,7 @@ class Curator:
             return "it was written with a sign in view"
         if suspicious(source):
             return "the scan found what looks like a planted instruction"
-        return "new entries wait for review" * (self.settings.promotion == HUMAN)
+        return "new entries wait for review" if self.settings.promotion == HUMAN else ""
 
     def _saw_a_sign(self, situation: Situation) -> bool:
         views = (situation.observation, *(each.outcome.before for each in situation.rounds))
@@ -110,7 +110,7 @@ def _add_evidence(attempt: Attempt, knowledge: Knowledge) -> None:
     for key, each in ({s.goal.key: s.goal for s in helpers if s} | {goal.key: goal}).items():
         old = knowledge.capabilities.get(key) or Capability(each)
         if attempt.verdict.passed:
-            evidence = old.evidence.passed(now, f"count={goal.count}" * (each is goal))
+            evidence = old.evidence.passed(now, f"count={goal.count}" if each is goal else "")
         else:
             evidence = old.evidence.failed(now, cause, at_fault=not unlucky)
         knowledge.capabilities[key] = replace(old, evidence=evidence)

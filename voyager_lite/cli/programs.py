@@ -24,9 +24,13 @@ def try_program(
     Its entry is the last function whose first parameter is `bot`.
     """
     from voyager_lite import api
+    from voyager_lite.programs import MAX_SOURCE, bot_functions, parse
+    from voyager_lite.reading import read_text
 
     settings = options.given(seed=seed, rules=rules, hints=hints, library=library, ticks=ticks)
     outcome = api.try_program(file, **settings)
+    *others, entry = (f.name for f in bot_functions(parse(read_text(file, MAX_SOURCE))))
+    echo(f"Ran {entry}(bot)" + (", the last function that takes `bot`." if others else "."))
     for event in outcome.events:
         echo(event.text)
     echo(f"\nAfter {outcome.ticks:,} ticks:\n{outcome.after}")

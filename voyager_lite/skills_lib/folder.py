@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import logging
 import re
 import sys
 from dataclasses import asdict, replace
@@ -31,6 +32,8 @@ from voyager_lite.skills_lib.skill import Skill, make_skill
 MAX_PAGE = 2_000_000
 #: The format's own limits.
 MAX_NAME, MAX_DESCRIPTION = 64, 1024
+
+_log = logging.getLogger(__name__)
 
 
 class _Member(BaseModel):
@@ -135,14 +138,41 @@ def skill_files(skill: Skill) -> dict[str, str]:
 
 
 def read_skills(root: Path) -> dict[str, Skill]:
-    """The skills in the skills/ folder of a run or an export, by name."""
+    """The skills in the skills/ folder of a run or an export, by name. The rest is warned of."""
     folder = _inside(root / "skills", root)
     if not folder.is_dir():
         raise BadInput(f"{root} has no skills/ folder.")
-    # Tools leave folders such as .git and __pycache__, and no skill's begins like those.
-    folders = (path for path in sorted(folder.iterdir()) if path.name[0] not in "._")
-    skills = (read_skill(_inside(path, root)) for path in folders if path.is_dir())
+    folders = [_inside(path, root) for path in _entries(root) if path.is_dir()]
+    warn_of_strays(root)
+    skills = (read_skill(path) for path in folders if not why_not_a_skill(path))
     return {skill.name: skill for skill in skills}
+
+
+def warn_of_strays(root: Path) -> None:
+    """Log a warning for whatever in skills/ could be taken for a skill, and is not one."""
+    for path in _entries(root):
+        if reason := why_not_a_skill(path):
+            _log.warning("%s is skipped: %s.", path, reason)
+
+
+def why_not_a_skill(path: Path) -> str:
+    """Why an entry of skills/ is not even meant as one of our skills; "" if it is meant as one."""
+    page = path / "SKILL.md"
+    if not path.is_dir():
+        return "a skill is a folder, with a SKILL.md and its program in scripts/"
+    if not page.exists():
+        return "it has no SKILL.md"
+    if not any(path.glob("scripts/*.py")) and not any(path.glob("*.py")):
+        return "it has no Python program, and prose alone cannot be run"
+    if not re.search(r"\bgoal\W?\s*:", _read(page, path, MAX_PAGE), re.IGNORECASE):
+        return "its SKILL.md has no `goal` under `metadata`, so it cannot be verified"
+    return ""
+
+
+def _entries(root: Path) -> list[Path]:
+    """The folders and loose programs in skills/, less those of tools, such as __pycache__."""
+    paths = sorted(root.glob("skills/[!._]*"))
+    return [path for path in paths if path.is_dir() or path.suffix.lower() == ".py"]
 
 
 def read_skill(folder: Path) -> Skill:
