@@ -14,7 +14,7 @@ from voyager_lite.llm.coder import ModelCoder
 from voyager_lite.llm.critic import ModelCritic
 from voyager_lite.llm.curriculum import ModelCurriculum
 from voyager_lite.llm.endpoint import Endpoint
-from voyager_lite.llm.models import Models, notify
+from voyager_lite.llm.models import PROMPTS, Models, notify
 from voyager_lite.llm.prompts import Prompts, read_overrides
 from voyager_lite.llm.recall import searcher
 from voyager_lite.names import suggestion, tidy
@@ -27,7 +27,6 @@ from voyager_lite.store.writer import Store
 from voyager_lite.world import Bot
 
 CURRICULA = ("frontier", "random", "model", HUMAN, "one_goal", "subgoals")
-PROMPTS = "prompts"
 
 
 @dataclass

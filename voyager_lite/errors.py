@@ -9,6 +9,10 @@ class Stopped(Exception):
     """The run cannot go on now, but nothing is lost and it can be resumed."""
 
 
+class EmptyReplies(Stopped):
+    """A limit or a provider's filter keeps leaving a model's replies with no answer in them."""
+
+
 class ActionFailed(Exception):
     """The world refused a Bot call.
 

@@ -1,6 +1,8 @@
 """Every setting of a run, and the TOML file that holds them (`--config`, `run.toml`)."""
 
+import json
 import os.path
+import re
 from collections.abc import Callable, Mapping
 from os import PathLike, fspath
 from pathlib import Path
@@ -8,7 +10,16 @@ from typing import Annotated, Any, Literal
 from urllib.parse import urlsplit
 
 import tomli_w
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    JsonValue,
+    ValidationError,
+    model_validator,
+)
 
 from voyager_lite.errors import BadInput
 from voyager_lite.names import suggestion, tidy
@@ -19,12 +30,28 @@ from voyager_lite.records import HintLevel
 BUDGETS = (
     *("iterations", "max_ticks", "max_cost", "max_tokens", "max_calls", "stall"),
     *("api_base", "timeout", "price", "prompt_tokens", "reply_tokens", "embedding_model"),
+    "detect_truncation",
 )
 #: In place of a model's name: the person at the terminal.
 HUMAN = "human"
 #: A table in `run.toml` that records how the run was made, and sets nothing.
 MADE_WITH = "made_with"
 MAX_CONFIG_BYTES = 10_000
+#: Request parameters that the run sets itself, and the setting to use instead, if there is one.
+_OWN_PARAMETERS = {
+    **dict.fromkeys(("api_base", "base_url"), "api_base"),
+    **dict.fromkeys(("max_tokens", "max_completion_tokens", "max_output_tokens"), "reply_tokens"),
+    **dict.fromkeys(("num_predict", "n_predict"), "reply_tokens"),
+    **{name: name for name in ("model", "timeout")},
+    **dict.fromkeys(("messages", "n", "stream", "logger_fn", "drop_params"), ""),
+    **dict.fromkeys(("num_retries", "max_retries"), ""),
+}
+#: In JSON, a name under which a credential is given.
+_CREDENTIAL = re.compile(
+    r'"[\w-]*(api.?key|(access|private).key|secret(.key)?|password|authorization|credentials'
+    r'|(auth|access|session|identity|_ad).token)": ',
+    re.I,
+)
 
 
 def _few(goals: tuple[str, ...]) -> tuple[str, ...]:
@@ -48,6 +75,26 @@ def _address(url: str) -> str:
     if "@" in parts.netloc or parts.query:
         raise ValueError("it is stored in the run folder, so keys go in the environment instead")
     return url
+
+
+def _parameters(request: dict[str, JsonValue]) -> dict[str, JsonValue]:
+    """A value of None leaves a parameter out, which is how one is unset."""
+    request = {name: value for name, value in request.items() if value is not None}
+    extra = request.get("extra_body")
+    for name in [*request, *(extra if isinstance(extra, dict) else ())]:
+        if (setting := _OWN_PARAMETERS.get(name)) is not None:
+            advice = f"; use the setting {setting}" if setting else ""
+            raise ValueError(f"the run sets {name} itself{advice}")
+    if _CREDENTIAL.search(json.dumps(request, allow_nan=False)):
+        raise ValueError("it is stored in the run folder, so keys go in the environment instead")
+    try:
+        text = tomli_w.dumps({"request": request})
+    except TypeError:
+        raise ValueError("run.toml cannot hold a null inside a value") from None
+    if len(text.encode()) > MAX_CONFIG_BYTES // 4:
+        raise ValueError(f"it is longer than {MAX_CONFIG_BYTES // 4:,} bytes")
+    parse_toml(text, "as TOML")  # refuses what nests too deep to be read back
+    return request
 
 
 Tidied = BeforeValidator(lambda v: tidy(v) if isinstance(v, str) else v)
@@ -127,6 +174,8 @@ class Settings(BaseModel):
     embedding_model: str = ""
     api_base: Annotated[str, AfterValidator(_address)] | None = None
     temperature: float | None = Field(default=None, ge=0, le=2)
+    #: More parameters for every request to a model, such as `reasoning_effort`.
+    request: Annotated[dict[str, JsonValue], AfterValidator(_parameters)] = {}
     #: A folder of templates that replace the built-in ones of the same names.
     prompts: NameOrPath = ""
     without: Annotated[tuple[Annotated[Aid, Tidied], ...], Listed] = ()
@@ -135,7 +184,10 @@ class Settings(BaseModel):
     #: Seconds to wait for a reply, and the most tokens in one prompt and in one reply.
     timeout: float = Field(default=600, gt=0, le=86_400)
     prompt_tokens: int = Field(default=3500, ge=1, lt=2**31)
-    reply_tokens: int = Field(default=4000, ge=1, lt=2**31)
+    #: None gives a model that thinks more room than one that does not.
+    reply_tokens: int | None = Field(default=None, ge=1, lt=2**31)
+    #: Whether to stop when a server counts too few tokens to have read the whole prompt.
+    detect_truncation: bool = True
     #: For a million prompt tokens and a million reply tokens, in place of litellm's prices.
     price: tuple[Dollars, Dollars] | None = None
 
@@ -149,6 +201,16 @@ class Settings(BaseModel):
     max_calls: int | None = Field(default=None, ge=0, lt=2**63)
     #: A run with a model stops after this many iterations with no new item or skill. 0 is never.
     stall: int = Field(default=20, ge=0, lt=2**63)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _one_temperature(cls, values: Any) -> Any:
+        """A temperature among the request's parameters is the setting of that name."""
+        request = values.get("request") if isinstance(values, dict) else None
+        if not isinstance(request, dict) or "temperature" not in request:
+            return values
+        others = {name: value for name, value in request.items() if name != "temperature"}
+        return values | {"temperature": request["temperature"], "request": others}
 
     @property
     def is_a_job(self) -> bool:
@@ -175,17 +237,32 @@ class Settings(BaseModel):
         return self.changed(**roles)
 
     def changed(self, /, **values: Any) -> "Settings":
-        """A validated copy with other values."""
+        """A validated copy with other values. Those of `request` are added to the ones it has."""
+        if isinstance(values.get("request"), Mapping):
+            values["request"] = {**self.request, **values["request"]}
         return _validated(self.model_dump(exclude_unset=True) | values)
 
     def continued_as(self, wanted: "Settings") -> "Settings":
-        """`wanted`, if a run begun with these settings can go on with it."""
+        """`wanted`, if a run begun with these settings can be resumed with it."""
+        free = {*BUDGETS, "request"}
+        if wanted.temperature is None:  # a model may turn out to reject it
+            free.add("temperature")
+        if self.replay and wanted.replay:  # the source run may have moved
+            free.add("replay")
+        return self._same_but_for(free, wanted)
+
+    def repeated_as(self, wanted: "Settings") -> "Settings":
+        """`wanted`, if it repeats the command that began a run, with any other budgets."""
+        return self._same_but_for(set(BUDGETS), wanted)
+
+    def _same_but_for(self, free: set[str], wanted: "Settings") -> "Settings":
         ours, theirs = self.model_dump(mode="json"), wanted.model_dump(mode="json")
         for name in ours:
-            if name not in BUDGETS and ours[name] != theirs[name]:
+            if name not in free and ours[name] != theirs[name]:
                 raise BadInput(
                     f"the run was started with {name} = {ours[name]!r}, not {theirs[name]!r}; "
-                    "only budgets, timeouts and the endpoint can change"
+                    "only budgets, timeouts and the endpoint can change, and `resume` can "
+                    "change request parameters or --unset temperature"
                 )
         return wanted
 
@@ -238,5 +315,6 @@ def _validated(values: Mapping[str, Any]) -> Settings:
         if first["type"] == "extra_forbidden":
             hint = suggestion(name, Settings.model_fields)
             raise BadInput(f"there is no setting called {name}.{hint}") from None
-        value = "" if name == "api_base" else f" = {first['input']!r:.60}"  # it may hold a key
+        may_hold_a_key = name in ("api_base", "request")
+        value = "" if may_hold_a_key else f" = {first['input']!r:.60}"
         raise BadInput(f"{name}{value}: {first['msg'].removeprefix('Value error, ')}") from None

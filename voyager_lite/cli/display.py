@@ -9,8 +9,10 @@ from pathlib import Path
 
 from typer import echo
 
+from voyager_lite.cli.options import one_line
 from voyager_lite.cli.tree import feature_tree
 from voyager_lite.errors import BadInput, Stopped
+from voyager_lite.llm.client import described
 from voyager_lite.records import Feature, Task
 from voyager_lite.store import Ending, Journal, Status
 
@@ -73,6 +75,23 @@ def _spending(status: Status) -> str:
     return f"{status.prompt_tokens + status.reply_tokens:,} tokens, {cost}"
 
 
+def has_own_roles(journal: Journal) -> bool:
+    """Whether the user supplied a role, whose calls of any model the run cannot count."""
+    return not journal.made_with().keys().isdisjoint(("curriculum", "coder", "critic"))
+
+
+def _model_use(status: Status, journal: Journal) -> str:
+    counted = [f"{status.model_calls} calls, {_spending(status)}"] if status.model_calls else []
+    unknown = ["tokens and cost unknown for roles of your own"] if has_own_roles(journal) else []
+    return "; ".join(counted + unknown)
+
+
+def _sent(status: Status, journal: Journal) -> str:
+    temperature = journal.settings().temperature
+    lines = (f"{model}: {described(sent, temperature)}" for model, sent in status.sent.items())
+    return "\n".join(map(one_line, lines))
+
+
 def _verdicts(status: Status) -> str:
     wrong = f"{status.false_accepts} false accepts, {status.false_rejects} false rejects"
     return f"{status.model_verdicts} checked against the world: {wrong}"
@@ -115,7 +134,8 @@ def summary(journal: Journal) -> str:
         "Milestones": "\n".join(milestones),
         "Items": textwrap.fill(f"{len(status.items)}{newest and f' (newest: {newest})'}", 80),
         "Skills": f"{status.skills} ({status.skills_calling_skills} call other skills)",
-        "Model": f"{status.model_calls} calls, {_spending(status)}" if status.model_calls else "",
+        "Model": _model_use(status, journal),
+        "Sent": _sent(status, journal),
         "Verdicts": _verdicts(status) if status.model_verdicts else "",
         "Blocked by": textwrap.fill(status.obstacle, 80),
         "Digest": status.digest,

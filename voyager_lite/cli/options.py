@@ -1,9 +1,12 @@
 """Options that several commands share. None means "not given", so that a config file can say."""
 
+import json
 from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Argument, Option
+
+from voyager_lite.errors import BadInput
 
 RunFolder = Annotated[Path, Argument(metavar="DIR", help="A run folder.")]
 NewRun = Annotated[
@@ -36,7 +39,24 @@ MaxTicks = Annotated[
 Model = Annotated[
     str | None, Option(metavar="NAME", help="A language model, by its litellm name, for the roles.")
 ]
-ApiBase = Annotated[str | None, Option(metavar="URL", help="The model's endpoint.")]
+ApiBase = Annotated[
+    str | None, Option(metavar="URL", help="The model's endpoint, to which its key may be sent.")
+]
+Request = Annotated[
+    list[str] | None,
+    Option(
+        metavar="NAME=VALUE",
+        help="A parameter for every request, such as reasoning_effort=low. Repeatable.",
+    ),
+]
+Unset = Annotated[
+    list[str] | None,
+    Option(metavar="NAME", help="Stop sending a parameter, such as temperature. Repeatable."),
+]
+ReplyTokens = Annotated[
+    int | None,
+    Option(metavar="N", help="Room for one reply.  [default: 4000, or 25000 if the model thinks]"),
+]
 Timeout = Annotated[
     float | None, Option(metavar="SECONDS", help="How long to wait for a reply.  [default: 600]")
 ]
@@ -81,6 +101,23 @@ def run_folder(typed: Path | None) -> Path:
     # A start that was killed leaves only hidden files, and a user may have written notes already.
     refuse_clutter(folder, sorted({path.name for path in folder.glob("[!.]*")} - {"USER.md"}))
     return folder
+
+
+def request_of(pairs: list[str] | None, unset: list[str] | None = None) -> dict[str, Any] | None:
+    """The setting `request`, from --request and --unset. A value is JSON, or else plain text."""
+    request: dict[str, Any] = dict.fromkeys(unset or ())
+    for pair in pairs or ():
+        name, _, value = (part.strip() for part in pair.partition("="))
+        if not (name and value):
+            raise BadInput("--request takes NAME=VALUE, as in reasoning_effort=low")
+        try:
+            is_constant = value.lower() in ("true", "false", "null")
+            request[name] = json.loads(value.lower() if is_constant else value)
+        except (ValueError, RecursionError):
+            if value[0] in "[{":
+                raise BadInput(f"the value of --request {name} is not valid JSON") from None
+            request[name] = value
+    return request or None
 
 
 def given(**options: Any) -> dict[str, Any]:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Context, Exit, Option, Typer, echo
 
 from voyager_lite.cli import options
+from voyager_lite.errors import BadInput
 
 if TYPE_CHECKING:
     from voyager_lite.store import Status
@@ -32,6 +33,8 @@ def learn(
     max_ticks: options.MaxTicks = None,
     model: options.Model = None,
     api_base: options.ApiBase = None,
+    request: options.Request = None,
+    reply_tokens: options.ReplyTokens = None,
     timeout: options.Timeout = None,
     max_cost: options.MaxCost = None,
     max_tokens: options.MaxTokens = None,
@@ -99,35 +102,55 @@ def resume(
     shifts: options.Shifts = None,
     max_ticks: options.MaxTicks = None,
     api_base: options.ApiBase = None,
+    request: options.Request = None,
+    reply_tokens: options.ReplyTokens = None,
     timeout: options.Timeout = None,
     max_cost: options.MaxCost = None,
     max_tokens: options.MaxTokens = None,
     max_calls: options.MaxCalls = None,
     stall: options.Stall = None,
+    unset: options.Unset = None,
 ) -> None:
     """Go on with a run from where it stopped."""
     from voyager_lite import api
 
+    if unset:
+        _refuse_unknown(run, unset)
     _work(api.resume, run, context)
 
 
 @app.command()
 def status(folder: options.RunFolder, as_json: options.Json = False) -> None:
     """Show where a run stands, even while it is running."""
-    from voyager_lite.cli.display import summary
+    from voyager_lite.cli.display import has_own_roles, summary
     from voyager_lite.store import Journal
 
     with Journal(folder) as journal:
         if as_json:
-            echo(json.dumps({"live": journal.is_live(), **vars(journal.status())}, indent=2))
+            fields = {"live": journal.is_live(), **vars(journal.status())}
+            if has_own_roles(journal):
+                fields |= dict.fromkeys(("prompt_tokens", "reply_tokens", "cost_usd"))
+            echo(json.dumps(fields, indent=2))
         else:
             echo(summary(journal))
+
+
+def _refuse_unknown(folder: Path, parameters: list[str]) -> None:
+    from voyager_lite.store import Journal
+
+    with Journal(folder) as journal:
+        known = ["temperature", *journal.settings().request]
+    for name in parameters:
+        if name not in known:
+            raise BadInput(f"--unset {name}: the run can unset only {', '.join(known)}")
 
 
 def _work(call: Callable[..., "Status"], folder: Path, context: Context) -> None:
     from voyager_lite.cli.display import watched
 
+    typed = dict(context.params)
+    typed["request"] = options.request_of(typed["request"], typed.pop("unset", None))
     with watched(folder) as watch:
-        ended = call(**options.given(**context.params) | {"run": folder, "watch": watch})
+        ended = call(**options.given(**typed) | {"run": folder, "watch": watch})
     if ended.features and not ended.solved:
         raise Exit(1)

@@ -59,8 +59,8 @@ class ModelCritic:
         )
         try:
             text = said(reply).strip()
-        except Unusable:
-            return Verdict(False)
+        except Unusable as fault:
+            return Verdict(False, "" if shortfall else f"The critic gave no verdict: {fault}.")
         passed = bool(_YES.match((labelled(text, "success") or [text])[-1]))
         told = " ".join(labelled(text, "critique") or text.split())
         critique = clipped(told, context.LONGEST_LINE)

@@ -1,42 +1,50 @@
 """One model behind litellm: its key, its request and its prices."""
 
+import json
 import os
+import re
+import shlex
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
-from functools import cache, cached_property
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from http import HTTPStatus
 from typing import Any
 
 from voyager_lite.errors import BadInput, Stopped
-from voyager_lite.llm import faults
+from voyager_lite.llm import faults, trust
+from voyager_lite.llm.client import Exchange, litellm
 from voyager_lite.settings import Settings
 from voyager_lite.store.codec import compact
 
+#: The clients insist on a key, even for a local server.
+NO_KEY = "none"
+#: The providers to which litellm sends no credential but the key that it is given. Others sign
+#: their requests, or fetch tokens of their own.
+KEY_ONLY = (
+    *("openai", "anthropic", "gemini", "openrouter"),
+    *("ollama", "ollama_chat", "lm_studio", "hosted_vllm"),
+)
+#: litellm reports these endings as an ordinary stop.
+_BROKEN_OFF = re.compile("error|malformed", re.I)
+
 
 class TooLong(Exception):
-    """The prompt does not fit in the model's context."""
+    """The prompt does not fit in the model's context. The message is the server's."""
 
 
 @dataclass(frozen=True)
 class Answer:
+    """The fields of a `Reply` that come from the server."""
+
     text: str
     cut_off: bool = False
     prompt_tokens: int = 0
     reply_tokens: int = 0
     #: None when the price is unknown.
     cost_usd: float | None = 0.0
-
-
-@cache
-def _litellm() -> Any:
-    # Or else importing it downloads a price list and tokenizers, and loads any .env file.
-    os.environ.setdefault("LITELLM_LOCAL_MODEL_COST_MAP", "True")
-    os.environ.setdefault("LITELLM_MODE", "PRODUCTION")
-    os.environ.setdefault("LITELLM_OFFLINE_MODE", "true")
-    import litellm
-
-    litellm.suppress_debug_info = True
-    return litellm
+    refusal: str = ""
+    sent: dict[str, Any] = field(default_factory=dict)
 
 
 class Endpoint:
@@ -44,17 +52,22 @@ class Endpoint:
 
     def __init__(self, model: str, settings: Settings, notify: Callable[[str], None]) -> None:
         self.model, self._settings, self._notify = model, settings, notify
+        #: Once it has, a lost connection is an outage to wait out, and not a wrong address.
+        self.has_answered = False
         try:
-            self._name, self._provider, *_ = _litellm().get_llm_provider(model)
-        except _litellm().BadRequestError:
+            self._name, self._provider, *_ = litellm().get_llm_provider(model)
+        except litellm().BadRequestError:
             raise BadInput(
                 f"the model {model!r} names no provider that litellm knows. Write PROVIDER/NAME; "
                 "for a local server, that is openai/NAME with --api-base."
             ) from None
         self._is_ollama = self._provider in ("ollama", "ollama_chat")
+        self._unnamed = trust.unnamed_address(model, settings)
 
-    def chat(self, system: str, user: str, reply_tokens: int) -> Answer:
-        """Raises `TooLong`, or `Stopped` with the cause."""
+    def chat(
+        self, system: str, user: str, reply_tokens: int, timed_out: Callable[[], None] | None = None
+    ) -> Answer:
+        """Raises `TooLong`, or `Stopped` with the cause. Each try that times out is reported."""
         settings = self._settings
         opening: dict[str, Any] = {"role": "system", "content": system}
         request: dict[str, Any] = {"model": self.model, "temperature": settings.temperature}
@@ -64,61 +77,110 @@ class Endpoint:
             # Its other route joins the messages into one, and reports no cut-off reply.
             request["model"] = f"ollama_chat/{self._name}"
             # It silently drops the start of a prompt that overflows its small default context.
-            request["num_ctx"] = settings.prompt_tokens + settings.reply_tokens
-        messages = [opening, {"role": "user", "content": user}]
-        response = self._call(
-            _litellm().completion, messages=messages, max_tokens=reply_tokens, **request
-        )
-        text, cut_off = "", False
+            request["num_ctx"] = settings.prompt_tokens + (settings.reply_tokens or reply_tokens)
+        request |= self._parameters
+        request["messages"] = [opening, {"role": "user", "content": user}]
+        request["max_tokens"] = reply_tokens
+        response, sent = self._call(litellm().completion, request, timed_out)
+        text, cut_off, refusal = "", False, ""
         for choice in response.choices[:1]:
             text, cut_off = choice.message.content or "", choice.finish_reason == "length"
             if not text and (thoughts := getattr(choice.message, "reasoning_content", None)):
                 text = f"<think>{thoughts}</think>"  # litellm moved it out of the text
-        return self._answer(faults.without_keys(text), cut_off, response, system + user)
+            refusal = " ".join(faults.without_keys(_refusal(choice)).split())[:200]
+        answer = self._answer(faults.without_keys(text), response, system + user)
+        return replace(answer, cut_off=cut_off, refusal=refusal, sent=sent)
 
-    def embed(self, text: str) -> Answer:
+    def embed(self, text: str, timed_out: Callable[[], None] | None = None) -> Answer:
         """The answer's text is the vector, in JSON."""
-        response = self._call(_litellm().embedding, model=self.model, input=[text])
+        request = {"model": self.model, "input": [text]}
+        response, _ = self._call(litellm().embedding, request, timed_out)
         if not response.data:
             raise Stopped(f"the model {self.model} returned no embedding")
-        return self._answer(compact(response.data[0]["embedding"]), False, response, text)
+        return self._answer(compact(response.data[0]["embedding"]), response, text)
+
+    @cached_property
+    def listing(self) -> dict[str, Any]:
+        """What litellm knows of the model, which may be nothing."""
+        if not self._is_ollama:  # litellm would ask the default address, whatever api_base is
+            with suppress(Exception):  # it raises a bare one for some models that it does not know
+                return dict(litellm().get_model_info(self.model))
+        return {}
 
     def cost(self, prompt_tokens: int, reply_tokens: int, usage: object = None) -> float | None:
         """In US dollars, or None if the price is unknown. `usage` brings any cache discount."""
         if price := self._settings.price:
             return (prompt_tokens * price[0] + reply_tokens * price[1]) / 1e6
-        if isinstance(billed := getattr(usage, "cost", None), int | float) and billed >= 0:
-            return billed  # OpenRouter says what it charged, and litellm lacks most of its prices
+        if (billed := _billed(usage)) is not None:
+            return billed
         if self._is_ollama:
             return None  # litellm would ask the default address, whatever api_base is, and say 0
         with suppress(Exception):  # litellm raises a bare one for a model that it has no price for
-            counts = {"prompt_tokens": prompt_tokens, "completion_tokens": reply_tokens}
-            # It also gives 0 for some models that it does not know.
-            return sum(_litellm().cost_per_token(self.model, **counts, usage_object=usage)) or None
+            costs = litellm().cost_per_token(
+                self.model,
+                prompt_tokens=prompt_tokens,
+                completion_tokens=reply_tokens,
+                usage_object=usage,
+                service_tier=self._settings.request.get("service_tier"),
+            )
+            return sum(costs) or None  # it also gives 0 for some models that it does not know
         return None
 
-    def _answer(self, text: str, cut_off: bool, response: Any, prompt: str) -> Answer:
+    def _answer(self, text: str, response: Any, prompt: str) -> Answer:
         usage = getattr(response, "usage", None)
         if usage and usage.prompt_tokens:
             counts = (usage.prompt_tokens, usage.completion_tokens or 0)
         else:  # a server that counts nothing must not slip past the caps
             usage, counts = None, (tokens_in(prompt), tokens_in(text))
-        return Answer(text, cut_off, *counts, self.cost(*counts, usage))
+        return Answer(text, False, *counts, self.cost(*counts, usage))
+
+    @cached_property
+    def _parameters(self) -> dict[str, Any]:
+        """The user's own. Any that litellm would drop for this model is sent all the same."""
+        if unnamed := list(trust.unnamed_parameters(self._settings)):
+            typed = " ".join(f"--request {shlex.quote(each)}" for each in unnamed)
+            raise Stopped(
+                "a file sets request parameters that could redirect a request or read a secret. "
+                f"If you trust them, give them yourself, once: {typed}"
+            )
+        request = json.loads(compact(self._settings.request))  # a copy, since litellm changes it
+        if request and not self._is_ollama:
+            taken = litellm().get_supported_openai_params(self._name, self._provider) or ()
+            standard = set(request).intersection(litellm().OPENAI_CHAT_COMPLETION_PARAMS)
+            request.setdefault("allowed_openai_params", sorted(standard.difference(taken)))
+        return request
 
     @cached_property
     def _key(self) -> str | None:
         """None leaves it to litellm, which reads the provider's environment variable."""
+        if self._unnamed:
+            if self._provider not in KEY_ONLY:
+                raise Stopped(f"the model {self.model} was not asked. {self._how_to_name()}")
+            self._notify(f"Asking {self.model} with no key. {self._how_to_name()}.")
+            return NO_KEY
         key = os.environ.get(f"{self._provider.upper()}_API_KEY", "")
         if key != key.strip():  # as read from a file with CRLF; it would show as a lost connection
             return key.strip()
-        missing = _litellm().validate_environment(self.model)["missing_keys"]
+        missing = litellm().validate_environment(self.model)["missing_keys"]
         keys = [name for name in missing if name.endswith("_API_KEY")]
         if keys and not self._settings.api_base:
             raise Stopped(f"the model {self.model} needs a key: set {' or '.join(keys)}")
-        return "none" if keys else None  # the clients insist on one, even for a local server
+        return NO_KEY if keys else None
 
-    def _call(self, function: Callable[..., Any], **request: Any) -> Any:
-        settings = self._settings
+    def _how_to_name(self) -> str:
+        return (
+            "Only a file names its endpoint. If you trust that with your key, give it yourself, "
+            f"once: --api-base {shlex.quote(ascii(self._unnamed)[1:-1])}"
+        )
+
+    def _call(
+        self,
+        function: Callable[..., Any],
+        request: dict[str, Any],
+        timed_out: Callable[[], None] | None,
+    ) -> tuple[Any, dict[str, Any]]:
+        """The response, and the parameters that were sent for it."""
+        settings, exchange = self._settings, Exchange()
         request |= {
             "api_base": settings.api_base,
             "api_key": self._key,
@@ -126,17 +188,67 @@ class Endpoint:
         }
         # litellm's own retries differ by provider, ignore Retry-After and repeat a 401.
         request |= {"num_retries": 0, "max_retries": 0, "drop_params": True}
+
+        def once() -> Any:
+            exchange.received = ""
+            try:
+                return function(**request, logger_fn=lambda details: exchange.log(details))
+            except Exception as error:
+                failure = faults.Failure(error, exchange.received)
+            # Raised out here, so that it is not chained to an error that may quote the key.
+            if failure.timed_out and timed_out:
+                timed_out()
+            raise failure
+
         try:
-            return faults.retrying(self._announce)(function, **request)
-        except Exception as error:  # not chained, because it may quote the key
-            raise TooLong() if faults.is_too_long(error) else Stopped(self._cause(error)) from None
+            response = faults.retrying(self._announce, self.has_answered)(once)
+        except faults.Failure as failure:
+            if failure.too_long:
+                raise TooLong(str(failure)) from None
+            raise Stopped(self._cause(failure) + self._remedy(failure)) from None
+        self.has_answered = True
+        return response, json.loads(faults.without_keys(json.dumps(exchange.sent, default=str)))
 
-    def _announce(self, wait: float, error: BaseException) -> None:
-        self._notify(f"Trying again in {wait:.0f} s: {self._cause(error)}")
+    def _announce(self, wait: float, failure: faults.Failure) -> None:
+        self._notify(f"Trying again in {wait:.0f} s: {self._cause(failure)}")
 
-    def _cause(self, error: BaseException) -> str:
+    def _cause(self, failure: faults.Failure) -> str:
         where = f" at {self._settings.api_base}" if self._settings.api_base else ""
-        return f"the model {self.model}{where} {faults.explained(error)}"
+        return f"the model {self.model}{where} {failure}"
+
+    def _remedy(self, failure: faults.Failure) -> str:
+        """A sentence to follow the cause, if a setting can mend it."""
+        if self._unnamed:
+            return f". It was sent no key. {self._how_to_name()}"
+        if failure.status in (HTTPStatus.BAD_REQUEST, HTTPStatus.UNPROCESSABLE_ENTITY):
+            ours = self._settings.model_dump(include={"temperature"}, exclude_none=True)
+            for name in [*ours, *self._settings.request]:
+                if name in str(failure).lower():
+                    return f". To go on without it, resume with --unset {name}"
+        if re.search(r"max_\w*tokens", str(failure)):
+            return ". That limit is set by --reply-tokens"
+        return ""
+
+
+def _refusal(choice: Any) -> str:
+    """Why the provider withheld or broke off a reply, in its own words; or "" if it did not."""
+    fields: dict[str, Any] = {}
+    for part in (choice.message, choice):
+        fields |= getattr(part, "provider_specific_fields", None) or {}
+    if words := getattr(choice.message, "refusal", None) or fields.get("refusal"):
+        return f"refusal: {words}"
+    names = ("native_finish_reason", "block_reason", "stop_reason")
+    reason = str(next(filter(None, map(fields.get, names)), choice.finish_reason))
+    return reason if choice.finish_reason == "content_filter" or _BROKEN_OFF.search(reason) else ""
+
+
+def _billed(usage: object) -> float | None:
+    """What OpenRouter says that a call cost. litellm lacks most of its prices."""
+    parts: list[Any] = [getattr(usage, "cost", None)]
+    if getattr(usage, "is_byok", False):  # then `cost` is only its fee, and the provider bills too
+        parts.append((getattr(usage, "cost_details", None) or {}).get("upstream_inference_cost"))
+    known = all(isinstance(part, int | float) and part >= 0 for part in parts)
+    return sum(parts) if known else None
 
 
 def tokens_in(text: str) -> int:

@@ -4,17 +4,20 @@ import math
 import os
 import re
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from email.utils import parsedate_to_datetime
 from http import HTTPStatus
 
 import tenacity
 
+from voyager_lite.llm.client import json_table
+
+#: An outage is waited out for this many seconds. A server that asks for longer stops the run.
+PATIENCE = 900
+#: The tries for an address that has never answered, which is more likely a mistake than an outage.
 TRIES = 5
-#: A server that asks for a longer wait, in seconds, stops the run instead.
-LONGEST_WAIT = 300
-_BACKOFF = tenacity.wait_exponential()
+_BACKOFF = tenacity.wait_exponential(max=60)
 _PASSING = (HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.CONFLICT, HTTPStatus.TOO_MANY_REQUESTS)
 _ADVICE: dict[int, str] = {
     HTTPStatus.BAD_REQUEST: "refused the request (400)",
@@ -24,77 +27,134 @@ _ADVICE: dict[int, str] = {
     HTTPStatus.NOT_FOUND: "was not found (404); check its name and --api-base",
     HTTPStatus.TOO_MANY_REQUESTS: "is over its rate limit or quota (429)",
 }
-#: litellm's name for it, and the wordings of OpenRouter, OpenAI and Ollama that it misses.
+#: litellm's name for it, and the wordings of the servers that it misses.
 _TOO_LONG = re.compile(
-    r"ContextWindowExceeded|maximum context length|exceeds the context|Request too large"
+    r"ContextWindowExceeded|Request too large|(prompt|input) (is |was )?too long"
+    r"|(maximum|larger) context (length|size|window)"
+    r"|(exceed|greater than|longer than|overflow)[^.]{0,40} context[ _](length|size|window)"
+    r"|exceeds the context|context[^.]{0,30}(exceeded|overflow)",
+    re.I,
 )
+#: "try again in 41.2s", "retry after 20 seconds" or "in 1m30s"; and Gemini's "retryDelay": "26s".
+_SPAN = r"(\d{1,9}(?:\.\d+)?) ?(ms|milli|[smh])[a-z]*"
+_WAIT_IN_WORDS = re.compile(rf"(?:try again|retry) (?:in|after) ((?:{_SPAN} ?)+)", re.I)
+_RETRY_DELAY = re.compile(r'"retryDelay":\s*"(\d+)')
+_SECONDS = {"ms": 0.001, "milli": 0.001, "s": 1, "m": 60, "h": 3600}
 #: litellm's prefixes, its advice to programmers, and the traceback that it appends.
 _CLUTTER = re.compile(r"litellm\.\w+: | Handle with `litellm.*| Traceback \(most recent.*")
 
 
-def retrying(announce: Callable[[float, BaseException], None]) -> tenacity.Retrying:
-    """Repeats a call while its fault may pass. `announce` is told each wait and its cause."""
+class Failure(Exception):
+    """A call that failed. Its text ends a sentence that starts with the model's name."""
+
+    def __init__(self, error: Exception, received: str) -> None:
+        """`error` is litellm's, and `received` is the response's body, if litellm logged one."""
+        kinds = {type(cause).__name__: cause for cause in _causes(error)}
+        response = getattr(kinds.get("HTTPStatusError"), "response", None)
+        words = _words_in(response.text if response is not None else received)
+        evidence = f"{words} {error}"
+
+        self.status: int = getattr(error, "status_code", None) or 0
+        #: litellm gives a status of 500 even where no server answered.
+        self.has_status = response is not None
+        #: The server took the request and may have billed it, but its reply did not come in time.
+        self.timed_out = "ReadTimeout" in kinds
+        too_large = self.status == HTTPStatus.REQUEST_ENTITY_TOO_LARGE
+        self.too_long = too_large or bool(_TOO_LONG.search(evidence))
+        self.asked_wait = _wait_in_header(error) or _wait_in_words(evidence)
+        self._quota_spent = "exceeded your current quota" in evidence
+
+        detail = _CLUTTER.sub("", " ".join(without_keys(words or str(error)).split()))
+        detail = "".join(filter(str.isprintable, detail[:500])).rstrip(".")
+        advice = "did not reply within --timeout" if self.timed_out else _ADVICE.get(self.status)
+        super().__init__(f"{advice or 'gave no reply'}: {detail}")
+
+    @property
+    def may_pass(self) -> bool:
+        passing = self.status in _PASSING or self.status >= HTTPStatus.INTERNAL_SERVER_ERROR
+        if self.too_long:
+            return False
+        if self.asked_wait is None:
+            return passing and not self._quota_spent
+        # Gemini's limit for a minute reads like a spent quota, and OpenRouter's limit on requests
+        # in flight like spent credit. But then they also say how long to wait.
+        is_limit = passing or self.status == HTTPStatus.PAYMENT_REQUIRED
+        return is_limit and self.asked_wait <= PATIENCE
+
+
+def retrying(announce: Callable[[float, Failure], None], has_answered: bool) -> tenacity.Retrying:
+    """Repeats a call while its `Failure` may pass. `announce` is told each wait and its cause."""
+
+    def gives_up(state: tenacity.RetryCallState) -> bool:
+        if not (has_answered or _failure(state).has_status) and state.attempt_number >= TRIES:
+            return True
+        spent = max(state.idle_for, state.seconds_since_start or 0)
+        return spent >= PATIENCE and state.attempt_number > 1
+
     return tenacity.Retrying(
-        retry=tenacity.retry_if_exception(_may_pass),
+        retry=tenacity.retry_if_exception(lambda e: isinstance(e, Failure) and e.may_pass),
         wait=_wait,
-        stop=tenacity.stop_after_attempt(TRIES),
-        before_sleep=lambda state: announce(state.upcoming_sleep, _error(state)),
+        stop=gives_up,
+        before_sleep=lambda state: announce(state.upcoming_sleep, _failure(state)),
         reraise=True,
     )
-
-
-def is_too_long(error: BaseException) -> bool:
-    """Whether a shorter prompt would have been taken."""
-    too_large = _status(error) == HTTPStatus.REQUEST_ENTITY_TOO_LARGE
-    return too_large or bool(_TOO_LONG.search(str(error)))
-
-
-def explained(error: BaseException) -> str:
-    """The end of a sentence that starts with the model's name."""
-    detail = _CLUTTER.sub("", " ".join(without_keys(str(error)).split()))
-    return f"{_ADVICE.get(_status(error), 'gave no reply')}: {detail[:300].rstrip('.')}"
 
 
 def without_keys(text: str) -> str:
     """Some servers quote the key that they refuse."""
     for name, value in os.environ.items():
-        if name.endswith(("_KEY", "_TOKEN", "_SECRET", "_PASSWORD")) and len(value.strip()) >= 8:
+        is_secret = name.upper().endswith(("_KEY", "_TOKEN", "_SECRET", "_PASSWORD"))
+        if is_secret and len(value.strip()) >= 8:
             text = text.replace(value.strip(), f"${name}")
     return text
 
 
-def _status(error: BaseException) -> int:
-    return getattr(error, "status_code", None) or 0
+def _causes(error: BaseException | None) -> Iterator[BaseException]:
+    for _ in range(20):  # a chain of causes can be a circle
+        if error is None:
+            return
+        yield error
+        error = error.__cause__ or error.__context__
 
 
-def _may_pass(error: BaseException) -> bool:
-    passing = _status(error) in _PASSING or _status(error) >= HTTPStatus.INTERNAL_SERVER_ERROR
-    if not passing or is_too_long(error):
-        return False
-    if (asked := _asked_wait(error)) is not None:
-        return asked <= LONGEST_WAIT
-    # Gemini says this of its limit for a minute too, but then it also says how long to wait.
-    return "exceeded your current quota" not in str(error)
+def _words_in(body: str) -> str:
+    """The server's own message, which litellm loses unless it has OpenAI's shape."""
+    table = json_table(body)
+    error = json_table(table.get("error"))
+    # OpenRouter's message is only "Provider returned error", and this is what the provider said.
+    upstream = json_table(error.get("metadata")).get("raw")
+    found = [error.get("message"), upstream, *map(table.get, ("error", "message", "detail"))]
+    return ": ".join(dict.fromkeys(each for each in found if each and isinstance(each, str)))
 
 
-def _error(state: tenacity.RetryCallState) -> BaseException:
+def _failure(state: tenacity.RetryCallState) -> Failure:
     error = state.outcome and state.outcome.exception()
-    assert error, "only a failure is tried again"
+    assert isinstance(error, Failure), "only a failure is tried again"
     return error
 
 
 def _wait(state: tenacity.RetryCallState) -> float:
-    asked = _asked_wait(_error(state))
-    return _BACKOFF(state) if asked is None else max(0, asked)
+    asked = _failure(state).asked_wait
+    if asked is None:
+        return _BACKOFF(state)
+    # A server that keeps asking for short waits is not asked every second for ever.
+    return max(asked, 1 if state.attempt_number < TRIES else _BACKOFF(state))
 
 
-def _asked_wait(error: BaseException) -> float | None:
-    """The Retry-After header holds seconds or a date. Gemini puts whole seconds in the body."""
-    if delay := re.search(r'"retryDelay":\s*"(\d+)', str(error)):
-        return float(delay[1]) + 1
+def _wait_in_header(error: Exception) -> float | None:
+    """Retry-After holds seconds or a date."""
     value = (getattr(error, "litellm_response_headers", None) or {}).get("retry-after", "")
     with suppress(ValueError):
-        return None if math.isnan(float(value)) else float(value)
+        return None if math.isnan(float(value)) else max(1, float(value))
     with suppress(ValueError):
-        return parsedate_to_datetime(value).timestamp() - time.time()
+        return max(1, parsedate_to_datetime(value).timestamp() - time.time())
+    return None
+
+
+def _wait_in_words(text: str) -> float | None:
+    if delay := _RETRY_DELAY.search(text):
+        return float(delay[1]) + 1  # it is rounded down
+    if words := _WAIT_IN_WORDS.search(text):
+        spans = re.findall(_SPAN, words[1].lower())
+        return math.ceil(sum(float(number) * _SECONDS[unit] for number, unit in spans))
     return None

@@ -8,8 +8,19 @@ from contextlib import suppress
 from voyager_lite.programs import MAX_SOURCE
 from voyager_lite.store import Reply
 
-_TAG = r"(?i:think|thinking|thought|reasoning)"
-_OPENS, _CLOSES = rf"<{_TAG}>|\[THINK\]", rf"</{_TAG}>|\[/THINK\]"
+_TAG = r"(?i:(?:\w{1,9}:)?think|thinking|thought|reasoning)"
+#: What opens and closes thinking: tags, and the tokens of Mistral, Kimi, Cohere and Gemma.
+_OPENS = rf"<{_TAG}>|\[THINK\]|◁think▷|<\|START_THINKING\|>|<\|channel>thought"
+_CLOSES = rf"</{_TAG}>|\[/THINK\]|◁/think▷|<\|END_THINKING\|>|<channel\|>"
+#: In gpt-oss's markup the answer is the final channel. Some servers drop the markup's tokens.
+_FINAL_CHANNEL = re.compile(
+    r"<\|channel\|>\s*final\b.{0,40}?<\|message\|>|\Aanalysis.*assistantfinal", re.S
+)
+_OTHER_CHANNEL = re.compile(r"<\|channel\|>|\Aanalysis(?=[A-Z])")
+#: Tokens that frame an answer, which a server with the wrong chat template leaves in it.
+_FRAMING = re.compile(
+    r"<\|(?:end|return|im_end|eot_id|endoftext|START_RESPONSE|END_RESPONSE)\|>|<end_of_turn>"
+)
 _THOUGHT = re.compile(rf"(?:{_OPENS}).*?(?:{_CLOSES}|\Z)", re.S)
 #: The Markdown and the numbering that may stand before a label, and between it and its colon.
 _BEFORE, _AFTER = r"^[ \t*#>_`\d.)•-]{0,9}", r"[ \d*_`]{0,6}"
@@ -22,9 +33,9 @@ class Unusable(Exception):
 
 def said(reply: Reply) -> str:
     """The reply without its thinking. Raises `Unusable` if that leaves nothing, or too much."""
-    text = _THOUGHT.sub("", re.sub("\r\n?", "\n", reply.text).removeprefix("\ufeff"))
-    # Some chat templates open the tag themselves, so that the reply only closes it.
-    text = re.split(_CLOSES, text)[-1]
+    if reply.refusal:
+        raise Unusable(f"the provider ended the reply with {reply.refusal}")
+    text = without_thinking(reply.text)
     if len(text) > MAX_SOURCE:
         raise Unusable(f"the reply was longer than {MAX_SOURCE:,} characters")
     if text.strip():
@@ -32,6 +43,22 @@ def said(reply: Reply) -> str:
     if reply.cut_off:
         raise Unusable("the reply was cut off before any answer; think less")
     raise Unusable("the reply was all thinking" if reply.text.strip() else "the reply was empty")
+
+
+def without_thinking(text: str) -> str:
+    text = re.sub("\r\n?", "\n", text).removeprefix("\ufeff")
+    *earlier, text = _FINAL_CHANNEL.split(text)
+    if earlier:
+        text = text.partition("<|start|>")[0]
+    elif _OTHER_CHANNEL.search(text):
+        return ""
+    # Some chat templates open the tag themselves, so that the reply only closes it.
+    return _FRAMING.sub("", re.split(_CLOSES, _THOUGHT.sub("", text))[-1])
+
+
+def ran_out_thinking(reply: Reply) -> bool:
+    """Whether the reply used up its room before its answer began."""
+    return reply.cut_off and not without_thinking(reply.text).strip()
 
 
 def labelled(text: str, label: str) -> list[str]:

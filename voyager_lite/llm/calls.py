@@ -1,0 +1,169 @@
+"""Paid calls of one model: the room that a reply gets, and the replies that must not be used.
+
+A reply that a limit of ours or a fault of the server has spoiled says nothing about the model. It
+is paid for and journalled, and the run stops before it can fail a task.
+"""
+
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from voyager_lite.errors import EmptyReplies, Stopped
+from voyager_lite.llm import caps
+from voyager_lite.llm.client import described
+from voyager_lite.llm.endpoint import Answer, Endpoint, TooLong, tokens_in
+from voyager_lite.llm.replies import ran_out_thinking
+from voyager_lite.store import Reply
+from voyager_lite.store.writer import Store
+
+#: The default room for a reply; and for a model that thinks, as OpenAI advises for its own.
+PLAIN_ROOM, THINKING_ROOM = 4000, 25_000
+#: This many replies in a row that a limit or a filter left with no answer stop the run.
+MOST_LOST = 3
+#: In the journal, the template of a reply that was paid for and not used.
+SPOILED = "spoiled"
+
+
+@dataclass
+class Caller:
+    store: Store
+    endpoint: Endpoint
+    notify: Callable[[str], None]
+    _has_shown_request: bool = False
+
+    def chat(self, template: str, system: str, versions: Iterable[str]) -> Reply:
+        """The reply to the first version of the prompt that fits. It is not yet journalled."""
+        settings, objection = self.store.settings, ""
+        for user in versions:
+            if tokens_in(system + user) <= settings.prompt_tokens:
+                try:
+                    return self._answered(template, system, user)
+                except TooLong as error:
+                    objection = f". The server {error}"
+        raise Stopped(
+            f"even its shortest form, about {tokens_in(system + user):,} tokens, leaves the prompt "
+            f"too long for {self.endpoint.model}: raise its context or prompt_tokens, or lower "
+            f"reply_tokens{objection}"
+        )
+
+    def embed(self, text: str) -> Reply:
+        caps.room_within_caps(self.store, self.endpoint, text, 0)
+        try:
+            answer = self.endpoint.embed(text, lambda: self._timed_out("", text, 0))
+        except TooLong:
+            model = self.endpoint.model
+            raise Stopped(f"a text is too long for the embedding model {model}") from None
+        return self._reply("embedding", text, answer)
+
+    @cached_property
+    def room(self) -> int:
+        """The tokens to allow for a reply, thinking included."""
+        settings, listing = self.store.settings, self.endpoint.listing
+        if settings.reply_tokens:
+            return settings.reply_tokens
+        if listing.get("supports_reasoning") or self._has_run_out():
+            return self._thinking_room
+        return min(PLAIN_ROOM, self._thinking_room)
+
+    @cached_property
+    def _thinking_room(self) -> int:
+        return min(THINKING_ROOM, self.endpoint.listing.get("max_output_tokens") or THINKING_ROOM)
+
+    def _has_run_out(self) -> bool:
+        """A model that litellm does not list shows that it thinks by running out of room."""
+        replies = (each for each in self.store.journal.replies() if each.template != SPOILED)
+        return any(each.model == self.endpoint.model and ran_out_thinking(each) for each in replies)
+
+    def _answered(self, template: str, system: str, user: str) -> Reply:
+        """Other roles are told of a lost reply. A critic's would fail a task, so it is repeated."""
+        lost = 0
+        while True:
+            room, reply = self._send(template, system, user)
+            if not _is_lost(reply):
+                return reply
+            if ran_out_thinking(reply) and not self.store.settings.reply_tokens:
+                self.room = self._thinking_room
+            if template == "critic":
+                lost += 1
+            else:
+                lost = 1 + sum(map(_is_lost, self.store.journal.replies(template, MOST_LOST - 1)))
+                if lost < MOST_LOST:
+                    return reply
+            self._write_off(reply)
+            if lost >= MOST_LOST:
+                raise EmptyReplies(_why_lost(reply, room))
+
+    def _send(self, template: str, system: str, user: str) -> tuple[int, Reply]:
+        """One reply, and the room that it had."""
+        settings, prompt = self.store.settings, system + user
+        room = caps.room_within_caps(self.store, self.endpoint, prompt, self.room)
+        try:
+            answer = self.endpoint.chat(
+                system, user, room, lambda: self._timed_out(system, user, room)
+            )
+        except TooLong:
+            is_listed = self.endpoint.listing.get("max_output_tokens")
+            if settings.reply_tokens or is_listed or room <= PLAIN_ROOM:
+                raise
+            # Some servers count the room against the context, and this room was only our guess.
+            self.room = self._thinking_room = max(PLAIN_ROOM, room // 2)
+            return self._send(template, system, user)
+        reply = self._reply(template, user, answer)
+        self._show_request(answer)
+        if answer.cut_off and room < self.room:
+            cap = caps.cap_at_risk(self.store, caps.dearest(self.endpoint, prompt, self.room))
+            self._write_off(reply)
+            raise Stopped(f"{cap} left too little room for the last reply; raise it to go on")
+        if settings.detect_truncation and answer.prompt_tokens < _fewest_tokens(prompt):
+            self._write_off(reply)
+            raise Stopped(
+                f"the server cut the prompt: it counted {answer.prompt_tokens:,} tokens in "
+                f"{len(prompt):,} characters. Give {reply.model} a longer context, or lower "
+                "prompt_tokens. If the server only miscounts, set detect_truncation = false"
+            )
+        return room, reply
+
+    def _show_request(self, answer: Answer) -> None:
+        if answer.sent and not self._has_shown_request:
+            self._has_shown_request = True
+            parameters = described(answer.sent, self.store.settings.temperature)
+            self.notify(f"Sent to {self.endpoint.model}: {parameters}.")
+
+    def _timed_out(self, system: str, user: str, room: int) -> None:
+        """The provider may bill all of it, so the caps must count it, and allow another try."""
+        worst = caps.dearest(self.endpoint, system + user, room)
+        self._write_off(self._reply(SPOILED, user, worst))
+        if cap := caps.cap_at_risk(self.store, worst):
+            raise Stopped(
+                f"{self.endpoint.model} did not reply within --timeout, and another try could go "
+                f"over {cap}"
+            )
+
+    def _reply(self, template: str, prompt: str, answer: Answer) -> Reply:
+        iteration = self.store.status.iterations + 1
+        return Reply(iteration, template, self.endpoint.model, prompt, **vars(answer))
+
+    def _write_off(self, reply: Reply) -> None:
+        """Journal its cost under a key that no question has, so that a resume asks again."""
+        key = f"{SPOILED}/{self.store.status.model_calls}"
+        self.store.record_reply(key, replace(reply, template=SPOILED))
+
+
+def _is_lost(reply: Reply) -> bool:
+    return bool(reply.refusal) or ran_out_thinking(reply)
+
+
+def _why_lost(reply: Reply, room: int) -> str:
+    start = f"{MOST_LOST} replies in a row from {reply.model} held no answer"
+    if reply.refusal:
+        return f"{start}: the provider ended the last with {reply.refusal}"
+    return (
+        f"{start}: the last used all of reply_tokens = {room} on thinking. Raise --reply-tokens, "
+        "or have it think less, as with --request reasoning_effort=low"
+    )
+
+
+def _fewest_tokens(prompt: str) -> int:
+    """A tokenizer makes at least one token of nearly every word, and more of punctuation."""
+    return min(len(re.findall(r"[^\W_]+", prompt)) * 9 // 10, len(prompt) // 5)

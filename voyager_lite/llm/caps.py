@@ -1,0 +1,46 @@
+"""The caps on a run's calls, tokens and cost, checked before each call."""
+
+from bisect import bisect_left
+
+from voyager_lite.errors import Stopped
+from voyager_lite.llm.endpoint import Answer, Endpoint
+from voyager_lite.store.writer import Store
+
+#: Close to a cap, a call is given less room for its reply, but never less than this.
+LEAST_ROOM = 500
+
+
+def dearest(endpoint: Endpoint, prompt: str, room: int) -> Answer:
+    """The most that a call can be billed for."""
+    prompt_tokens = len(prompt.encode()) // 2  # about twice the likely count
+    return Answer("", False, prompt_tokens, room, endpoint.cost(prompt_tokens, room))
+
+
+def room_within_caps(store: Store, endpoint: Endpoint, prompt: str, wanted: int) -> int:
+    """The most reply tokens, up to `wanted`, with which a call can pass no cap."""
+
+    def at_risk(room: int) -> str:
+        return cap_at_risk(store, dearest(endpoint, prompt, room))
+
+    if not at_risk(wanted):
+        return wanted
+    if cap := at_risk(min(wanted, LEAST_ROOM)):
+        raise Stopped(f"the next call could go over {cap}; raise it to go on")
+    return bisect_left(range(wanted), True, key=lambda room: bool(at_risk(room))) - 1
+
+
+def cap_at_risk(store: Store, answer: Answer) -> str:
+    """The option, with its value, of a cap that this answer would pass; or ""."""
+    settings, spent = store.settings, store.status
+    if settings.max_cost is not None and (answer.cost_usd is None or spent.cost_usd is None):
+        raise Stopped("max_cost cannot be kept, because this run uses a model of unknown price")
+    tokens = answer.prompt_tokens + answer.reply_tokens
+    after = {
+        "max_calls": spent.model_calls + 1,
+        "max_tokens": spent.prompt_tokens + spent.reply_tokens + tokens,
+        "max_cost": (spent.cost_usd or 0) + (answer.cost_usd or 0),
+    }
+    for name, total in after.items():
+        if (cap := getattr(settings, name)) is not None and total > cap:
+            return f"--{name.replace('_', '-')} {cap}"
+    return ""
