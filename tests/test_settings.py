@@ -55,3 +55,35 @@ def test_a_mistake_is_named_with_its_file(tmp_path, text, message):
 def test_an_endpoint_without_a_model_is_refused(tmp_path):
     with pytest.raises(BadInput, match="needs --model"):
         vl.learn(tmp_path / "run", api_base="http://127.0.0.1:9/v1")
+
+
+def test_request_parameters_survive_their_file_with_their_spelling(tmp_path):
+    settings = Settings(request={"topK": 3, "thinking": {"type": "enabled"}, "stop": ["x"]})
+    assert read(tmp_path, settings.to_toml({})) == settings
+
+
+@pytest.mark.parametrize(
+    ("parameters", "message"),
+    [
+        ({"api_key": "hush"}, "keys go in the environment"),
+        ({"extra_headers": {"Authorization": "hush"}}, "keys go in the environment"),
+        ({"aws_secret_access_key": "hush"}, "keys go in the environment"),
+        ({"base_url": "hush"}, "use the setting api_base"),
+        ({"extra_body": {"max_tokens": 9}}, "use the setting reply_tokens"),
+        ({"n": 9}, "sets n itself"),
+        ({"stop": [None]}, "null"),
+        ({"top_p": float("nan")}, "request"),
+        ({"stop": "x" * 9000}, "longer than"),
+    ],
+)
+def test_a_request_parameter_that_would_leak_or_pass_a_cap_is_refused(parameters, message):
+    with pytest.raises(BadInput, match=message) as refusal:
+        Settings().changed(request=parameters)
+    assert "hush" not in str(refusal.value)
+
+
+def test_a_resumed_run_may_drop_its_temperature_but_not_change_it():
+    started = Settings(temperature=0.2)
+    assert started.continued_as(started.changed(temperature=None)).temperature is None
+    with pytest.raises(BadInput, match="temperature"):
+        started.continued_as(started.changed(temperature=1))

@@ -12,6 +12,7 @@ from voyager_lite import jobs
 from voyager_lite.agent.loop import Agent, Watcher
 from voyager_lite.agent.stage import Stage
 from voyager_lite.errors import BadInput
+from voyager_lite.llm import trust
 from voyager_lite.opening import OwnRoles, opened, put_in_force, reopened
 from voyager_lite.programs import MAX_SOURCE, entry_of, parse
 from voyager_lite.reading import read_text
@@ -48,12 +49,14 @@ def learn(
     critic: str | Critic | None = None,
     watch: Watcher | None = None,
     shifts: int | None = None,
+    trusted: bool = True,
     **settings: Any,
 ) -> Run:
     """Learn in the folder `run`, or in a new one under runs/. A run that is there is resumed.
 
     `settings` are the fields of `Settings`, and win over the `config` file. Raises `BadInput`, or
-    `Stopped` when the run ends early and can be resumed.
+    `Stopped` when the run ends early and can be resumed. Pass `trusted=False` if you read
+    `settings` from someone else's file: an endpoint among them is then sent no key.
     """
     if isinstance(curriculum, str | PathLike):
         settings["curriculum"], curriculum = curriculum, None
@@ -62,6 +65,8 @@ def learn(
     if isinstance(critic, str):
         settings["critic"], critic = critic, None
     wanted = settle(config, **settings)
+    if trusted:
+        trust.remember(wanted, settings)
     folder = new_folder() if run is None else Path(run)
     jobs.check_shifts(shifts, wanted)
     with opened(folder, wanted, curriculum, coder, critic) as agent:
@@ -92,16 +97,20 @@ def resume(
     watch: Watcher | None = None,
     shifts: int | None = None,
     change_rules: AnyPath | None = None,
+    trusted: bool = True,
     **budgets: Any,
 ) -> Run:
     """Go on with a run, to `iterations` in all. Roles of your own must be passed in again.
 
-    `change_rules` is a rulebook that holds from now on. The agent is not told.
+    `change_rules` is a rulebook that holds from now on. The agent is not told. `trusted` is as
+    in `learn`.
     """
     own = OwnRoles(curriculum, coder, critic)
     if change_rules is not None:
         put_in_force(Path(run), load_rules(fspath(change_rules)), budgets, own)
     with reopened(Path(run), budgets, own) as agent:
+        if trusted:
+            trust.remember(agent.store.settings, budgets)
         jobs.check_shifts(shifts, agent.store.settings)
         return _work(agent, watch, shifts)
 

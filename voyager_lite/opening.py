@@ -148,7 +148,7 @@ def _refuse_other_start(
 ) -> None:
     """Repeating a command resumes its run only if it, and the files that it names, are the same."""
     with Journal(folder) as journal:
-        journal.settings().continued_as(settings)
+        journal.settings().repeated_as(settings)
         if journal.rulebook(-1) != to_toml(rules.book):
             raise BadInput(f"the rules in {settings.rules} have changed since the run was started")
         for name, text in files.items():

@@ -5,7 +5,9 @@ import pytest
 
 import voyager_lite as vl
 from tests import glade
-from tests.llm.server import Server
+from tests.llm.server import Server, in_turn
+from voyager_lite.llm import trust
+from voyager_lite.llm.endpoint import Endpoint
 
 #: A model, and the path of its endpoint, by route. litellm has prices for the first three.
 WIRES = {
@@ -50,6 +52,21 @@ def learn(tmp_path, glade_rules, server, wire, monkeypatch):
         return vl.learn(tmp_path / folder, iterations=iterations, **defaults | settings)
 
     return learn
+
+
+@pytest.fixture
+def chat(server, wire, waits, monkeypatch):
+    """One call, which gets these replies in turn."""
+    monkeypatch.setenv("OLLAMA_API_BASE", server.url)
+
+    def chat(*replies, model=WIRES[wire][0], **given):
+        server.script["other"] = in_turn(*replies)
+        given |= {"model": model, "api_base": server.url}
+        settings = vl.Settings(**given)
+        trust.remember(settings, given)
+        return Endpoint(model, settings, print).chat("system", "user", 1000)
+
+    return chat
 
 
 @pytest.fixture

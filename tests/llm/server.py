@@ -28,9 +28,10 @@ class Fault:
 
 @dataclass(frozen=True)
 class Raw:
-    """A whole body, sent with status 200."""
+    """A whole body, and its status."""
 
     body: dict
+    status: int = 200
 
 
 @dataclass(frozen=True)
@@ -65,6 +66,8 @@ class Server(ThreadingHTTPServer):
         self.script: dict[str, object] = {}
         self.requests: list[Request] = []
         self.lookups = 0
+        #: The path and the headers of every request, look-ups included.
+        self.heard = ""
         self.url = f"http://127.0.0.1:{self.server_port}"
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
 
@@ -80,6 +83,7 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_POST(self) -> None:
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        self.server.heard += f"{self.path}\n{self.headers}"
         if self.path.endswith("/api/show"):  # litellm asks Ollama about the model
             self.server.lookups += 1
             self._send(200, {}, {})
@@ -98,7 +102,7 @@ class _Handler(BaseHTTPRequestHandler):
             error = {"type": "error", "message": reply.message, **reply.details}
             self._send(reply.status, {"type": "error", "error": error}, reply.headers)
         elif isinstance(reply, Raw):
-            self._send(200, reply.body, {})
+            self._send(reply.status, reply.body, {})
         else:
             text = reply.text if isinstance(reply, CutOff) else reply
             usage = (len(system + user) // 4, len(str(text)) // 4)

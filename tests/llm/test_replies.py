@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from tests.llm.test_listings import PROSE, seeded
 from voyager_lite.llm.curriculum import goal_in
-from voyager_lite.llm.replies import labelled
+from voyager_lite.llm.replies import labelled, without_thinking
 from voyager_lite.memory import Facts, Thing
 from voyager_lite.programs import MAX_SOURCE
 from voyager_lite.records import Goal
@@ -89,3 +89,21 @@ def test_any_line_gives_a_goal_that_can_be_judged(words):
 )
 def test_a_task_is_read_in_the_spelling_that_the_world_uses(line, goal):
     assert goal_in(line, KNOWN) == goal
+
+
+@pytest.mark.parametrize(
+    ("text", "answer"),
+    [
+        ("<|channel|>final<|message|>yes<|end|>", "yes"),
+        ("<|channel|>final <|constrain|>json<|message|>yes<|return|>", "yes"),
+        ("no<|end|><|start|>assistant<|channel|>final<|message|>yes", "yes"),
+        ("<|channel|>analysis<|message|>yes, or else", ""),
+        ("analysisWe might say no.assistantfinalyes", "yes"),
+        ("analysis: it went well", "analysis: it went well"),
+        ("<|channel>thought\nno<channel|>yes<end_of_turn>", "yes"),
+        ("◁think▷no◁/think▷yes<|im_end|>", "yes"),
+        ("<seed:think>no</seed:think>yes", "yes"),
+    ],
+)
+def test_a_models_own_markup_is_taken_off(text, answer):
+    assert without_thinking(text) == answer

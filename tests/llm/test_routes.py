@@ -10,25 +10,10 @@ import voyager_lite as vl
 from tests.glade import CHOP
 from tests.llm.conftest import WIRES
 from tests.llm.server import CutOff, Fault, Raw, Server, in_turn
-from voyager_lite.llm.endpoint import Endpoint, TooLong
-from voyager_lite.llm.faults import TRIES
-from voyager_lite.settings import Settings
+from voyager_lite.llm.endpoint import TooLong
 
 KEY = "sk-a-very-secret-key-0123456789"
 every_route = pytest.mark.parametrize("wire", WIRES)
-
-
-@pytest.fixture
-def chat(server, wire, waits, monkeypatch):
-    """One call, which gets these replies in turn."""
-    monkeypatch.setenv("OLLAMA_API_BASE", server.url)
-
-    def chat(*replies, model=WIRES[wire][0], **settings):
-        server.script["other"] = in_turn(*replies)
-        endpoint = Endpoint(model, Settings(api_base=server.url, **settings), print)
-        return endpoint.chat("system", "user", 1000)
-
-    return chat
 
 
 @every_route
@@ -44,7 +29,7 @@ def test_only_a_fault_that_may_pass_is_tried_again(chat, server, waits):
     for status in (400, 401, 402, 403, 404):
         with pytest.raises(vl.Stopped, match=rf"\({status}\)"):
             chat(Fault(status), "too late")
-    assert len(server.requests) == TRIES + 5
+    assert len(server.requests) == 10
 
 
 @pytest.mark.parametrize("header", ["nan", "soon", ""])
@@ -166,7 +151,7 @@ sys.addaudithook(only_the_server)
 from voyager_lite.llm.endpoint import Endpoint
 from voyager_lite.settings import Settings
 for model, _ in {list(WIRES.values())}:
-    Endpoint(model, Settings(api_base={server.url!r}), print).chat("system", "user", 9)
+    Endpoint(model, Settings(api_base={server.url!r}), lambda _: None).chat("system", "user", 9)
 print(os.environ.get("FROM_THE_FILE"))
 """
     clean = {name: value for name, value in os.environ.items() if not name.startswith("LITELLM")}

@@ -11,7 +11,7 @@ import pytest
 import voyager_lite as vl
 from tests.glade import CHOP, HASTY_PICK
 from tests.llm.server import NOTHING, CutOff, Fault, in_turn
-from voyager_lite.llm.faults import TRIES
+from voyager_lite.llm.faults import PATIENCE, TRIES
 
 TOO_LONG = {
     "openai": Fault(400, "This model's maximum context length is 100 tokens."),
@@ -65,8 +65,8 @@ def test_an_outage_is_retried_then_stops_and_loses_no_reply(learn, server, waits
     server.script["coder"] = Fault(500, "on fire")
     with pytest.raises(vl.Stopped, match="on fire"):
         learn()
-    assert len(server.asked("coder")) == TRIES
-    assert waits == [1, 2, 4, 8]
+    assert waits[:8] == [1, 2, 4, 8, 16, 32, 60, 60]
+    assert PATIENCE <= sum(waits) <= PATIENCE + 60
     server.script["coder"] = CHOP
     assert learn().items == ["log"]
     assert len(server.asked("curriculum")) == 1
@@ -85,7 +85,7 @@ def test_a_reply_that_is_too_slow_is_asked_for_again(learn, server, waits):
     assert waits
 
 
-def test_a_server_that_has_gone_is_named(learn, server, waits):
+def test_an_address_that_never_answered_is_named_after_a_few_tries(learn, server, waits):
     server.shutdown()
     server.server_close()
     with pytest.raises(vl.Stopped, match=server.url):

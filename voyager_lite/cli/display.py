@@ -21,7 +21,7 @@ NEWEST_ITEMS = 8
 _UNENDED = {
     True: "not yet: it is running",
     False: "it was killed, or it crashed",
-    None: "not yet: it is running, or was killed",
+    None: "not yet, as far as can be seen from here",
 }
 
 
@@ -72,18 +72,8 @@ def watched(folder: Path) -> Iterator[Callable[[Status, Task], None]]:
 
 def _spending(status: Status) -> str:
     cost = "cost unknown" if status.cost_usd is None else f"${status.cost_usd:.3f}"
-    return f"{status.prompt_tokens + status.reply_tokens:,} tokens, {cost}"
-
-
-def has_own_roles(journal: Journal) -> bool:
-    """Whether the user supplied a role, whose calls of any model the run cannot count."""
-    return not journal.made_with().keys().isdisjoint(("curriculum", "coder", "critic"))
-
-
-def _model_use(status: Status, journal: Journal) -> str:
-    counted = [f"{status.model_calls} calls, {_spending(status)}"] if status.model_calls else []
-    unknown = ["tokens and cost unknown for roles of your own"] if has_own_roles(journal) else []
-    return "; ".join(counted + unknown)
+    tokens = "tokens unknown" if status.tokens is None else f"{status.tokens:,} tokens"
+    return f"{tokens}, {cost}"
 
 
 def _sent(status: Status, journal: Journal) -> str:
@@ -134,7 +124,7 @@ def summary(journal: Journal) -> str:
         "Milestones": "\n".join(milestones),
         "Items": textwrap.fill(f"{len(status.items)}{newest and f' (newest: {newest})'}", 80),
         "Skills": f"{status.skills} ({status.skills_calling_skills} call other skills)",
-        "Model": _model_use(status, journal),
+        "Model": f"{status.model_calls} calls, {_spending(status)}" if status.model_calls else "",
         "Sent": _sent(status, journal),
         "Verdicts": _verdicts(status) if status.model_verdicts else "",
         "Blocked by": textwrap.fill(status.obstacle, 80),

@@ -122,15 +122,12 @@ def resume(
 @app.command()
 def status(folder: options.RunFolder, as_json: options.Json = False) -> None:
     """Show where a run stands, even while it is running."""
-    from voyager_lite.cli.display import has_own_roles, summary
+    from voyager_lite.cli.display import summary
     from voyager_lite.store import Journal
 
     with Journal(folder) as journal:
         if as_json:
-            fields = {"live": journal.is_live(), **vars(journal.status())}
-            if has_own_roles(journal):
-                fields |= dict.fromkeys(("prompt_tokens", "reply_tokens", "cost_usd"))
-            echo(json.dumps(fields, indent=2))
+            echo(json.dumps({"live": journal.is_live(), **vars(journal.status())}, indent=2))
         else:
             echo(summary(journal))
 

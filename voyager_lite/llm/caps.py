@@ -32,13 +32,13 @@ def room_within_caps(store: Store, endpoint: Endpoint, prompt: str, wanted: int)
 def cap_at_risk(store: Store, answer: Answer) -> str:
     """The option, with its value, of a cap that this answer would pass; or ""."""
     settings, spent = store.settings, store.status
-    if settings.max_cost is not None and (answer.cost_usd is None or spent.cost_usd is None):
+    if settings.max_cost is not None and None in (answer.cost_usd, spent.metered_cost_usd):
         raise Stopped("max_cost cannot be kept, because this run uses a model of unknown price")
     tokens = answer.prompt_tokens + answer.reply_tokens
     after = {
         "max_calls": spent.model_calls + 1,
-        "max_tokens": spent.prompt_tokens + spent.reply_tokens + tokens,
-        "max_cost": (spent.cost_usd or 0) + (answer.cost_usd or 0),
+        "max_tokens": spent.metered_tokens + tokens,
+        "max_cost": (spent.metered_cost_usd or 0) + (answer.cost_usd or 0),
     }
     for name, total in after.items():
         if (cap := getattr(settings, name)) is not None and total > cap:

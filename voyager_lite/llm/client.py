@@ -45,7 +45,7 @@ class Exchange:
                 body |= json_table(body.pop(group, None))
             self.sent = {name: body[name] for name in body if name not in _NOT_PARAMETERS}
         elif isinstance(received := details.get("original_response"), str):
-            self.received = received
+            self.received = self.received or received  # next it logs its own error in that place
 
 
 def json_table(value: object) -> dict[str, Any]:

@@ -32,7 +32,7 @@ _TOO_LONG = re.compile(
     r"ContextWindowExceeded|Request too large|(prompt|input) (is |was )?too long"
     r"|(maximum|larger) context (length|size|window)"
     r"|(exceed|greater than|longer than|overflow)[^.]{0,40} context[ _](length|size|window)"
-    r"|exceeds the context|context[^.]{0,30}(exceeded|overflow)",
+    r"|exceeds the context|context(?! deadline)[^.]{0,30}(exceeded|overflow)",
     re.I,
 )
 #: "try again in 41.2s", "retry after 20 seconds" or "in 1m30s"; and Gemini's "retryDelay": "26s".
