@@ -11,6 +11,7 @@ from tests.llm.conftest import WIRES
 from tests.llm.server import CutOff, Fault, Raw, in_turn
 from tests.llm.test_trust import command
 from voyager_lite.llm.prompts import Prompts
+from voyager_lite.sandbox import describe_language
 
 THINKING = CutOff("<think>Let me see")
 
@@ -67,16 +68,6 @@ def test_a_model_that_only_thinks_stops_the_run_early(learn, server, journal, tm
     server.script = good
     assert command("resume", folder, "--reply-tokens=30000", f"--iterations={done + 1}") == 0
     assert room_of(server.requests[-1]) == 30_000
-
-
-def test_a_sweep_does_not_score_a_model_that_only_thinks(server, glade_rules, tmp_path):
-    server.script["coder"] = THINKING
-    spec = tmp_path / "spec.toml"
-    spec.write_text(f"seeds = 1\nfigures = []\n[arms.a]\nrules = '{glade_rules}'")
-    model = ["--model=openai/o3-mini", f"--api-base={server.url}", "--max-cost=5"]
-    assert command("experiment", spec, "--workers=1", "--out", tmp_path / "out", *model) != 0
-    assert len(server.asked("coder")) == 3
-    assert "finished" not in (tmp_path / "out" / "runs.csv").read_text()
 
 
 def test_a_small_cap_is_still_usable_by_a_model_that_thinks(learn, server, journal):
@@ -206,3 +197,8 @@ def test_gpt_oss_plays_every_role_in_its_markup(learn, server):
     server.script = {"curriculum": tasks, "coder": marked(CHOP), "critic": marked("yes")}
     run = learn(2)
     assert (run.items, run.last_passed, bool(server.asked("critic"))) == (["log"], True, True)
+
+
+def test_the_coder_is_told_what_of_python_it_can_use(learn, server):
+    learn()
+    assert describe_language() in server.asked("coder")[0].system

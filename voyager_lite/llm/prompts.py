@@ -10,6 +10,7 @@ from jinja2.sandbox import SandboxedEnvironment
 
 from voyager_lite.errors import BadInput
 from voyager_lite.names import suggestion
+from voyager_lite.sandbox import describe_language
 
 BUILT_IN = Path(__file__).with_name("templates")
 MAX_TEMPLATE_BYTES = 100_000
@@ -43,7 +44,7 @@ class Prompts:
             lstrip_blocks=True,
             auto_reload=False,
         )
-        self._jinja.globals.update(fixed)
+        self._jinja.globals.update(fixed, language=describe_language())
         self.system = cache(lambda template: self._render(f"{template}.system.jinja", {}))
 
     def user(self, template: str, values: Mapping[str, Any]) -> Iterator[str]:
