@@ -7,6 +7,7 @@ from pathlib import Path
 
 from voyager_lite.agent.gate import Gate
 from voyager_lite.agent.job import Job, features_for
+from voyager_lite.agent.stage import Life
 from voyager_lite.agent.story import handover
 from voyager_lite.cast import Cast
 from voyager_lite.curriculum.feature_list import FeatureList
@@ -50,7 +51,7 @@ def check_shifts(shifts: int | None, settings: Settings) -> None:
         raise BadInput("shifts is a count of 0 or more, and only for a run of `solve`")
 
 
-def job(cast: Cast, gate: Gate) -> Job:
+def job(cast: Cast, gate: Gate, life: Life | None = None) -> Job:
     store, vocabulary = cast.store, cast.vocabulary
 
     def plan(situation: Situation) -> tuple[Brief, Sequence[Goal]]:

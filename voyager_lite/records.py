@@ -3,7 +3,8 @@
 All are frozen and hold only plain data, so pydantic can carry them to and from JSON.
 """
 
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 HintLevel = Literal["book", "feedback", "opaque"]
@@ -25,7 +26,7 @@ Standing = Literal[
 ON_CALL: tuple[Standing, ...] = ("imported", "untried", "archived", "suspended")
 GoalVerb = Literal[
     "get", "hold", "mine", "attack", "use", "place", "eat", "equip", "sleep", "reach", "build",
-    "other",
+    "smelt", "other",
 ]  # fmt: skip
 
 
@@ -182,6 +183,8 @@ class Goal:
     `get` is to gain `count` more of an item, meter or achievement, and `hold` to have `count` in
     all. `reach` names a biome or "layer_N". `other` is prose, which state cannot check. The other
     verbs ask for `count` events of that verb and name; `use` also names the `item` used.
+
+    A goal about a kind of thing has the kind as its `name`, and the members in `any_of`.
     """
 
     verb: GoalVerb
@@ -190,6 +193,29 @@ class Goal:
     item: str = ""
     #: What `build` is to set up: block names by row from the north-west, with "" for any tile.
     blueprint: tuple[tuple[str, ...], ...] = ()
+    #: The world's names that count toward it, in any mix, if they are not just `name`. Some may
+    #: not have been seen yet, so no prompt shows them.
+    any_of: tuple[str, ...] = ()
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """The names that count toward it."""
+        return self.any_of or (self.name,)
+
+    @property
+    def skill_keys(self) -> tuple[str, ...]:
+        """The keys of the goals whose skills serve this one, the most direct first."""
+        verbs = ("get", "hold") if self.verb in ("get", "hold") else (self.verb,)
+        names = (self.name, *self.any_of)
+        return tuple(Goal(verb, name, item=self.item).key for name in names for verb in verbs)
+
+    def for_member(self, name: str) -> "Goal":
+        """The same goal about one member of its kind."""
+        return replace(self, name=name, any_of=())
+
+    def amount_in(self, counts: Mapping[str, int]) -> int:
+        """How many of what it names are in an inventory, or in any other table of counts."""
+        return sum(counts.get(name, 0) for name in self.names)
 
     @property
     def key(self) -> str:
@@ -197,7 +223,7 @@ class Goal:
         return self.name if self.verb == "other" else deed_key(self.verb, self.name, self.item)
 
     def __str__(self) -> str:
-        if self.verb in ("get", "hold", "mine", "attack", "place", "eat"):
+        if self.verb in ("get", "hold", "mine", "attack", "place", "eat", "smelt"):
             return f"{self.verb} {self.count} {self.name}"
         return self.key
 
@@ -238,6 +264,11 @@ class Feature:
     setbacks: int = 0
     wakes: int = 0
     note: str = ""
+    #: For `place` and `build`: the blocks that were set down for it and still stand, each as x,
+    #: y, layer and name. None until some have been set down.
+    blocks: tuple[tuple[int, int, int, str], ...] | None = None
+    #: The user's own fields in `feature-list.json`, as a JSON object. The agent only keeps them.
+    own_fields: str = ""
 
     @property
     def goals(self) -> tuple[Goal, ...]:

@@ -21,32 +21,44 @@ def progress(goal: Goal, outcome: Outcome) -> int:
     before, after = outcome.before, outcome.after
     deeds = [event for event in outcome.events if not event.refusal]
     if goal.verb == "hold":
-        return after.inventory.get(goal.name, 0)
+        return goal.amount_in(after.inventory)
     if goal.verb == "build":
-        return any(event.verb == "place" for event in deeds) and stands(goal.blueprint, after)
+        return any(event.verb == "place" for event in deeds) and bool(sites(goal, after))
     if goal.verb == "get":
-        if goal.name in after.meters or goal.name in after.achievements:
+        if any(name in after.meters or name in after.achievements for name in goal.names):
             # Meters also fall with time, so their net change would hide a meal.
-            return sum(event.gained.get(goal.name, 0) for event in deeds)
-        return after.inventory.get(goal.name, 0) - before.inventory.get(goal.name, 0)
-    if goal.verb == "reach" and goal.name in (after.biome, f"layer_{after.layer}"):
+            return sum(goal.amount_in(event.gained) for event in deeds)
+        return goal.amount_in(after.inventory) - goal.amount_in(before.inventory)
+    if goal.verb == "reach" and {after.biome, f"layer_{after.layer}"} & {*goal.names}:
         return goal.count
     return sum(
         event.times
         for event in deeds
         if event.verb == goal.verb
-        and goal.name in ("", event.name)
+        and (not goal.name or event.name in goal.names)
         and goal.item in ("", event.item)
     )
 
 
-def stands(blueprint: tuple[tuple[str, ...], ...], observation: Observation) -> bool:
-    """Whether a structure is in view, whole and the same way up as it is drawn."""
-    seen = {(x, y): name for y, row in enumerate(observation.tiles) for x, name in enumerate(row)}
-    parts = [(x, y, name) for y, row in enumerate(blueprint) for x, name in enumerate(row) if name]
-    return any(
-        all(seen.get((left + x, top + y)) == name for x, y, name in parts) for left, top in seen
-    )
+def sites(goal: Goal, observation: Observation) -> list[tuple[int, int, int]]:
+    """Where a structure stands in view, whole and as it is drawn: each corner's x, y and layer."""
+    rows = observation.tiles
+    seen = {
+        (observation.x + x - len(row) // 2, observation.y + y - len(rows) // 2): name
+        for y, row in enumerate(rows)
+        for x, name in enumerate(row)
+    }
+    return [
+        (left, top, observation.layer)
+        for left, top in seen
+        if all(seen.get(tile) == name for tile, name in blocks_of(goal, left, top).items())
+    ]
+
+
+def blocks_of(goal: Goal, left: int, top: int) -> dict[tuple[int, int], str]:
+    """By tile: the blocks of a structure whose north-west corner is at `left` and `top`."""
+    rows = enumerate(goal.blueprint, top)
+    return {(x, y): name for y, row in rows for x, name in enumerate(row, left) if name}
 
 
 def _shortfall(goal: Goal, outcome: Outcome) -> str:
@@ -58,7 +70,7 @@ def _shortfall(goal: Goal, outcome: Outcome) -> str:
     if goal.verb == "hold":
         return f"Holding {done} of the {goal.count} {goal.name} wanted."
     if goal.verb == "get":
-        held = outcome.before.inventory.get(goal.name)
+        held = goal.amount_in(outcome.before.inventory)
         note = f"; the {held} held at the start do not count" if held else ""
         return f"Gained {done} of the {goal.count} {goal.name} wanted{note}."
     return f"Did '{goal.key}' {done} of the {goal.count} times wanted."

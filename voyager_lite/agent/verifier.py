@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from voyager_lite.agent.critic import progress, stands
+from voyager_lite.agent.critic import progress, sites
 from voyager_lite.agent.gate import Gate
 from voyager_lite.agent.offers import started_as
 from voyager_lite.curriculum.features import append_prerequisites, skill_for
@@ -62,7 +62,7 @@ class Review:
         seen, facts = self.situation.observation, self.situation.knowledge.facts
         if goal.verb == "build":
             placed = any(e.verb == "place" for x in self.entries for e in x.attempt.outcome.events)
-            return placed and stands(goal.blueprint, seen)
+            return placed and bool(sites(goal, seen))
         if goal.verb in ("get", "hold"):
             ever = facts.is_held(goal.name) or seen.achievements.get(goal.name, False)
             return max(seen.inventory.get(goal.name, 0), ever)

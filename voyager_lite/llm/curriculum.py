@@ -4,9 +4,12 @@ import re
 from dataclasses import dataclass, replace
 
 from voyager_lite import names
+from voyager_lite.errors import BadInput
 from voyager_lite.llm import context, inventory, memory
 from voyager_lite.llm.models import Models
 from voyager_lite.llm.replies import Unusable, clipped, labelled, said
+from voyager_lite.memory import Facts
+from voyager_lite.parsing import Vocabulary
 from voyager_lite.parsing.goals import parse_goal
 from voyager_lite.records import Goal, Task
 from voyager_lite.roles import Knowledge, Situation
@@ -32,6 +35,8 @@ class ModelCurriculum:
     without: tuple[str, ...] = ()
     #: Items to work toward before all else.
     pursued: tuple[str, ...] = ()
+    #: For reading its tasks. No prompt is made from it.
+    vocabulary: Vocabulary | None = None
 
     def propose(self, situation: Situation) -> Task:
         values, complaint = self.view(situation), ""
@@ -72,7 +77,7 @@ class ModelCurriculum:
     def _task(self, text: str, situation: Situation) -> Task:
         # A person, or a small model, answers with the bare task.
         lines = labelled(text, "task") or [line for line in [text.strip()] if "\n" not in line]
-        goal = goal_in(lines[-1], situation.knowledge) if lines else None
+        goal = goal_in(lines[-1], situation.knowledge, self.vocabulary) if lines else None
         if goal is None or (goal.verb == "other" and not labelled(text, "task")):
             raise Unusable('it had no line of the form "Task: VERB COUNT NAME"')
         if self._rests(goal, situation):
@@ -92,27 +97,54 @@ def no_task(why: str) -> Task:
     return Task(Goal("other", "(no task)"), fault=f"the curriculum gave no task: {why}")
 
 
-def goal_in(line: str, knowledge: Knowledge) -> Goal:
-    """The goal that a line means, in the spelling already known. Failing that, it is prose."""
-    facts = knowledge.facts
-    heard = {name for fact in facts.entries.values() for name in (fact.name, *fact.clues)}
-    in_world = {*facts.things, *heard} - {""}
+def goal_in(line: str, knowledge: Knowledge, vocabulary: Vocabulary | None = None) -> Goal:
+    """The goal that a model's line means. Failing that, it is prose.
+
+    The line is read as a user's is. But the goal is shown to the agent, so it is worded with no
+    name or recipe that the agent has not met: those go only in `any_of`, for the critic.
+    """
+    remarked = _REMARKED.match(line)
+    task, facts = remarked[1] if remarked else line, knowledge.facts
+    typed = _as_typed(task, knowledge)
+    try:
+        meant = vocabulary.read(task) if vocabulary else None
+    except BadInput:
+        meant = None
+    if meant is None:
+        return typed or Goal("other", clipped(" ".join(line.lower().split()).rstrip("."), 120))
+    typed = typed or parse_goal(task, default="get") or meant
+    if typed.verb == "smelt" and not _is_known_product(meant.name, typed.name, facts):
+        return replace(typed, any_of=meant.names)
+    item = meant.item if meant.item in facts.heard() else typed.item
+    if meant.verb == "sleep" or meant.name == typed.name or facts.heard() & {*meant.names}:
+        return replace(meant, item=item)
+    return replace(meant, name=typed.name, item=item, any_of=meant.names)
+
+
+def _as_typed(line: str, knowledge: Knowledge) -> Goal | None:
+    """The goal in a line, going only by the names that the agent has met or asked for."""
+    heard = knowledge.facts.heard()
     asked = {task.goal.name for task in knowledge.tasks.values()} - {""}
 
     def spelled(name: str) -> str:
-        return name and (names.match(name, in_world) or names.match(name, asked) or name)
+        return name and (names.match(name, heard) or names.match(name, asked) or name)
 
-    remarked = _REMARKED.match(line)
-    goal = parse_goal(remarked[1] if remarked else line)
-    if goal is None and (bare := parse_goal(f"get {line}")):
-        is_name = spelled(bare.name) in in_world | asked or len(names.words(bare.name)) <= 2
+    goal = parse_goal(line)
+    if goal is None and (bare := parse_goal(line, default="get")):
+        is_name = spelled(bare.name) in heard | asked or len(names.words(bare.name)) <= 2
         goal = bare if is_name else None
-    if goal and len(names.words(goal.name)) > 3 and spelled(goal.name) not in in_world:
-        goal = None
     if goal is None or goal.verb == "build":  # with no blueprint, state cannot judge a building
-        return Goal("other", clipped(" ".join(line.lower().split()).rstrip("."), 120))
+        return None
+    if len(names.words(goal.name)) > 3 and spelled(goal.name) not in heard:
+        return None
     goal = replace(goal, name=spelled(goal.name), item=spelled(goal.item))
-    thing = facts.things.get(goal.name)
+    thing = knowledge.facts.things.get(goal.name)
     if goal.verb == "mine" and thing and not thing.kind:  # it names the drop, not the block
         return replace(goal, verb="get")
     return goal
+
+
+def _is_known_product(product: str, typed: str, facts: Facts) -> bool:
+    """Whether the task named the product itself, or play has shown what smelts into it."""
+    recipe = facts.about("smelt", product)
+    return bool(names.match(typed, [product]) or recipe.clues or recipe.inputs)

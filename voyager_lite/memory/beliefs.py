@@ -6,7 +6,7 @@ from dataclasses import replace
 from voyager_lite.memory.analogy import Analogies
 from voyager_lite.memory.facts import DIGGING, GATHERING, MAKING, Fact, Facts
 from voyager_lite.memory.ways import Ways
-from voyager_lite.records import Need
+from voyager_lite.records import Goal, Need
 
 #: New tiles that come into view with each step, roughly.
 _TILES_A_STEP = 10
@@ -77,6 +77,29 @@ class Beliefs:
             known = (name for name in names if name in self.ways)
             self._easiest[names] = min(known, key=lambda n: self.ways[n].effort, default=None)
         return self._easiest[names]
+
+    def members(self, goal: Goal) -> list[str]:
+        """The members of a goal's kind that the agent has heard of."""
+        # What a `smelt` goal holds is the product, which the agent has yet to connect with it.
+        heard = self.facts.heard() if goal.any_of and goal.verb != "smelt" else ()
+        return [name for name in goal.any_of if name in heard]
+
+    def narrowed(self, goal: Goal) -> Goal:
+        """A goal about a kind, as one about its easiest member, if any has been heard of."""
+
+        def difficulty(name: str) -> tuple[float, ...]:
+            if goal.verb not in ("get", "hold"):
+                deeds = [self.facts.about(goal.verb, name, goal.item)]
+            elif name in self.ways:
+                return (-1, self.ways[name].effort)
+            else:
+                deeds = [self.facts.about(verb, name) for verb in (*MAKING, "mine")]
+                deeds = [deed for deed in deeds if deed.key in self.facts.entries]
+            costs = ((len(self.blockers(deed)), self.cost(deed, {})) for deed in deeds)
+            return min(costs, default=(math.inf,))
+
+        members = self.members(goal)
+        return goal.for_member(min(members, key=difficulty)) if members else goal
 
     def unit_cost(self, names: tuple[str, ...]) -> float:
         name = self.easiest(names)

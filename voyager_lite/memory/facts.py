@@ -134,6 +134,12 @@ class Facts:
         """Whether an item has ever been held in this world."""
         return name in self.things and self.things[name].held
 
+    def heard(self) -> set[str]:
+        """Every name that has been held, seen, hinted at or tried."""
+        deeds = (fact for fact in self.entries.values() if not fact.refuted)
+        told = {name for fact in deeds for name in (fact.name, *fact.clues)}
+        return {*self.things, *told} - {""}
+
     def absorb(self, observation: Observation, events: Iterable[Event], iteration: int) -> None:
         """Take in all that an attempt showed."""
         origin = Origin("world", iteration)

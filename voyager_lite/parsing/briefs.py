@@ -54,7 +54,7 @@ def brief_text(path: Path) -> str:
     return read_text(path, MAX_CHARACTERS)
 
 
-def read_brief(text: str, name: str, vocabulary: Vocabulary) -> Brief:
+def read_brief(text: str, name: str, vocabulary: Vocabulary, stored: bool = False) -> Brief:
     """The goals in the text of the file `name`. Raises `BadInput` with the line or the entry."""
     if name.lower().endswith(".toml"):
         table = parse_toml(text, name)

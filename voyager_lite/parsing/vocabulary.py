@@ -1,18 +1,19 @@
-"""One goal, checked against the names that a world has."""
+"""The one reader of goals: what a line means, given the names that a world has."""
 
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from voyager_lite import names
 from voyager_lite.errors import BadInput
-from voyager_lite.parsing.goals import MAX_COUNT, parse_goal, plain
+from voyager_lite.parsing.goals import MAX_COUNT, MEANS, parse_goal, plain
 from voyager_lite.records import Goal, GoalVerb
 
 #: A line that names nothing in more words than this is a sentence, not a misspelt name.
 _WORDS_IN_A_NAME = 3
-_KINDS = {
+#: What each verb takes, for error messages. Any other verb takes an item.
+_OBJECTS = {
     "attack": "a creature",
     "reach": "a biome or a layer",
     "mine": "a block that can be mined",
@@ -21,18 +22,20 @@ _KINDS = {
     "eat": "a food",
     "equip": "armour",
     "use": "a block or a creature",
-    "smelt": "made by smelting; name the product",
+    "smelt": "something that is smelted, or made by smelting",
 }
 _OUT_OF_RANGE = re.compile(r"(?:^|[ (:])x?(?:0+|\d{7,})(?:[x )]|$)")
 _BAD_COUNT = f"a count must be at least 1, and at most {MAX_COUNT:,}"
 #: The verbs that a line may stand for, by the one that it has. "other" is none.
 _MEANINGS: dict[str, tuple[GoalVerb, ...]] = {
-    "other": ("get", "attack", "reach"),
-    "mine": ("mine", "get"),  # people name the drop as often as the block
+    "other": ("get", "attack", "reach", "mine"),
+    # People name a block for its drop, and the drop for its block.
+    "get": ("get", "mine"),
+    "mine": ("mine", "get"),
     "build": ("get",),
 }
 #: The verbs that carry on along a line, as in "defeat a NAME and two NAMES".
-_LASTING = ("attack", "mine", "place", "eat", "equip")
+_LASTING = ("attack", "mine", "place", "eat", "equip", "smelt")
 
 
 class Prose(BadInput):
@@ -41,7 +44,7 @@ class Prose(BadInput):
 
 @dataclass(frozen=True)
 class Vocabulary:
-    """What a user's goals are checked against. It holds names and limits, and no rule."""
+    """The names that goals can use in one world. No prompt is made from it."""
 
     #: By verb: what a goal can name. Under "build" are the blocks that a blueprint can, and under
     #: "smelt" the products of smelting.
@@ -50,16 +53,45 @@ class Vocabulary:
     stack: int
     #: The width and height of the largest blueprint.
     site: tuple[int, int]
+    #: By the name of a kind of thing: its members.
+    kinds: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    #: By input, or by the block that drops it: what smelting one makes one of.
+    products: Mapping[str, str] = field(default_factory=dict)
+    #: By piece of armour: where it is worn.
+    slots: Mapping[str, str] = field(default_factory=dict)
+    #: Tools and weapons. The Bot picks them itself, so to equip one is to hold it.
+    tools: frozenset[str] = frozenset()
+    meters: frozenset[str] = frozenset()
 
     @cached_property
     def everything(self) -> frozenset[str]:
         return frozenset().union(*self.names.values())
 
-    def spelled(self, typed: str, verb: str) -> str:
-        if name := names.match(typed, self.names[verb]):
-            return name
-        nearest = names.suggestion(typed, self.names[verb])
-        raise BadInput(f"{typed[:60]!r} is not {_KINDS.get(verb, 'an item')}.{nearest}")
+    def read(self, line: str, after: GoalVerb = "other", default: GoalVerb = "other") -> Goal:
+        """The goal in a line. Raises `BadInput` if there is none that could be met.
+
+        With no verb, it takes `default`, such as that of its heading. With neither, it takes
+        `after`, that of an earlier goal on its line, if it can. Otherwise an item is to be got, a
+        creature defeated and a place reached.
+        """
+        goal, text = parse_goal(line, default), plain(line)
+        if not (goal and goal.name.startswith("layer_")) and _OUT_OF_RANGE.search(text):
+            raise BadInput(_BAD_COUNT)
+        if goal is None:
+            raise Prose(f"{text[:60]!r} is not a goal, such as a count and a name.")
+        if goal.name.isdecimal() and goal.verb != "sleep":
+            raise BadInput(f'a count needs its name, in the same quotes: "{goal.name} NAME"')
+        goal = self.with_bare_count(goal)
+        if goal.verb == "other" and after in _LASTING:
+            goal = self._meaning(replace(goal, verb=after)) or goal
+        if meant := self._meaning(goal):
+            return self.checked(meant)
+        if goal.verb == "build":
+            raise BadInput(f"{goal.name} has no blueprint; a TOML brief can hold one")
+        if goal.verb == "sleep" or len(names.words(goal.name)) > _WORDS_IN_A_NAME:
+            nearest = names.suggestion(goal.name, self.names["get"])
+            raise Prose(f"{text[:60]!r} is not a goal, such as a count and a name.{nearest}")
+        raise self._unknown(goal.name, "get" if goal.verb == "other" else goal.verb)
 
     def checked(self, goal: Goal) -> Goal:
         """The goal in the world's spelling. Raises `BadInput` if it could never be met."""
@@ -69,53 +101,121 @@ class Vocabulary:
             raise BadInput(_BAD_COUNT)
         if goal.verb == "build":
             return Goal("build", _identifier(goal.name), blueprint=self._blueprint(goal))
-        if goal.verb == "sleep":
-            return Goal("sleep", count=goal.count)
         if goal.verb == "use" and not goal.item:
             raise BadInput('say what to use it on, as in "use ITEM on TARGET"')
-        if goal.verb in ("get", "hold") and goal.count > self.stack:
-            raise BadInput(f"no more than {self.stack} {goal.name[:60]} can be held")
-        item = goal.item and self.spelled(goal.item, "hold")
-        return Goal(goal.verb, self.spelled(goal.name, goal.verb), goal.count, item)
+        meant = self._meaning(goal)
+        if meant is None:
+            raise self._unknown(goal.name, goal.verb)
+        if meant.verb in ("get", "hold") and meant.count > self.stack:
+            raise BadInput(f"no more than {self.stack} {meant.name[:60]} can be held")
+        return replace(meant, item=goal.item and self.spelled(goal.item, "hold"))
+
+    def of_skill(self, goal: Goal) -> Goal:
+        """A skill's goal in the world's spelling. Raises `BadInput` if its name is unknown.
+
+        A skill can have goals that no brief can: prose, a meter, or mining a block that was placed.
+        """
+        is_a_block = goal.verb == "mine" and goal.name in self.names["use"]
+        if goal.verb in ("other", "build") or goal.name in self.meters or is_a_block:
+            return goal
+        return self.checked(goal)
 
     def to_keep(self, goal: Goal) -> Goal:
         """The goal as part of a job, where an item that is asked for is to be held at the end."""
-        is_an_item = goal.verb == "get" and goal.name in self.names["hold"]
+        is_an_item = goal.verb == "get" and self.names["hold"].issuperset(goal.names)
         return replace(goal, verb="hold") if is_an_item else goal
 
-    def read(self, line: str, after: GoalVerb = "other") -> Goal:
-        """The goal in a line. With no verb, an item is to be got and a creature defeated.
-
-        `after` is the verb of an earlier goal on the same line, which this one takes if it can.
-        """
-        goal, text = parse_goal(line, default="other"), plain(line)
-        if not (goal and goal.name.startswith("layer_")) and _OUT_OF_RANGE.search(text):
-            raise BadInput(_BAD_COUNT)
-        if goal is None:
-            raise Prose(f"{text[:60]!r} is not a goal, such as a count and a name.")
-        if goal.name.isdecimal() and goal.verb != "sleep":
-            raise BadInput(f'a count needs its name, in the same quotes: "{goal.name} NAME"')
-        goal = self.with_bare_count(goal)
-        verbs = _MEANINGS.get(goal.verb, (goal.verb,))
-        options = (after, *verbs) if goal.verb == "other" and after in _LASTING else verbs
-        known = [verb for verb in options if names.match(goal.name, self.names[verb])]
-        if goal.verb == "build" and not known:
-            raise BadInput(f"{goal.name} has no blueprint; a TOML brief can hold one")
-        if not known and len(names.words(goal.name)) > _WORDS_IN_A_NAME:
-            nearest = names.suggestion(goal.name, self.names["get"])
-            raise Prose(f"{text[:60]!r} is not a goal, such as a count and a name.{nearest}")
-        if text.lower().startswith(("smelt ", "cook ")):
-            # Otherwise "smelt INPUT" would pass as soon as the input was held.
-            self.spelled(goal.name, "smelt")
-        return self.checked(replace(goal, verb=(known or verbs)[0]))
+    def spelled(self, typed: str, verb: str) -> str:
+        """The one name that some words mean."""
+        for spelling in self._spellings(typed):
+            if name := names.match(spelling, self.names[verb]):
+                return name
+        raise self._unknown(typed, verb)
 
     def with_bare_count(self, goal: Goal) -> Goal:
         """Read "NAME 3" as a count, unless the number is part of the name."""
         name, _, count = goal.name.rpartition("_")
         is_a_count = goal.count == 1 and count.isdecimal() and goal.name not in self.everything
-        if is_a_count and (goal.verb == "sleep" or names.match(name, self.everything - {""})):
+        if is_a_count and (goal.verb == "sleep" or self._meaning(replace(goal, name=name))):
             return replace(goal, name=name, count=int(count))
         return goal
+
+    def _meaning(self, goal: Goal) -> Goal | None:
+        """The goal with the verb and the name, or the kind, that its words stand for."""
+        typed = names.tidy(goal.name)
+        if goal.verb == "sleep":
+            is_plain = re.fullmatch(
+                "(times?|nights?)?", self._without_means(f"_{typed}").strip("_")
+            )
+            return Goal("sleep", count=goal.count) if is_plain else None
+        if goal.verb == "smelt":
+            return self._product(typed, goal.count)
+        options = _MEANINGS.get(goal.verb, (goal.verb,))
+        verbs = {verb: self.names[verb] for verb in options}
+        if goal.verb == "equip":
+            verbs["hold"] = self.tools
+        for spelling in self._spellings(self._without_means(typed)):
+            for verb, known in verbs.items():
+                if name := names.match(spelling, known):
+                    return Goal(verb, name, goal.count, goal.item)
+            kind = self._kind(spelling)
+            for verb, known in verbs.items():
+                if members := tuple(name for name in self.kinds.get(kind, ()) if name in known):
+                    return Goal(verb, kind, goal.count, goal.item, any_of=members)
+        return None
+
+    def _kind(self, typed: str) -> str:
+        """The kind that some words mean, under its shortest name. A thing's own name is no kind."""
+        kind = names.match(typed, self.kinds)
+        if kind is None or names.match(typed, self.everything):
+            return ""
+        last = names.words(kind)[-1]
+        return last if self.kinds.get(last) == self.kinds[kind] else kind
+
+    def _product(self, typed: str, count: int) -> Goal | None:
+        """To smelt is to get the product, whether the words name that or its input."""
+        source, _, into = self._without_means(typed).partition("_into_")
+        for spelling in self._spellings(source):
+            product = None if into else names.match(spelling, self.names["smelt"])
+            inputs = self.kinds.get(self._kind(spelling)) or [names.match(spelling, self.products)]
+            made = {product} if product else {self.products.get(name or "") for name in inputs}
+            if len(made) == 1 and (name := made.pop()) and names.match(into or name, [name]):
+                return Goal("get", name, count)
+        return None
+
+    def _without_means(self, typed: str) -> str:
+        """Drop "using TOOL" or "in STATION", if that is all that follows the name."""
+        means = MEANS.search(typed)
+        if means and (names.match(means[1], self.everything) or self._kind(means[1])):
+            return typed[: means.start()]
+        return typed
+
+    def _spellings(self, typed: str) -> Iterator[str]:
+        """Some words as they stand, and then the other names that people mean by such words."""
+        typed = names.tidy(typed)
+        yield typed
+        first, _, rest = typed.partition("_")
+        if rest:  # a material as a noun or as an adjective
+            yield (
+                f"{first.removesuffix('en')}_{rest}"
+                if first.endswith("en")
+                else f"{first}en_{rest}"
+            )
+        if first == "raw" and names.match(rest, self.products):
+            yield rest
+        if holder := re.fullmatch(r"([a-z]+?)s?_of_(\w+)", typed):
+            typed = f"{holder[2]}_{holder[1]}"
+            yield typed
+        block = re.fullmatch(r"(\w+)_blocks?", typed)
+        if block and (names.match(block[1], self.names["use"]) or self._kind(block[1])):
+            yield block[1]
+
+    def _unknown(self, typed: str, verb: str) -> BadInput:
+        known = self.names[verb].union(self.products if verb == "smelt" else ())
+        if names.match(typed, self.everything):  # spelt right, so a near name would only mislead
+            known = frozenset()
+        nearest = names.suggestion(typed, known)
+        return BadInput(f"{typed[:60]!r} is not {_OBJECTS.get(verb, 'an item')}.{nearest}")
 
     def _blueprint(self, goal: Goal) -> tuple[tuple[str, ...], ...]:
         rows, (width, height) = goal.blueprint, self.site
