@@ -24,7 +24,11 @@ def test_the_coder_is_shown_every_primitive():
 
 
 def test_no_prompt_names_an_item():
-    texts = [PROMPTS.system("coder"), *(path.read_text() for path in BUILT_IN.iterdir())]
+    module = ", string, "  # Python's, in the list of those that a program can import
+    texts = [
+        PROMPTS.system("coder").replace(module, " "),
+        *(path.read_text() for path in BUILT_IN.iterdir()),
+    ]
     words = set(re.findall(r"\w+", re.sub(r"{[{%].*?[%}]}", "", " ".join(texts)).lower()))
     assert words & set(load_rules("overworld").items) == set()
 
