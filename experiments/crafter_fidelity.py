@@ -6,10 +6,12 @@ The real package needs about 20 minutes. With --cache DIR, its episodes are kept
 """
 
 import argparse
+import hashlib
 import json
 import random
 import sys
 from collections.abc import Callable
+from importlib.metadata import version
 from pathlib import Path
 
 import gymnasium as gym
@@ -18,6 +20,7 @@ from crafter_player import MOVES, Player, Sight
 from scipy import stats
 
 import voyager_lite as vl
+from voyager_lite.outputs import replace_files
 
 FIRST_SEED = 1000
 #: The weights of the actions, by the start of their names.
@@ -113,10 +116,13 @@ def play(side: type[Ours] | type[Real], policy: str, episodes: int) -> list[dict
 def play_real(policy: str, cache: Path | None) -> list[dict[str, int]]:
     if cache is None:
         return play(Real, policy, EPISODES[policy][0])
-    path = cache / f"{policy}.json"
+    # Episodes that other policies, or another version of the package, played are not reused.
+    scripts = (Path(__file__), Path(__file__).with_name("crafter_player.py"))
+    code = hashlib.sha256(b"".join(script.read_bytes() for script in scripts)).hexdigest()[:12]
+    path = cache / f"{policy}-crafter-{version('crafter')}-{code}.json"
     if not path.exists():
         cache.mkdir(parents=True, exist_ok=True)
-        path.write_text(json.dumps(play_real(policy, None)))
+        replace_files({path: json.dumps(play_real(policy, None))})
     return json.loads(path.read_text())
 
 

@@ -88,6 +88,7 @@ def write_folder(folder: Path, files: Mapping[str, Content], force: bool = False
         home.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(prefix=_DRAFT, dir=home) as scratch:
             new = Path(scratch, "new")
+            new.mkdir()
             for name, content in files.items():
                 if name.endswith("/"):
                     (new / name).mkdir(parents=True, exist_ok=True)

@@ -26,6 +26,7 @@ from pathlib import Path
 from urllib.request import ProxyHandler, build_opener
 
 from experiments.benchmark.rows import CALLS, COMMANDS, MADE, SIZES, TEXTS
+from voyager_lite.lab import fingerprint
 
 #: A row is repeated this often, or until that has taken this long, with its preparations.
 MOST_REPEATS, ENOUGH_SECONDS = 15, 1.0
@@ -173,7 +174,8 @@ def main() -> None:
     print(f"and Python {platform.python_version()}, in {'CPU' if given.cpu else 'clock'} time.")
     print("[Speed](../../docs/speed.md) has the method and the sizes.")
     with tempfile.TemporaryDirectory() as scratch:
-        root = (given.inputs or Path(scratch)).resolve()
+        # A folder of its own, since it deletes files there, and one for each version of the code.
+        root = (given.inputs or Path(scratch)).resolve() / f"benchmark-{fingerprint.of_package()}"
         sizes = [Inputs(root / name, size) for size, name in enumerate(("usual", "tenfold"))]
         for inputs in sizes:
             inputs.folder.mkdir(parents=True, exist_ok=True)

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import time
 from contextlib import suppress
+from importlib.metadata import version
 
 import pytest
 
@@ -248,3 +249,7 @@ def test_solve_takes_every_option_of_learn(cli):
         set(re.findall(r"^  (--\S+)", cli(c, "-h")[1], re.M)) for c in ("learn", "solve")
     )
     assert solve - learn == {"--brief", "--shifts"} and learn < solve
+
+
+def test_the_version_is_printed(cli):
+    assert cli("--version")[:2] == (0, f"voyager-lite {version('voyager-lite')}\n")

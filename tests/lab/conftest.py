@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 from tests import glade
+from tests.cli.test_commands import cli  # noqa: F401
 from tests.llm.conftest import no_keys, server  # noqa: F401
 from voyager_lite.lab.experiment import experiment
 from voyager_lite.lab.spec import read_spec

@@ -1,6 +1,8 @@
 """Each kind of arm gives the agent, or takes from it, what it says."""
 
 import re
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -96,3 +98,41 @@ def test_a_switch_changes_what_the_agent_does(course, change):
 
 def test_without_errors_the_learner_cannot_tell_that_a_search_was_in_vain(course):
     assert course(ticks=20, without="errors") != course(ticks=20)
+
+
+def test_a_chain_of_teachers_hands_on_the_skills_that_one_never_needed(lab):
+    arms = '[arms.a]\n[arms.b]\nafter = "a"\niterations = 1\n[arms.c]\nafter = "b"\niterations = 0'
+    lab.write(arms, "seeds = 1")
+    lab.run()
+    skills = start_of(lab, lab.rows()[2]).reserve.named
+    assert {"craft_plank", "craft_pick"} <= skills.keys()
+
+
+def test_a_teacher_is_copied_with_the_part_of_its_journal_that_is_in_the_log(lab):
+    lab.write("[arms.a]", "seeds = 1\nfirst_seed = 101")
+    lab.run()
+    teacher = lab.run_folder(lab.rows()[0])
+    # A connection that stays open keeps the log from being folded in, as `view` does.
+    with closing(sqlite3.connect(teacher / "run.db")) as db:
+        db.executescript("PRAGMA journal_mode = WAL; DELETE FROM latest WHERE key = 'craft_pick'")
+        lab.write(f'[arms.a]\n[arms.b]\nafter = "a"\n[arms.c]\nlibrary = "{teacher.as_posix()}"')
+        lab.run(seeds=1)
+    for row in lab.rows()[1:]:
+        skills = start_of(lab, row).reserve.named
+        assert ("craft_plank" in skills, "craft_pick" in skills) == (True, False)
+
+
+def test_what_cannot_be_known_is_not_shown_as_zero(lab):
+    (lab.folder / "mine.py").write_text("from voyager_lite.learner import Learner as Mine")
+    arms = '[arms.ours]\n[arms.bare]\nskills = false\n[arms.own]\ncoder = "mine.py:Mine"'
+    lab.write(arms, 'seeds = 1\nmeasures = "retention, skills_called, solved"')
+    lab.run(run=False)
+    assert {row[key] for row in lab.rows() for key in ("iterations", "tokens", "cost_usd")} == {""}
+    lab.run(figures=["measures"])
+    ours, bare, own = lab.rows()
+    assert (ours["tokens"], ours["cost_usd"], ours["retention"]) == ("0", "0.0", "100.0")
+    assert {bare["retention"], bare["skills_called"], own["tokens"], own["cost_usd"]} == {""}
+    page = lab.read("report.md")
+    assert "| bare | 1 | unknown | unknown | unknown |" in page
+    assert "| bare | ours | 1 | unknown | unknown | unknown |" in page
+    assert re.search(r"^\| own \|.*\| unknown \| [\w-]+ \|$", page, re.M)

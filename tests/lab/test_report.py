@@ -66,8 +66,13 @@ def test_intervals_hold_the_true_mean_about_as_often_as_they_claim():
 
 
 @pytest.mark.parametrize("values", [[5], [5, None, FAILS]])
-def test_every_figure_is_drawn_with_no_display(tmp_path, values):
+def test_every_figure_is_drawn_with_no_display(values):
     spec, results = made_up("iron_tool", a=values, **{"$b^": values})
     spec = spec.model_copy(update={"figures": ("items", "ticks", "map", "measures")})
-    names = figures.draw(spec, results, tmp_path)
-    assert len({(tmp_path / name).read_bytes() for name in names}) == 4
+    assert len(set(figures.draw(spec, results).values())) == 4
+
+
+def test_an_unknown_value_is_in_no_mean_and_no_gap():
+    text = page("retention", a=[100, None], b=[90, 80])
+    assert "| a | 2 | 100 (known for 1 of 2) |" in text
+    assert "| b | a | 2 | -10 (known for 1 of 2) |" in text

@@ -6,6 +6,7 @@ import pytest
 
 import voyager_lite as vl
 from tests import glade
+from tests.llm.server import CutOff
 from voyager_lite.lab.experiment import experiment
 from voyager_lite.lab.pools import Here
 from voyager_lite.lab.spec import read_spec
@@ -14,6 +15,19 @@ from voyager_lite.lab.tune import Tuner
 
 MODELS = Path(__file__).parents[2] / "experiments" / "models.toml"
 ADVICE = "Fell trees. {{ 1 + 1 }} {% endraw %}"
+STOPS_ONCE = """
+import pathlib
+from voyager_lite import Stopped
+from voyager_lite.agent.critic import StateCritic
+
+class Critic(StateCritic):
+    def judge(self, task, outcome, situation):
+        flag = pathlib.Path({flag!r})
+        if situation.iteration == 2 and not flag.exists():
+            flag.touch()
+            raise Stopped("not now")
+        return super().judge(task, outcome, situation)
+"""
 
 
 @pytest.fixture
@@ -101,3 +115,54 @@ def test_without_a_model_it_tries_each_weight_once(lab):
     assert len(set(changes)) == len(changes) == 12
     with pytest.raises(vl.BadInput, match="only a model can act on feedback"):
         tuner(lab, wish="Be quick")
+
+
+@pytest.mark.parametrize("iterations", [1, 30])
+@pytest.mark.parametrize("reply", ["", CutOff("<think>First, I")])
+def test_a_model_that_never_answers_fails_and_gets_no_score(lab, server, model, reply, iterations):
+    server.script["coder"] = reply
+    lab.write("[arms.a]", "seeds = 1", f"{model}iterations = {iterations}\nstall = 4")
+    lab.run(max_cost=5)
+    (row,) = lab.rows()
+    assert (row["state"], row["items"]) == ("failed", "")
+    assert len(server.asked("coder")) < 20
+
+
+def test_a_run_that_has_moved_as_on_a_cluster_finds_its_replay(lab, server, model):
+    settings = f"{model}iterations = 3\nlight_loop = false"
+    lab.write("[arms.a]", "seeds = 1", settings)
+    lab.run("paid")
+    (paid,), calls = lab.rows("paid"), len(server.requests)
+    (lab.folder / "mine.py").write_text(STOPS_ONCE.format(flag=str(lab.folder / "stopped")))
+    replay = lab.run_folder(paid, "paid").as_posix()
+    lab.write(f'[arms.a]\nreplay = "{replay}"\ncritic = "mine.py:Critic"', "seeds = 1", settings)
+    lab.run("first")
+    assert lab.rows("first")[0]["state"] == "stopped"
+    (lab.folder / "first").rename(lab.folder / "out")
+    lab.run()
+    (row,) = lab.rows()
+    assert (row["state"], row["iterations"], len(server.requests)) == ("finished", "3", calls)
+
+
+def test_tuning_leaves_the_users_own_prompts_and_folders_alone(lab, model):
+    mine = [lab.folder / "out/prompts/coder.system.jinja", lab.folder / "out/coach/inputs/notes"]
+    for path in mine:
+        path.parent.mkdir(parents=True)
+        path.write_text("You write.")
+    lab.write("[arms.a]", "seeds = 1", f"{model}iterations = 1")
+    with pytest.raises(vl.BadInput, match=r"coder\.system\.jinja was not written by this command"):
+        tuner(lab)
+    assert [path.read_text() for path in mine] == ["You write."] * 2
+
+
+def test_a_key_goes_to_a_specs_endpoint_only_once_the_user_names_it(
+    lab, server, model, cli, monkeypatch
+):
+    monkeypatch.setenv("OPENAI_API_KEY", "a-test-key")
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(lab.folder / "config"))
+    lab.write("[arms.a]", "seeds = 1", f"{model}iterations = 1")
+    cli("experiment", "spec.toml", "--out", "one", "--workers", 1)
+    cli("tune", "spec.toml", "--out", "tuned", "--workers", 1, "--proposals", 1)
+    assert "a-test-key" not in repr(server.requests)
+    cli("experiment", "spec.toml", "--out", "two", "--workers", 1, "--api-base", f"{server.url}/v1")
+    assert "a-test-key" in repr(server.requests)

@@ -67,3 +67,14 @@ def test_broken_facts_are_refused_with_their_place(tmp_path, text, message):
     (tmp_path / "facts.json").write_text(text)
     with pytest.raises(vl.BadInput, match=message):
         read_knowledge(tmp_path)
+
+
+def test_a_forced_export_replaces_an_older_one_whole_and_never_a_run(play, tmp_path):
+    long, short, out = play().folder, play(folder="short", iterations=1).folder, tmp_path / "out"
+    export(read_knowledge(long), out)
+    (out / "notes.txt").write_text("mine")
+    export(read_knowledge(short), out, force=True)
+    assert list(read_knowledge(out).library.named) == ["chop"]
+    assert (out / "notes.txt").read_text() == "mine"
+    with pytest.raises(vl.BadInput, match="holds a run"):
+        export(read_knowledge(short), long, force=True)

@@ -46,7 +46,7 @@ def history(
         echo(f"{earlier} earlier attempts are left out; --top shows more.", err=True)
     for row in rows:
         result = "passed" if row["passed"] else "failed"
-        task = f"{row['goal']}{' (replayed)' * bool(row['replayed'])}"
+        task = f"{row['goal']} (replayed)" if row["replayed"] else str(row["goal"])
         line = f"{task}: {row['critique']}" if row["critique"] else task
         echo(f"{row['iteration']:>5}  {result}  {options.one_line(line)[:160]}")
         if row["iteration"] in changes:

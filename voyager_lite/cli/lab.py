@@ -21,6 +21,9 @@ Workers = Annotated[
     int | None, Option(metavar="N", min=1, help="Local processes.  [default: one for each core]")
 ]
 Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Run on this Dask cluster.")]
+Force = Annotated[
+    bool, Option("--force", help="Replace files in --out that this command did not write.")
+]
 
 
 @app.command()
@@ -33,8 +36,13 @@ def experiment(
     scheduler: Scheduler = None,
     model: options.Model = None,
     api_base: options.ApiBase = None,
+    request: options.Request = None,
     max_cost: options.MaxCost = None,
     run: Annotated[bool, Option(help="With --no-run, only report on what is there.")] = True,
+    reuse: Annotated[
+        bool, Option("--reuse", help="Keep runs that other code made. The report then says so.")
+    ] = False,
+    force: Force = False,
 ) -> None:
     """Compare arms over paired seeds, and write a table, figures and a report.
 
@@ -46,8 +54,10 @@ def experiment(
 
     wanted = read_spec(spec, **options.given(seeds=seeds, max_cost=max_cost))
     bench = Bench(runs or out / "runs", workers, scheduler)
-    settings = options.given(model=model, api_base=api_base)
-    results = lab.experiment(wanted, spec.parent, out, bench, run=run, **settings)
+    settings = options.given(model=model, api_base=api_base, request=options.request_of(request))
+    results = lab.experiment(
+        wanted, spec.parent, out, bench, run=run, reuse=reuse, force=force, **settings
+    )
     echo((out / lab.REPORT).read_text(encoding="utf-8"), nl=False)
     echo(f"Wrote {out / lab.REPORT} and {out / lab.TABLE}.", err=True)
     samples = [sample for result in results for sample in result.samples]
@@ -70,7 +80,9 @@ def tune(
     scheduler: Scheduler = None,
     model: options.Model = None,
     api_base: options.ApiBase = None,
+    request: options.Request = None,
     max_cost: options.MaxCost = None,
+    force: Force = False,
 ) -> None:
     """Try changes to a prompt or to the curriculum's weights, and print those kept as a diff.
 
@@ -82,8 +94,8 @@ def tune(
 
     wanted = read_spec(spec, **options.given(seeds=seeds, max_cost=max_cost))
     bench = Bench(runs or out / "runs", workers, scheduler)
-    settings = options.given(model=model, api_base=api_base)
-    tuner = Tuner(wanted, spec.parent, out, bench, role, feedback, settings)
+    settings = options.given(model=model, api_base=api_base, request=options.request_of(request))
+    tuner = Tuner(wanted, spec.parent, out, bench, role, feedback, settings, force)
     try:
         for each in tuner.decisions(proposals):
             verdict = "Kept" if each.kept else "Discarded"

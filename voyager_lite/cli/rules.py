@@ -46,7 +46,9 @@ def show(
 
 @app.command()
 def generate(
-    rename: Annotated[bool, typer.Option("--rename", help="Replace every word.")] = False,
+    rename: Annotated[
+        bool, typer.Option("--rename", help="Replace every word. Names keep their shape.")
+    ] = False,
     rewire: Annotated[bool, typer.Option("--rewire", help="Change most recipes.")] = False,
     grow: Annotated[int, typer.Option(metavar="N", help="Add N items in further tiers.")] = 0,
     seed: Annotated[int, typer.Option(help="The same seed gives the same variant.")] = 0,

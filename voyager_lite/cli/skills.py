@@ -50,8 +50,8 @@ def capability_map(folder: options.RunFolder, as_json: options.Json = False) -> 
     """Show the rung of each capability, with its evidence and its failure modes."""
     found = sorted(_knowledge(folder).capabilities.values(), key=lambda each: -each.evidence.rung)
     rows = [
-        (each.goal.key, str(each.evidence.rung), "agenda" * each.on_agenda, str(each.evidence))
-        for each in found
+        (c.goal.key, str(c.evidence.rung), "agenda" if c.on_agenda else "", str(c.evidence))
+        for c in found
     ]
     _table(("goal", "rung", "agenda", "evidence"), rows, as_json)
 
@@ -72,9 +72,10 @@ def show(folder: Source, name: Annotated[str, Argument(metavar="NAME")]) -> None
         echo(options.one_line(lesson.text))
     for skill in filter(None, (library.get(found), reserve.get(found))):
         origin, capability = skill.origin, knowledge.capabilities.get(skill.goal.key)
+        standing = (skill.standing, skill.note, "pinned" if skill.pinned else "")
         _notes(
             version=f"{skill.version}, by {origin.source} at iteration {origin.iteration}",
-            standing=", ".join(filter(None, (skill.standing, skill.note, "pinned" * skill.pinned))),
+            standing=", ".join(filter(None, standing)),
             evidence=f"{capability.evidence.rung}: {capability.evidence}" if capability else "",
             goal=str(skill.goal),
             arguments=", ".join(f"{key}={value!r}" for key, value in skill.arguments.items()),
@@ -130,13 +131,17 @@ def pin(
 
 @app.command()
 def export(
-    folder: Source, out: Annotated[Path, Argument(metavar="OUT", help="A new or empty folder.")]
+    folder: Source,
+    out: Annotated[Path, Argument(metavar="OUT", help="A new or empty folder.")],
+    force: Annotated[
+        bool, Option("--force", help="Replace skills/, facts.json and lessons.json in OUT.")
+    ] = False,
 ) -> None:
     """Write the skills, facts and lessons to a folder that --library takes."""
     from voyager_lite.store import exports
 
     knowledge = _knowledge(folder)
-    exports.export(knowledge, out)
+    exports.export(knowledge, out, force)
     skills, facts = exports.passed_on(knowledge), knowledge.facts.entries
     echo(f"Wrote {len(skills)} skills and {len(facts)} facts to {out}")
     _mention_reserve(knowledge, "Left out", but={skill.name for skill in skills})
@@ -178,7 +183,7 @@ def _print(skills: Sequence["Skill"], as_json: bool) -> None:
         echo(json.dumps([skill.name for skill in skills]))
         return
     rows = [
-        (s.name, s.description + " (pinned)" * s.pinned)
+        (s.name, f"{s.description} (pinned)" if s.pinned else s.description)
         if s.standing == "active"
         else (s.name, s.standing, s.note)
         for s in skills

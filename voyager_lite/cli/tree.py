@@ -15,7 +15,7 @@ def feature_tree(features: dict[str, Feature]) -> str:
     while stack:
         id_, depth = stack.pop()
         feature, indent = features[id_], "  " * min(depth, _MOST_INDENT)
-        again = " (see above)" * (id_ in shown and bool(feature.depends_on))
+        again = " (see above)" if id_ in shown and feature.depends_on else ""
         text = textwrap.shorten(feature.description, _WIDTH - len(indent), placeholder=" ...")
         lines.append(f"{indent}[{'x' if feature.passes else ' '}] {text}{again}")
         if id_ not in shown:

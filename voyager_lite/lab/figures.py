@@ -1,8 +1,8 @@
 """Results as pictures. None needs a display."""
 
+import io
 from collections.abc import Callable, Sequence
 from itertools import cycle
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -24,11 +24,16 @@ _STYLE: Any = {
     "figure.constrained_layout.use": True,
 }
 _COLOURS = [colormaps["tab20"](i) for i in (*range(0, 20, 2), *range(1, 20, 2))]
+_CENTRED: Any = {"ha": "center", "va": "center", "color": "grey"}
 _POINTS, _PANELS_A_ROW = 161, 4
 
 
-def draw(spec: Spec, results: Sequence[Result], out: Path) -> list[str]:
-    """Write the spec's figures, and return their file names."""
+def file_name(kind: str) -> str:
+    return f"{kind}.png"
+
+
+def draw(spec: Spec, results: Sequence[Result]) -> dict[str, bytes]:
+    """The spec's figures, by file name."""
     results = [result for result in results if result.finished]
     painters: dict[str, Callable[[], Figure]] = {
         "items": lambda: _curves(results, by_ticks=False),
@@ -36,11 +41,14 @@ def draw(spec: Spec, results: Sequence[Result], out: Path) -> list[str]:
         "map": lambda: _map(results),
         "measures": lambda: _measures(spec, results),
     }
-    names = {kind: f"{kind}.png" for kind in spec.figures if results}
     with rc_context(_STYLE):
-        for kind, name in names.items():
-            painters[kind]().savefig(out / name, dpi=100)
-    return list(names.values())
+        return {file_name(kind): _png(painters[kind]()) for kind in spec.figures if results}
+
+
+def _png(figure: Figure) -> bytes:
+    buffer = io.BytesIO()
+    figure.savefig(buffer, format="png", dpi=100)
+    return buffer.getvalue()
 
 
 def _chart(title: str, x: str, y: str) -> tuple[Figure, Any]:
@@ -94,8 +102,11 @@ def _measures(spec: Spec, results: Sequence[Result]) -> Figure:
             axes.plot(values[never], spread[never], "x", color=colour, alpha=0.5)
             if summary := result.summary(name):
                 axes.plot(summary.value, y, "|", color="black", markersize=10)
-                axes.plot(summary.interval or (), [y, y] * bool(summary.interval), color="black")
-        labels = [result.label * (panel % columns == 0) for result in results]
+                if summary.interval:
+                    axes.plot(summary.interval, [y, y], color="black")
+            else:
+                axes.text(0.5, y, "unknown", **_CENTRED, transform=axes.get_yaxis_transform())
+        labels = [result.label if panel % columns == 0 else "" for result in results]
         axes.set(yticks=range(len(results)), yticklabels=labels, ylim=(len(results) - 0.5, -0.5))
         axes.locator_params("x", nbins=3)
     return figure

@@ -13,6 +13,7 @@ from voyager_lite.memory import Fact, Facts, Thing
 from voyager_lite.memory.facts import DIGGING, GATHERING
 from voyager_lite.roles import Knowledge
 from voyager_lite.skills_lib import Library
+from voyager_lite.store.exports import passed_on
 from voyager_lite.world import World
 from voyager_lite.world.rules.deeds import Deed, list_deeds
 from voyager_lite.world.rules.schema import Rulebook
@@ -36,10 +37,11 @@ def carried(
             return {}
         return {key: each for key, each in records.items() if not names.search(repr(each))}
 
-    skills = kept("skills", knowledge.library.named)
+    library = Library({skill.name: skill for skill in passed_on(knowledge)})
+    skills = kept("skills", library.named)
     # What calls a withheld skill could only fail.
-    for name in knowledge.library.named.keys() - skills.keys():
-        for caller in knowledge.library.callers(name):
+    for name in library.named.keys() - skills.keys():
+        for caller in library.callers(name):
             skills.pop(caller.name, None)
     facts = Facts(kept("facts", knowledge.facts.entries), kept("facts", knowledge.facts.things))
     return Knowledge(facts, Library(skills), lessons=kept("lessons", knowledge.lessons))

@@ -14,8 +14,10 @@ from typing import Any
 from voyager_lite.agent.critic import StateCritic
 from voyager_lite.agent.stage import Stage
 from voyager_lite.errors import BadInput
+from voyager_lite.lab import fingerprint
 from voyager_lite.memory.facts import tiles_seen
 from voyager_lite.names import suggestion
+from voyager_lite.outputs import replace_files
 from voyager_lite.records import Attempt, Task
 from voyager_lite.roles import Situation
 from voyager_lite.sandbox import Sandbox
@@ -24,7 +26,7 @@ from voyager_lite.world import Rules, World, load_rules
 from voyager_lite.world.rules.load import from_toml
 from voyager_lite.world.rules.schema import Rulebook
 
-#: Derived from the journal, and worked out again if it is missing or behind.
+#: Derived from the journal, and worked out again if it is missing, behind, or from other code.
 CACHE = "measures.json"
 #: Retention is tried on at most this many skills, drawn at random.
 RETENTION_SAMPLE = 20
@@ -42,7 +44,7 @@ class Reading:
     def rules(self) -> Rules:
         return load_rules(from_toml(self.journal.rulebook()))
 
-    def share(self, test: Callable[[Attempt], object]) -> float:
+    def share(self, test: Callable[[Attempt], object]) -> float | None:
         """The percentage of iterations that pass a test."""
         return _percent(bool(test(attempt)) for attempt in self.attempts)
 
@@ -64,6 +66,7 @@ class Reading:
 
 @dataclass(frozen=True)
 class Measure:
+    #: None means unknown, unless it is a wait.
     read: Callable[[Reading], float | None]
     #: 1 if more is better, -1 if less is, and 0 if neither is.
     better: int = 1
@@ -71,9 +74,10 @@ class Measure:
     is_wait: bool = False
 
 
-def _percent(flags: Iterable[bool]) -> float:
+def _percent(flags: Iterable[bool]) -> float | None:
+    """A share of nothing is unknown."""
     found = list(flags)
-    return 100 * sum(found) / max(1, len(found))
+    return 100 * sum(found) / len(found) if found else None
 
 
 def _distance(run: Reading) -> float:
@@ -90,12 +94,12 @@ def _coverage(run: Reading) -> float:
     return tiles_seen(world.observe()).total()
 
 
-def _skills_called(run: Reading) -> float:
+def _skills_called(run: Reading) -> float | None:
     called = {callee for attempt in run.attempts for _, callee, _ in attempt.outcome.calls}
     return _percent(name in called for name in run.journal.knowledge().library.named)
 
 
-def _retention(run: Reading) -> float:
+def _retention(run: Reading) -> float | None:
     knowledge, dice = run.journal.knowledge(), random.Random(f"{run.status.seed}/retention")
     skills, passes = list(knowledge.library.named.values()), []
     with Sandbox() as sandbox:
@@ -153,13 +157,14 @@ def check(names: Iterable[str], book: Rulebook) -> None:
 def measured(folder: Path, names: Iterable[str]) -> dict[str, Any]:
     """A run's measures by name, and its `course`."""
     with Journal(folder) as journal:
-        values: dict[str, Any] = {"digest": journal.status().digest}
-        with suppress(FileNotFoundError, ValueError):
+        values: dict[str, Any] = {"key": [journal.status().digest, fingerprint.of_package()]}
+        with suppress(FileNotFoundError, ValueError, KeyError):
             cached = json.loads((folder / CACHE).read_text(encoding="utf-8"))
-            values = cached if cached["digest"] == values["digest"] else values
+            values = cached if cached["key"] == values["key"] else values
         lacking = [name for name in names if name not in values]
         if lacking or "course" not in values:
             run = Reading(journal)
             values |= {name: measure(name).read(run) for name in lacking} | {"course": run.course()}
-            (folder / CACHE).write_text(json.dumps(values), encoding="utf-8")
+            with suppress(OSError):  # the runs may be someone else's, and read-only
+                replace_files({folder / CACHE: json.dumps(values)})
     return values

@@ -11,9 +11,12 @@ from voyager_lite.errors import BadInput
 from voyager_lite.lab import measures, own_roles
 from voyager_lite.lab.spec import MAX_ROWS, MAX_RUNS, Arm, Spec, read_arm
 from voyager_lite.lab.trial import INPUTS, Trial, varied
+from voyager_lite.llm import trust
 from voyager_lite.names import suggestion, tidy, words
 from voyager_lite.settings import HUMAN, Settings, anchored, read_settings
+from voyager_lite.store import Journal, database
 from voyager_lite.store.exports import gather
+from voyager_lite.store.remote import fetched, is_remote
 from voyager_lite.world import load_rules
 from voyager_lite.world.rules.chain import builtin_names
 from voyager_lite.world.rules.load import to_toml
@@ -97,17 +100,26 @@ class _Planner:
         arm = read_arm(table)
         values = {**(arm.model_extra or {}), **self.overrides}
         files: dict[str, bytes] = {}
-        roles = {
-            role: self._own_role(role, values.pop(role), files)
+        references = {
+            role: values.pop(role)
             for role in own_roles.ROLES
             if own_roles.is_reference(values.get(role))
         }
+        _, code = own_roles.make(references, self.folder)
+        roles = {role: self._own_role(role, name, files) for role, name in references.items()}
         base = read_settings(self.folder / arm.config) if arm.config else Settings()
         settings = anchored(base.changed(**values), self.folder).with_roles()
-        return Trial(arm, _portable(_checked(settings, arm), files), roles, files)
+        trust.remember(settings, self.overrides)
+        clones: dict[str, bytes] = {}
+        for number, source in enumerate(settings.library):
+            with fetched(source) as library:
+                gather([library])
+                if is_remote(source):
+                    _pack(library, f"clone-{number}", clones)
+        portable = _portable(_checked(settings, arm), files)
+        return Trial(arm, portable, roles, files, clones, code, trust.is_named(settings))
 
     def _own_role(self, role: str, reference: str, files: dict[str, bytes]) -> str:
-        own_roles.make(role, reference, self.folder)
         path = own_roles.file_of(reference, self.folder)
         return f"{_pack(path, role, files)}:{reference.rpartition(':')[2]}" if path else reference
 
@@ -133,7 +145,6 @@ def _checked(settings: Settings, arm: Arm) -> Settings:
     vocabulary = vocabulary_of(varied(load_rules(settings.rules).book, arm.variant, 0))
     copies(settings, vocabulary)
     check_models(settings)
-    gather(settings.library)
     return jobs.prepare(settings, vocabulary)[0]
 
 
@@ -141,7 +152,9 @@ def _portable(settings: Settings, files: dict[str, bytes]) -> Settings:
     """The settings with each path moved into `files`."""
 
     def moved(name: str, shelf: str) -> str:
-        return _pack(Path(name), shelf, files) if Path(name).is_absolute() else name
+        if not Path(name).is_absolute():
+            return name
+        return _pack(Path(name), shelf, files, follow_links=shelf == "prompts")
 
     # Built-in names are tidied, so that their spelling is no part of a trial's name.
     rules = tidy(settings.rules)
@@ -157,12 +170,22 @@ def _portable(settings: Settings, files: dict[str, bytes]) -> Settings:
     )
 
 
-def _pack(path: Path, shelf: str, files: dict[str, bytes]) -> str:
-    """Add a file or a folder to `files`, and return its name there."""
+def _pack(path: Path, shelf: str, files: dict[str, bytes], follow_links: bool = False) -> str:
+    """Add a file or a folder to `files`, and return its name there.
+
+    A library may be a stranger's, so by default a link that leads out of the folder is left out.
+    """
     members = [path]
     if path.is_dir():
         found = (each for each in sorted(path.rglob("*")) if each.is_file())
         members = [each for each in found if ".git" not in each.relative_to(path).parts]
+        if not follow_links:
+            members = [each for each in members if each.resolve().is_relative_to(path.resolve())]
+    # A live or killed run has part of its journal in a log, which changes as it is copied.
+    if (path / f"{database.NAME}-wal").exists():
+        members = [each for each in members if not each.name.startswith(database.NAME)]
+        with Journal(path) as journal:
+            files[f"{INPUTS}/{shelf}/{path.name}/{database.NAME}"] = journal.to_bytes()
     try:
         if sum(member.stat().st_size for member in members) > MAX_INPUT_BYTES:
             raise BadInput(f"{path} is larger than {MAX_INPUT_BYTES:,} bytes")

@@ -16,6 +16,7 @@ from voyager_lite.lab.stats import Estimate, estimate
 
 #: With fewer pairs, even gaps that all point one way would do so by chance in over 5% of sweeps.
 FEWEST_PAIRS = 6
+UNKNOWN = "unknown"
 
 _HOW = (
     "Each cell is a mean over the finished runs, with its 95% bootstrap interval. A wait for a "
@@ -31,7 +32,7 @@ _HOW_PAIRED = (
 
 
 def runs_csv(spec: Spec, results: Sequence[Result]) -> str:
-    """A wait that never ended is an empty field, as is every measure of an unfinished run."""
+    """Whatever is unknown is an empty field, as is a wait that never ended."""
     rows = [_row(spec, result, sample) for result in results for sample in result.samples]
     text = io.StringIO()
     writer = csv.DictWriter(text, list(rows[0]), lineterminator="\n")
@@ -42,6 +43,7 @@ def runs_csv(spec: Spec, results: Sequence[Result]) -> str:
 
 def _row(spec: Spec, result: Result, sample: Sample) -> dict[str, object]:
     status, settings = sample.status, sample.trial.settings
+    counts = ("iterations", "ticks", "rehearsal_ticks")
     return {
         "case": result.cell.case,
         "arm": result.cell.arm,
@@ -50,11 +52,9 @@ def _row(spec: Spec, result: Result, sample: Sample) -> dict[str, object]:
         "coder": status.coder,
         "rules": status.rules,
         "hints": settings.hints,
-        "iterations": status.iterations,
-        "ticks": status.ticks,
-        "rehearsal_ticks": status.rehearsal_ticks,
-        "tokens": status.prompt_tokens + status.reply_tokens,
-        "cost_usd": status.cost_usd,
+        **{name: getattr(status, name) if sample.is_started else None for name in counts},
+        "tokens": sample.tokens,
+        "cost_usd": sample.cost_usd,
         **{name: sample.values.get(name) for name in spec.measures},
         "folder": sample.trial.name,
         "digest": status.digest[:16],
@@ -78,6 +78,7 @@ def markdown(spec: Spec, results: Sequence[Result], figures: Iterable[str] = ())
         f"# {_text(spec.title)}",
         _text(spec.question),
         f"{seeds} {_HOW}",
+        _other_code(results),
         _table(["Arm", "Runs", *spec.measures], rows),
         "\n".join(f"- {_text(name)}: {_text(note)}" for name, note in notes.items()),
         *(f"![{Path(name).stem}]({name})" for name in figures),
@@ -93,6 +94,20 @@ def markdown(spec: Spec, results: Sequence[Result], figures: Iterable[str] = ())
     return "\n\n".join(filter(None, parts)) + "\n"
 
 
+def _other_code(results: Sequence[Result]) -> str:
+    counts = {
+        result.label: sum(any(t.reused for t in trial.lineage()) for trial in result.cell.trials)
+        for result in results
+    }
+    arms = ", ".join(f"{n} of {_text(label)}" for label, n in counts.items() if n)
+    if not arms:
+        return ""
+    return (
+        f"**Some runs, or their teachers, were made by other code:** {arms}. Since then, this "
+        "package, a module that a role imports, or a library's repository has changed."
+    )
+
+
 def _count(result: Result) -> str:
     states = Counter(sample.state for sample in result.samples)
     others = ", ".join(f"{n} {state}" for state, n in states.items() if state != "finished")
@@ -101,14 +116,20 @@ def _count(result: Result) -> str:
 
 def _cell(result: Result, name: str) -> str:
     summary = result.summary(name)
-    if summary is None:
+    if not result.finished:
         return "not run" if all(t.state == "not run" for t in result.samples) else "none finished"
+    if summary is None:
+        return UNKNOWN
     if not measure(name).is_wait:
-        return shown(summary)
+        return shown(summary) + _known_for(len(result.by_seed(name)), len(result.finished))
     waits = result.by_seed(name).values()
     reached = sum(wait <= result.budget for wait in waits)
     text = shown(summary, limit=result.budget) if reached else "never"
     return text if reached == len(waits) else f"{text} ({reached} of {len(waits)})"
+
+
+def _known_for(known: int, total: int) -> str:
+    return f" (known for {known} of {total})" if known < total else ""
 
 
 def _gap_rows(spec: Spec, results: Sequence[Result]) -> Iterator[list[str]]:
@@ -116,8 +137,13 @@ def _gap_rows(spec: Spec, results: Sequence[Result]) -> Iterator[list[str]]:
     for result in results:
         other = by_name[result.cell.case, result.cell.against]
         gaps = {name: result.gaps(other, name) for name in spec.measures}
-        if other is not result and (pairs := len(gaps[spec.measures[0]])):
-            cells = (_gap(values, measure(name).better) for name, values in gaps.items())
+        both = zip(result.samples, other.samples, strict=True)
+        pairs = sum(ours.state == theirs.state == "finished" for ours, theirs in both)
+        if other is not result and pairs:
+            cells = (
+                _gap(gap, measure(name).better) + _known_for(len(gap), pairs) if gap else UNKNOWN
+                for name, gap in gaps.items()
+            )
             yield [result.label, other.cell.arm, str(pairs), *cells]
 
 
@@ -143,14 +169,16 @@ def _unfinished_rows(results: Sequence[Result]) -> Iterator[list[str]]:
 
 
 def _usage(result: Result) -> list[str]:
-    trial, statuses = result.cell.trials[0], [sample.status for sample in result.finished]
+    trials, finished = result.cell.trials, result.finished
     used = [
-        (s.iterations, s.ticks, s.rehearsal_ticks, s.prompt_tokens + s.reply_tokens)
-        for s in statuses
+        (s.status.iterations, s.status.ticks, s.status.rehearsal_ticks, s.tokens) for s in finished
     ]
-    means = [f"{fmean(column):,.0f}" for column in zip(*used, strict=True)] or [""] * 4
-    coder = statuses[0].coder if statuses else ""
-    return [result.label, coder, trial.settings.hints, *means, Path(trial.name).parent.name]
+    means = [
+        UNKNOWN if None in column else f"{fmean(column):,.0f}" for column in zip(*used, strict=True)
+    ]
+    coder = finished[0].status.coder if finished else ""
+    folders = ", ".join(dict.fromkeys(trial.group for trial in trials))
+    return [result.label, coder, trials[0].settings.hints, *(means or [""] * 4), folders]
 
 
 def shown(estimate: Estimate, sign: str = "", limit: float = math.inf) -> str:

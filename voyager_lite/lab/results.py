@@ -23,6 +23,23 @@ class Sample:
     #: Empty unless it has finished.
     values: dict[str, Any]
 
+    @property
+    def is_started(self) -> bool:
+        return bool(self.status.coder)
+
+    @property
+    def is_metered(self) -> bool:
+        """A role of the user's own may call a model, and the run would not know of it."""
+        return self.is_started and not self.trial.roles
+
+    @property
+    def tokens(self) -> int | None:
+        return self.status.tokens if self.is_metered else None
+
+    @property
+    def cost_usd(self) -> float | None:
+        return self.status.cost_usd if self.is_metered else None
+
 
 @dataclass(frozen=True)
 class Result:
@@ -43,10 +60,12 @@ class Result:
         return max(max(t.trial.settings.iterations, t.status.iterations) for t in self.samples)
 
     def by_seed(self, name: str, budget: int | None = None) -> dict[int, float]:
-        """A wait that did not end within the budget counts as one iteration past it."""
+        """The known values. A wait that did not end within the budget is one iteration past it."""
+        if name == "solved" and not self.cell.trials[0].settings.is_a_job:
+            return {}
         values = {sample.trial.settings.seed: sample.values[name] for sample in self.finished}
         if not measure(name).is_wait:
-            return values
+            return {seed: value for seed, value in values.items() if value is not None}
         never = 1 + (self.budget if budget is None else budget)
         return {seed: never if v is None else min(never, v) for seed, v in values.items()}
 
@@ -56,7 +75,7 @@ class Result:
         return estimate(values, median if measure(name).is_wait else np.mean) if values else None
 
     def gaps(self, other: "Result", name: str) -> list[float]:
-        """This arm less another, on each seed that both have finished."""
+        """This arm less another, on each seed for which both have a value."""
         budget = min(self.budget, other.budget)
         ours, theirs = self.by_seed(name, budget), other.by_seed(name, budget)
         return [ours[seed] - theirs[seed] for seed in ours if seed in theirs]

@@ -14,8 +14,9 @@ from tqdm import tqdm
 from voyager_lite.cast import check_models
 from voyager_lite.errors import BadInput
 from voyager_lite.lab.pools import Pool, open_pool
-from voyager_lite.lab.trial import Trial, WorkerLost, record, state_of, status_of
-from voyager_lite.store import database
+from voyager_lite.lab.trial import Trial, WorkerLost, has_run, record, state_of, status_of
+from voyager_lite.llm.models import notify
+from voyager_lite.store import Journal, database
 
 #: A trial whose worker dies this many times is taken to be the cause.
 MOST_LOSSES = 3
@@ -33,12 +34,17 @@ class Bench:
         """Do every trial that is not finished. One that fails says so in its folder."""
         every = {trial.name: trial for wanted in trials for trial in wanted.lineage()}
         if max_cost is not None:
-            for trial in {Path(name).parent: trial for name, trial in every.items()}.values():
+            for trial in {trial.group: trial for trial in every.values()}.values():
                 check_models(trial.settings.changed(max_cost=max_cost))
         with self._locked():
             left = [trial for trial in every.values() if not _is_finished(self.runs, trial)]
             if not left:
                 return
+            if outdated := sum(bool(self._older_run(trial)) for trial in left):
+                notify(
+                    f"{outdated} runs in {self.runs} were made by other code, so they are being "
+                    "made again. The old ones stay where they are; `experiment --reuse` uses them."
+                )
             purse = _Purse(self.runs, every.values(), max_cost)
             done = len(every) - len(left)
             with (
@@ -46,6 +52,26 @@ class Bench:
                 tqdm(total=len(every), initial=done, unit="run", leave=False, disable=None) as bar,
             ):
                 _Sweep(self.runs, pool, purse, left).run(bar.set_postfix_str, bar.update)
+
+    def reusing(self, trials: Iterable[Trial]) -> tuple[Trial, ...]:
+        """The trials, each with a run by other code in place of one that is still to be started."""
+
+        def reusing(trial: Trial) -> Trial:
+            trial = replace(trial, teacher=trial.teacher and reusing(trial.teacher))
+            return replace(trial, reused=self._older_run(trial))
+
+        return tuple(map(reusing, trials))
+
+    def _older_run(self, trial: Trial) -> str:
+        """For a trial with no run yet, the latest that other code made with the same settings."""
+        if has_run(self.runs / trial.name):
+            return ""
+        pattern = f"{trial.settings_hash}*/{trial.settings.seed}/{database.NAME}"
+        found = sorted(
+            self.runs.glob(pattern),
+            key=lambda path: (state_of(path.parent)[0] == "finished", path.stat().st_mtime),
+        )
+        return found[-1].parent.relative_to(self.runs).as_posix() if found else ""
 
     @contextmanager
     def _locked(self) -> Iterator[None]:
@@ -91,7 +117,7 @@ class _Purse:
         return self._shares.pop(trial.name, 0) > 0 and self.spent[trial.name] > before
 
     def _cost(self, trial: Trial) -> float:
-        return status_of(self._runs / trial.name).cost_usd or 0.0
+        return status_of(self._runs / trial.name).metered_cost_usd or 0.0
 
 
 class _Sweep:
@@ -107,8 +133,9 @@ class _Sweep:
                 if state := self._land(future):
                     states[state] += 1
                     news = [f"{n} {state}" for state, n in states.items() if state != "finished"]
-                    spent = sum(self._purse.spent.values())
-                    tell(", ".join(news + [f"${spent:.2f}"] * bool(spent)))
+                    if spent := sum(self._purse.spent.values()):
+                        news.append(f"${spent:.2f}")
+                    tell(", ".join(news))
                     advance()
         for trial in self._left:
             record(self._runs / trial.name, "stopped", "the run that it comes after did not finish")
@@ -119,8 +146,8 @@ class _Sweep:
         while room > 0 and (trial := next(filter(self._is_ready, self._left), None)):
             sent = self._purse.fund(trial, min(room, len(self._left)))
             if trial.teacher:
-                journal = self._runs / trial.teacher.name / database.NAME
-                sent = replace(sent, taught=journal.read_bytes())
+                with Journal(self._runs / trial.teacher.name) as journal:
+                    sent = replace(sent, taught=journal.to_bytes())
             self._left.remove(trial)
             self._flying[self._pool.submit(sent, self._runs / trial.name)] = trial
             room -= 1
@@ -140,9 +167,10 @@ class _Sweep:
             again = self._losses[trial.name] < MOST_LOSSES
             if not again:
                 record(folder, "failed", f"its worker died {self._losses[trial.name]} times")
-        state, _ = state_of(folder)
+        state, cause = state_of(folder)
         # It may have stopped only because its share ran out, while others have left some of theirs.
-        if (self._purse.settle(trial) and state == "stopped") or again:
+        ran_out = state == "stopped" and "--max-cost" in cause
+        if (self._purse.settle(trial) and ran_out) or again:
             self._left.insert(0, trial)
             return ""
         return state

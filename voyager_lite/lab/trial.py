@@ -11,13 +11,16 @@ from pathlib import Path
 from typing import Any, Literal
 
 from voyager_lite import api
-from voyager_lite.errors import Stopped
+from voyager_lite.errors import EmptyReplies, Stopped
 from voyager_lite.lab import head_start, own_roles
 from voyager_lite.lab.measures import measured
 from voyager_lite.lab.spec import Arm, Variant
+from voyager_lite.llm.replies import Unusable, said
+from voyager_lite.outputs import replace_files, write_folder
 from voyager_lite.settings import Settings, anchored
-from voyager_lite.store import Ending, Journal, Status, database
+from voyager_lite.store import Ending, Journal, Reply, Status, database
 from voyager_lite.store.exports import export, read_knowledge
+from voyager_lite.store.remote import is_remote
 from voyager_lite.world import load_rules
 from voyager_lite.world.rules.generate import generate
 from voyager_lite.world.rules.load import from_toml, to_toml
@@ -26,7 +29,15 @@ from voyager_lite.world.rules.schema import Rulebook
 #: What the lab adds to a run folder.
 INPUTS, STATE, TRACEBACK = "inputs", "state.txt", "traceback.txt"
 #: The settings that can stop a run, but cannot change what it does.
-_ALLOWANCES = {"api_base", "timeout", "max_cost", "max_tokens", "max_calls", "price"}
+_ALLOWANCES = {
+    "api_base",
+    "timeout",
+    "max_cost",
+    "max_tokens",
+    "max_calls",
+    "price",
+    "detect_truncation",
+}
 
 State = Literal["finished", "stopped", "failed", "not run"]
 
@@ -45,10 +56,18 @@ class Trial:
     settings: Settings
     roles: dict[str, str]
     files: dict[str, bytes]
+    #: The files of its libraries that are git repositories, as they were when it was planned.
+    clones: dict[str, bytes]
+    #: The fingerprint of this package and of its own roles.
+    code: str
+    #: Whether this user has named its endpoint, which a worker on another machine cannot know.
+    trusted: bool
     measures: tuple[str, ...] = ()
     teacher: "Trial | None" = None
     #: The teacher's journal, once there is one.
     taught: bytes = b""
+    #: The folder of a run that other code made with the same settings, if that is to be used.
+    reused: str = ""
 
     def seeded(self, seed: int) -> "Trial":
         """A teacher plays the next seed's world, so that what it hands on is new to this one."""
@@ -63,17 +82,26 @@ class Trial:
 
     @cached_property
     def name(self) -> str:
-        """Its folder: a hash of all that decides the run, and the seed. Equal trials share one."""
+        """Its folder, "SETTINGS-CODE/SEED". Equal trials share one."""
+        code = _hash(self.code, _hashes(self.clones), self.teacher and self.teacher.group)
+        return self.reused or f"{self.settings_hash}-{code[:8]}/{self.settings.seed}"
+
+    @property
+    def group(self) -> str:
+        """The folder that it shares with its other seeds."""
+        return self.name.partition("/")[0]
+
+    @cached_property
+    def settings_hash(self) -> str:
+        """Of all that decides the run, apart from the code and the seed."""
         own = set(Arm.model_fields) - {"config", "after", "against", "note"}
-        parts = (
+        return _hash(
             self.settings.model_dump(exclude=_ALLOWANCES | {"seed"}, exclude_defaults=True),
             self.arm.model_dump(include=own, exclude_defaults=True),
             self.roles,
-            {name: hashlib.sha256(content).hexdigest() for name, content in self.files.items()},
-            self.teacher and Path(self.teacher.name).parent.name,
+            _hashes(self.files),
+            self.teacher and self.teacher.settings_hash,
         )
-        digest = hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
-        return f"{digest[:12]}/{self.settings.seed}"
 
     def rulebook(self) -> Rulebook:
         if packed := self.files.get(self.settings.rules):
@@ -81,6 +109,14 @@ class Trial:
         else:
             book = load_rules(self.settings.rules).book
         return varied(book, self.arm.variant, self.settings.seed)
+
+
+def _hash(*parts: object) -> str:
+    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:12]
+
+
+def _hashes(files: dict[str, bytes]) -> dict[str, str]:
+    return {name: hashlib.sha256(content).hexdigest() for name, content in files.items()}
 
 
 def varied(book: Rulebook, variant: Variant | None, seed: int) -> Rulebook:
@@ -97,15 +133,18 @@ def perform(trial: Trial, folder: Path) -> None:
     try:
         try:
             _run(trial, folder)
-        except Stopped:
-            if not _ran_its_course(folder):
+        except Stopped as stop:
+            if isinstance(stop, EmptyReplies) or not _ran_its_course(folder):
                 raise
+        _require_answers(folder)
         measured(folder, trial.measures)
+    except EmptyReplies as error:
+        record(folder, "failed", str(error))
     except Stopped as stop:
         record(folder, "stopped", str(stop))
     except (Exception, SystemExit) as error:  # a user's role can raise anything
         record(folder, "failed", f"{type(error).__name__}: {error}")
-        (folder / TRACEBACK).write_text(traceback.format_exc(), "utf-8", errors="replace")
+        replace_files({folder / TRACEBACK: traceback.format_exc()})
     else:
         (folder / TRACEBACK).unlink(missing_ok=True)
         record(folder, "finished")
@@ -113,14 +152,18 @@ def perform(trial: Trial, folder: Path) -> None:
 
 def record(folder: Path, state: State, cause: str = "") -> None:
     folder.mkdir(parents=True, exist_ok=True)
-    (folder / STATE).write_text(f"{state}\n{cause}", "utf-8", errors="replace")
+    replace_files({folder / STATE: f"{state}\n{cause}"})
+
+
+def has_run(folder: Path) -> bool:
+    return (folder / database.NAME).exists()
 
 
 def state_of(folder: Path) -> tuple[State, str]:
     """How a trial last ended, and why."""
     text = (folder / STATE).read_text("utf-8") if (folder / STATE).exists() else ""
     state, _, cause = text.partition("\n")
-    started = (folder / database.NAME).exists()
+    started = has_run(folder)
     if state == "finished" and started:
         return "finished", ""
     if state == "failed":
@@ -130,7 +173,7 @@ def state_of(folder: Path) -> tuple[State, str]:
 
 def status_of(folder: Path) -> Status:
     """That of a run which has done nothing, if there is no run."""
-    if not (folder / database.NAME).exists():
+    if not has_run(folder):
         return Status()
     with Journal(folder) as journal:
         return journal.status()
@@ -138,7 +181,7 @@ def status_of(folder: Path) -> Status:
 
 def _ran_its_course(folder: Path) -> bool:
     """Running out of ticks or stalling is a result. Leaving such runs out would flatter an arm."""
-    if not (folder / database.NAME).exists():
+    if not has_run(folder):
         return False
     with Journal(folder) as journal:
         status, settings = journal.status(), journal.settings()
@@ -146,28 +189,58 @@ def _ran_its_course(folder: Path) -> bool:
     return bool(stalled) or status.ended == Ending.TICKS_SPENT
 
 
+def _require_answers(folder: Path) -> None:
+    """If a role's model never answered, the run says nothing about how well that model plays."""
+    with Journal(folder) as journal:
+        roles = ["curriculum", "planner", "coder"]
+        if "state_check" in journal.settings().without:  # otherwise the critic only explains
+            roles.append("critic")
+        for role in roles:
+            replies = journal.replies(role)
+            if replies and not any(map(_is_answer, replies)):
+                raise EmptyReplies(f"no reply from {replies[0].model}, the {role}, held an answer")
+
+
+def _is_answer(reply: Reply) -> bool:
+    try:
+        return bool(said(reply))
+    except Unusable:
+        return False
+
+
 def _run(trial: Trial, folder: Path) -> None:
-    resumed = (folder / database.NAME).exists()
-    values = trial.settings.model_dump(include=_ALLOWANCES) if resumed else unpack(trial, folder)
-    values |= {role: own_roles.make(role, name, folder) for role, name in trial.roles.items()}
+    resumed = has_run(folder)
     if resumed:
-        api.resume(folder, **values)
+        # The folder may have moved, as it does on a cluster, and its replay with it.
+        values = anchored(trial.settings, folder).model_dump(include=_ALLOWANCES | {"replay"})
     else:
-        api.learn(folder, **values)
+        values = unpack(trial, folder)
+    roles, code = own_roles.make(trial.roles, folder)
+    if code != trial.code:
+        raise Stopped(
+            "its worker has other code than the sweep started with: this package or a module that "
+            "a role imports was edited meanwhile, or has another version on that machine"
+        )
+    if resumed:
+        api.resume(folder, trusted=trial.trusted, **values | roles)
+    else:
+        api.learn(folder, trusted=trial.trusted, **values | roles)
 
 
 def unpack(trial: Trial, folder: Path) -> dict[str, Any]:
     """Write a trial's inputs into its folder, and return the settings that use them."""
     arm, inputs = trial.arm, folder / INPUTS
     shutil.rmtree(inputs, ignore_errors=True)
-    inputs.mkdir(parents=True)
-    for name, content in trial.files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(content)
+    files = (trial.files | trial.clones).items()
+    write_folder(inputs, {name.removeprefix(f"{INPUTS}/"): content for name, content in files})
     values = anchored(trial.settings, folder).model_dump()
+    values["library"] = tuple(
+        inputs / f"clone-{number}" / "library" if is_remote(source) else source
+        for number, source in enumerate(values["library"])
+    )
     if arm.variant:
         values["rules"] = inputs / "variant.toml"
-        values["rules"].write_text(to_toml(trial.rulebook()), encoding="utf-8")
+        replace_files({values["rules"]: to_toml(trial.rulebook())})
     if trial.taught:
         with tempfile.TemporaryDirectory() as scratch:
             Path(scratch, database.NAME).write_bytes(trial.taught)

@@ -1,6 +1,8 @@
 """Keep or discard: each proposal is a two-arm experiment against the best so far."""
 
 import difflib
+import re
+import tempfile
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -10,7 +12,7 @@ from typing import Any
 import tomli_w
 
 from voyager_lite.errors import BadInput, Stopped
-from voyager_lite.lab import report
+from voyager_lite.lab import recognise, report
 from voyager_lite.lab.measures import measure
 from voyager_lite.lab.plan import plan
 from voyager_lite.lab.proposals import Candidate, Coach, reweighed
@@ -19,10 +21,12 @@ from voyager_lite.lab.spec import Spec
 from voyager_lite.lab.sweep import Bench
 from voyager_lite.lab.trial import Trial, status_of, unpack
 from voyager_lite.names import tidy
+from voyager_lite.outputs import ResultsFolder, write_folder
 from voyager_lite.settings import Settings
 from voyager_lite.store import database
 
 CONFIG, DIFF, PROMPTS = "tuned.toml", "tuned.diff", "prompts"
+_PAGE = re.compile(r"proposal-\d+-(target|retained)\.md")
 ROLES = ("coder", "curriculum", "critic")
 
 
@@ -46,6 +50,8 @@ class Tuner:
     role: str = "coder"
     wish: str = ""
     overrides: dict[str, Any] = field(default_factory=dict)
+    #: Whether to replace files in `out` that are not ours.
+    force: bool = False
 
     def __post_init__(self) -> None:
         self.role = tidy(self.role)
@@ -55,11 +61,15 @@ class Tuner:
         trial = plan(self.spec, self.folder, self.overrides)[0].trials[0]
         self._check_roles(trial)
         self._coach = None
+        self._coach_folder = self.bench.runs / trial.group / "coach"
         if trial.settings.models_used():
-            with database.explained(self.out):
-                settings = Settings(**unpack(trial, self.out / "coach"))
-            self._coach = Coach(self.out / "coach", settings, self.role, self.wish)
+            with database.explained(self._coach_folder):
+                settings = Settings(**unpack(trial, self._coach_folder))
+            self._coach = Coach(self._coach_folder, settings, self.role, self.wish)
         self._first = self.best = Candidate(dict(trial.settings.weights))
+        self._written = ResultsFolder(self.out, recognise.tuning_files, self.force)
+        pages = (path.name for path in self.out.glob("proposal-*-*.md"))
+        self._written.check([DIFF, *self._files(self.best), *filter(_PAGE.fullmatch, pages)])
 
     def decisions(self, proposals: int) -> Iterator[Decision]:
         tried = [self.best]
@@ -84,7 +94,7 @@ class Tuner:
                 before[name].splitlines(True), after[name].splitlines(True), name, name
             )
         )
-        _write(self.out, after | {DIFF: diff})
+        self._written.write(after | {DIFF: diff})
         return diff
 
     def _check_spec(self) -> None:
@@ -113,7 +123,7 @@ class Tuner:
     def _propose(self, tried: Sequence[Candidate]) -> Candidate | None:
         if self._coach is None:
             return reweighed(self.best, tried)
-        results = self._run(self._spec_for({"best": self.best}, held_out=False))
+        results = self._run({"best": self.best}, held_out=False)[1]
         runs = [self.bench.runs / trial.name for result in results for trial in result.cell.trials]
         cap = self._cap_less([self.bench.runs / name for name in self._trials])
         return self._coach.advise(self.best, tried, runs, cap)
@@ -122,39 +132,43 @@ class Tuner:
         """It must gain on the target cases, and then lose nothing on other seeds of every case."""
         aim, won = self.spec.measures[0], ""
         for held_out in (False, True):
-            spec = self._spec_for({"best": self.best, "proposed": candidate}, held_out)
-            results = self._run(spec)
+            spec, results = self._run({"best": self.best, "proposed": candidate}, held_out)
             page = f"{name}-{'retained' if held_out else 'target'}.md"
-            _write(self.out, {page: report.markdown(spec, results)})
+            self._written.write({page: report.markdown(spec, results)})
             if any(len(result.finished) < spec.seeds for result in results):
                 return Decision(candidate, False, f"some of its runs failed: see {page}")
             pairs = list(zip(results[::2], results[1::2], strict=True))
             if not held_out:
+                if not all(new.gaps(old, aim) for old, new in pairs):
+                    return Decision(candidate, False, f"{aim} is unknown: see {page}")
                 gain = fmean(_gain(old, new, aim) for old, new in pairs)
                 won = f"{aim} is {abs(gain):.3g} {'better' if gain > 0 else 'worse'} on the targets"
                 if gain <= 0:
                     return Decision(candidate, False, won if gain else f"{aim} is unchanged")
         for old, new in pairs:
             for each in self.spec.measures:
-                if (gain := _gain(old, new, each)) < 0:
+                if new.gaps(old, each) and (gain := _gain(old, new, each)) < 0:
                     where = f"the retained seeds{old.cell.case and f' of {old.cell.case}'}"
                     return Decision(candidate, False, f"{each} is {-gain:.3g} worse on {where}")
         return Decision(candidate, True, f"{won}, and nothing retained is worse")
 
-    def _spec_for(self, candidates: dict[str, Candidate], held_out: bool) -> Spec:
+    def _spec_for(self, candidates: dict[str, Candidate], held_out: bool, scratch: Path) -> Spec:
         spec, (arm,) = self.spec, self.spec.arms.values()
         changes = {
-            "arms": {name: arm | self._settings(name, each) for name, each in candidates.items()},
+            "arms": {
+                name: arm | self._settings(each, scratch / name)
+                for name, each in candidates.items()
+            },
             "cases": spec.cases if held_out else {case: spec.cases[case] for case in self._targets},
             "first_seed": spec.first_seed + spec.seeds * held_out,
         }
         return spec.model_copy(update=changes)
 
-    def _settings(self, name: str, candidate: Candidate) -> dict[str, Any]:
+    def _settings(self, candidate: Candidate, folder: Path) -> dict[str, Any]:
         if self._coach is None:
             return {"weights": candidate.weights}
-        _write(self.out / "coach" / name, self._files(candidate))
-        return {"prompts": str((self.out / "coach" / name / PROMPTS).resolve())}
+        write_folder(folder, self._files(candidate))
+        return {"prompts": str(folder / PROMPTS)}
 
     def _files(self, candidate: Candidate) -> dict[str, str]:
         """A config file for a candidate, and the templates that it names."""
@@ -164,12 +178,14 @@ class Tuner:
         config = tomli_w.dumps({"prompts": PROMPTS})
         return {CONFIG: config} | {f"{PROMPTS}/{name}": text for name, text in templates}
 
-    def _run(self, spec: Spec) -> list[Result]:
-        cells = plan(spec, self.folder, self.overrides)
+    def _run(self, candidates: dict[str, Candidate], held_out: bool) -> tuple[Spec, list[Result]]:
+        with tempfile.TemporaryDirectory() as scratch:  # a trial takes a copy of its prompts
+            spec = self._spec_for(candidates, held_out, Path(scratch))
+            cells = plan(spec, self.folder, self.overrides)
         now = {trial.name: trial for cell in cells for trial in cell.trials}
         earlier = [self.bench.runs / name for name in self._trials if name not in now]
         self._trials |= now
-        self.bench.sweep(now.values(), self._cap_less([*earlier, self.out / "coach"]))
+        self.bench.sweep(now.values(), self._cap_less([*earlier, self._coach_folder]))
         results = read_results(cells, self.bench.runs)
         for result in results:
             for sample in result.samples:
@@ -177,20 +193,15 @@ class Tuner:
                     raise Stopped(sample.cause)
                 if sample.state == "failed" and result.cell.arm == "best":
                     raise BadInput(f"a run with no new change failed: {sample.cause}")
-        return results
+        return spec, results
 
     def _cap_less(self, runs: Sequence[Path]) -> float | None:
         if self.spec.max_cost is None:
             return None
-        return max(0.0, self.spec.max_cost - sum(status_of(run).cost_usd or 0 for run in runs))
+        return max(
+            0.0, self.spec.max_cost - sum(status_of(run).metered_cost_usd or 0 for run in runs)
+        )
 
 
 def _gain(old: Result, new: Result, name: str) -> float:
     return measure(name).better * fmean(new.gaps(old, name))
-
-
-def _write(folder: Path, texts: dict[str, str]) -> None:
-    with database.explained(folder):
-        for name, text in texts.items():
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            (folder / name).write_text(text, encoding="utf-8", errors="replace", newline="\n")

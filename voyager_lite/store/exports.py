@@ -1,7 +1,6 @@
 """Knowledge outside a run: an export holds `skills/`, `facts.json` and `lessons.json`."""
 
 import json
-import tempfile
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from os import PathLike, fspath
@@ -13,6 +12,7 @@ from pydantic import BaseModel, ValidationError
 from voyager_lite.errors import BadInput
 from voyager_lite.memory import Evidence, Fact, Facts, Lesson, Thing
 from voyager_lite.memory.lessons import RECURRING
+from voyager_lite.outputs import write_folder
 from voyager_lite.reading import first_mistake, read_text
 from voyager_lite.records import ON_CALL, Origin
 from voyager_lite.roles import Knowledge
@@ -93,29 +93,18 @@ def gather(sources: Iterable[str | PathLike[str]]) -> Knowledge:
     return knowledge
 
 
-def export(knowledge: Knowledge, folder: Path) -> None:
-    """Write an export, all or nothing, to a folder that is new or empty."""
+def export(knowledge: Knowledge, folder: Path, force: bool = False) -> None:
+    """Write an export to a new or empty folder or, with `force`, over the one in any folder."""
+    if (folder / database.NAME).exists():
+        raise BadInput(f"{folder} is not empty: it holds a run. Choose another folder.")
     texts = {
         FACTS: _text(facts=knowledge.facts.entries, things=knowledge.facts.things),
         LESSONS: _text(lessons=_in_force(knowledge)),
+        "skills/": "",
     }
     for skill in passed_on(knowledge):
         texts |= skill_files(skill)
-    try:
-        if folder.exists() and any(folder.iterdir()):
-            raise BadInput(f"{folder} is not empty. Choose another folder.")
-        folder.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".export-", dir=folder.parent) as scratch:
-            draft = Path(scratch, "export")
-            (draft / "skills").mkdir(parents=True)
-            for name, text in texts.items():
-                (draft / name).parent.mkdir(parents=True, exist_ok=True)
-                (draft / name).write_text(text, encoding="utf-8", newline="\n")
-            if folder.exists():
-                folder.rmdir()
-            draft.rename(folder)
-    except OSError as error:
-        raise BadInput(f"cannot write {folder}: {error.strerror}") from None
+    write_folder(folder, texts, force)
 
 
 def _text(**tables: Mapping[str, object]) -> str:

@@ -15,11 +15,15 @@ SCHEMES = ("https", "http", "git", "ssh", "file")
 SILENCE_SECONDS = 60
 
 
+def is_remote(source: str) -> bool:
+    return "://" in source or source.startswith("git@")
+
+
 @contextmanager
 def fetched(source: str) -> Iterator[Path]:
     """A folder as it is; for a git URL, a temporary clone of its default branch."""
     scheme, is_url, _ = source.partition("://")
-    if not (is_url or source.startswith("git@")):
+    if not is_remote(source):
         yield Path(source)
         return
     if is_url and scheme not in SCHEMES:
