@@ -115,8 +115,8 @@ class _Conversation:
         if self._over:
             return ("over",)
         try:
-            bound = self._primitives[name].bind(args, kwargs)
-            return "value", wire.pack(getattr(self._bot, name)(*bound.args, **bound.kwargs))
+            args, kwargs = self._primitives[name].bind(args, kwargs)
+            return "value", wire.pack(getattr(self._bot, name)(*args, **kwargs))
         except Misuse as misuse:
             return "misused", str(misuse)
         except ActionFailed as refusal:

@@ -10,6 +10,7 @@ from voyager_lite.names import suggestion
 #: Larger numbers would overflow in compiled code.
 MAX_NUMBER = 10**9
 MAX_NESTING = 8
+Arguments = tuple[list[Any], dict[str, Any]]
 
 
 class Misuse(Exception):
@@ -26,33 +27,52 @@ class Primitive:
         self.name = name
         parameters = list(inspect.signature(method, eval_str=True).parameters.values())[1:]
         self.signature = inspect.Signature(parameters)
-        self._types = {
-            p.name: TypeAdapter(p.annotation)
+        self._names_by_shape: dict[tuple[Any, ...], list[str]] = {}
+        self._validators = {
+            p.name: TypeAdapter(p.annotation).validator.validate_python
             for p in parameters
             if p.annotation is not p.empty and p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)
         }
 
-    def bind(self, args: list[Any] | None, kwargs: dict[str, Any]) -> inspect.BoundArguments:
+    def bind(self, args: list[Any] | None, kwargs: dict[str, Any]) -> Arguments:
         """The arguments, converted to their annotated types. None means that JSON refused them."""
         if args is None:
             raise self._misuse("arguments must be strings, finite numbers, or lists of them")
-        if not all(map(_is_small, (*args, *kwargs.values()))):
-            raise self._misuse("an argument is too large, or nested too deeply")
+        shape = (len(args), *kwargs)
+        names = self._names_by_shape.get(shape) or self._names_for(shape)
+        converted = list(map(self._convert, names, [*args, *kwargs.values()]))
+        return converted[: len(args)], dict(zip(kwargs, converted[len(args) :], strict=True))
+
+    def _names_for(self, shape: tuple[Any, ...]) -> list[str]:
+        """The parameter that each argument goes to, given how many are positional and the keywords.
+
+        The answer is kept, since binding a signature takes longer than most Bot calls.
+        """
+        count, *keywords = shape
         try:
-            bound = self.signature.bind(*args, **kwargs)
+            self.signature.bind(*range(count), **dict.fromkeys(keywords))
         except TypeError as error:
-            unknown = [name for name in kwargs if name not in self.signature.parameters]
+            unknown = [name for name in keywords if name not in self.signature.parameters]
             nearest = suggestion(unknown[0], self.signature.parameters) if unknown else ""
             raise self._misuse(str(error)[:200], nearest) from None
-        for name, value in bound.arguments.items():
-            if name in self._types:
-                try:
-                    bound.arguments[name] = self._types[name].validate_python(value)
-                    if not _is_small(bound.arguments[name]):
-                        raise ValueError
-                except ValueError:
-                    raise self._misuse(f"{name} cannot be {value!r:.60}") from None
-        return bound
+        # Arguments beyond the named parameters go to a `*args`, which has no type to check.
+        named = [p.name for p in self.signature.parameters.values() if p.kind < p.VAR_POSITIONAL]
+        positional = (named + [""] * count)[:count]
+        self._names_by_shape[shape] = positional + keywords
+        return positional + keywords
+
+    def _convert(self, name: str, value: object) -> object:
+        if not _is_small(value):
+            raise self._misuse("an argument is too large, or nested too deeply")
+        if name not in self._validators:
+            return value
+        try:
+            converted = self._validators[name](value)
+            if converted is value or _is_small(converted):
+                return converted
+        except ValueError:
+            pass
+        raise self._misuse(f"{name} cannot be {value!r:.60}")
 
     def _misuse(self, problem: str, advice: str = "") -> Misuse:
         return Misuse(f"{problem}.{advice} Usage: bot.{self.name}{self.signature}")
@@ -66,7 +86,9 @@ def primitives_of(bot_class: type) -> dict[str, Primitive]:
 
 
 def _is_small(value: object, depth: int = 0) -> bool:
-    if isinstance(value, list | tuple | dict):
+    if isinstance(value, (int, float)):
+        return abs(value) <= MAX_NUMBER
+    if isinstance(value, (list, tuple, dict)):
         parts = value.values() if isinstance(value, dict) else value
         return depth < MAX_NESTING and all(_is_small(part, depth + 1) for part in parts)
-    return not isinstance(value, int | float) or abs(value) <= MAX_NUMBER
+    return True

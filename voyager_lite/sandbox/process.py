@@ -13,6 +13,8 @@ from voyager_lite.sandbox.limits import Limits
 
 #: What an interpreter may need in order to start. No other variable is passed on.
 _INHERITED = ("SYSTEMROOT", "LD_LIBRARY_PATH")
+#: Writing to a dead worker fails, and the read that follows tells how it died.
+_IF_IT_HAS_DIED = contextlib.suppress(OSError)
 
 
 class WorkerDied(Exception):
@@ -53,7 +55,7 @@ class Process:
 
     def ask(self, *message: object) -> list[Any]:
         """Send a message and wait for the worker's next. Its own deadline bounds the wait."""
-        with contextlib.suppress(OSError):  # If it has died, the read below tells how.
+        with _IF_IT_HAS_DIED:
             self._input.write(wire.encode(*message))
             self._input.flush()
         line = self._output.readline(wire.MAX_MESSAGE_BYTES)

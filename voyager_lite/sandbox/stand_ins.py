@@ -32,7 +32,7 @@ def namespace(name: str, members: Mapping[str, object]) -> Namespace:
 
 def annotation(name: str) -> type:
     """Stands in for a name from `typing`, some of which evaluate the strings that they get."""
-    return type(name, (), {"__class_getitem__": classmethod(GenericAlias)})  # type: ignore[arg-type]
+    return type(name, (), {"__class_getitem__": classmethod(GenericAlias)})
 
 
 def random_members(first_seed: Any = None) -> dict[str, Any]:

@@ -19,6 +19,7 @@ PROGRAM_FILE = "<program>"
 
 _RECORDS = {record.__name__: record for record in (Observation, Sighting, Hint, Need)}
 _ENCODER = json.JSONEncoder(ensure_ascii=False, allow_nan=False, separators=(",", ":"))
+_DECODER = json.JSONDecoder()
 _SCALARS = (str, int, float, type(None))
 
 
@@ -33,7 +34,7 @@ def encode(*message: object) -> bytes:
 
 
 def decode(line: bytes) -> list[Any]:
-    return json.loads(line.decode())
+    return _DECODER.raw_decode(line.decode())[0]
 
 
 def pack(value: Any) -> Any:
@@ -42,7 +43,7 @@ def pack(value: Any) -> Any:
         return value
     if isinstance(value, dict):
         return {key: pack(part) for key, part in value.items()}
-    if isinstance(value, tuple | list):
+    if isinstance(value, (tuple, list)):
         return ["list" if isinstance(value, list) else "tuple", *map(pack, value)]
     if type(value) in _RECORDS.values():
         return [type(value).__name__, *map(pack, vars(value).values())]
