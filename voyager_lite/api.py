@@ -13,7 +13,7 @@ from voyager_lite.agent.loop import Agent, Watcher
 from voyager_lite.agent.stage import Stage
 from voyager_lite.errors import BadInput
 from voyager_lite.llm import trust
-from voyager_lite.opening import OwnRoles, opened, put_in_force, reopened
+from voyager_lite.opening import OwnRoles, check_resume, opened, put_in_force, reopened
 from voyager_lite.programs import MAX_SOURCE, entry_of, parse
 from voyager_lite.reading import read_text
 from voyager_lite.records import Outcome, Program
@@ -106,12 +106,13 @@ def resume(
     in `learn`.
     """
     own = OwnRoles(curriculum, coder, critic)
-    if change_rules is not None:
-        put_in_force(Path(run), load_rules(fspath(change_rules)), budgets, own)
+    rules = None if change_rules is None else load_rules(fspath(change_rules))
+    check_resume(Path(run), budgets, shifts, rules)
+    if rules:
+        put_in_force(Path(run), rules, budgets, own)
     with reopened(Path(run), budgets, own) as agent:
         if trusted:
             trust.remember(agent.store.settings, budgets)
-        jobs.check_shifts(shifts, agent.store.settings)
         return _work(agent, watch, shifts)
 
 

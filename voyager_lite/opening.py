@@ -1,5 +1,6 @@
 """Making or finding a run folder, and wiring up the agent that works in it."""
 
+import logging
 import platform
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
@@ -104,10 +105,10 @@ def reopened(
         store.settings.continued_as(store.settings.changed(**budgets))
         if rules is None or store.journal.rule_changes():
             rules = load_rules(from_toml(store.journal.rulebook()))
-        edits = store.edits()
         agent = _wire(store, Stage(rules, store.settings.hints, store.settings.ticks, sandbox), own)
-        take_in_edits(edits, store, agent.gate, agent.situation())
-        store.configure(store.settings.changed(**budgets))
+        take_in_edits(store, agent.gate, agent.situation(), vocabulary_of(rules.book), budgets)
+        if store.settings.iterations < store.status.iterations:
+            logging.getLogger(__name__).warning(_past_budget(store.status, store.settings))
         try:
             store.report()
             yield agent
@@ -117,12 +118,38 @@ def reopened(
             raise
 
 
+def check_resume(
+    folder: Path, budgets: dict[str, Any], shifts: int | None, rules: Rules | None
+) -> None:
+    """Refuse what `resume` was asked for, if need be, before anything is written."""
+    with _journal_to_resume(folder) as journal:
+        wanted, status = journal.settings().changed(**budgets), journal.status()
+        jobs.check_shifts(shifts, wanted)
+        if "iterations" in budgets and wanted.iterations < status.iterations:
+            raise BadInput(f"{_past_budget(status, wanted)} It counts those already done.")
+        if rules:
+            refuse_other_things(from_toml(journal.rulebook()), rules.book)
+
+
+def _journal_to_resume(folder: Path) -> Journal:
+    try:
+        return Journal(folder)
+    except database.MismatchedLog:
+        Store(folder).close()  # the writer sets that log aside
+        return Journal(folder)
+
+
+def _past_budget(status: Status, settings: Settings) -> str:
+    return (
+        f"The run has done {status.iterations} iterations, "
+        f"which is more than iterations = {settings.iterations}."
+    )
+
+
 def put_in_force(folder: Path, rules: Rules, budgets: dict[str, Any], own: OwnRoles) -> None:
     with reopened(folder, budgets, own) as agent:
-        rulebook, world = to_toml(rules.book), agent.life.world
-        if rulebook != agent.store.journal.rulebook():
-            refuse_other_things(world.rules.book, rules.book)
-            agent.store.change_rules(rulebook, world)
+        if (rulebook := to_toml(rules.book)) != agent.store.journal.rulebook():
+            agent.store.change_rules(rulebook, agent.life.world)
 
 
 def _wire(store: Store, stage: Stage, own: OwnRoles) -> Agent:
@@ -147,7 +174,7 @@ def _refuse_other_start(
     folder: Path, settings: Settings, rules: Rules, files: dict[str, str]
 ) -> None:
     """Repeating a command resumes its run only if it, and the files that it names, are the same."""
-    with Journal(folder) as journal:
+    with _journal_to_resume(folder) as journal:
         journal.settings().repeated_as(settings)
         if journal.rulebook(-1) != to_toml(rules.book):
             raise BadInput(f"the rules in {settings.rules} have changed since the run was started")

@@ -1,10 +1,12 @@
 """Hand edits to a run folder: each is validated and taken in, or refused with its file and line."""
 
 import json
+import tempfile
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from voyager_lite.agent.gate import Gate
 from voyager_lite.errors import BadInput
@@ -12,12 +14,12 @@ from voyager_lite.parsing import Vocabulary
 from voyager_lite.reading import parse_toml
 from voyager_lite.records import Feature, Origin
 from voyager_lite.roles import Situation
-from voyager_lite.settings import read_settings
-from voyager_lite.skills_lib import Library, read_skill, skill_files
-from voyager_lite.store import feature_file
-from voyager_lite.store.feature_file import FEATURES
-from voyager_lite.store.files import MEMORY, RULES, SETTINGS, Edit
-from voyager_lite.store.reports import PROGRESS
+from voyager_lite.settings import Settings, read_settings
+from voyager_lite.skills_lib import Library, Skill, read_skill, skill_files
+from voyager_lite.store import Ruling, feature_file
+from voyager_lite.store.checksums import without_checksum
+from voyager_lite.store.files import FEATURES, MEMORY, PROGRESS, RULES, SETTINGS, Edit
+from voyager_lite.store.survey import Survey
 from voyager_lite.store.writer import Store
 
 #: Files whose meaning cannot be changed, though their layout can, and why.
@@ -28,44 +30,64 @@ FIXED = {
 }
 
 
-def take_in_edits(edits: list[Edit], store: Store, gate: Gate, situation: Situation) -> None:
-    """Raises `BadInput` at the first edit that is refused, and leaves that file as it is."""
-    skills: dict[Path, list[Edit]] = {}
-    for edit in edits:
-        if edit.name.startswith("skills/"):
-            skills.setdefault(store.folder.joinpath(*edit.name.split("/")[:2]), []).append(edit)
-        elif edit.name == FEATURES and store.status.features:
+def take_in_edits(
+    store: Store, gate: Gate, situation: Situation, vocabulary: Vocabulary, budgets: dict[str, Any]
+) -> None:
+    """Bring the folder and the journal into agreement, under new budgets.
+
+    Every edit is checked first, so that a refusal, which raises `BadInput`, writes nothing.
+    """
+    survey, settings = store.survey(), store.settings
+    accepted: list[Edit] = []
+    skills: dict[str, list[Edit]] = {}
+    for edit in survey.edits:
+        if edit.name == FEATURES and store.status.features:
+            read_features(edit, store, vocabulary)
             continue  # the job takes it in between tasks
-        elif edit.name.startswith("brief."):
-            raise edit.refused(f"the brief is read only once; change {FEATURES} instead")
+        if edit.name.startswith("skills/"):
+            skills.setdefault("/".join(edit.name.split("/")[:2]), []).append(edit)
         elif edit.name == SETTINGS:
-            _take_in_settings(store, edit)
-        elif edit.name == MEMORY and edit.text.split() != edit.ours.split():
-            raise edit.refused("this file is made from the lessons; your own notes go in USER.md")
+            settings = _edited_settings(edit, store)
         else:
-            if edit.name in FIXED:
-                _refuse_new_meaning(edit)
-            store.take_in([edit])
-    for folder, its_edits in skills.items():
-        _take_in_skill(folder, its_edits, store, gate, situation)
+            _check_other_file(edit)
+        accepted.append(edit)
+    wanted = settings.changed(**budgets)
+    rulings: list[Ruling] = []
+    for folder, edits in skills.items():
+        skill = _edited_skill(folder, edits, survey, store)
+        rulings += _put_through_gate(skill, edits, store, gate, situation)
+
+    store.restore(survey)
+    if accepted:
+        store.take_in(accepted, rulings, settings)
+    store.configure(wanted)
 
 
 def read_features(edit: Edit, store: Store, vocabulary: Vocabulary) -> dict[str, Feature]:
     """A job's features as the user has edited them."""
     try:
-        return feature_file.parse(edit.text, store.knowledge.features, vocabulary)
+        return feature_file.parse(without_checksum(edit.text), store.knowledge.features, vocabulary)
     except json.JSONDecodeError as error:
         raise edit.refused(f"it does not parse: {error.msg}", error.lineno) from None
     except (ValueError, RecursionError) as error:
         raise edit.refused(str(error)) from None
 
 
-def _take_in_settings(store: Store, edit: Edit) -> None:
+def _edited_settings(edit: Edit, store: Store) -> Settings:
     edited = read_settings(edit.path)
     try:
-        store.take_in([edit], settings=store.settings.continued_as(edited))
+        return store.settings.continued_as(edited)
     except BadInput as error:
         raise edit.refused(str(error)) from None
+
+
+def _check_other_file(edit: Edit) -> None:
+    if edit.name.startswith("brief."):
+        raise edit.refused(f"the brief is read only once; change {FEATURES} instead")
+    if edit.name == MEMORY and _words(edit.text) != _words(edit.ours):
+        raise edit.refused("this file is made from the lessons; your own notes go in USER.md")
+    if edit.name in FIXED:
+        _refuse_new_meaning(edit)
 
 
 def _refuse_new_meaning(edit: Edit) -> None:
@@ -73,18 +95,34 @@ def _refuse_new_meaning(edit: Edit) -> None:
     if edit.name.endswith(".toml"):
         parse = partial(parse_toml, name=edit.name)
     try:
-        same = parse(edit.text) == parse(edit.ours)
+        same = parse(without_checksum(edit.text)) == parse(without_checksum(edit.ours))
     except (ValueError, RecursionError) as error:
         raise edit.refused(f"it does not parse: {error}") from None
     if not same:
         raise edit.refused(FIXED[edit.name])
 
 
-def _take_in_skill(
-    folder: Path, edits: list[Edit], store: Store, gate: Gate, situation: Situation
-) -> None:
+def _edited_skill(folder: str, edits: list[Edit], survey: Survey, store: Store) -> Skill:
+    """The skill in a folder. The journal stands in for a file of it that is missing or stale."""
+    lost = [name for name in (*survey.missing, *survey.stale) if name.startswith(f"{folder}/")]
+    if not lost:
+        return read_skill(store.folder / folder)
+    texts = {name: store.journal.file(name) for name in lost} | {e.name: e.text for e in edits}
+    with tempfile.TemporaryDirectory() as scratch:
+        for name, text in texts.items():
+            Path(scratch, name).parent.mkdir(parents=True, exist_ok=True)
+            Path(scratch, name).write_text(text, encoding="utf-8")
+        try:
+            return read_skill(Path(scratch, folder))
+        except BadInput as error:
+            raise BadInput(str(error).replace(scratch, str(store.folder))) from None
+
+
+def _put_through_gate(
+    skill: Skill, edits: list[Edit], store: Store, gate: Gate, situation: Situation
+) -> list[Ruling]:
     # What a skill calls is traced, not declared.
-    skill = replace(read_skill(folder), origin=Origin("user", store.status.iterations), calls=())
+    skill = replace(skill, origin=Origin("user", store.status.iterations), calls=())
     ours = skill_files(skill)
     for edit in edits:
         # The page is written afresh for each version, which would lose any prose added to it.
@@ -103,8 +141,12 @@ def _take_in_skill(
     for ruling in (ruling for ruling in rulings if not ruling.kept):
         script_first = max(edits, key=lambda edit: edit.path.suffix == ".py")
         raise script_first.refused(f"the gate refused {ruling.skill}, because {ruling.reason}")
-    store.take_in(edits, rulings)
+    return rulings
 
 
 def _prose(page: str) -> str:
-    return " ".join(page.lstrip().partition("\n---")[2].split())
+    return " ".join(_words(page.lstrip().partition("\n---")[2]))
+
+
+def _words(text: str) -> list[str]:
+    return without_checksum(text).split()

@@ -16,6 +16,7 @@ from voyager_lite.agent.standing import absent_callees, place, retire
 from voyager_lite.errors import BadInput
 from voyager_lite.memory import lessons
 from voyager_lite.names import match, suggestion
+from voyager_lite.outputs import replace_files
 from voyager_lite.reading import read_text
 from voyager_lite.records import ON_CALL, Standing
 from voyager_lite.roles import Knowledge
@@ -87,8 +88,7 @@ def _post(decision: Decision, folder: Path) -> None:
     path = folder / INBOX / f"{time.time_ns()}-{uuid4().hex[:8]}.json"
     with database.explained(folder):
         path.parent.mkdir(exist_ok=True)
-        path.with_suffix(".tmp").write_text(decision.model_dump_json(), encoding="utf-8")
-        path.with_suffix(".tmp").replace(path)
+        replace_files({path: decision.model_dump_json()})
 
 
 def take_up(store: Store) -> None:

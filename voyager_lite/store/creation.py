@@ -2,20 +2,18 @@
 
 import sqlite3
 from collections.abc import Iterable, Mapping
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
 from voyager_lite.errors import BadInput
-from voyager_lite.memory.lessons import hot, memory_page
+from voyager_lite.outputs import sync_folder
 from voyager_lite.roles import Knowledge
 from voyager_lite.settings import Settings
 from voyager_lite.store import database
 from voyager_lite.store.entries import Status
-from voyager_lite.store.feature_file import FEATURES
-from voyager_lite.store.files import MEMORY, RULES, SETTINGS, Files
+from voyager_lite.store.files import FEATURES, MEMORY, PROGRESS, RULES, SETTINGS, Files
 from voyager_lite.store.lock import locked
-from voyager_lite.store.reports import PROGRESS
-from voyager_lite.store.saving import Storable, copied, put, save
+from voyager_lite.store.saving import Storable, copied, memory_text, put, save
 
 
 def refuse_clutter(folder: Path, names: Iterable[str]) -> None:
@@ -40,10 +38,10 @@ def create(
     texts = {
         SETTINGS: settings.to_toml(made_with),
         RULES: rulebook,
-        MEMORY: memory_page(hot(knowledge.lessons)),
+        MEMORY: memory_text(knowledge, status),
         **files,
     }
-    refuse_clutter(folder, [*texts, PROGRESS, FEATURES, "skills", f"{database.NAME}-wal"])
+    refuse_clutter(folder, [*texts, PROGRESS, FEATURES, "skills", database.LOG])
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except (FileExistsError, NotADirectoryError, PermissionError) as error:
@@ -62,3 +60,6 @@ def create(
             put(db, world=world.digest())
             db.commit()
         draft.replace(folder / database.NAME)
+        sync_folder(folder)
+        with suppress(PermissionError):  # a folder can be writable without being readable
+            sync_folder(folder.parent)

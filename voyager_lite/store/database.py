@@ -1,22 +1,26 @@
 """The tables of `run.db`, how to open it, and what its failures mean to a user."""
 
-import os
+import json
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from urllib.parse import quote
 
 from voyager_lite.errors import BadInput, Stopped
+from voyager_lite.store import lock
 from voyager_lite.store.entries import FORMAT, PACKED_FORMAT
 
 NAME = "run.db"
+LOG = f"{NAME}-wal"
 #: A writer that opens a run waits for any read in progress, and a whole long run takes seconds.
-_BUSY_SECONDS = 30
+BUSY_SECONDS = 30
+SET_ENDED = "UPDATE meta SET value = json_set(value, '$.ended', ?) WHERE key = 'status'"
 
 SCHEMA = f"""
 PRAGMA user_version = {FORMAT};
--- JSON values: settings, made_with, status, the text of the rulebook and the digest of the world.
+-- JSON values: settings, made_with, status, the text of the rulebook and the digest of the world;
+-- the number of the last `checkpoint`, and of the one that the log follows (`log_follows`).
 CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL);
 -- A long entry is a blob: its JSON, compressed by zlib.
 CREATE TABLE attempts (iteration INTEGER PRIMARY KEY, entry TEXT NOT NULL, actions TEXT NOT NULL);
@@ -52,26 +56,127 @@ CREATE INDEX revisions_by_commit ON revisions (number);
 """
 
 
-def connect(folder: Path) -> sqlite3.Connection:
-    """Open an existing journal of a known format."""
-    path = folder / NAME
-    if not path.is_file():
+class MismatchedLog(BadInput):
+    """`run.db` and its log are from different moments."""
+
+
+def require(folder: Path) -> None:
+    if not (folder / NAME).is_file():
         raise BadInput(f"{folder} is not a run folder: it has no {NAME}")
+
+
+def connect(folder: Path) -> sqlite3.Connection:
+    """Open a journal of a known format for reading. This changes neither it nor its log."""
+    require(folder)
+    if _lacks_its_log(folder):
+        return open_alone(folder)
     try:
-        # Not "ro": after a crash, whoever comes first has to recover the file.
-        return _opened(path, "mode=rw")
-    except sqlite3.OperationalError as error:
-        # Left in WAL mode, it must make its log even to be read. With no log, it is whole.
-        cannot_log = ("SQLITE_READONLY_DIRECTORY", "SQLITE_CANTOPEN")
-        if error.sqlite_errorname not in cannot_log or os.path.lexists(f"{path}-wal"):
+        db = _open_read_only(folder)
+    except sqlite3.DatabaseError as error:
+        if error.sqlite_errorcode != sqlite3.SQLITE_CORRUPT or not _has_log(folder):
             raise
-        return _opened(path, "immutable=1")
+        raise _mismatched(folder) from error
+    if _has_log(folder) and not _matches_its_log(db, folder):
+        db.close()
+        raise _mismatched(folder)
+    return db
+
+
+def open_for_writing(folder: Path) -> sqlite3.Connection:
+    """Only for the holder of the lock, and after `connect` has accepted the journal."""
+    return _opened(folder / NAME, "mode=rw")
+
+
+def open_alone(folder: Path) -> sqlite3.Connection:
+    """What `run.db` holds without its log."""
+    return _opened(folder / NAME, "immutable=1")
+
+
+def check_pages(db: sqlite3.Connection, folder: Path) -> None:
+    (verdict,) = db.execute("PRAGMA quick_check(1)").fetchone()
+    if verdict != "ok":
+        raise damaged(folder, verdict.rpartition("\n")[2])
+
+
+def counter(db: sqlite3.Connection, key: str) -> int:
+    rows = db.execute("SELECT value FROM meta WHERE key = ?", (key,)).fetchall()
+    return int(rows[0][0]) if rows else 0
+
+
+def _open_read_only(folder: Path) -> sqlite3.Connection:
+    how = "mode=ro"
+    if lock.may_be_held_unseen(folder) and (folder / f"{NAME}-shm").exists():
+        how += "&readonly_shm=1"  # or SQLite, seeing no writer, would rebuild the live log's index
+    try:
+        return _opened(folder / NAME, how)
+    except sqlite3.OperationalError as error:
+        # A kill while the log was being switched on or off, or an empty log in a read-only folder.
+        needs_a_write = error.sqlite_errorname.startswith(("SQLITE_READONLY", "SQLITE_CANTOPEN"))
+        if not needs_a_write or _has_log(folder):
+            raise
+        return open_alone(folder)
+
+
+def _has_log(folder: Path) -> bool:
+    try:
+        return (folder / LOG).stat().st_size > 0
+    except FileNotFoundError:
+        return False
+
+
+def _lacks_its_log(folder: Path) -> bool:
+    """Whether the journal is in WAL mode with no log. That is an error if the log held commits."""
+    if (folder / LOG).exists():
+        return False
+    with (folder / NAME).open("rb") as file:
+        in_wal_mode = file.read(20)[18:] == b"\2\2"  # the header's two format versions
+    if not in_wal_mode or (folder / LOG).exists():
+        return False
+    with closing(open_alone(folder)) as db:
+        if _is_whole(db, folder):
+            return True
+    raise BadInput(
+        f"{folder / NAME} is from a live or killed run, and its newest iterations are in {LOG}, "
+        f"which is missing. Copy the whole run folder. If the log is lost for good, make an empty "
+        f"file {folder / LOG} to go on without those iterations."
+    )
+
+
+def _is_whole(db: sqlite3.Connection, folder: Path) -> bool:
+    """Any SQLite tool may have moved the log into `run.db`. If so, no other file is newer."""
+    sql = "SELECT json_extract(value, '$.' || ?) FROM meta WHERE key = 'status'"
+    ((ended,),), ((iterations,),) = (db.execute(sql, (key,)) for key in ("ended", "iterations"))
+    try:
+        if json.loads((folder / "progress.json").read_bytes())["iterations"] > iterations:
+            return False
+    except (OSError, ValueError, LookupError, TypeError):
+        return bool(ended)
+    known = {folder / name for (name,) in db.execute("SELECT path FROM files")}
+    return bool(ended) or known.issuperset(folder.glob("skills/*/SKILL.md"))
+
+
+def _matches_its_log(db: sqlite3.Connection, folder: Path) -> bool:
+    """The numbers only grow, so in this order they also hold while a writer is at work."""
+    try:
+        first = last = counter(db, "log_follows")
+        with suppress(sqlite3.DatabaseError), closing(open_alone(folder)) as alone:
+            last = counter(alone, "checkpoint")  # unreadable in the middle of a checkpoint
+        return first <= last <= counter(db, "checkpoint")
+    except sqlite3.DatabaseError as error:
+        return error.sqlite_errorcode != sqlite3.SQLITE_CORRUPT
+
+
+def _mismatched(folder: Path) -> MismatchedLog:
+    return MismatchedLog(
+        f"{folder / NAME} and {LOG} are from different moments. Copy the run folder again, or "
+        f"`resume` it, which goes on from {NAME} alone."
+    )
 
 
 def _opened(path: Path, how: str) -> sqlite3.Connection:
     # Not `as_uri`, which puts a Windows share's server where SQLite allows no host.
     address = f"file:{quote(bytes(path.resolve()), safe='')}?{how}"
-    db = sqlite3.connect(address, timeout=_BUSY_SECONDS, uri=True)
+    db = sqlite3.connect(address, timeout=BUSY_SECONDS, uri=True)
     try:
         db.execute("PRAGMA trusted_schema = OFF")  # a library may be a stranger's journal
         (found,) = db.execute("PRAGMA user_version").fetchone()

@@ -1,22 +1,31 @@
 """The readable files of a run: written from the journal, and never over a user's edit.
 
-A file's new text is staged in the transaction that calls for it, and written afterwards. So at
-any moment the journal knows what the store may have left in each file, and all else is an edit.
+A file's new text is staged in the transaction that calls for it, and written afterwards.
+`survey` tells which of the files that differ from the journal are edits.
 """
 
+import logging
+import os
 import sqlite3
-from collections.abc import Mapping
+import tempfile
+import time
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import zip_longest
 from pathlib import Path
 
 from voyager_lite.errors import BadInput
+from voyager_lite.outputs import sync_folder
 from voyager_lite.reading import read_text
+from voyager_lite.store.checksums import as_read
 
 SETTINGS, RULES, MEMORY = "run.toml", "rules.toml", "MEMORY.md"
+PROGRESS, FEATURES = "progress.json", "feature-list.json"
 #: A new text is written here and then renamed, so no reader sees half a file.
 SCRATCH = ".writing"
+#: Files that did not match the journal are kept here.
+SET_ASIDE = ".set-aside"
 GIT = ".git"
 #: An edit can be at most this much longer than what the store wrote.
 MAX_GROWTH = 10_000_000
@@ -60,15 +69,19 @@ class Files:
         """Say, inside a transaction, that an edit is taken in: its text is now the store's own."""
         self._db.execute("REPLACE INTO files VALUES (?, ?, NULL, 1)", (edit.name, edit.text))
 
-    def flush(self) -> None:
+    def flush(self, sync_journal: Callable[[], None]) -> None:
         """Write what is staged. A file that was edited meanwhile stays as the user left it."""
-        staged = self._db.execute("SELECT path, text, previous FROM files WHERE NOT done")
+        staged = self._db.execute(
+            "SELECT path, text, previous FROM files WHERE NOT done"
+        ).fetchall()
+        if any(previous is not None for _, _, previous in staged):
+            sync_journal()  # the old text must not be replaced for a commit that can still be lost
         done = []
-        for name, text, previous in staged.fetchall():
-            found = self._read(name, text)
-            if found is None or (previous is not None and found == _as_read(previous)):
+        for name, text, previous in staged:
+            found = read(self._folder, name, text)
+            if found is None or (previous is not None and found == as_read(previous)):
                 self._write(name, text)
-            elif found != _as_read(text):
+            elif found != as_read(text):
                 continue
             done.append((name,))
         with self._db:
@@ -87,57 +100,74 @@ class Files:
             (number,),
         )
 
+    def write_again(self, names: Iterable[str]) -> None:
+        """Say, inside a transaction, that some files are missing."""
+        self._db.executemany("UPDATE files SET done = 0 WHERE path = ?", [(n,) for n in names])
+
     def edit_of(self, name: str, ours: str) -> Edit | None:
         """The user's change to a file that should say `ours`. A missing file is written again."""
-        found = self._read(name, ours)
+        found = read(self._folder, name, ours)
         if found is None:
             self._write(name, ours)
-        if found is None or found == _as_read(ours):
+        if found is None or found == as_read(ours):
             return None
-        return self._edit(name, ours)
-
-    def check(self) -> list[Edit]:
-        """Write again each file that is unfinished or missing, and list edits and added skills."""
-        self.flush()
-        ours = dict(self._db.execute("SELECT path, text FROM files"))
-        edits = [edit for name, text in ours.items() if (edit := self.edit_of(name, text))]
-        for page in sorted(self._folder.glob("skills/[!.]*/SKILL.md")):
-            if f"skills/{page.parent.name}/SKILL.md" not in ours:
-                for path in (page, *page.parent.glob("scripts/*.py")):
-                    edits.append(self._edit(path.relative_to(self._folder).as_posix(), ours=""))
-        return edits
-
-    def _edit(self, name: str, ours: str) -> Edit:
-        """Unlike `_read`, which only compares, this refuses a text that it cannot take whole."""
-        path = self._folder / name
-        return Edit(name, path, read_text(path, len(ours) + MAX_GROWTH), ours)
-
-    def _read(self, name: str, ours: str) -> str | None:
-        try:
-            with (self._folder / name).open(encoding="utf-8-sig", errors="replace") as file:
-                return file.read(len(ours) + MAX_GROWTH)
-        except FileNotFoundError:
-            return None
+        return read_edit(self._folder, name, ours)
 
     def _write(self, name: str, text: str) -> None:
         path, scratch = self._folder / name, self._folder / SCRATCH
         if not text:
             path.unlink(missing_ok=True)
-            with suppress(OSError):  # a folder that holds anything else stays
-                for parent in Path(name).parents[:-2]:
-                    (self._folder / parent).rmdir()
+            _remove_empty_parents(self._folder, name)
             return
         path.parent.mkdir(parents=True, exist_ok=True)
         scratch.unlink(missing_ok=True)  # one that a crash left would pass on its mode
-        scratch.write_text(text, encoding="utf-8", newline="\n")
+        with scratch.open("w", encoding="utf-8", newline="\n") as file:
+            file.write(text)
+            file.flush()
+            os.fsync(file.fileno())
         if mode_of(text) == _EXECUTABLE:
             scratch.chmod(_EXECUTABLE)
+        is_replacement = path.exists()
         scratch.replace(path)
+        if is_replacement:  # a new file that a power cut loses is simply written again
+            sync_folder(path.parent)
+
+
+def read(folder: Path, name: str, ours: str) -> str | None:
+    """A file's text, only to compare it with `ours`. None if it is missing."""
+    try:
+        with (folder / name).open(encoding="utf-8-sig", errors="replace") as file:
+            return file.read(len(ours) + MAX_GROWTH)
+    except FileNotFoundError:
+        return None
+
+
+def read_edit(folder: Path, name: str, ours: str) -> Edit:
+    """Unlike `read`, this refuses a text that it cannot take whole."""
+    return Edit(name, folder / name, read_text(folder / name, len(ours) + MAX_GROWTH), ours)
+
+
+def set_aside(folder: Path, names: Sequence[str], why: str) -> None:
+    """Move some files of a run out of the way, and tell the user."""
+    (folder / SET_ASIDE).mkdir(exist_ok=True)
+    (folder / SET_ASIDE / ".gitignore").write_bytes(b"*\n")
+    home = Path(tempfile.mkdtemp(prefix=time.strftime("%Y%m%d-%H%M%S-"), dir=folder / SET_ASIDE))
+    home.chmod(folder.stat().st_mode)
+    for name in names:
+        (home / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).rename(home / name)
+        _remove_empty_parents(folder, name)
+    more = f" and {len(names) - 5} more" if len(names) > 5 else ""
+    logging.getLogger(__name__).warning(
+        "Moved %s%s to %s: %s.", ", ".join(names[:5]), more, home, why
+    )
+
+
+def _remove_empty_parents(folder: Path, name: str) -> None:
+    with suppress(OSError):  # a folder that holds anything else stays
+        for parent in Path(name).parents[:-2]:
+            (folder / parent).rmdir()
 
 
 def mode_of(text: str) -> int:
     return _EXECUTABLE if text.startswith("#!") else _PLAIN
-
-
-def _as_read(text: str) -> str:
-    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")

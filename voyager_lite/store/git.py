@@ -3,10 +3,10 @@
 import re
 import shutil
 import stat
-import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
-from dulwich import errors
 from dulwich.file import FileLocked
 from dulwich.index import index_entry_from_tree_entry
 from dulwich.object_store import commit_tree_changes
@@ -15,39 +15,69 @@ from dulwich.refs import HEADREF
 from dulwich.repo import Repo
 
 from voyager_lite.errors import BadInput, Stopped
+from voyager_lite.outputs import replace_files
 from voyager_lite.store import database, entries, lock
 from voyager_lite.store.files import GIT, SCRATCH, mode_of
+from voyager_lite.store.git_repair import DAMAGE, TRAILER, head_of, number_of, repair
 from voyager_lite.store.journal import Journal
 
 AUTHOR = b"Voyager Lite <voyager-lite@localhost>"
-#: Ends each message, and tells these commits from any that the user makes in between.
-TRAILER = "Journal-Commit"
-_DAMAGE = (
-    *(errors.NotGitRepository, errors.FileFormatException, errors.ChecksumMismatch),
-    *(KeyError, ValueError, zlib.error),
-)
+_UNTRACKED = (f"{database.NAME}*", lock.NAME, lock.NOTE, SCRATCH, f"{GIT}-draft")
 
 
-def catch_up(journal: Journal, unlock: bool) -> None:
-    """Make each commit that git lacks. `unlock` first clears the locks that a killed run left."""
+def check(folder: Path, in_step: bool) -> None:
+    """Refuse a repository that the job should not commit to. This writes nothing.
+
+    `in_step` says that the run stopped in an orderly way, so that no crash explains a lost commit.
+    """
+    with _explained(folder):
+        head = folder / GIT / "HEAD"
+        text = head.read_bytes() if head.is_file() else b""
+        if re.fullmatch(rb"[0-9a-f]{40}\s*", text):
+            raise BadInput(
+                f"{folder} has an earlier commit checked out (a detached HEAD). Run "
+                "`git switch main` there, and then resume. Nothing was changed."
+            )
+        if in_step and text.startswith(b"ref: ") and text.endswith(b"\n"):
+            with Repo(folder) as repo:
+                tip = head_of(repo) or b""
+                if len(tip) == 40 and not _is_stored(repo, ObjectID(tip)):
+                    raise KeyError(tip)
+
+
+def catch_up(journal: Journal, after_a_crash: bool) -> None:
+    """Make each commit that git lacks. `after_a_crash` first repairs what one may have left."""
     folder = journal.folder
-    with database.explained(folder):
+    with _explained(folder):
         if not (folder / GIT).exists():
             _create(folder)
-        for stale in list((folder / GIT).rglob("*.lock")) if unlock else ():
-            stale.unlink()
-        try:
-            with Repo(folder) as repo:
-                for commit in journal.commits(after=_last_number(repo)):
-                    _append(repo, commit, journal.revisions(commit.number))
-        except BadInput:
-            raise
-        except FileLocked:
-            raise Stopped(f"another program is writing to {folder / GIT}") from None
-        except _DAMAGE as error:
-            raise BadInput(
-                f"{folder / GIT} is damaged ({error!r:.80}). Delete it, and it is built again."
-            ) from None
+        if after_a_crash:
+            _exclude(folder / GIT)
+            repair(journal)
+        with Repo(folder) as repo:
+            for commit in journal.commits(after=_last_number(repo)):
+                _append(repo, commit, journal.revisions(commit.number))
+
+
+@contextmanager
+def _explained(folder: Path) -> Iterator[None]:
+    try:
+        with database.explained(folder):
+            yield
+    except BadInput:
+        raise
+    except FileLocked:
+        raise Stopped(f"another program is writing to {folder / GIT}") from None
+    except DAMAGE as error:
+        raise BadInput(
+            f"{folder / GIT} is damaged ({error!r:.80}). Delete it, and it is built again."
+        ) from None
+
+
+def _is_stored(repo: Repo, id_: ObjectID) -> bool:
+    """Whether an object has a file, though it may be torn, or is in a pack."""
+    loose = Path(repo.controldir(), "objects", id_[:2].decode(), id_[2:].decode())
+    return loose.exists() or repo.object_store.contains_packed(id_)
 
 
 def _create(folder: Path) -> None:
@@ -55,31 +85,34 @@ def _create(folder: Path) -> None:
     draft = folder / f"{GIT}-draft"
     shutil.rmtree(draft, ignore_errors=True)
     Repo.init(draft, mkdir=True, default_branch=b"main").close()
-    untracked = (f"{database.NAME}*", lock.NAME, SCRATCH, draft.name)
-    excluded = "".join(f"/{name}\n" for name in untracked)
-    (draft / GIT / "info" / "exclude").write_text(excluded, encoding="utf-8", newline="\n")
+    _exclude(draft / GIT)
     (draft / GIT).rename(folder / GIT)
     draft.rmdir()
 
 
-def _head(repo: Repo) -> ObjectID | None:
-    return repo.refs.follow(HEADREF)[1]
+def _exclude(git: Path) -> None:
+    """Tell git of the files that it is not to track. Any lines of the user's stay."""
+    path = git / "info" / "exclude"
+    path.parent.mkdir(exist_ok=True)
+    lines = path.read_bytes().splitlines() if path.exists() else []
+    if lacking := [line for name in _UNTRACKED if (line := f"/{name}".encode()) not in lines]:
+        replace_files({path: b"\n".join([*lines, *lacking, b""])})
 
 
 def _last_number(repo: Repo) -> int:
-    ids = list(filter(None, [_head(repo)]))
+    ids = list(filter(None, [head_of(repo)]))
     while ids:
         commit = repo[ids[0]]
         assert isinstance(commit, Commit)
-        if found := re.search(rf"^{TRAILER}: (\d+)\s*\Z".encode(), commit.message, re.M):
-            return int(found[1])
+        if number := number_of(commit):
+            return number
         ids = commit.parents
     return 0
 
 
 def _append(repo: Repo, entry: entries.Commit, texts: dict[str, str | None]) -> None:
     """The branch moves last, so a crash before then leaves only objects that are written again."""
-    objects, index, head = repo.object_store, repo.open_index(), _head(repo)
+    objects, index, head = repo.object_store, repo.open_index(), head_of(repo)
     changes: list[tuple[bytes, int | None, ObjectID | None]] = []
     for name, text in texts.items():
         path = name.encode()

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from voyager_lite.errors import BadInput
-from voyager_lite.store import database
+from voyager_lite.store import database, lock
 from voyager_lite.store.codec import Record, decode, unpacked
 from voyager_lite.store.entries import Commit, Entry, Reply, Status
 
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from voyager_lite.roles import Knowledge
     from voyager_lite.settings import Settings
     from voyager_lite.skills_lib import Skill
+    from voyager_lite.store.files import Edit
 
 #: Later than any iteration.
 END = 2**62
@@ -37,7 +38,6 @@ class Journal:
         self.folder = Path(folder)
         with database.explained(self.folder):
             self._db = database.connect(self.folder)
-            self._db.execute("PRAGMA query_only = ON")
 
     def close(self) -> None:
         self._db.close()
@@ -69,8 +69,6 @@ class Journal:
 
     def is_live(self) -> bool | None:
         """Whether a process has the run open for writing. None if the folder does not tell."""
-        from voyager_lite.store import lock  # slow to import
-
         return lock.is_held(self.folder)
 
     def settings(self) -> "Settings":
@@ -87,6 +85,19 @@ class Journal:
         """A readable file as the store last wrote it or took it in, whatever is on the disk."""
         with self._reading():
             return "".join(t for (t,) in self._rows("SELECT text FROM files WHERE path = ?", name))
+
+    def files(self) -> tuple[dict[str, str], dict[str, str]]:
+        """What each readable file should say, and the old texts of those yet to be rewritten."""
+        rows = self._rows("SELECT path, text, previous FROM files")
+        previous = {name: text for name, _, text in rows if text is not None}
+        return {name: text for name, text, _ in rows}, previous
+
+    def edits(self) -> list["Edit"]:
+        """The files that a person has changed or added, which the next `resume` will look at."""
+        from voyager_lite.store.survey import Survey
+
+        with self._reading(), database.explained(self.folder):
+            return Survey(self).edits
 
     def rulebook(self, iteration: int = END) -> str:
         """The rulebook, in TOML, that goes with `world(iteration)`; for -1, the run's first."""
@@ -109,18 +120,27 @@ class Journal:
         # Goals are filed without their counts, which come before a name.
         uncounted = re.sub(r"(?<!\S)\d+\s+(?=\S)", "", query)
         phrase = f'"{" ".join(_words(uncounted))}"'
-        hits = "SELECT rowid FROM attempt_words WHERE attempt_words MATCH"
-        # FTS5 keeps each column's count of words in `sz`, and the goal's is the first byte.
-        length = "SELECT substr(sz, 1, 1) FROM attempt_words_docsize WHERE id = attempt_words.rowid"
-        exact = (
-            f"IIF(rowid IN ({hits} 'goal:' || ?3), ({length}), NULL) NULLS LAST,"
-            f" rowid IN ({hits} ?3) DESC,"
-        )
-        order = f"{exact * exact_first} bm25(attempt_words, 5, 1), rowid DESC"
-        values = (words, min(most, END), *[phrase] * exact_first)
         with self._reading():
-            found = self._rows(f"{hits} ?1 ORDER BY {order} LIMIT ?2", *values) if words else []
-            return [entry for (when,) in found for entry in self.entries(when, when)]
+            found = self._matches(words) if words else []
+            if found and exact_first:
+                anywhere = set(self._matches(phrase))
+                lengths = {
+                    when: self._goal_length(when) for when in self._matches(f"goal:{phrase}")
+                }
+                found.sort(key=lambda when: (lengths.get(when, END), when not in anywhere))
+            return [entry for when in found[:most] for entry in self.entries(when, when)]
+
+    def _matches(self, expression: str) -> list[int]:
+        """The iterations that match an FTS5 query: the best first, and among equals the latest."""
+        sql = (
+            "SELECT rowid FROM attempt_words WHERE attempt_words MATCH ?"
+            " ORDER BY bm25(attempt_words, 5, 1), rowid DESC"
+        )
+        return [when for (when,) in self._rows(sql, expression)]
+
+    def _goal_length(self, iteration: int) -> int:
+        (entry,) = self.entries(iteration, iteration)
+        return len(_words(entry.attempt.task.goal.key))
 
     def items(self) -> dict[str, int]:
         """Every item ever held, with the iteration in which it first was."""
@@ -179,9 +199,10 @@ class Journal:
             return {key: decode(kind, text) for key, text in texts.items()}
 
     def passes(self, last: int = END) -> list[bool]:
-        """Whether each iteration passed. Far quicker than `entries`, since it parses nothing."""
+        """Whether each iteration passed. Quicker than `entries`, since it builds no records."""
         with self._reading():
-            return ['"verdict":{"passed":true' in text for text in self._attempts("entry", 1, last)]
+            entries = self._attempts("entry", 1, last)
+            return [json.loads(text)["attempt"]["verdict"]["passed"] for text in entries]
 
     def history(self, shelf: str) -> list[tuple[int, str, str | None]]:
         """Every change to one kind of knowledge, as (iteration, key, JSON); None is a removal."""
@@ -190,11 +211,11 @@ class Journal:
 
     def replies_in(self, iteration: int) -> list[Reply]:
         """The replies of the run's models during one iteration, oldest first."""
-        # `iteration` is the first field, so most rows are ruled out without being parsed.
-        sql = "SELECT reply FROM replies WHERE reply LIKE ? ORDER BY rowid"
-        start = f'{{"iteration":{iteration},%'
+        sql = (
+            "SELECT reply FROM replies WHERE json_extract(reply, '$.iteration') = ? ORDER BY rowid"
+        )
         with self._reading():
-            return [decode(Reply, text) for (text,) in self._rows(sql, start)]
+            return [decode(Reply, text) for (text,) in self._rows(sql, iteration)]
 
     def versions(self, skill: str) -> list[tuple[int, "Skill"]]:
         """Every stored state of a skill, oldest first, each with its iteration."""

@@ -4,11 +4,11 @@ import json
 from collections.abc import Iterable
 
 from voyager_lite.records import Feature, TaskRecord
+from voyager_lite.store.checksums import with_checksum
 from voyager_lite.store.entries import Status
-from voyager_lite.store.feature_file import FEATURES, render
+from voyager_lite.store.feature_file import render
+from voyager_lite.store.files import FEATURES, PROGRESS
 from voyager_lite.store.journal import Journal
-
-PROGRESS = "progress.json"
 
 
 def reports(journal: Journal) -> dict[str, str]:
@@ -17,14 +17,19 @@ def reports(journal: Journal) -> dict[str, str]:
     if status.features:  # a job's list is staged whenever it changes
         return {PROGRESS: progress(status)}
     tasks = journal.shelf("tasks", TaskRecord).values()
-    return {PROGRESS: progress(status), FEATURES: render(as_features(tasks))}
+    return {PROGRESS: progress(status), FEATURES: feature_list(as_features(tasks), status)}
+
+
+def feature_list(features: Iterable[Feature], status: Status) -> str:
+    return with_checksum(FEATURES, render(features), status)
 
 
 def progress(status: Status) -> str:
     upcoming = status.obstacle or ("nothing" if status.solved else "the curriculum's next task")
     if status.open_rounds:
         upcoming = f"round {status.open_rounds + 1} of: {status.last_task}"
-    return json.dumps({"next": upcoming, **vars(status)}, indent=2) + "\n"
+    text = json.dumps({"next": upcoming, **vars(status)}, indent=2) + "\n"
+    return with_checksum(PROGRESS, text, status)
 
 
 def as_features(tasks: Iterable[TaskRecord]) -> Iterable[Feature]:

@@ -7,7 +7,8 @@ from typing import Protocol
 
 from voyager_lite.memory.lessons import hot, memory_page
 from voyager_lite.roles import Knowledge
-from voyager_lite.skills_lib import skill_files
+from voyager_lite.skills_lib import Skill, skill_files
+from voyager_lite.store.checksums import with_checksum
 from voyager_lite.store.codec import compact, encode
 from voyager_lite.store.entries import Status
 from voyager_lite.store.files import MEMORY, Files
@@ -32,7 +33,7 @@ def save(
     """Write the changed knowledge and the status, whose digest takes in both it and `evidence`."""
     hashed = list(evidence)
     if knowledge.lessons != saved["lessons"]:
-        files.stage({MEMORY: memory_page(hot(knowledge.lessons))})
+        files.stage({MEMORY: memory_text(knowledge, status)})
     for shelf, live in shelves_of(knowledge).items():
         for key, record in changes(saved[shelf], live):
             value = None if record is None else encode(record)
@@ -50,7 +51,7 @@ def save(
                 (shelf, key, version),
             )
             if shelf == "skills":
-                files.stage(skill_files(record))
+                files.stage(_skill_texts(record, status))
     if hashed:
         digest = hashlib.sha256("\n".join([status.digest, *hashed]).encode()).hexdigest()
         status = replace(status, digest=digest)
@@ -60,6 +61,19 @@ def save(
     )
     put_status(db, status)
     return status
+
+
+def memory_text(knowledge: Knowledge, status: Status) -> str:
+    lessons = hot(knowledge.lessons)
+    page = memory_page(lessons)
+    return with_checksum(MEMORY, page, status) if lessons else page
+
+
+def _skill_texts(skill: Skill, status: Status) -> dict[str, str]:
+    (page_name, page), (script_name, script) = skill_files(skill).items()
+    # A script that a person wrote stays an edit, even to a journal from before it was taken in.
+    covered = "" if skill.origin.source == "user" else script
+    return {page_name: with_checksum(page_name, page, status, covered), script_name: script}
 
 
 def put_status(db: sqlite3.Connection, status: Status) -> None:

@@ -3,21 +3,21 @@
 import sqlite3
 import time
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
 
 from voyager_lite.settings import HUMAN, Settings
-from voyager_lite.store import database, tally
+from voyager_lite.store import database, lock, log, settings_file, tally
+from voyager_lite.store.checksums import with_checksum
 from voyager_lite.store.codec import compact, encode, packed
 from voyager_lite.store.entries import PACKED_FORMAT, Entry, Reply, Ruling, Status, words_of
-from voyager_lite.store.feature_file import FEATURES, render
-from voyager_lite.store.files import RULES, SETTINGS, Edit, Files
+from voyager_lite.store.files import FEATURES, PROGRESS, RULES, SETTINGS, Edit, Files, set_aside
 from voyager_lite.store.journal import Journal
-from voyager_lite.store.lock import locked
-from voyager_lite.store.reports import PROGRESS, progress, reports
+from voyager_lite.store.reports import feature_list, progress, reports
 from voyager_lite.store.saving import Storable, copied, put, put_status, save
+from voyager_lite.store.survey import Survey
 
 #: Resuming replays the actions since the last snapshot, so this bounds its time.
 SNAPSHOT_TICKS = 20_000
@@ -31,14 +31,13 @@ class Store:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         with ExitStack() as stack, database.explained(folder):
-            self._db = stack.enter_context(closing(database.connect(folder)))
-            stack.enter_context(locked(folder))
-            (verdict,) = self._db.execute("PRAGMA quick_check(1)").fetchone()
-            if verdict != "ok":
-                raise database.damaged(folder, verdict.rpartition("\n")[2])
-            # In this mode readers never block the writer, and a commit waits for no disk.
-            self._db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL")
-            stack.callback(self._leave_one_file)
+            database.require(folder)
+            stack.enter_context(lock.locked(folder))
+            stack.enter_context(lock.noted(folder))
+            log.drop_if_mismatched(folder)
+            self._db = stack.enter_context(closing(database.open_for_writing(folder)))
+            self._log = stack.enter_context(closing(log.Log(self._db, folder)))
+            database.check_pages(self._db, folder)
             self.journal = stack.enter_context(Journal(folder))
             self.settings = self.journal.settings()
             self.status = self.journal.status()
@@ -81,12 +80,13 @@ class Store:
             put(db, world=digest)
 
     def record_reply(self, key: str, reply: Reply) -> None:
-        """Commit a reply and its cost, and nothing else of the iteration in flight."""
+        """Put a reply and its cost on the disk, and nothing else of the iteration in flight."""
         status = self.status if reply.model == HUMAN else tally.charged(self.status, reply)
-        with database.explained(self.folder), self._db as db:
+        with self._transaction() as db:
             db.execute("INSERT INTO replies VALUES (?, ?, ?)", (key, reply.template, encode(reply)))
             put_status(db, status)
         self.status = status
+        self._sync()
 
     def give_up(self) -> None:
         """Commit the end of a task that took no further iteration."""
@@ -97,6 +97,7 @@ class Store:
         """Commit a change of knowledge that was made between iterations."""
         with self._commit(replace(self.status, **status)):
             pass
+        self._sync()
 
     def change_rules(self, rulebook: str, world: Storable) -> None:
         """Commit new rules. Older actions mean nothing under them, so a snapshot goes with them."""
@@ -104,12 +105,29 @@ class Store:
         with self._commit(self.status, rulebook) as db:
             db.execute("REPLACE INTO rule_changes VALUES (?, ?)", (now, rulebook))
             db.execute("REPLACE INTO snapshots VALUES (?, ?)", (now, world.snapshot()))
-            self._files.stage({RULES: rulebook})
+            self._files.stage({RULES: with_checksum(RULES, rulebook, self.status)})
 
-    def edits(self) -> list[Edit]:
-        """Write again what is missing or unfinished, and list the files that the user changed."""
+    def survey(self) -> Survey:
+        """Compare the readable files with the journal, and check a job's git. It writes nothing."""
         with database.explained(self.folder):
-            return self._files.check()
+            survey = Survey(self.journal)
+        if self.settings.is_a_job:
+            from voyager_lite.store import git  # slow to import, and only a job has a history
+
+            git.check(self.folder, survey.in_step)
+        return survey
+
+    def restore(self, survey: Survey) -> None:
+        """Write again the files that are missing or stale."""
+        with self._transaction():
+            self._files.write_again([*survey.missing, *survey.stale])
+        with database.explained(self.folder):
+            if survey.stale:
+                why = (
+                    "empty, cut short or out of step with the journal, and so written again from it"
+                )
+                set_aside(self.folder, survey.stale, why)
+            self._files.flush(self._log.sync)
 
     def edit_of(self, name: str) -> Edit | None:
         """The user's change to one file, if there is any."""
@@ -123,12 +141,12 @@ class Store:
         with self._commit(tally.rehearsed(status, rulings), message=message):
             if edit:
                 self._files.accept(edit)
-            self._files.stage({FEATURES: render(self.knowledge.features.values())})
+            self._files.stage({FEATURES: feature_list(self.knowledge.features.values(), status)})
 
     def update_git(self, after_a_crash: bool = False) -> None:
         from voyager_lite.store import git  # slow to import, and only a job has a history
 
-        git.catch_up(self.journal, unlock=after_a_crash)
+        git.catch_up(self.journal, after_a_crash)
 
     def take_in(
         self,
@@ -142,13 +160,16 @@ class Store:
                 self._files.accept(edit)
             put(db, settings=(settings or self.settings).model_dump())
         self.settings = settings or self.settings
+        self._sync()
 
     def configure(self, settings: Settings) -> None:
-        """Commit new budgets."""
+        """Commit new budgets. Any comments in `run.toml` stay."""
         if settings != self.settings:
+            before, after = (each.to_toml({}) for each in (self.settings, settings))
+            text = settings_file.updated(self.journal.file(SETTINGS), before, after)
             with self._commit(self.status) as db:
                 put(db, settings=settings.model_dump())
-                self._files.stage({SETTINGS: settings.to_toml(self.journal.made_with())})
+                self._files.stage({SETTINGS: text})
             self.settings = settings
 
     def report(self, ended: str = "") -> None:
@@ -158,13 +179,13 @@ class Store:
         """
         with database.explained(self.folder):
             self._db.rollback()
-            self._files.flush()
-            with self._db:
-                sql = "UPDATE meta SET value = json_set(value, '$.ended', ?) WHERE key = 'status'"
-                self._db.execute(sql, (str(ended),))
-            with self._db:
+            with self._transaction() as db:
+                db.execute(database.SET_ENDED, (str(ended),))
+            self._files.flush(self._log.sync)
+            with self._transaction():
                 self._files.stage(reports(self.journal))
-            self._files.flush()
+            self._log.sync()
+            self._files.flush(lambda: None)
         self.status = replace(self.status, ended=str(ended))
         self._reported = time.monotonic()
 
@@ -173,7 +194,7 @@ class Store:
         self, status: Status, *evidence: str, message: str = ""
     ) -> Iterator[sqlite3.Connection]:
         with database.explained(self.folder):
-            with self._db as db:
+            with self._transaction() as db:
                 yield db
                 status = save(db, self._files, status, self._saved, self.knowledge, *evidence)
                 if message:
@@ -182,13 +203,19 @@ class Store:
                     self._files.stage({PROGRESS: progress(status)})
                     self._files.revise(number or 0)
             self.status, self._saved = status, copied(self.knowledge)
-            self._files.flush()
+            self._files.flush(self._log.sync)
         pause = REPORT_SECONDS * (1 + len(self.knowledge.tasks) // 200)
         if evidence and time.monotonic() - self._reported > pause:
             self.report()
 
-    def _leave_one_file(self) -> None:
-        """Fold the log into the journal, which can then be read even in a read-only folder."""
-        with suppress(sqlite3.OperationalError):  # a reader has it open, or the disk is full
-            self._db.rollback()  # a script would first commit what an interruption left half done
-            self._db.executescript("PRAGMA busy_timeout = 0; PRAGMA journal_mode = DELETE")
+    @contextmanager
+    def _transaction(self) -> Iterator[sqlite3.Connection]:
+        with database.explained(self.folder):
+            self._log.prepare()
+            with self._db as db:
+                yield db
+
+    def _sync(self) -> None:
+        """Wait for the disk, for what could not simply be done again: money, or a person's work."""
+        with database.explained(self.folder):
+            self._log.sync()
