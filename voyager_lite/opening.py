@@ -29,6 +29,9 @@ from voyager_lite.world.rules.changes import refuse_other_things
 from voyager_lite.world.rules.load import from_toml, to_toml
 from voyager_lite.world.rules.vocabulary import vocabulary_of, words_of
 
+#: The run's copies of its task list and its prompts, which must be there before the roles are made.
+_READ_BY_ROLES = ("tasks", "prompts/")
+
 
 @dataclass(frozen=True)
 class OwnRoles:
@@ -105,8 +108,13 @@ def reopened(
         store.settings.continued_as(store.settings.changed(**budgets))
         if rules is None or store.journal.rule_changes():
             rules = load_rules(from_toml(store.journal.rulebook()))
+        survey = store.survey()
+        if any(name.startswith(_READ_BY_ROLES) for name in (*survey.missing, *survey.stale)):
+            store.restore(survey, _READ_BY_ROLES)
+            survey = store.survey()
         agent = _wire(store, Stage(rules, store.settings.hints, store.settings.ticks, sandbox), own)
-        take_in_edits(store, agent.gate, agent.situation(), vocabulary_of(rules.book), budgets)
+        vocabulary = vocabulary_of(rules.book)
+        take_in_edits(survey, store, agent.gate, agent.situation(), vocabulary, budgets)
         if store.settings.iterations < store.status.iterations:
             logging.getLogger(__name__).warning(_past_budget(store.status, store.settings))
         try:
@@ -122,7 +130,7 @@ def check_resume(
     folder: Path, budgets: dict[str, Any], shifts: int | None, rules: Rules | None
 ) -> None:
     """Refuse what `resume` was asked for, if need be, before anything is written."""
-    with _journal_to_resume(folder) as journal:
+    with journal_to_resume(folder) as journal:
         wanted, status = journal.settings().changed(**budgets), journal.status()
         jobs.check_shifts(shifts, wanted)
         if "iterations" in budgets and wanted.iterations < status.iterations:
@@ -131,7 +139,7 @@ def check_resume(
             refuse_other_things(from_toml(journal.rulebook()), rules.book)
 
 
-def _journal_to_resume(folder: Path) -> Journal:
+def journal_to_resume(folder: Path) -> Journal:
     try:
         return Journal(folder)
     except database.MismatchedLog:
@@ -174,7 +182,7 @@ def _refuse_other_start(
     folder: Path, settings: Settings, rules: Rules, files: dict[str, str]
 ) -> None:
     """Repeating a command resumes its run only if it, and the files that it names, are the same."""
-    with _journal_to_resume(folder) as journal:
+    with journal_to_resume(folder) as journal:
         journal.settings().repeated_as(settings)
         if journal.rulebook(-1) != to_toml(rules.book):
             raise BadInput(f"the rules in {settings.rules} have changed since the run was started")

@@ -4,7 +4,7 @@ It is the same loop, sandbox and gate, with a guest in all three roles.
 """
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -14,10 +14,11 @@ from voyager_lite.agent.critic import StateCritic
 from voyager_lite.agent.loop import Agent
 from voyager_lite.cast import describe_bot
 from voyager_lite.errors import Stopped
+from voyager_lite.opening import OwnRoles, journal_to_resume, opened, reopened
 from voyager_lite.records import Attempt, Goal, Outcome, Program, Task, Verdict
 from voyager_lite.roles import Situation
 from voyager_lite.skills_lib import Library
-from voyager_lite.store import Entry
+from voyager_lite.store import Entry, database
 from voyager_lite.world import World
 
 #: The goal of a program that is only run, and not judged.
@@ -85,10 +86,9 @@ def bot_reference() -> str:
 
 @contextmanager
 def session(folder: Path, guest_name: str, **settings: Any) -> Iterator[Session]:
-    """Start a guest's run, or go on with it."""
+    """Start a guest's run, or go on with it under its stored settings, where none are given."""
     guest = Guest(guest_name)
-    wanted = api.settle(None, **settings, **_GUEST_SETTINGS)
-    with api.opened(folder, wanted, guest, guest, guest) as agent:
+    with _opened(folder, guest, settings | _GUEST_SETTINGS) as agent:
         # A guest browses the library, so all that was imported is rehearsed now.
         search = Search(agent.gate, agent.store.settings, agent.situation())
         search.adopt(
@@ -97,3 +97,14 @@ def session(folder: Path, guest_name: str, **settings: Any) -> Iterator[Session]
         agent.store.take_in((), search.rulings)
         yield Session(agent, guest)
         agent.store.report("the session was closed")
+
+
+def _opened(folder: Path, guest: Guest, settings: dict[str, Any]) -> AbstractContextManager[Agent]:
+    wanted = api.settle(None, **settings)
+    if (folder / database.NAME).exists():
+        given = {name: getattr(wanted, name) for name in settings}
+        if "rules" not in given:  # the run has its own copy, and the file may be gone
+            return reopened(folder, given, OwnRoles(guest, guest, guest))
+        with journal_to_resume(folder) as journal:
+            wanted = journal.settings().changed(**given)
+    return opened(folder, wanted, guest, guest, guest)

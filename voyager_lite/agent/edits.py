@@ -31,13 +31,18 @@ FIXED = {
 
 
 def take_in_edits(
-    store: Store, gate: Gate, situation: Situation, vocabulary: Vocabulary, budgets: dict[str, Any]
+    survey: Survey,
+    store: Store,
+    gate: Gate,
+    situation: Situation,
+    vocabulary: Vocabulary,
+    budgets: dict[str, Any],
 ) -> None:
     """Bring the folder and the journal into agreement, under new budgets.
 
     Every edit is checked first, so that a refusal, which raises `BadInput`, writes nothing.
     """
-    survey, settings = store.survey(), store.settings
+    settings = store.settings
     accepted: list[Edit] = []
     skills: dict[str, list[Edit]] = {}
     for edit in survey.edits:

@@ -15,15 +15,19 @@ _KEY = r'"checksum"\s*:\s*"[0-9a-f]{16}"'
 _WHOLE = re.compile(rf"{_KEY}\s*,|,\s*{_KEY}|<!-- [\w:, ]*checksum: \w+ -->")
 
 
-def with_checksum(name: str, text: str, status: Status, script: str = "") -> str:
-    """The text to store in a file. A skill's page also covers its script, which has no checksum."""
+def with_checksum(name: str, text: str, status: Status, covering: str = "") -> str:
+    """The text to store in a Markdown or JSON file.
+
+    It can also cover the text of a file that has no checksum of its own: a skill's page covers its
+    script, and `progress.json` covers a changed rulebook.
+    """
+    covered = _hash(covering, status) if covering else ""
     if name.endswith(".md"):
-        covers = f"script: {_hash(script, status)}, " if script else ""
-        text += f"\n<!-- {covers}checksum: {_BLANK} -->\n"
-    elif name.endswith(".toml"):
-        text += f"\n# checksum: {_BLANK}\n"
+        note = f"covers: {covered}, " if covered else ""
+        text += f"\n<!-- {note}checksum: {_BLANK} -->\n"
     elif text.endswith("\n}\n"):
-        text = text.removesuffix("\n}\n") + f',\n  "checksum": "{_BLANK}"\n}}\n'
+        note = f',\n  "covers": "{covered}"' if covered else ""
+        text = text.removesuffix("\n}\n") + f'{note},\n  "checksum": "{_BLANK}"\n}}\n'
     else:
         text = f'{{"checksum": "{_BLANK}", ' + text.removeprefix("{")
     return _VALUE.sub(
@@ -41,9 +45,9 @@ def is_intact(text: str, status: Status) -> bool:
     return _hash_around(text, status) in _VALUE.findall(text)
 
 
-def covers(page: str, script: str, status: Status) -> bool:
-    """Whether this run wrote the script along with the page."""
-    return f"<!-- script: {_hash(script, status)}, " in page
+def covers(text: str, other: str, status: Status) -> bool:
+    """Whether this run wrote a text, and the other one along with it."""
+    return is_intact(text, status) and _hash(other, status) in text
 
 
 def as_read(text: str) -> str:

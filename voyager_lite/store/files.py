@@ -157,10 +157,8 @@ def set_aside(folder: Path, names: Sequence[str], why: str) -> None:
         (home / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).rename(home / name)
         _remove_empty_parents(folder, name)
-    more = f" and {len(names) - 5} more" if len(names) > 5 else ""
-    logging.getLogger(__name__).warning(
-        "Moved %s%s to %s: %s.", ", ".join(names[:5]), more, home, why
-    )
+    listed = ", ".join(names[:5]) + (f" and {len(names) - 5} more" if len(names) > 5 else "")
+    logging.getLogger(__name__).warning("%s: %s. The old contents are in %s.", listed, why, home)
 
 
 def _remove_empty_parents(folder: Path, name: str) -> None:

@@ -11,7 +11,7 @@ import zlib
 from pathlib import Path
 
 from dulwich import errors
-from dulwich.index import Index, IndexEntry, index_entry_from_tree_entry
+from dulwich.index import Index, index_entry_from_tree_entry
 from dulwich.object_store import iter_tree_contents
 from dulwich.objects import S_ISGITLINK, Commit, ObjectID, Tree
 from dulwich.refs import HEADREF, Ref
@@ -130,17 +130,13 @@ def _reset_index(repo: Repo, journal: Journal) -> None:
     entries = iter_tree_contents(repo.object_store, history[-1].tree if history else None)
     committed = {entry.path: entry for entry in entries}
     ours = {name.encode() for name in journal.files()[0]}
-    changed = False
-    for path in {*index, *committed}:
-        if path in index and path not in ours and not path.startswith(b"skills/"):
+    staged = dict(index.items())
+    for path in {*staged, *committed}:
+        if path in staged and path not in ours and not path.startswith(b"skills/"):
             continue
-        entry, staged = committed.get(path), index[path] if path in index else None
-        if entry is None:
+        if path not in committed:
             del index[path]
-        elif not (isinstance(staged, IndexEntry) and staged.sha == entry.sha):
-            index[path] = index_entry_from_tree_entry(entry.mode, entry.sha)
-        else:
-            continue
-        changed = True
-    if changed:
+        elif getattr(staged.get(path), "sha", None) != committed[path].sha:
+            index[path] = index_entry_from_tree_entry(committed[path].mode, committed[path].sha)
+    if dict(index.items()) != staged:
         index.write()

@@ -25,13 +25,15 @@ class Log:
     def __init__(self, db: sqlite3.Connection, folder: Path) -> None:
         self._db, self._path = db, folder / LOG
         self._started = False
+        self._checkpoint_at = CHECKPOINT_BYTES
 
     def prepare(self) -> None:
         """Call before each transaction."""
         if not self._started:
             self._start()
-        elif self._path.stat().st_size > CHECKPOINT_BYTES:
+        elif self._path.stat().st_size > self._checkpoint_at:
             self._checkpoint()
+            self._checkpoint_at = self._path.stat().st_size + CHECKPOINT_BYTES
 
     def sync(self) -> None:
         """Make every commit so far survive a power cut."""
@@ -39,7 +41,7 @@ class Log:
             os.fsync(file.fileno())
 
     def close(self) -> None:
-        """Leave `run.db` whole and alone, so that it can be copied, or read in a read-only place."""
+        """Leave `run.db` whole and alone, to be copied or to be read in a read-only folder."""
         with suppress(sqlite3.DatabaseError):  # a reader has it open, or the disk is full
             self._db.rollback()  # a script would first commit what an interruption left half done
             if self._db.execute("PRAGMA journal_mode").fetchone() == ("wal",):
@@ -74,7 +76,7 @@ class Log:
 
 
 def drop_if_mismatched(folder: Path) -> None:
-    """Set aside a log from another moment than `run.db`, which is then a whole journal by itself."""
+    """Set aside a log from another moment than `run.db`, if that is a whole journal by itself."""
     try:
         database.connect(folder).close()
     except database.MismatchedLog:

@@ -15,21 +15,22 @@ def reports(journal: Journal) -> dict[str, str]:
     """Made from the journal alone, so that they never tell of something uncommitted."""
     status = journal.status()
     if status.features:  # a job's list is staged whenever it changes
-        return {PROGRESS: progress(status)}
+        return {PROGRESS: progress(status, journal)}
     tasks = journal.shelf("tasks", TaskRecord).values()
-    return {PROGRESS: progress(status), FEATURES: feature_list(as_features(tasks), status)}
+    return {PROGRESS: progress(status, journal), FEATURES: feature_list(as_features(tasks), status)}
 
 
 def feature_list(features: Iterable[Feature], status: Status) -> str:
     return with_checksum(FEATURES, render(features), status)
 
 
-def progress(status: Status) -> str:
+def progress(status: Status, journal: Journal) -> str:
     upcoming = status.obstacle or ("nothing" if status.solved else "the curriculum's next task")
     if status.open_rounds:
         upcoming = f"round {status.open_rounds + 1} of: {status.last_task}"
     text = json.dumps({"next": upcoming, **vars(status)}, indent=2) + "\n"
-    return with_checksum(PROGRESS, text, status)
+    changed_rules = journal.rulebook() if journal.rule_changes() else ""
+    return with_checksum(PROGRESS, text, status, covering=changed_rules)
 
 
 def as_features(tasks: Iterable[TaskRecord]) -> Iterable[Feature]:

@@ -69,8 +69,12 @@ class Survey:
             return self._is_stale_skill_file(name, text)
         if name == FEATURES and self._status.features and self.in_step:
             return False  # to put back a job's earlier list is to edit it
-        if name == RULES and text == as_read(self._journal.rulebook(-1)):
-            return True
+        if name == RULES:
+            iterations = (-1, *self._journal.rule_changes())
+            is_earlier = text in (as_read(self._journal.rulebook(each)) for each in iterations)
+            return is_earlier or checksums.covers(
+                self._found.get(PROGRESS) or "", text, self._status
+            )
         if name.endswith(".json") and not self.in_step and _ends_too_soon(text):
             return True
         return checksums.is_intact(text, self._status) or (name, text) == (MEMORY, "# Memory\n")
@@ -86,9 +90,7 @@ class Survey:
         if not is_known and "\n---" not in page and '---\nname: "'.startswith(_written(page)[:11]):
             return True  # the page is torn, so there is no skill here
         if name != page_name:
-            covered = checksums.is_intact(page, self._status) and checksums.covers(
-                page, text, self._status
-            )
+            covered = checksums.covers(page, text, self._status)
             return covered or not _written(text) or (name, text) in self._earlier_versions
         if not (checksums.is_intact(page, self._status) or (name, text) in self._earlier_versions):
             return False

@@ -10,7 +10,6 @@ from typing import Any, Self
 
 from voyager_lite.settings import HUMAN, Settings
 from voyager_lite.store import database, lock, log, settings_file, tally
-from voyager_lite.store.checksums import with_checksum
 from voyager_lite.store.codec import compact, encode, packed
 from voyager_lite.store.entries import PACKED_FORMAT, Entry, Reply, Ruling, Status, words_of
 from voyager_lite.store.files import FEATURES, PROGRESS, RULES, SETTINGS, Edit, Files, set_aside
@@ -105,7 +104,7 @@ class Store:
         with self._commit(self.status, rulebook) as db:
             db.execute("REPLACE INTO rule_changes VALUES (?, ?)", (now, rulebook))
             db.execute("REPLACE INTO snapshots VALUES (?, ?)", (now, world.snapshot()))
-            self._files.stage({RULES: with_checksum(RULES, rulebook, self.status)})
+            self._files.stage({RULES: rulebook})
 
     def survey(self) -> Survey:
         """Compare the readable files with the journal, and check a job's git. It writes nothing."""
@@ -117,16 +116,16 @@ class Store:
             git.check(self.folder, survey.in_step)
         return survey
 
-    def restore(self, survey: Survey) -> None:
-        """Write again the files that are missing or stale."""
+    def restore(self, survey: Survey, prefixes: tuple[str, ...] = ("",)) -> None:
+        """Write again the files that are missing or stale, or those whose names begin so."""
+        missing = [name for name in survey.missing if name.startswith(prefixes)]
+        stale = [name for name in survey.stale if name.startswith(prefixes)]
         with self._transaction():
-            self._files.write_again([*survey.missing, *survey.stale])
+            self._files.write_again([*missing, *stale])
         with database.explained(self.folder):
-            if survey.stale:
-                why = (
-                    "empty, cut short or out of step with the journal, and so written again from it"
-                )
-                set_aside(self.folder, survey.stale, why)
+            if stale:
+                why = "empty, cut short or out of step, so the journal's version takes its place"
+                set_aside(self.folder, stale, why)
             self._files.flush(self._log.sync)
 
     def edit_of(self, name: str) -> Edit | None:
@@ -200,7 +199,7 @@ class Store:
                 if message:
                     row = (status.iterations, int(time.time()), message)
                     number = db.execute("INSERT INTO commits VALUES (NULL, ?, ?, ?)", row).lastrowid
-                    self._files.stage({PROGRESS: progress(status)})
+                    self._files.stage({PROGRESS: progress(status, self.journal)})
                     self._files.revise(number or 0)
             self.status, self._saved = status, copied(self.knowledge)
             self._files.flush(self._log.sync)
