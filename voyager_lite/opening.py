@@ -20,7 +20,8 @@ from voyager_lite.errors import BadInput, Stopped
 from voyager_lite.roles import Coder, Critic, Curriculum
 from voyager_lite.sandbox import Sandbox
 from voyager_lite.settings import BUDGETS, Settings
-from voyager_lite.store import Ending, Journal, Status, database
+from voyager_lite.skills_lib import warn_of_strays
+from voyager_lite.store import Ending, Journal, Status, database, lock, log
 from voyager_lite.store.creation import create
 from voyager_lite.store.exports import gather
 from voyager_lite.store.writer import Store
@@ -115,6 +116,7 @@ def reopened(
         agent = _wire(store, Stage(rules, store.settings.hints, store.settings.ticks, sandbox), own)
         vocabulary = vocabulary_of(rules.book)
         take_in_edits(survey, store, agent.gate, agent.situation(), vocabulary, budgets)
+        warn_of_strays(folder)
         if store.settings.iterations < store.status.iterations:
             logging.getLogger(__name__).warning(_past_budget(store.status, store.settings))
         try:
@@ -143,7 +145,8 @@ def journal_to_resume(folder: Path) -> Journal:
     try:
         return Journal(folder)
     except database.MismatchedLog:
-        Store(folder).close()  # the writer sets that log aside
+        with database.explained(folder), lock.locked(folder):
+            log.drop_if_mismatched(folder)
         return Journal(folder)
 
 
@@ -173,7 +176,7 @@ def _wire(store: Store, stage: Stage, own: OwnRoles) -> Agent:
     curriculum, coder = own.curriculum or cast.curriculum(), own.coder or cast.coder()
     agent = Agent(store, life, curriculum, coder, own.critic or cast.critic(), gate)
     if store.settings.is_a_job:
-        agent.job = jobs.job(cast, gate)
+        agent.job = jobs.job(cast, gate, life)
         agent.curriculum = jobs.curriculum(cast, own.curriculum, coder)
     return agent
 

@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from voyager_lite.agent.adoption import with_goal_checked
 from voyager_lite.agent.gate import Gate
 from voyager_lite.errors import BadInput
 from voyager_lite.parsing import Vocabulary
@@ -60,6 +61,10 @@ def take_in_edits(
     rulings: list[Ruling] = []
     for folder, edits in skills.items():
         skill = _edited_skill(folder, edits, survey, store)
+        try:
+            skill = with_goal_checked(skill, vocabulary)
+        except BadInput as error:
+            raise edits[0].refused(f"the goal of {skill.name}: {error}") from None
         rulings += _put_through_gate(skill, edits, store, gate, situation)
 
     store.restore(survey)

@@ -9,8 +9,8 @@ from functools import cached_property
 from pathlib import PurePosixPath
 from typing import TYPE_CHECKING
 
-from voyager_lite.skills_lib import Skill, skill_files
-from voyager_lite.store import checksums
+from voyager_lite.skills_lib import Skill, skill_files, why_not_a_skill
+from voyager_lite.store import checksums, database
 from voyager_lite.store.checksums import as_read
 from voyager_lite.store.codec import decode
 from voyager_lite.store.files import FEATURES, MEMORY, PROGRESS, RULES, Edit, read, read_edit
@@ -29,8 +29,9 @@ class Survey:
         self._expected, self._previous = journal.files()
         names = dict.fromkeys([*self._expected, *self._skill_files()])
         self._found = {name: read(journal.folder, name, self._ours(name)) for name in names}
+        is_closed = not (journal.folder / database.LOG).exists()
         #: Whether the run stopped in an orderly way, and the folder is from that same moment.
-        self.in_step = bool(self._status.ended) and self._is_current(PROGRESS)
+        self.in_step = is_closed and bool(self._status.ended) and self._is_current(PROGRESS)
 
         self.missing: list[str] = []
         self.stale: list[str] = []
@@ -42,7 +43,9 @@ class Survey:
                 continue
             elif self._is_stale(name, text):
                 self.stale.append(name)
-            elif name in self._expected or self._found.get(_page_of(name)) is not None:
+            elif name in self._expected or not why_not_a_skill(
+                (journal.folder / _page_of(name)).parent
+            ):
                 self.edits.append(read_edit(journal.folder, name, self._ours(name)))
 
     def _skill_files(self) -> Iterator[str]:
