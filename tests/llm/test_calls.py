@@ -49,6 +49,13 @@ def test_that_room_shrinks_to_fit_the_servers_context(learn, server):
     assert learn(2, model="openai/mine").items == ["log"]
 
 
+def test_and_to_fit_a_rate_limit_with_none_of_the_prompt_lost(learn, server):
+    too_large = Fault(429, "Request too large for o3-mini on tokens per min (TPM)")
+    server.script["coder"] = lambda request: too_large if room_of(request) > 9000 else CHOP
+    assert learn(model="openai/o3-mini").items == ["log"]
+    assert len({request.user for request in server.asked("coder")}) == 1
+
+
 @pytest.mark.parametrize("role", ["curriculum", "coder", "critic"])
 def test_a_model_that_only_thinks_stops_the_run_early(learn, server, journal, tmp_path, role):
     good = server.script | {

@@ -102,11 +102,10 @@ class Caller:
             answer = self.endpoint.chat(
                 system, user, room, lambda: self._timed_out(system, user, room)
             )
-        except TooLong:
-            is_listed = self.endpoint.listing.get("max_output_tokens")
-            if settings.reply_tokens or is_listed or room <= PLAIN_ROOM:
+        except TooLong as error:
+            if settings.reply_tokens or room <= PLAIN_ROOM or "prompt is too long" in str(error):
                 raise
-            # Some servers count the room against the context, and this room was only our guess.
+            # Servers count the room against a context or a rate limit, and the user did not set it.
             self.room = self._thinking_room = max(PLAIN_ROOM, room // 2)
             return self._send(template, system, user)
         reply = self._reply(template, user, answer)
