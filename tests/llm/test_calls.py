@@ -209,3 +209,13 @@ def test_gpt_oss_plays_every_role_in_its_markup(learn, server):
 def test_the_coder_is_told_what_of_python_it_can_use(learn, server):
     learn()
     assert describe_language() in server.asked("coder")[0].system
+
+
+def test_a_sweep_does_not_score_a_model_that_only_thinks(server, glade_rules, tmp_path):
+    server.script["coder"] = THINKING
+    spec = tmp_path / "spec.toml"
+    spec.write_text(f"seeds = 1\nfigures = []\n[arms.a]\nrules = '{glade_rules}'")
+    model = ["--model=openai/o3-mini", f"--api-base={server.url}", "--max-cost=5"]
+    assert command("experiment", spec, "--workers=1", "--out", tmp_path / "out", *model) != 0
+    assert len(server.asked("coder")) == 3
+    assert "finished" not in (tmp_path / "out" / "runs.csv").read_text()

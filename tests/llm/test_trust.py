@@ -131,3 +131,16 @@ def test_a_home_folder_that_cannot_be_written_loses_no_key(learn, server, become
     become()
     learn()
     assert KEY in str(server.requests[-1].headers)
+
+
+def test_an_experiment_sends_a_key_only_where_its_option_says(learn, server, become, tmp_path):
+    config = learn(0).folder / "run.toml"
+    become()
+    spec = tmp_path / "spec.toml"
+    spec.write_text(f"seeds = 1\nfigures = []\n[arms.a]\nconfig = '{config}'\niterations = 1")
+    assert command("experiment", spec, "--workers=1", "--out", tmp_path / "a") == 0
+    assert server.requests
+    assert KEY not in server.heard
+    named = f"--api-base={server.url}/v1"
+    assert command("experiment", spec, "--workers=1", "--out", tmp_path / "b", named) == 0
+    assert KEY in server.heard
