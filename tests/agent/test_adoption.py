@@ -135,6 +135,13 @@ def test_a_skill_that_is_not_used_is_named_once_with_the_reason(
     assert caplog.text.count(words) == 1
 
 
+@pytest.mark.parametrize("goal", ["have 2 logs", "get 2 logs"])
+def test_solve_adopts_a_skill_that_gets_or_holds_what_it_needs(tmp_path, glade_rules, goal):
+    folder = by_hand(tmp_path / "lib", goal, 'bot.mine("tree", 2)')
+    run = vl.solve("2 logs", run=tmp_path / "run", rules=glade_rules, library=folder)
+    assert run.solved and standings(run)["gift"] == "active"
+
+
 def test_an_error_message_that_a_caller_reads_is_never_removed(play, tmp_path):
     folder = by_hand(tmp_path / "lib", "get 1 log", 'raise ValueError("no tree")')
     catching = 'try: gift(bot)\n    except ValueError as e: return "tree" in str(e)'

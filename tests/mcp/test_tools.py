@@ -62,7 +62,7 @@ def test_a_client_learns_a_skill_and_crafts_a_pickaxe(tmp_path):
         assert "bot.craft(item, count=1)" in (await call("read_reference"))[1]
         assert "pickaxe" not in (await call("observe"))[1]
 
-        failed, text = await call("submit_skill", source=CHOP, goal="get 1 oak log")
+        failed, text = await call("submit_skill", source=CHOP, goal="Collect 1 oak logs")
         assert not failed and "chop is kept" in text
         tool = (await client.list_tools()).tools[-1]
         assert tool.name == "skill_chop"

@@ -38,6 +38,13 @@ def test_every_skill_is_valid_in_the_format_and_comes_back_whole(name, text):
         assert read_skills(Path(root)) == {name: skill}
 
 
+def test_the_shipped_library_is_written_back_byte_for_byte():
+    root = Path(__file__).parents[2] / "skills_lib"
+    for skill in read_skills(root).values():
+        for name, text in skill_files(skill).items():
+            assert text == (root / name).read_text(encoding="utf-8")
+
+
 def test_a_bom_and_crlf_change_nothing(tmp_path):
     folder = write(sample(), tmp_path)
     for path in folder.rglob("*.*"):

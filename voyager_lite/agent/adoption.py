@@ -47,9 +47,7 @@ def screened(
 
 def with_goal_checked(skill: Skill, vocabulary: Vocabulary) -> Skill:
     """With its goal in the world's spelling. Raises `BadInput` if the world has no such thing."""
-    if skill.goal.verb in ("other", "build"):
-        return skill
-    return replace(skill, goal=vocabulary.checked(skill.goal))
+    return replace(skill, goal=vocabulary.of_skill(skill.goal))
 
 
 def _screen_skills(
@@ -141,7 +139,8 @@ class Search:
         if goal.verb == "other":
             self.adopt(reserve.search(goal.name, MOST_GUESSES))
             return
-        beliefs, goals = beliefs_of(facts), [replace(goal, count=1)]
+        beliefs = beliefs_of(facts)
+        goals = [replace(each, count=1) for each in dict.fromkeys([goal, beliefs.narrowed(goal)])]
         for wanted in goals:  # which grows as it is walked
             if self._covers(wanted):
                 continue
@@ -182,10 +181,13 @@ class Search:
 
     def _covers(self, goal: Goal) -> bool:
         library = self._knowledge.library
-        for skill in self._knowledge.reserve.all_for(goal.key):
-            if not library.for_goal(goal.key):
-                self.adopt([skill])
-        return library.for_goal(goal.key) is not None
+        for key in goal.skill_keys:
+            for skill in self._knowledge.reserve.all_for(key):
+                if not library.for_goal(key):
+                    self.adopt([skill])
+            if library.for_goal(key):
+                return True
+        return False
 
     def _admit(self, skill: Skill) -> None:
         waits = skill.standing == "imported" and self.settings.promotion == HUMAN

@@ -13,11 +13,12 @@ from voyager_lite.errors import BadInput, Stopped
 from voyager_lite.names import suggestion
 from voyager_lite.parsing.goals import parse_goal
 from voyager_lite.programs import MAX_SOURCE, entry_of, parse
-from voyager_lite.records import Hint, Program
+from voyager_lite.records import Goal, Hint, Program
 from voyager_lite.sandbox import describe_language
 from voyager_lite.session import Session, bot_reference
 from voyager_lite.skills_lib import Skill
 from voyager_lite.store import Entry
+from voyager_lite.world.rules.vocabulary import vocabulary_of
 
 Value = int | float | str | bool
 #: The protocol's bound on a tool's name.
@@ -98,17 +99,21 @@ def search_skills(session: Session, given: Search) -> Answer:
 def submit_skill(session: Session, given: Submit) -> Answer:
     """Run a program for a goal. If it meets the goal here, and again from the same inventory in
     two of three fresh worlds, it joins the library and becomes a tool. Give it a docstring."""
-    goal = parse_goal(given.goal)
-    if goal is None:
-        raise BadInput(
-            f"{given.goal!r:.60} is not a goal. {Submit.model_fields['goal'].description}"
-        )
-    entry = session.attempt(_program(given), goal)
+    entry = session.attempt(_program(given), _goal(session, given.goal))
     verdict = entry.attempt.verdict
     rulings = [f"{r.skill} is {'kept' if r.kept else 'refused'}: {r.reason}" for r in entry.rulings]
     ending = "\n".join(rulings) or verdict.critique or "The library has this skill already."
     failed = not verdict.passed or not all(ruling.kept for ruling in entry.rulings)
     return Answer(f"{_report(entry).text}\n{ending}", failed)
+
+
+def _goal(session: Session, text: str) -> Goal:
+    # The reader's own message is not passed on, since it may suggest a name not yet seen.
+    with suppress(BadInput):
+        if goal := parse_goal(text):
+            return vocabulary_of(session.world.rules.book).of_skill(goal)
+    advice = Submit.model_fields["goal"].description
+    raise BadInput(f"{text!r:.60} is not a goal in this world. {advice}")
 
 
 def _program(given: Run) -> Program:

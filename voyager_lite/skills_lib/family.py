@@ -59,17 +59,19 @@ def merge(name: str, members: Sequence[Skill]) -> Skill | None:
             variables[column] = _variable_for(column, body, used | {*variables.values()})
         body += variables.get(column, column[0]) + piece
     (_, *columns), (_, *unpacked) = variables, variables.values()
-    comma = "," * (len(columns) == 1)
+    comma = "," if len(columns) == 1 else ""
     rows = (
         f"    {kind}: ({', '.join(row)}{comma}),\n"
         for kind, *row in zip(kinds, *columns, strict=True)
     )
     summary = f"{words(first.name)[0].capitalize()} any one of: {', '.join(_kinds(members))}."
+    table = f"{TABLE} = {{\n{''.join(rows)}}}\n\n\n" if columns else ""
+    look_up = f"    {', '.join(unpacked)}{comma} = {TABLE}[{KIND}]\n" if columns else ""
     source = (
-        f"{TABLE} = {{\n{''.join(rows)}}}\n\n\n" * bool(columns)
+        table
         + f"def {name}({signature}, {KIND}={kinds[0]}):\n"
         + f'    """As {first.name} does, and for others of its kind."""\n'
-        + f"    {', '.join(unpacked)}{comma} = {TABLE}[{KIND}]\n" * bool(columns)
+        + look_up
         + body
     )
     origin = Origin("consolidation", max(member.origin.iteration for member in members))

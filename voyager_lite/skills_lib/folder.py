@@ -105,7 +105,7 @@ def skill_files(skill: Skill) -> dict[str, str]:
     slug = folder.removeprefix("skills/")
     summary = skill.description.strip()[:MAX_DESCRIPTION] or skill.name
     metadata = {
-        "goal": asdict(skill.goal),
+        "goal": _goal_fields(skill.goal),
         "arguments": skill.arguments,
         "layer": skill.layer,
         "inventory": skill.inventory,
@@ -114,7 +114,10 @@ def skill_files(skill: Skill) -> dict[str, str]:
         "calls": skill.calls,
     }
     if skill.members:
-        metadata["members"] = [_Member(**vars(member)).model_dump() for member in skill.members]
+        metadata["members"] = [
+            _Member(**vars(member)).model_dump() | {"goal": _goal_fields(member.goal)}
+            for member in skill.members
+        ]
     if summary != skill.description:
         metadata["full_description"] = skill.description
     arguments = "".join(f", {name}={value!r}" for name, value in skill.arguments.items())
@@ -200,6 +203,11 @@ def read_skill(folder: Path) -> Skill:
         )
     description = front.description if meta.full_description is None else meta.full_description
     return replace(skill, description=description, version=meta.version, calls=meta.calls)
+
+
+def _goal_fields(goal: Goal) -> dict[str, Any]:
+    """`any_of` is written only for a kind, so that the pages of stored runs stay as they are."""
+    return {name: value for name, value in asdict(goal).items() if value or name != "any_of"}
 
 
 def _with_mentions(member: Skill) -> Skill:

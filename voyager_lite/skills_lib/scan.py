@@ -41,7 +41,8 @@ def why_quarantine(skill: Skill, own_words: Container[str]) -> str:
     """
     tree = parse(skill.source)
     del entry_of(tree).body[0]  # the docstring
-    values: list[object] = [skill.goal.name, skill.goal.item, *skill.arguments.values()]
+    values: list[object] = [skill.goal.name, skill.goal.item, *skill.goal.any_of]
+    values += skill.arguments.values()
     identifiers = list(skill.arguments)
     for node in ast.walk(tree):
         if isinstance(node, ast.Constant):
