@@ -1,19 +1,22 @@
-"""Kill runs and resume them: `python -m experiments.crashes [--kills 200]`.
+"""Interrupt runs and resume them: `python -m experiments.crashes [--kills 200] [--cuts 25]`.
 
 For `learn` and `solve`, with the built-in learner and with a scripted model on loopback: a short
 run is killed at every write boundary in turn, and full runs at random moments, many to a run.
+A short run is also resumed after simulated power cuts, and from copies made while it was live.
 Any difference from the uninterrupted run stops the script. It needs `fork`, and git for `fsck`.
 """
 
 import argparse
+import logging
 import random
 import tempfile
 from pathlib import Path
 
 import voyager_lite as vl
 from tests import standin
-from tests.crashes import Victim, kill_at_boundaries
+from tests.crashes import Victim, check_against, kill_at_boundaries
 from tests.llm.server import Server
+from tests.power_cuts import cut_and_copy
 
 BRIEFS = Path(__file__).parents[1] / "curriculum"
 
@@ -33,7 +36,7 @@ def kill_at_random(root: Path, settings: dict, kills: int) -> int:
             if not kills:
                 victim.run()
                 break
-        victim.check_against(straight.folder)
+        check_against(victim.folder, straight.folder)
     return runs
 
 
@@ -41,7 +44,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--kills", type=int, default=200, help="random kills, over all four cases")
     parser.add_argument("--sample", type=int, help="boundaries to try in each case; default: all")
+    parser.add_argument("--cuts", type=int, default=25, help="power cuts, and copies, in each case")
     arguments = parser.parse_args()
+    logging.disable(logging.WARNING)  # each resume would list the files that it wrote again
     with tempfile.TemporaryDirectory() as scratch, Server() as server:
         server.script = standin.SCRIPT
         model = {"model": "openai/gpt-4o", "api_base": server.url, "stall": 0}
@@ -60,9 +65,11 @@ def main() -> None:
             root, kills = Path(scratch, str(number)), arguments.kills // len(cases)
             boundaries = kill_at_boundaries(root, short, arguments.sample)
             runs = kill_at_random(root, full, kills)
+            longer = {"goals": "wooden pickaxe"} if "goals" in short else {"iterations": 8}
+            cut_and_copy(root, short | longer, arguments.cuts)
             print(
-                f"{name}: {boundaries} boundaries, and {kills} random kills in {runs} full runs: "
-                "all equal to the uninterrupted run",
+                f"{name}: {boundaries} boundaries, {kills} random kills in {runs} full runs, "
+                f"{arguments.cuts} power cuts and {arguments.cuts} copies: all equal to the uninterrupted run",
                 flush=True,
             )
         server.shutdown()

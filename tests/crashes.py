@@ -62,40 +62,18 @@ class Victim:
         self._check_remains(workers)
         return child.exitcode != 0
 
-    def check_against(self, straight):
-        """Check that the finished run equals one that was never killed."""
-        with vl.Journal(self.folder) as ours, vl.Journal(straight) as theirs:
-            assert ours.status() == theirs.status()
-            is_a_job = ours.status().features
-        assert _readable(self.folder) == _readable(straight)
-        if is_a_job and shutil.which("git"):
-            assert "bad" not in git(self.folder, "fsck", "--strict", "--no-dangling")
-            assert git(self.folder, "log", "--format=%B") == git(straight, "log", "--format=%B")
-            assert git(self.folder, "status", "-s") == git(straight, "status", "-s")
-
     def _work(self, boundary, counting):
         def reach_boundary():
             self.shared.boundaries += 1
             if self.shared.boundaries == boundary:
                 os.kill(os.getpid(), signal.SIGSTOP)
 
-        def audit(event, arguments):
-            writes = event in _WRITES or (event == "open" and arguments[2] & os.O_WRONLY)
-            if writes and str(self.folder) in str(arguments[0]):
-                reach_boundary()
-
-        def connect(*arguments, connect=sqlite3.connect, **keywords):
-            db = connect(*arguments, **keywords)
-            db.set_trace_callback(lambda sql: "COMMIT" in sql and reach_boundary())
-            return db
-
         def watch(status, task):
             self.shared.started = status.iterations + 1
 
         if counting:  # by the clock, the reports would make each run's boundaries differ
             writer.REPORT_SECONDS = 0
-        sys.addaudithook(audit)
-        sqlite3.connect = connect
+        on_each_write(self.folder, reach_boundary)
         vl.learn(self.folder, watch=watch, **self.settings)
 
     def _check_remains(self, workers):
@@ -110,6 +88,35 @@ class Victim:
                 while worker.status() != psutil.STATUS_ZOMBIE:
                     assert time.monotonic() < patience, "a worker outlived its parent"
                     time.sleep(0.001)
+
+
+def on_each_write(folder, hook):
+    """From now on, call a function before each commit and each change to a folder's files."""
+
+    def audit(event, arguments):
+        writes = event in _WRITES or (event == "open" and arguments[2] & os.O_WRONLY)
+        if writes and str(folder) in str(arguments[0]):
+            hook()
+
+    def connect(*arguments, connect=sqlite3.connect, **keywords):
+        db = connect(*arguments, **keywords)
+        db.set_trace_callback(lambda sql: "COMMIT" in sql and hook())
+        return db
+
+    sys.addaudithook(audit)
+    sqlite3.connect = connect
+
+
+def check_against(folder, straight):
+    """Check that a finished run equals one that was never interrupted."""
+    with vl.Journal(folder) as ours, vl.Journal(straight) as theirs:
+        assert ours.status() == theirs.status(), (ours.status(), theirs.status())
+        is_a_job = ours.status().features
+    assert _readable(folder) == _readable(straight)
+    if is_a_job and shutil.which("git"):
+        assert "bad" not in git(folder, "fsck", "--strict", "--no-dangling")
+        assert git(folder, "log", "--format=%B") == git(straight, "log", "--format=%B")
+        assert git(folder, "status", "-s") == git(straight, "status", "-s")
 
 
 def git(folder, *arguments):
@@ -129,7 +136,7 @@ def kill_at_boundaries(root, settings, sample=None):
         victim = Victim(root / f"boundary-{boundary}", settings)
         assert victim.run(boundary), f"boundary {boundary} was never reached"
         assert not victim.run()
-        victim.check_against(straight.folder)
+        check_against(victim.folder, straight.folder)
         shutil.rmtree(victim.folder)
     return len(boundaries)
 

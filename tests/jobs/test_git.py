@@ -8,6 +8,7 @@ import voyager_lite as vl
 from tests import standin
 from tests.crashes import git, kill_at_boundaries
 from tests.llm.server import Server
+from tests.store.test_run_folder import contents
 
 pytestmark = pytest.mark.skipif(not shutil.which("git"), reason="git is the judge of these")
 
@@ -74,3 +75,35 @@ def test_a_kill_at_a_sample_of_write_boundaries_loses_nothing(tmp_path, with_mod
         vl.solve("oak log", run=tmp_path / "warm-up", iterations=1, **model)
         assert kill_at_boundaries(tmp_path, {"goals": "oak log", **model}, sample=4) >= 4
         server.shutdown()
+
+
+def test_an_earlier_commit_checked_out_is_refused_and_nothing_is_written(solve):
+    folder = solve("axe").folder
+    git(folder, "checkout", "HEAD~3")
+    before = contents(folder)
+    with pytest.raises(vl.BadInput, match="git switch main"):
+        vl.resume(folder)
+    assert contents(folder) == before
+    git(folder, "switch", "main")
+    assert vl.resume(folder).solved
+
+
+def test_a_branch_that_was_reset_is_caught_up(solve):
+    run = solve("axe")
+    head = git(run.folder, "rev-parse", "HEAD")
+    git(run.folder, "reset", "--hard", "HEAD~3")
+    assert vl.resume(run.folder) == run
+    assert git(run.folder, "rev-parse", "HEAD") + git(run.folder, "status", "-s") == head
+
+
+def test_a_history_ahead_of_the_journal_is_rewound_and_the_users_commits_are_kept(solve):
+    folder = solve("axe", iterations=1).folder
+    journal = (folder / "run.db").read_bytes()
+    solve("axe")
+    user = ("-c", "user.name=U", "-c", "user.email=u@localhost")
+    git(folder, *user, "commit", "--allow-empty", "-m", "My notes")
+    (folder / "run.db").write_bytes(journal)
+    assert solve("axe").digest == (straight := solve("axe", folder="straight")).digest
+    assert git(folder, "log", "--format=%s") == git(straight.folder, "log", "--format=%s")
+    assert git(folder, "status", "-s") == ""
+    assert "My notes" in git(folder, "log", "--all", "--format=%s")

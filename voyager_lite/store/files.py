@@ -6,14 +6,15 @@ A file's new text is staged in the transaction that calls for it, and written af
 
 import logging
 import os
+import secrets
 import sqlite3
-import tempfile
 import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import zip_longest
 from pathlib import Path
+from zipfile import ZipFile
 
 from voyager_lite.errors import BadInput
 from voyager_lite.outputs import sync_folder
@@ -24,7 +25,7 @@ SETTINGS, RULES, MEMORY = "run.toml", "rules.toml", "MEMORY.md"
 PROGRESS, FEATURES = "progress.json", "feature-list.json"
 #: A new text is written here and then renamed, so no reader sees half a file.
 SCRATCH = ".writing"
-#: Files that did not match the journal are kept here.
+#: Files that did not match the journal are kept in archives whose names begin with this.
 SET_ASIDE = ".set-aside"
 GIT = ".git"
 #: An edit can be at most this much longer than what the store wrote.
@@ -148,17 +149,19 @@ def read_edit(folder: Path, name: str, ours: str) -> Edit:
 
 
 def set_aside(folder: Path, names: Sequence[str], why: str) -> None:
-    """Move some files of a run out of the way, and tell the user."""
-    (folder / SET_ASIDE).mkdir(exist_ok=True)
-    (folder / SET_ASIDE / ".gitignore").write_bytes(b"*\n")
-    home = Path(tempfile.mkdtemp(prefix=time.strftime("%Y%m%d-%H%M%S-"), dir=folder / SET_ASIDE))
-    home.chmod(folder.stat().st_mode)
+    """Move some files of a run into a new archive, and tell the user."""
+    archive = folder / f"{SET_ASIDE}-{time.strftime('%Y%m%d-%H%M%S')}-{secrets.token_hex(4)}.zip"
+    with archive.open("xb") as file:
+        with ZipFile(file, "w", strict_timestamps=False) as kept:
+            for name in names:
+                kept.write(folder / name, name)
+        file.flush()
+        os.fsync(file.fileno())
     for name in names:
-        (home / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).rename(home / name)
+        (folder / name).unlink()
         _remove_empty_parents(folder, name)
     listed = ", ".join(names[:5]) + (f" and {len(names) - 5} more" if len(names) > 5 else "")
-    logging.getLogger(__name__).warning("%s: %s. The old contents are in %s.", listed, why, home)
+    logging.getLogger(__name__).warning("%s: %s. The old files are in %s.", listed, why, archive)
 
 
 def _remove_empty_parents(folder: Path, name: str) -> None:

@@ -17,19 +17,20 @@ from dulwich.repo import Repo
 from voyager_lite.errors import BadInput, Stopped
 from voyager_lite.outputs import replace_files
 from voyager_lite.store import database, entries, lock
-from voyager_lite.store.files import GIT, SCRATCH, mode_of
-from voyager_lite.store.git_repair import DAMAGE, TRAILER, head_of, number_of, repair
+from voyager_lite.store.files import GIT, SCRATCH, SET_ASIDE, mode_of
+from voyager_lite.store.git_repair import DAMAGE, TRAILER, head_of, number_of, our_commits, repair
 from voyager_lite.store.journal import Journal
 
 AUTHOR = b"Voyager Lite <voyager-lite@localhost>"
-_UNTRACKED = (f"{database.NAME}*", lock.NAME, lock.NOTE, SCRATCH, f"{GIT}-draft")
+_UNTRACKED = (f"{database.NAME}*", lock.NAME, lock.NOTE, SCRATCH, f"{SET_ASIDE}*", f"{GIT}-draft")
 
 
-def check(folder: Path, in_step: bool) -> None:
+def check(journal: Journal, in_step: bool) -> None:
     """Refuse a repository that the job should not commit to. This writes nothing.
 
-    `in_step` says that the run stopped in an orderly way, so that no crash explains a lost commit.
+    If the run is `in_step` and git has its last commit, no crash explains a branch that is lost.
     """
+    folder = journal.folder
     with _explained(folder):
         head = folder / GIT / "HEAD"
         text = head.read_bytes() if head.is_file() else b""
@@ -42,7 +43,9 @@ def check(folder: Path, in_step: bool) -> None:
             with Repo(folder) as repo:
                 tip = head_of(repo) or b""
                 if len(tip) == 40 and not _is_stored(repo, ObjectID(tip)):
-                    raise KeyError(tip)
+                    numbers = set(map(number_of, our_commits(repo)))
+                    if any(last.number in numbers for last in journal.commits(latest=1)):
+                        raise KeyError(tip)
 
 
 def catch_up(journal: Journal, after_a_crash: bool) -> None:

@@ -8,6 +8,8 @@ import logging
 import re
 import struct
 import zlib
+from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from dulwich import errors
@@ -38,6 +40,14 @@ def number_of(commit: Commit) -> int:
 
 def head_of(repo: Repo) -> ObjectID | None:
     return repo.refs.follow(HEADREF)[1]
+
+
+def our_commits(repo: Repo) -> Iterator[Commit]:
+    """Every commit of the run that can be read, on a branch or not."""
+    for id_ in repo.object_store:
+        with suppress(*DAMAGE):
+            if isinstance(found := repo[id_], Commit) and number_of(found):
+                yield found
 
 
 def repair(journal: Journal) -> None:
@@ -106,8 +116,7 @@ def _history(repo: Repo, tip: ObjectID | None) -> list[Commit]:
 
 def _longest_history(repo: Repo) -> list[Commit]:
     """For a branch whose tip is lost: the history of the latest of our commits that has one."""
-    commits = (found for id_ in repo.object_store if isinstance(found := repo[id_], Commit))
-    ours = sorted(filter(number_of, commits), key=number_of, reverse=True)
+    ours = sorted(our_commits(repo), key=number_of, reverse=True)
     return next(filter(None, (_history(repo, commit.id) for commit in ours)), [])
 
 

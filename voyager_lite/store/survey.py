@@ -27,7 +27,7 @@ class Survey:
     def __init__(self, journal: "Journal") -> None:
         self._journal, self._status = journal, journal.status()
         self._expected, self._previous = journal.files()
-        names = dict.fromkeys([*self._expected, *self._skill_files()])
+        names = dict.fromkeys([*self._expected, PROGRESS, FEATURES, *self._skill_files()])
         self._found = {name: read(journal.folder, name, self._ours(name)) for name in names}
         is_closed = not (journal.folder / database.LOG).exists()
         #: Whether the run stopped in an orderly way, and the folder is from that same moment.
@@ -43,9 +43,7 @@ class Survey:
                 continue
             elif self._is_stale(name, text):
                 self.stale.append(name)
-            elif name in self._expected or not why_not_a_skill(
-                (journal.folder / _page_of(name)).parent
-            ):
+            elif name in self._expected or self._is_in_an_added_skill(name):
                 self.edits.append(read_edit(journal.folder, name, self._ours(name)))
 
     def _skill_files(self) -> Iterator[str]:
@@ -55,6 +53,10 @@ class Survey:
             if f"skills/{folder.name}/{PAGE}" not in self._expected:
                 paths = (*folder.glob(PAGE), *folder.glob("scripts/*.py"))
                 yield from (path.relative_to(root).as_posix() for path in paths)
+
+    def _is_in_an_added_skill(self, name: str) -> bool:
+        folder = (self._journal.folder / _page_of(name)).parent
+        return name.startswith("skills/") and not why_not_a_skill(folder)
 
     def _ours(self, name: str) -> str:
         return self._expected.get(name, "")

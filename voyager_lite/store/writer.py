@@ -113,7 +113,7 @@ class Store:
         if self.settings.is_a_job:
             from voyager_lite.store import git  # slow to import, and only a job has a history
 
-            git.check(self.folder, survey.in_step)
+            git.check(self.journal, survey.in_step)
         return survey
 
     def restore(self, survey: Survey, prefixes: tuple[str, ...] = ("",)) -> None:
