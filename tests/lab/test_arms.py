@@ -101,7 +101,7 @@ def test_without_errors_the_learner_cannot_tell_that_a_search_was_in_vain(course
 
 
 def test_a_chain_of_teachers_hands_on_the_skills_that_one_never_needed(lab):
-    arms = '[arms.a]\n[arms.b]\nafter = "a"\niterations = 1\n[arms.c]\nafter = "b"\niterations = 0'
+    arms = '[arms.a]\n[arms.b]\nafter = "a"\niterations = 0\n[arms.c]\nafter = "b"\niterations = 0'
     lab.write(arms, "seeds = 1")
     lab.run()
     skills = start_of(lab, lab.rows()[2]).reserve.named
