@@ -52,6 +52,16 @@ def sync_folder(folder: Path) -> None:
             os.close(descriptor)
 
 
+def sync_tree(folder: Path) -> None:
+    """Make a new folder, and all that is in it, survive a power cut."""
+    for path in (folder, *folder.rglob("*")):
+        if path.is_dir():
+            sync_folder(path)
+        else:
+            with path.open("rb+") as file:
+                os.fsync(file.fileno())
+
+
 def check_file(path: Path, is_ours: Callable[[bytes], bool], force: bool = False) -> None:
     """Refuse a path that `write_file` would refuse. Call it before any slow work."""
     with _explained(path):
@@ -94,9 +104,8 @@ def write_folder(folder: Path, files: Mapping[str, Content], force: bool = False
                     (new / name).mkdir(parents=True, exist_ok=True)
                 else:
                     (new / name).parent.mkdir(parents=True, exist_ok=True)
-                    _write_synced(new / name, content)
-            for subfolder, _, _ in os.walk(new):
-                sync_folder(Path(subfolder))
+                    (new / name).write_bytes(_as_bytes(content))
+            sync_tree(new)
             if exists:
                 for entry in sorted(new.iterdir()):
                     if os.path.lexists(folder / entry.name):

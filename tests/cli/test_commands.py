@@ -253,3 +253,16 @@ def test_solve_takes_every_option_of_learn(cli):
 
 def test_the_version_is_printed(cli):
     assert cli("--version")[:2] == (0, f"voyager-lite {version('voyager-lite')}\n")
+
+
+@pytest.mark.parametrize(
+    "command", ["skills export run out", "learn --run out --library run --iterations 0"]
+)
+def test_an_edited_skill_is_never_passed_on_as_it_was_before(cli, tmp_path, command):
+    cli("learn", "--run", "run", "--iterations", 5)
+    script = next(tmp_path.glob("run/skills/*/scripts/*.py"))
+    script.write_text(script.read_text() + "    bot.wait(17)\n")
+    code, _, error = cli(*command.split())
+    assert (code, script.name in error, (tmp_path / "out").exists()) == (2, True, False)
+    assert cli("resume", "run")[0] == cli(*command.split())[0] == 0
+    assert "bot.wait(17)" in cli("skills", "show", "out", script.stem)[1]

@@ -140,7 +140,7 @@ def export(
     """Write the skills, facts and lessons to a folder that --library takes."""
     from voyager_lite.store import exports
 
-    knowledge = _knowledge(folder)
+    knowledge = exports.read_library(folder)
     exports.export(knowledge, out, force)
     skills, facts = exports.passed_on(knowledge), knowledge.facts.entries
     echo(f"Wrote {len(skills)} skills and {len(facts)} facts to {out}")

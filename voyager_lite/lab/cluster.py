@@ -16,6 +16,7 @@ from distributed.comm import resolve_address
 
 from voyager_lite.errors import BadInput, Stopped
 from voyager_lite.lab.trial import Trial, WorkerLost, perform
+from voyager_lite.outputs import sync_folder, sync_tree
 
 #: Where a folder is unzipped, beside its place, so that it can then be renamed into it.
 _ARRIVING = ".arriving-"
@@ -50,9 +51,11 @@ class Cluster:
             shutil.rmtree(litter, ignore_errors=True)
         with tempfile.TemporaryDirectory(prefix=_ARRIVING, dir=folder.parent) as scratch:
             _unzip(archive, Path(scratch, "new"))
+            sync_tree(Path(scratch, "new"))
             if folder.exists():
                 folder.rename(Path(scratch, "old"))
             Path(scratch, "new").rename(folder)
+        sync_folder(folder.parent)
 
     def close(self) -> None:
         # A client that is trying to reconnect logs its own cancellation, with a traceback.

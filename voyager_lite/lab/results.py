@@ -10,7 +10,7 @@ import numpy as np
 from voyager_lite.lab.measures import measure, measured
 from voyager_lite.lab.plan import Cell
 from voyager_lite.lab.stats import Estimate, estimate, median
-from voyager_lite.lab.trial import State, Trial, state_of, status_of
+from voyager_lite.lab.trial import State, Trial, never_answered, state_of, status_of
 from voyager_lite.store import Status
 
 
@@ -90,5 +90,7 @@ def read_results(cells: Sequence[Cell], runs: Path) -> list[Result]:
 
 def _sample(trial: Trial, folder: Path) -> Sample:
     state, cause = state_of(folder)
+    if trial.reused and state == "finished" and (cause := never_answered(folder)):
+        state = "failed"  # 0.2.0 counted such a run
     values = measured(folder, trial.measures) if state == "finished" else {}
     return Sample(trial, state, cause, status_of(folder), values)

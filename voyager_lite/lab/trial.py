@@ -136,7 +136,8 @@ def perform(trial: Trial, folder: Path) -> None:
         except Stopped as stop:
             if isinstance(stop, EmptyReplies) or not _ran_its_course(folder):
                 raise
-        _require_answers(folder)
+        if cause := never_answered(folder):
+            raise EmptyReplies(cause)
         measured(folder, trial.measures)
     except EmptyReplies as error:
         record(folder, "failed", str(error))
@@ -189,8 +190,8 @@ def _ran_its_course(folder: Path) -> bool:
     return bool(stalled) or status.ended == Ending.TICKS_SPENT
 
 
-def _require_answers(folder: Path) -> None:
-    """If a role's model never answered, the run says nothing about how well that model plays."""
+def never_answered(folder: Path) -> str:
+    """Names a model that gave no answer at all. Such a run says nothing about how well it plays."""
     with Journal(folder) as journal:
         roles = ["curriculum", "planner", "coder"]
         if "state_check" in journal.settings().without:  # otherwise the critic only explains
@@ -198,7 +199,8 @@ def _require_answers(folder: Path) -> None:
         for role in roles:
             replies = journal.replies(role)
             if replies and not any(map(_is_answer, replies)):
-                raise EmptyReplies(f"no reply from {replies[0].model}, the {role}, held an answer")
+                return f"no reply from {replies[0].model}, the {role}, held an answer"
+    return ""
 
 
 def _is_answer(reply: Reply) -> bool:

@@ -57,6 +57,19 @@ def read_knowledge(folder: Path) -> Knowledge:
     )
 
 
+def read_library(folder: Path) -> Knowledge:
+    """`read_knowledge`, for knowledge that is to be used elsewhere. No edit is left out unseen."""
+    if (folder / database.NAME).exists():
+        with Journal(folder) as journal:
+            for edit in journal.edits():
+                if edit.name.startswith("skills/"):
+                    raise edit.refused(
+                        "the run has not taken in this edit. To keep it, run "
+                        f"`voyager-lite resume {folder}` first, which puts it through the gate."
+                    )
+    return read_knowledge(folder)
+
+
 def passed_on(knowledge: Knowledge) -> list[Skill]:
     """The active skills, and those that are in the reserve only because no task has needed them."""
     library, reserve = knowledge.library, knowledge.reserve
@@ -78,7 +91,7 @@ def gather(sources: Iterable[str | PathLike[str]]) -> Knowledge:
     knowledge = Knowledge()
     for number, source in enumerate(sources, 1):
         with fetched(fspath(source)) as folder:
-            other = read_knowledge(folder)
+            other = read_library(folder)
         origin = Origin(f"library {number}")
         knowledge.facts.adopt(other.facts.entries, other.facts.things)
         for skill in passed_on(other):
