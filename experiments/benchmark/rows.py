@@ -103,6 +103,8 @@ CALLS = {
         "journal.shelf('notes', str), journal.history('facts')",
         "journal.versions('craft_stick')",
         "journal.replies(), journal.replies_in(1), journal.reply('')",
+        "journal.files(), journal.edits()",
+        "journal.to_bytes()",
         "journal.close()",
     ],
     "journal = vl.Journal({job})": ["journal.commits(), journal.revisions(1)"],
