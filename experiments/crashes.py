@@ -69,7 +69,8 @@ def main() -> None:
             cut_and_copy(root, short | longer, arguments.cuts)
             print(
                 f"{name}: {boundaries} boundaries, {kills} random kills in {runs} full runs, "
-                f"{arguments.cuts} power cuts and {arguments.cuts} copies: all equal to the uninterrupted run",
+                f"{arguments.cuts} power cuts and {arguments.cuts} copies: "
+                "all equal to the uninterrupted run",
                 flush=True,
             )
         server.shutdown()

@@ -57,7 +57,7 @@ def test_a_journal_without_its_log_is_an_error_for_every_reader(killed, play, tm
     left_out = ("run.db-*", "*.json", "*.toml", "*.md") if alone else ("run.db-*",)
     shutil.copytree(killed, copy, ignore=shutil.ignore_patterns(*left_out))
     for read in (iterations, lambda it: play(folder="pupil", library=it), vl.resume):
-        with pytest.raises(vl.BadInput, match="run.db-wal, which is missing"):
+        with pytest.raises(vl.BadInput, match=r"run\.db-wal, which is missing"):
             read(copy)
     (copy / "run.db-wal").touch()
     assert iterations(copy) == 1

@@ -7,6 +7,7 @@ import pytest
 
 import voyager_lite as vl
 from tests import glade
+from voyager_lite.session import session
 from voyager_lite.store import writer
 
 
@@ -161,3 +162,29 @@ def test_stored_observations_lack_what_grows(play):
     assert (after.hints, after.marks, after.seen) == ({}, {}, ())
     assert after.nearby
     assert entry.first_held == ("plank",)
+
+
+def test_spending_is_unknown_with_a_role_of_ones_own(play, glade_rules, tmp_path):
+    own = play(iterations=1)
+    assert (own.prompt_tokens, own.reply_tokens, own.cost_usd) == (None, None, None)
+    assert json.loads((own.folder / "progress.json").read_text())["cost_usd"] is None
+    built_in = vl.learn(tmp_path / "built-in", rules=glade_rules, iterations=1)
+    assert (built_in.tokens, built_in.cost_usd) == (0, 0)
+
+
+def test_passes_are_read_from_the_verdict_however_the_json_is_laid_out(play):
+    folder = play().folder
+    sql(folder, """UPDATE attempts SET entry = replace(entry, '"passed":', '"passed": ')""")
+    with vl.Journal(folder) as journal:
+        assert journal.passes() == [True, False, True, False, False, True]
+
+
+def test_a_session_goes_on_under_its_stored_settings(tmp_path):
+    rules = tmp_path / "mine.toml"
+    rules.write_text(glade.RULES)
+    with session(tmp_path / "run", "person", seed=2, rules=rules):
+        rules.unlink()
+    with session(tmp_path / "run", "person") as again:
+        assert again.agent.store.settings.seed == 2
+    with pytest.raises(vl.BadInput, match="seed"), session(tmp_path / "run", "person", seed=3):
+        pass

@@ -113,10 +113,11 @@ class Status:
     ticks: int = 0
     rehearsal_ticks: int = 0
     model_calls: int = 0
-    #: None when a model's price is unknown.
+    #: All three are None with a role of the user's own, which may call a model unseen. The cost is
+    #: also None when a model's price is unknown.
     cost_usd: float | None = 0.0
-    prompt_tokens: int = 0
-    reply_tokens: int = 0
+    prompt_tokens: int | None = 0
+    reply_tokens: int | None = 0
     #: What the run's own calls used, which is what the caps count. Only a price can be unknown.
     metered_tokens: int = 0
     metered_cost_usd: float | None = 0.0

@@ -7,6 +7,7 @@ import tempfile
 import zlib
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
@@ -56,7 +57,14 @@ class Journal:
             ):  # stored by 0.2.0, whose totals were the metered ones
                 stored["metered_tokens"] = sum(stored.get(name, 0) for name in _TOKENS)
                 stored["metered_cost_usd"] = stored["cost_usd"]
+            if self._has_own_roles:
+                stored |= dict.fromkeys((*_TOKENS, "cost_usd"))
             return Status(**stored, items=list(self.items()))
+
+    @cached_property
+    def _has_own_roles(self) -> bool:
+        """A role of the user's own may call a model unseen, so the run's spending is unknown."""
+        return not self.made_with().keys().isdisjoint(("curriculum", "coder", "critic"))
 
     def to_bytes(self) -> bytes:
         """A `run.db` that holds the whole journal and needs no log, even of a live run."""
