@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 
 import pytest
@@ -95,6 +96,129 @@ def test_a_guessed_title_is_told(vocabulary, caplog):
     for text in ("# Kit\ntorch", "Eye of Ender\ntorch"):
         read_brief(text, "b.txt", vocabulary).tell_caveat()
     assert caplog.messages == ["b.txt, line 1: 'Eye of Ender' is read as a title, not a goal."]
+
+
+@pytest.mark.parametrize(
+    ("text", "meant"),
+    [
+        ("Collect 2 more birch logs", "get 2 birch_log"),
+        ("Mine 4 obsidian blocks", "mine 4 obsidian"),
+        ("2 blocks of iron, a bucket of water", "get 2 iron_block; get 1 water_bucket"),
+        ("obtain iron ore", "mine 1 iron_ore"),
+        ("twenty torches, thirty-two sticks", "get 20 torch; get 32 stick"),
+        ("two dozen torches and 1,000 zombies", "get 24 torch; attack 1000 zombie"),
+        ("Smelt 4 raw gold", "get 4 gold_ingot"),
+        ("Smelt 2 gold ores into gold ingots", "get 2 gold_ingot"),
+        ("cook 2 raw beef and 3 mutton", "get 2 cooked_beef; get 3 cooked_mutton"),
+        ("smelt 3 logs", "get 3 charcoal"),
+        ("a gold sword, a wood axe", "get 1 golden_sword; get 1 wooden_axe"),
+        ("Craft golden leggings and boots", "get 1 golden_leggings; get 1 golden_boots"),
+        ("Equip a stone axe", "hold 1 stone_axe"),
+        ("#1 iron pickaxe\n#2 furnace\ntorch", "get 1 iron_pickaxe; get 1 furnace; get 1 torch"),
+        ("Iron pickaxe:\n- 3 iron ingots", "get 1 iron_pickaxe; get 3 iron_ingot"),
+        ("## Furnace\n- 8 cobblestone", "get 1 furnace; get 8 cobblestone"),
+        ("Stone:\n- stone axe\nLogs:\n- oak log", "get 1 stone_axe; get 1 oak_log"),
+        ("Kill:\n- 2 chickens", "attack 2 chicken"),
+        ("Kill: 2 chickens", "attack 2 chicken"),
+        ("**Things to cook**\n- 2 chickens", "get 2 cooked_chicken"),
+        ("## Kill\nBirds:\n- chicken\n## Bag\n- chicken", "attack 1 chicken; get 1 chicken"),
+        ("1. Kill\n   - 2 chickens\n2. chicken", "attack 2 chicken; get 1 chicken"),
+        ("| # | Item | Qty |\n|---|:--|--:|\n| 1 | Oak logs | 3 |", "get 3 oak_log"),
+        ("Count | Task\n--|--\n2 | Kill chickens\n| | torch |", "attack 2 chicken; get 1 torch"),
+        ("| Kill | Count |\n|---|---|\n| chicken | 2 |", "attack 2 chicken"),
+        ("| torch | 2 |\n|---|---|\n| stick | 3 |", "get 2 torch; get 3 stick"),
+    ],
+)
+def test_wordings_headings_and_tables_are_read_as_meant(read, text, meant):
+    assert "; ".join(map(str, read(text))) == meant
+
+
+@pytest.mark.parametrize(
+    ("line", "key", "member", "outsider"),
+    [
+        ("Mine 2 wood logs", "mine log", "birch_log", "oak_leaves"),
+        ("Craft 8 wooden planks", "get planks", "spruce_planks", "stick"),
+        ("a wooden door", "get wooden_door", "oak_door", "iron_door"),
+        ("a bed", "get bed", "red_bed", "red_wool"),
+        ("3 wood", "get wood", "oak_log", "wooden_axe"),
+        ("any strong pickaxe", "get strong_pickaxes", "iron_pickaxe", "wooden_pickaxe"),
+    ],
+)
+def test_a_kind_means_any_of_its_members(read, vocabulary, line, key, member, outsider):
+    (goal,) = read(line)
+    assert (goal.key, member in goal.names, outsider in goal.names) == (key, True, False)
+    assert vocabulary.read(str(goal)) == goal
+
+
+@pytest.mark.parametrize(
+    ("text", "line"),
+    [
+        ("torch\nDo not get:\n- stick", 2),
+        ("2 of each:\n- stick", 1),
+        ("torch\n## Optional\n- stick", 2),
+        ("torch\n# 3 sticks", 2),
+        ("torch\nKill:", 2),
+        ("Kill:\n- 2 torches", 2),
+        ("Dimond pickaxe:\n- 2 sticks", 1),
+        ("| Item | Priority |\n|---|---|\n| torch | 2 |", 3),
+        ("stone and iron pickaxes", 1),
+        ("torch\nsleep and 3 of everything", 2),
+        ("torch\nsleep 8 hours", 2),
+        ("torch\nan iron log", 2),
+    ],
+)
+def test_a_line_that_cannot_be_placed_is_quoted(read, text, line):
+    with pytest.raises(BadInput, match=f"line {line}: ") as refusal:
+        read(text)
+    assert repr(text.splitlines()[line - 1]) in str(refusal.value)
+
+
+def test_a_list_that_a_run_has_stored_keeps_its_headings(vocabulary):
+    text = "torch\n# 3 sticks\nOptional:\n- bowl\nFurnace:\n- coal"
+    goals = read_brief(text, "tasks.txt", vocabulary, stored=True).goals
+    assert [goal.name for goal in goals] == ["torch", "bowl", "coal"]
+
+
+#: Ways to write a line that holds a goal, some of which make it look like something else.
+DISGUISES = [
+    *("{}", "- {}", "#3 {}", "# {}", "## {}", "{}:", "**{}**", "- **{}:**", "{}\n==="),
+    *(
+        "| {} |",
+        "| {} |\n|---|",
+        "bowl # {}",
+        "## Kit # {}",
+        "```{}",
+        "  {}",
+        "Kit: {}",
+        "Kill {}:",
+    ),
+]
+OTHER_LINES = ["", "---", "Later:", "## More", "My own list", "Get these:", "- bowl", "```"]
+
+
+def test_no_line_is_dropped_or_changed_without_a_message(vocabulary):
+    items, accepted = sorted(vocabulary.names["hold"] - {"bowl", *vocabulary.names["attack"]}), 0
+    for dice in examples(600):
+        lines, wanted = [], {}
+        for name in dice.sample(items, dice.randint(1, 3)):
+            goal = Goal("get", name, dice.choice([1, 1, 7]))
+            words = f"{goal.count} {name}" if goal.count > 1 else name.replace("_", " ")
+            lines += dice.sample(OTHER_LINES, dice.randint(0, 1))
+            wanted[len(lines) + 1] = goal
+            lines += dice.choice(DISGUISES).format(words).split("\n")
+        text = "\n".join([*lines, "- bowl"])
+        try:
+            brief = read_brief(text, "b", vocabulary)
+        except BadInput as error:
+            number = int(re.match(r"b, line (\d+): ", str(error))[1])
+            assert text.split("\n")[number - 1].strip("|:* ")[:20] in str(error), text
+            continue
+        accepted, messages = accepted + 1, brief.notes
+        assert set(brief.goals) <= {*wanted.values(), Goal("get", "bowl")}, text
+        for number, goal in wanted.items():
+            is_told = any(message.startswith(f"b, line {number}: ") for message in messages)
+            assert goal in brief.goals or is_told, text
+    assert accepted > 200
 
 
 VERBS = {"get": ["", "get ", "Craft "], "mine": ["mine "], "attack": ["Kill "], "place": ["place "]}

@@ -7,15 +7,17 @@ from pathlib import Path
 
 from voyager_lite.agent.gate import Gate
 from voyager_lite.agent.job import Job, features_for
+from voyager_lite.agent.placed import Ground
 from voyager_lite.agent.stage import Life
 from voyager_lite.agent.story import handover
 from voyager_lite.cast import Cast
 from voyager_lite.curriculum.feature_list import FeatureList
 from voyager_lite.errors import BadInput
 from voyager_lite.learner import Learner
+from voyager_lite.learner.coder import ready_made
 from voyager_lite.llm.curriculum import ModelCurriculum
 from voyager_lite.llm.initializer import ModelInitializer
-from voyager_lite.parsing import Brief, Prose, Vocabulary, brief_text, read_brief, read_goals
+from voyager_lite.parsing import Brief, Prose, Vocabulary, brief_of, brief_text, read_brief
 from voyager_lite.records import Goal
 from voyager_lite.roles import Coder, Curriculum, Situation
 from voyager_lite.settings import HUMAN, Settings
@@ -51,7 +53,7 @@ def check_shifts(shifts: int | None, settings: Settings) -> None:
         raise BadInput("shifts is a count of 0 or more, and only for a run of `solve`")
 
 
-def job(cast: Cast, gate: Gate, life: Life | None = None) -> Job:
+def job(cast: Cast, gate: Gate, life: Life) -> Job:
     store, vocabulary = cast.store, cast.vocabulary
 
     def plan(situation: Situation) -> tuple[Brief, Sequence[Goal]]:
@@ -62,7 +64,7 @@ def job(cast: Cast, gate: Gate, life: Life | None = None) -> Job:
         planner = ModelCurriculum(cast.models, settings.without)
         return ModelInitializer(planner, vocabulary).plan(brief, situation)
 
-    return Job(store, gate, vocabulary, plan)
+    return Job(store, gate, vocabulary, plan, Ground(life, store.settings.seed))
 
 
 def curriculum(cast: Cast, own: Curriculum | None, coder: Coder) -> FeatureList:
@@ -70,6 +72,7 @@ def curriculum(cast: Cast, own: Curriculum | None, coder: Coder) -> FeatureList:
     return FeatureList(
         toward=lambda pursued: own or cast.curriculum(pursued),
         bold=not isinstance(coder, Learner),
+        ready_made=ready_made,
         handover=lambda: handover(cast.store.journal),
     )
 
@@ -81,9 +84,8 @@ def _brief(settings: Settings, text: str, vocabulary: Vocabulary) -> Brief:
         if settings.brief:
             return read_brief(text, settings.brief, vocabulary)
         text = "\n".join(settings.goals)
-        lines = ((f"goal {n}", line) for n, line in enumerate(text.splitlines(), 1))
-        if goals := read_goals(lines, vocabulary):
-            return Brief(goals)
+        if (brief := brief_of(settings.goals, vocabulary)).goals:
+            return brief
         raise BadInput("the goals are empty")
     except Prose as error:
         if _has_a_model(settings):

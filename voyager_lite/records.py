@@ -205,7 +205,9 @@ class Goal:
     @property
     def skill_keys(self) -> tuple[str, ...]:
         """The keys of the goals whose skills serve this one, the most direct first."""
-        verbs = ("get", "hold") if self.verb in ("get", "hold") else (self.verb,)
+        verbs: tuple[GoalVerb, ...] = (
+            ("get", "hold") if self.verb in ("get", "hold") else (self.verb,)
+        )
         names = (self.name, *self.any_of)
         return tuple(Goal(verb, name, item=self.item).key for name in names for verb in verbs)
 
@@ -278,6 +280,18 @@ class Feature:
     @property
     def is_met(self) -> bool:
         return self.done >= self.goal.count
+
+    def shortfall(self, observation: Observation) -> int:
+        """How much of a lasting goal does not hold now: items, armour worn, or blocks set down."""
+        goal = self.goal
+        if goal.verb == "hold":
+            return max(0, goal.count - goal.amount_in(observation.inventory))
+        if not self.asked:
+            return 0
+        if goal.verb == "equip":
+            return int(set(goal.names).isdisjoint(observation.equipped))
+        wanted = sum(bool(name) for row in goal.blueprint for name in row) or goal.count
+        return 0 if self.blocks is None else max(0, wanted - len(self.blocks))
 
 
 @dataclass(frozen=True)

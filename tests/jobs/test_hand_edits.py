@@ -1,3 +1,4 @@
+import json
 from contextlib import suppress
 
 import pytest
@@ -83,6 +84,31 @@ def test_a_bad_feature_is_refused_and_kept(solve, rewrite, features, message):
     with pytest.raises(vl.BadInput, match=message):
         solve("log")
     assert path.read_text() == text
+
+
+def test_a_features_other_fields_are_kept_as_the_users_own(solve, listed, rewrite):
+    folder, own = solve("log").folder, {"Category": "tools", "steps": ["Chop", {"then": 2}]}
+    rewrite(listed()["hold log"] | own, {"description": "a pick"} | own)
+    assert vl.resume(folder).solved
+    assert all(listed()[id_].items() >= own.items() for id_ in ("hold log", "hold pick"))
+
+
+@pytest.mark.parametrize(
+    ("feature", "message"),
+    [
+        ({"description": "a pik"}, "Did you mean pick"),
+        ({"goal": "pick", "pases": True}, "Did you mean passes"),
+        ({"goal": "pick", "count": 3}, "inside `goal`"),
+        ({"goal": "pick", "passes": "yes"}, "passes"),
+        ({"goal": "pick", "depends_on": ["x"]}, "not listed"),
+        (7, "is an object"),
+    ],
+)
+def test_a_mistake_is_named_by_its_own_line(solve, feature, message):
+    path = solve("log").folder / "feature-list.json"
+    path.write_text(f'{{"features": [\n"log",\n{json.dumps(feature)}\n], "format": 1}}')
+    with pytest.raises(vl.BadInput, match=f"line 3: .*{message}"):
+        solve("log")
 
 
 @pytest.mark.parametrize("iterations", [0, 1, 50])

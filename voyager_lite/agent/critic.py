@@ -42,17 +42,22 @@ def progress(goal: Goal, outcome: Outcome) -> int:
 
 def sites(goal: Goal, observation: Observation) -> list[tuple[int, int, int]]:
     """Where a structure stands in view, whole and as it is drawn: each corner's x, y and layer."""
-    rows = observation.tiles
-    seen = {
-        (observation.x + x - len(row) // 2, observation.y + y - len(rows) // 2): name
-        for y, row in enumerate(rows)
-        for x, name in enumerate(row)
-    }
+    seen = tiles_in_view(observation)
     return [
         (left, top, observation.layer)
         for left, top in seen
         if all(seen.get(tile) == name for tile, name in blocks_of(goal, left, top).items())
     ]
+
+
+def tiles_in_view(observation: Observation) -> dict[tuple[int, int], str]:
+    """The blocks in view, by x and y. The player is in the middle."""
+    rows = observation.tiles
+    return {
+        (observation.x + x - len(row) // 2, observation.y + y - len(rows) // 2): name
+        for y, row in enumerate(rows)
+        for x, name in enumerate(row)
+    }
 
 
 def blocks_of(goal: Goal, left: int, top: int) -> dict[tuple[int, int], str]:

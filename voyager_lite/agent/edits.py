@@ -77,10 +77,8 @@ def read_features(edit: Edit, store: Store, vocabulary: Vocabulary) -> dict[str,
     """A job's features as the user has edited them."""
     try:
         return feature_file.parse(without_checksum(edit.text), store.knowledge.features, vocabulary)
-    except json.JSONDecodeError as error:
-        raise edit.refused(f"it does not parse: {error.msg}", error.lineno) from None
-    except (ValueError, RecursionError) as error:
-        raise edit.refused(str(error)) from None
+    except feature_file.Mistake as mistake:
+        raise edit.refused(str(mistake), mistake.line) from None
 
 
 def _edited_settings(edit: Edit, store: Store) -> Settings:

@@ -7,17 +7,17 @@ from functools import cached_property
 
 from voyager_lite.agent.edits import read_features
 from voyager_lite.agent.gate import Gate
+from voyager_lite.agent.placed import Ground
 from voyager_lite.agent.story import first_message, obstacle, shift_message
 from voyager_lite.agent.verifier import Review
 from voyager_lite.curriculum.feature_list import unfinished
 from voyager_lite.curriculum.features import append_prerequisites
-from voyager_lite.errors import Stopped
+from voyager_lite.errors import BadInput, Stopped
 from voyager_lite.parsing import Brief, Vocabulary
 from voyager_lite.records import Feature, Goal
 from voyager_lite.roles import Situation
 from voyager_lite.store import Ending, Entry, Ruling
-from voyager_lite.store.feature_file import FEATURES
-from voyager_lite.store.files import Edit
+from voyager_lite.store.files import FEATURES, Edit
 from voyager_lite.store.writer import Store
 
 
@@ -30,6 +30,11 @@ def features_for(goals: Iterable[Goal], vocabulary: Vocabulary) -> dict[str, Fea
                 replace(goal, count=goal.count + features[goal.key].goal.count)
             )
         features[goal.key] = Feature(goal.key, str(goal), goal)
+    worn: dict[str, Goal] = {}
+    for goal in (feature.goal for feature in features.values() if feature.goal.verb == "equip"):
+        slot = vocabulary.slots.get(goal.name, goal.name)
+        if (other := worn.setdefault(slot, goal)) != goal:
+            raise BadInput(f"{other.name} and {goal.name} cannot both be worn at the end of a job")
     return features
 
 
@@ -42,6 +47,7 @@ class Job:
     vocabulary: Vocabulary
     #: The Initializer's thinking: the brief with its goals, and any steps toward them.
     plan: Callable[[Situation], tuple[Brief, Sequence[Goal]]]
+    ground: Ground
     #: How many shifts to work before stopping; None for as many as it takes.
     shifts_left: int | None = None
 
@@ -71,7 +77,7 @@ class Job:
         if edit := store.edit_of(FEATURES):
             store.knowledge.features = read_features(edit, store, self.vocabulary)
         entries = store.journal.entries(first=store.status.reviewed + 1)
-        review = Review(self.gate, situation, entries, self._rules)
+        review = Review(self.gate, situation, entries, self._rules, self.ground)
         review.run()
         features, done = store.knowledge.features, not unfinished(situation)
         changed = any(f.passes != before.get(f.id, f).passes for f in features.values())

@@ -13,7 +13,9 @@ from voyager_lite.skills_lib.trace import deeds_in
 def replay(goal: Goal, situation: Situation) -> Program | None:
     """The call of a trusted skill that meets a goal, if there is one and its preconditions hold."""
     knowledge, seen = situation.knowledge, situation.observation
-    count = goal.count - seen.inventory.get(goal.name, 0) * (goal.verb == "hold")
+    if goal.verb == "place" and knowledge.features:
+        return None  # a job's blocks must stay, and a replay may dig up the one that it just placed
+    count = goal.count - (goal.amount_in(seen.inventory) if goal.verb == "hold" else 0)
     if skill := knowledge.library.for_goal(goal.key):
         count = goal.count
     elif goal.verb == "hold" and count > 0:

@@ -11,6 +11,7 @@ from voyager_lite.store import Entry, Journal
 
 _WIDTH = 72
 _RECENT_COMMITS = 3
+_UNDONE = {"hold": "it was used up, and is not held now", "equip": "it is not worn now"}
 
 
 def first_message(brief: Brief, features: dict[str, Feature]) -> str:
@@ -31,8 +32,9 @@ def shift_message(
     if won or lost:
         subject = f"Pass: {_listed(won)}" if won else f"Set back: {_listed(lost)}"
     elif worked:
-        restocked = worked.passes and not worked.setbacks
-        subject = f"{'Restock' if restocked else 'Try'}: {worked.description}"
+        again = "Restock" if worked.goal.verb == "hold" else "Restore"
+        is_restored = worked.passes and not worked.setbacks
+        subject = f"{again if is_restored else 'Try'}: {worked.description}"
     else:
         subject = "Take in the edited feature list"
     changes = [
@@ -43,7 +45,7 @@ def shift_message(
     passing = sum(feature.passes for feature in features.values())
     standing = f"{passing} of {len(features)} features pass."
     if not unfinished(situation):
-        standing += " All that was asked for is held, and the job is done."
+        standing += " All that was asked for holds, and the job is done."
     attempts = [f"Shift {shift}:", *map(_attempt, work)] if work else []
     return _message(subject, "\n".join(attempts), "\n".join(changes), standing)
 
@@ -68,12 +70,12 @@ def handover(journal: Journal) -> str:
 
 def _why(feature: Feature) -> str:
     if feature.passes:
-        usual = "it was used up, and is not held now"
+        usual = _UNDONE.get(feature.goal.verb, "it was set down, and does not all stand now")
     elif feature.is_met:
         usual = "it was met, but no skill for it has passed the gate"
     else:
         usual = "no way to it has been found yet"
-    tries = f"{feature.setbacks} tries in a row failed. " * (feature.setbacks > 1)
+    tries = f"{feature.setbacks} tries in a row failed. " if feature.setbacks > 1 else ""
     return tries + " ".join((feature.note or usual).split())
 
 

@@ -4,9 +4,10 @@ import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from voyager_lite.agent.critic import progress, sites
+from voyager_lite.agent.critic import progress
 from voyager_lite.agent.gate import Gate
 from voyager_lite.agent.offers import started_as
+from voyager_lite.agent.placed import Ground, with_blocks
 from voyager_lite.curriculum.features import append_prerequisites, skill_for
 from voyager_lite.records import Feature, Goal
 from voyager_lite.roles import Situation
@@ -27,14 +28,23 @@ class Review:
     entries: Sequence[Entry]
     #: Stands for the rulebook. A skill is replayed again when this changes.
     rules: str
+    ground: Ground
     rulings: list[Ruling] = field(default_factory=list)
 
     def run(self) -> None:
         """Bring the features up to date. A second review with no entries changes nothing."""
         knowledge = self.situation.knowledge
         features, before = knowledge.features, dict(knowledge.features)
+        events = (event for entry in self.entries for event in entry.attempt.outcome.events)
+        placings = [event for event in events if event.verb == "place" and not event.refusal]
         for feature in before.values():
-            features[feature.id] = self._with_deeds(feature)
+            features[feature.id] = with_blocks(
+                self._with_deeds(feature),
+                features.values(),
+                placings,
+                self.situation.observation,
+                self.ground,
+            )
         settled = None
         while settled != features:
             settled = dict(features)
@@ -60,12 +70,9 @@ class Review:
     def _shown(self, goal: Goal) -> int:
         """How much of a goal the world shows now."""
         seen, facts = self.situation.observation, self.situation.knowledge.facts
-        if goal.verb == "build":
-            placed = any(e.verb == "place" for x in self.entries for e in x.attempt.outcome.events)
-            return placed and bool(sites(goal, seen))
         if goal.verb in ("get", "hold"):
-            ever = facts.is_held(goal.name) or seen.achievements.get(goal.name, False)
-            return max(seen.inventory.get(goal.name, 0), ever)
+            ever = any(facts.is_held(name) or seen.achievements.get(name) for name in goal.names)
+            return max(goal.amount_in(seen.inventory), ever)
         return 0
 
     def _verified(self, feature: Feature) -> Feature:
@@ -114,7 +121,10 @@ class Review:
                 self.entries = []
                 self.run()
                 feature = self.situation.knowledge.features[feature.id]
-        if feature.passes and (attempt.verdict.passed or not before.passes):
+        has_more_blocks = len(feature.blocks or ()) > len(before.blocks or ())
+        is_undone = feature.blocks is not None and feature.shortfall(self.situation.observation)
+        is_restored = attempt.verdict.passed and (has_more_blocks or not is_undone)
+        if feature.passes and (is_restored or not before.passes):
             return replace(feature, setbacks=0, wakes=0, note="")
         refusals = [f"the gate refused {r.skill}: {r.reason}" for r in last.rulings if not r.kept]
         note = attempt.verdict.critique or next(iter(refusals), feature.note)

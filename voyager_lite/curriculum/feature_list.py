@@ -1,20 +1,28 @@
 """The curriculum of `solve`: the next ready feature or, if none is within reach, a step to one."""
 
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from math import inf
 
-from voyager_lite.curriculum.features import lacking, search_for
+from voyager_lite.curriculum.features import lacking, member_to_try, search_for
 from voyager_lite.curriculum.options import rest_left
 from voyager_lite.memory import Beliefs, beliefs_of
 from voyager_lite.memory.facts import GATHERING
-from voyager_lite.records import Feature, Goal, Task
+from voyager_lite.records import ON_CALL, Feature, Goal, Task
 from voyager_lite.roles import Curriculum, Situation
+from voyager_lite.skills_lib import Library, Skill
 
 #: With nothing else left to do, a feature is given up after this many vain tasks in a row.
 MOST_SETBACKS = 8
 #: In the hunt for a rare drop, each source is worked this often in all, so many at a go.
 _SAMPLES, _AT_A_GO = 40, 10
+#: Blocks are set down without stocking up first, once that has failed this often in a row.
+_STOCKING_TRIES = 2
+#: Blocks count only if they are in view when their task ends, so a task places no more than this.
+_MOST_PLACED = 15
+#: The order in which what has been undone is restored. Each step can undo those after it.
+_RESTORING = ("hold", "equip", "place", "build")
 
 
 @dataclass(frozen=True)
@@ -23,6 +31,8 @@ class FeatureList:
     toward: Callable[[tuple[str, ...]], Curriculum]
     #: Whether to try a feature that the facts show no way to. A model may know one.
     bold: bool = False
+    #: Finds a skill for a goal that the coder can call even if the facts show no way to it.
+    ready_made: Callable[[Goal, Library], Skill | None] = lambda goal, library: None
     #: What the coder is told of the job so far.
     handover: Callable[[], str] = str
 
@@ -38,7 +48,13 @@ class FeatureList:
         ready = [feature for feature in left if settled.issuperset(feature.depends_on)]
         # Later work could dig through a structure, so building comes last.
         ready = [feature for feature in ready if feature.goal.verb != "build"] or ready
-        doable = [f for f in ready if self.bold or _is_within_reach(f, beliefs)]
+        doable = [
+            feature
+            for feature in ready
+            if self.bold
+            or _is_within_reach(feature, beliefs)
+            or self._has_skill(feature, situation)
+        ]
         pursued = _pursued(left, features, beliefs)
         for feature in doable:
             if feature.wakes <= situation.iteration and not (pursued and is_on_the_way(feature)):
@@ -49,6 +65,12 @@ class FeatureList:
         if step or not doable:
             return step
         return self._task(min(doable, key=lambda feature: feature.wakes), situation, beliefs)
+
+    def _has_skill(self, feature: Feature, situation: Situation) -> bool:
+        knowledge = situation.knowledge
+        waiting = self.ready_made(feature.goal, knowledge.reserve)
+        is_on_call = waiting is not None and waiting.standing in ON_CALL
+        return is_on_call or self.ready_made(feature.goal, knowledge.library) is not None
 
     def _step(
         self, pursued: tuple[str, ...], left: list[Feature], situation: Situation
@@ -64,36 +86,90 @@ class FeatureList:
         return step or (_resample(situation) if pursued else None)
 
     def _task(self, feature: Feature, situation: Situation, beliefs: Beliefs) -> Task:
-        goal = feature.goal
+        goal, seen = feature.goal, situation.observation
+        if stocking := _stock_for_placing(feature, situation):
+            return stocking
         if goal.verb in ("get", "hold"):
-            name = beliefs.easiest((goal.name, *feature.or_else)) or goal.name
-            short = goal.count - situation.observation.inventory.get(name, 0)
-            goal = replace(goal, name=name) if short > 1 else Goal("get", name)
+            if feature.or_else:
+                goal = replace(goal, name=beliefs.easiest(_names(feature)) or goal.name)
+            if goal.count - goal.amount_in(seen.inventory) <= 1:
+                goal = replace(goal, verb="get", count=1)
+        elif goal.verb == "place":
+            goal = replace(goal, count=min(_left_to_do(feature, situation), _MOST_PLACED))
         elif goal.verb != "build":
-            goal = replace(goal, count=max(1, goal.count - feature.done))
-        reason = "It was used up, and is wanted at the end." if feature.passes else "It is next."
+            goal = replace(goal, count=_left_to_do(feature, situation))
+        undone = "used up" if feature.goal.verb == "hold" else "undone"
+        reason = f"It was {undone}, and is wanted at the end." if feature.passes else "It is next."
         return Task(goal, reason, self.handover(), feature=feature.id)
 
 
 def unfinished(situation: Situation) -> list[Feature]:
-    """The features that do not pass or, once all do, those whose items are no longer held.
+    """The features that do not pass or, once all do, those that have been undone since.
 
     They come in the order in which to work on them. The job is done when there are none.
     """
-    features, inventory = situation.knowledge.features.values(), situation.observation.inventory
+    features, seen = situation.knowledge.features.values(), situation.observation
     if open_ := [feature for feature in features if not feature.passes]:
         return open_
-    ways = beliefs_of(situation.knowledge.facts).ways
-    held = (feature for feature in features if feature.goal.verb == "hold")
-    spent = [f for f in held if inventory.get(f.goal.name, 0) < f.goal.count]
-    # The most elaborate comes first: getting it may use up the simpler ones.
-    return sorted(spent, key=lambda f: -ways[f.goal.name].steps if f.goal.name in ways else 0)
+    beliefs = beliefs_of(situation.knowledge.facts)
+    undone = (feature for feature in features if feature.shortfall(seen))
+    return sorted(undone, key=lambda f: (_RESTORING.index(f.goal.verb), -_steps(f.goal, beliefs)))
+
+
+def _steps(goal: Goal, beliefs: Beliefs) -> int:
+    """How elaborate an item is. The most elaborate is got first, as that may use up the others."""
+    name = beliefs.easiest(goal.names)
+    return beliefs.ways[name].steps if name else 0
+
+
+def _names(feature: Feature) -> tuple[str, ...]:
+    return (*feature.goal.names, *feature.or_else)
+
+
+def _left_to_do(feature: Feature, situation: Situation) -> int:
+    return max(1, feature.goal.count - feature.done, feature.shortfall(situation.observation))
+
+
+def _stock_for_placing(feature: Feature, situation: Situation) -> Task | None:
+    """Before blocks are set down for good, get them and all that is to be held at the end.
+
+    Gathering afterwards would mine the nearest blocks of a name, which are those just set down.
+    """
+    verb, knowledge = feature.goal.verb, situation.knowledge
+    features, beliefs = knowledge.features.values(), beliefs_of(knowledge.facts)
+    if not (verb == "build" or (verb == "place" and feature.passes)):
+        return None
+    held = [each.goal for each in features if each.goal.verb == "hold"]
+    materials = Counter[str]()
+    for block in (block for each in features for block in _blocks_to_place(each, situation)):
+        for need in beliefs.supplies(beliefs.facts.about("place", block)):
+            if item := beliefs.easiest(need.names):
+                materials[item] += need.count
+    stock = {item: Goal("hold", item, count) for item, count in materials.items()}
+    for goal in held:
+        stock[goal.name] = replace(goal, count=goal.count + goal.amount_in(materials))
+    for goal in sorted(stock.values(), key=lambda goal: -_steps(goal, beliefs)):
+        record = knowledge.tasks.get(goal.key)
+        is_short = goal.amount_in(situation.observation.inventory) < goal.count
+        if is_short and (record is None or record.streak < _STOCKING_TRIES):
+            return Task(goal, f"It is to be at hand before '{feature.goal}'.")
+    return None
+
+
+def _blocks_to_place(feature: Feature, situation: Situation) -> list[str]:
+    goal = feature.goal
+    if feature.passes and not feature.shortfall(situation.observation):
+        return []
+    if goal.verb == "place":
+        block = member_to_try(goal, beliefs_of(situation.knowledge.facts)).name
+        return [block] * _left_to_do(feature, situation)
+    return [name for row in goal.blueprint for name in row if name]
 
 
 def _stock_up(goal: Goal, situation: Situation) -> Task | None:
     """What failed in one go, here or at the gate, may pass once its inputs are at hand."""
     beliefs = beliefs_of(situation.knowledge.facts)
-    way = beliefs.ways.get(goal.name) if goal.verb in ("get", "hold") else None
+    way = beliefs.ways.get(beliefs.narrowed(goal).name) if goal.verb in ("get", "hold") else None
     for need in way.fact.inputs if way else ():
         stock = Goal("hold", beliefs.easiest(need.names) or need.names[0], need.count)
         is_short = situation.observation.inventory.get(stock.name, 0) < stock.count
@@ -124,13 +200,13 @@ def _resample(situation: Situation) -> Task | None:
 def _is_within_reach(feature: Feature, beliefs: Beliefs) -> bool:
     goal = feature.goal
     if goal.verb in ("get", "hold"):
-        return bool(beliefs.easiest((goal.name, *feature.or_else)))
+        return bool(beliefs.easiest(_names(feature)))
     return not _wanted(feature, beliefs)
 
 
 def _wanted(feature: Feature, beliefs: Beliefs) -> list[str]:
     """The items that stand between the agent and a feature, as far as it knows."""
-    goal, facts = feature.goal, beliefs.facts
+    goal, facts = member_to_try(feature.goal, beliefs), beliefs.facts
     if goal.verb in ("get", "hold"):
         return [] if _is_within_reach(feature, beliefs) else [goal.name]
     blocks = [name for row in goal.blueprint for name in row if name]

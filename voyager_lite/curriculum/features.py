@@ -18,6 +18,8 @@ def needs(goal: Goal, beliefs: Beliefs) -> list[Choice]:
     if goal.verb == "build":
         blocks = dict.fromkeys(name for row in goal.blueprint for name in row if name)
         return [names for name in blocks for names in needs(Goal("place", name), beliefs)]
+    if goal.any_of:  # what a kind takes depends on which member is chosen
+        return []
     deed = _deed(goal, beliefs)
     if deed is None:
         return []
@@ -32,6 +34,12 @@ def needs(goal: Goal, beliefs: Beliefs) -> list[Choice]:
     return found
 
 
+def member_to_try(goal: Goal, beliefs: Beliefs) -> Goal:
+    """A user's goal about one thing. For a kind, that is its easiest member, or else its first."""
+    goal = beliefs.narrowed(goal)
+    return goal.for_member(goal.names[0])
+
+
 def lacking(goal: Goal, beliefs: Beliefs) -> list[Choice]:
     """Those of its needs that there is no known way to get."""
     return [names for names in needs(goal, beliefs) if not beliefs.easiest(names)]
@@ -43,9 +51,9 @@ def search_for(goal: Goal, situation: Situation) -> Goal | None:
     Each layer in turn gets a look, the least searched first. It may lie out of reach for now.
     """
     facts, tasks = situation.knowledge.facts, situation.knowledge.tasks
-    thing = facts.things.get(goal.name)
+    things = filter(None, map(facts.things.get, goal.names))
     is_sought = goal.verb in (*GATHERING, "reach") and not goal.name.startswith("layer_")
-    if not is_sought or (thing and thing.kind):
+    if not is_sought or any(thing.kind for thing in things):
         return None
 
     def looks(journey: Goal) -> int:
@@ -58,10 +66,10 @@ def search_for(goal: Goal, situation: Situation) -> Goal | None:
 
 def skill_for(goal: Goal, knowledge: Knowledge) -> Skill | None:
     """The library's skill for a goal or, for an item, for the deed known to give it."""
-    keys = [goal.key]
+    keys = list(goal.skill_keys)
     if goal.verb in ("get", "hold"):
-        way = beliefs_of(knowledge.facts).ways.get(goal.name)
-        keys = [f"get {goal.name}", f"hold {goal.name}", *([way.fact.goal().key] if way else [])]
+        ways = filter(None, map(beliefs_of(knowledge.facts).ways.get, goal.names))
+        keys += [way.fact.goal().key for way in ways]
     skills = filter(None, map(knowledge.library.for_goal, keys))
     return next((skill for skill in skills if skill.goal.blueprint == goal.blueprint), None)
 

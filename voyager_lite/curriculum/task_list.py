@@ -1,10 +1,10 @@
 """A fixed list of tasks."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import inf
 
-from voyager_lite.curriculum.features import lacking, search_for
+from voyager_lite.curriculum.features import lacking, member_to_try, search_for
 from voyager_lite.curriculum.options import rest_left
 from voyager_lite.memory import beliefs_of
 from voyager_lite.records import Goal, Task
@@ -43,7 +43,12 @@ def _next_look(goal: Goal, situation: Situation) -> Goal | None:
 def _missing_part(goal: Goal, situation: Situation) -> Goal | None:
     """Something that the world has said a goal takes, and that can be made at once."""
     beliefs = beliefs_of(situation.knowledge.facts)
-    for names in lacking(goal, beliefs):
+    if goal.any_of and goal.verb == "get" and not beliefs.members(goal):
+        # Trying one member of the kind makes the world say what it takes.
+        first = replace(member_to_try(goal, beliefs), count=1)
+        if first.key not in situation.knowledge.tasks:
+            return first
+    for names in lacking(beliefs.narrowed(goal), beliefs):
         for maker in (maker for name in names for maker in beliefs.makers(name)):
             ready = maker.clues and not beliefs.blockers(maker)
             if ready and rest_left(maker.goal(), situation) < inf:

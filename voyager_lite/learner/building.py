@@ -19,6 +19,14 @@ for y, row in enumerate(plan):
         if block:
             bot.goto(site.x + x, site.y + y + 2)
             bot.place(block, at=(site.x + x, site.y + y))"""
+_ROW = 5
+
+
+def in_rows(goal: Goal) -> Goal:
+    """Blocks that must all stay, as a structure. Otherwise the Bot may dig one up again."""
+    blocks = (goal.name,) * goal.count
+    rows = tuple(blocks[start : start + _ROW] for start in range(0, goal.count, _ROW))
+    return Goal("build", f"{goal.name}_rows", blueprint=rows)
 
 
 def define_building(goal: Goal, writer: Writer) -> str:

@@ -1,15 +1,17 @@
 """The built-in coder. It knows no item: all that it writes comes from the facts."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from voyager_lite.learner.building import define_building
+from voyager_lite.learner.building import define_building, in_rows
 from voyager_lite.learner.care import care
 from voyager_lite.learner.writer import Writer, function_name, indented
 from voyager_lite.memory import Beliefs, Fact, beliefs_of
 from voyager_lite.memory.facts import MAKING
 from voyager_lite.records import Attempt, Goal, Program, Task
 from voyager_lite.roles import Situation
+from voyager_lite.skills_lib import Library, Skill
 
 #: Rounds at one task that may end in death or run out of ticks before it is given up.
 _MISHAPS = 2
@@ -26,18 +28,24 @@ class Learner:
         """One deed that may be new, after steps that have all worked before."""
         if not self.sees_errors:
             situation = replace(situation, rounds=tuple(map(_without_error, situation.rounds)))
-        goal, knowledge = task.goal, situation.knowledge
+        knowledge, inventory = situation.knowledge, situation.observation.inventory
         beliefs = beliefs_of(knowledge.facts)
+        goal, count = beliefs.narrowed(task.goal), task.goal.count
+        if goal.verb == "hold":
+            count -= task.goal.amount_in(inventory)
+        if not situation.rounds and (skill := ready_made(task.goal, knowledge.library)):
+            return _calling(skill, count)
         fact = _deed_for(goal, beliefs)
         if fact is None or (situation.rounds and _is_hopeless(fact, beliefs, situation.rounds)):
             return None
         writer = Writer(beliefs, knowledge.library, rewrite=_blamed(situation.rounds))
         lines = care(situation.observation, writer)
-        held = situation.observation.inventory.get(goal.name, 0)
+        if goal.verb == "place" and task.feature and not situation.rounds:
+            goal = in_rows(goal)
         if goal.verb == "build":
             lines.append(f"{define_building(goal, writer)}(bot)")
         elif goal.verb in ("get", "hold") and goal.name in beliefs.ways:
-            total = goal.count + held * (goal.verb == "get")
+            total = inventory.get(goal.name, 0) + count
             lines += writer.fetch((goal.name,), goal.name, str(total))
         else:
             call = writer.call(fact, str(goal.count))
@@ -54,7 +62,7 @@ class Learner:
             writer = Writer(beliefs, library)
             define_building(attempt.task.goal, writer)
             yield attempt.task.goal, Program(writer.source())
-        fact = _deed_for(attempt.task.goal, beliefs)
+        fact = _deed_for(beliefs.narrowed(attempt.task.goal), beliefs)
         if fact is None or not (fact.works or fact.verb == "reach"):
             return
         outline = Writer(beliefs, library)
@@ -64,6 +72,25 @@ class Learner:
                 writer = Writer(beliefs, library)
                 writer.define(step)
                 yield step.goal(), Program(writer.source(), {"count": 1})
+
+
+def ready_made(goal: Goal, library: Library) -> Skill | None:
+    """Somebody else's skill for a goal. The learner finds its own by their names, as steps."""
+    for skill in filter(None, map(library.for_goal, goal.skill_keys)):
+        verbs = MAKING if skill.goal.verb == "get" else (skill.goal.verb,)
+        own = {function_name(Fact(verb, skill.goal.name, skill.goal.item)) for verb in verbs}
+        is_own = skill.name in own and "count" in skill.arguments
+        if not is_own and goal.verb not in ("build", "other"):
+            return skill
+    return None
+
+
+def _calling(skill: Skill, count: int) -> Program:
+    """A program that calls a skill, as it was verified, often enough to make up a count."""
+    arguments = "".join(f", {name}={value!r}" for name, value in skill.arguments.items())
+    times = math.ceil(count / skill.goal.count)
+    lines = [f"for _ in range({times}):", f"    {skill.name}(bot{arguments})"]
+    return Program("\n".join(["def main(bot):", *indented(lines), ""]))
 
 
 def _deed_for(goal: Goal, beliefs: Beliefs) -> Fact | None:

@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 from voyager_lite.errors import BadInput
 from voyager_lite.llm.curriculum import ModelCurriculum, goal_in
 from voyager_lite.llm.replies import Unusable, labelled, said
-from voyager_lite.parsing import Brief, Vocabulary, read_goals
+from voyager_lite.memory import beliefs_of
+from voyager_lite.parsing import Brief, Vocabulary, brief_of
 from voyager_lite.records import Goal
 from voyager_lite.roles import Situation
 
@@ -30,7 +31,7 @@ class ModelInitializer:
             try:
                 text = said(reply)
                 goals = brief.goals or self._goals(text)
-                return replace(brief, goals=tuple(goals)), _steps(text, goals, situation)
+                return replace(brief, goals=tuple(goals)), self._steps(text, goals, situation)
             except Unusable as fault:
                 complaint, cause = str(fault), str(fault.__cause__ or fault)
         if brief.goals:
@@ -42,17 +43,18 @@ class ModelInitializer:
         goals: list[Goal] = []
         for line in labelled(text, "goal"):
             try:
-                goals += read_goals([("its reply", line)], self.vocabulary)
+                goals += brief_of([line], self.vocabulary).goals
             except BadInput as error:
                 raise Unusable(f'"{line[:80]}" is no goal in this world') from error
         if not goals:
             raise Unusable('it had no line of the form "Goal: VERB COUNT NAME"')
         return goals
 
-
-def _steps(text: str, goals: Sequence[Goal], situation: Situation) -> list[Goal]:
-    """Every feature must pass in the end, so a step counts only if the agent has heard of it."""
-    knowledge, asked = situation.knowledge, {goal.name for goal in goals}
-    heard = {fact.goal().key for fact in knowledge.facts.entries.values() if not fact.refuted}
-    steps = (goal_in(line, knowledge) for line in labelled(text, "step")[:MOST_STEPS])
-    return [replace(s, count=1) for s in steps if s.key in heard and s.name not in asked]
+    def _steps(self, text: str, goals: Sequence[Goal], situation: Situation) -> list[Goal]:
+        """Every feature must pass, so a step counts only if the agent has heard of it."""
+        knowledge, asked = situation.knowledge, {name for goal in goals for name in goal.names}
+        heard = {fact.goal().key for fact in knowledge.facts.entries.values() if not fact.refuted}
+        lines = labelled(text, "step")[:MOST_STEPS]
+        steps = (goal_in(line, knowledge, self.vocabulary) for line in lines)
+        known = map(beliefs_of(knowledge.facts).narrowed, steps)
+        return [replace(s, count=1) for s in known if s.key in heard and s.name not in asked]

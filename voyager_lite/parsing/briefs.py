@@ -2,7 +2,8 @@
 
 import logging
 import textwrap
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -10,7 +11,8 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 
 from voyager_lite.errors import BadInput
 from voyager_lite.parsing.goals import parse_goal
-from voyager_lite.parsing.lists import lay_out, read_goals
+from voyager_lite.parsing.layout import Layout
+from voyager_lite.parsing.lists import Line, read_goals, unchecked_words
 from voyager_lite.parsing.vocabulary import Vocabulary
 from voyager_lite.reading import Listed, first_mistake, parse_toml, read_text, tidy_keys
 from voyager_lite.records import Goal
@@ -26,13 +28,13 @@ class Brief:
     title: str = ""
     #: The whole text, when it is left for a model to read.
     prose: str = ""
-    #: A guess that was made in reading it.
-    caveat: str = ""
+    #: Each guess that was made in reading it, and each part of it that is in no goal.
+    notes: tuple[str, ...] = ()
 
     def tell_caveat(self) -> None:
         """For whoever reads the user's own file. The run's copy is read at every resume."""
-        if self.caveat:
-            logging.getLogger(__name__).warning(self.caveat)
+        for note in self.notes:
+            logging.getLogger(__name__).warning(note)
 
 
 class _Blueprint(BaseModel):
@@ -55,7 +57,10 @@ def brief_text(path: Path) -> str:
 
 
 def read_brief(text: str, name: str, vocabulary: Vocabulary, stored: bool = False) -> Brief:
-    """The goals in the text of the file `name`. Raises `BadInput` with the line or the entry."""
+    """The goals in the text of the file `name`. Raises `BadInput` with the line or the entry.
+
+    `stored` is for a run's own copy, whose headings were accepted when the run started.
+    """
     if name.lower().endswith(".toml"):
         table = parse_toml(text, name)
         try:
@@ -63,22 +68,33 @@ def read_brief(text: str, name: str, vocabulary: Vocabulary, stored: bool = Fals
         except BadInput as error:
             raise type(error)(f"{name}: {error}") from None
     else:
-        brief = _from_list(text, name, vocabulary)
+        brief = _from_list(text, Layout(name, vocabulary, stored))
     if not 0 < len(brief.goals) <= MAX_GOALS:
         raise BadInput(f"{name} must list from 1 to {MAX_GOALS:,} goals")
     return brief
 
 
-def _from_list(text: str, name: str, vocabulary: Vocabulary) -> Brief:
-    layout = lay_out(text, vocabulary)
-    lines = [(f"{name}, line {number}", line) for number, line in layout.lines]
-    caveat = f"{name}, line {layout.guessed}: {layout.title[:60]!r} is read as a title, not a goal."
+def brief_of(texts: Iterable[str], vocabulary: Vocabulary) -> Brief:
+    """The goals in some texts that have no layout, such as a command's arguments."""
+    numbered = enumerate(texts, 1)
+    lines = [Line(f"goal {n}", line) for n, text in numbered for line in text.splitlines()]
+    return _from_lines(lines, vocabulary)
+
+
+def _from_lines(lines: Sequence[Line], vocabulary: Vocabulary) -> Brief:
+    return Brief(read_goals(lines, vocabulary), notes=tuple(unchecked_words(lines, vocabulary)))
+
+
+def _from_list(text: str, layout: Layout) -> Brief:
+    layout.read(text)
     try:
-        goals = read_goals(lines, vocabulary)
+        brief = _from_lines(layout.lines, layout.vocabulary)
     except BadInput as error:
-        may_be_a_title = not layout.title and len(lines) > 1 and f"{lines[0][0]}:" in str(error)
-        raise type(error)(f"{error}{' A title starts with #.' * may_be_a_title}") from None
-    return Brief(goals, layout.title, caveat=caveat if layout.guessed else "")
+        is_the_first = str(error).startswith(f"{layout.lines[0].place}:")
+        if is_the_first and len(layout.lines) > 1 and not layout.title:
+            raise type(error)(f"{error} A title starts with #.") from None
+        raise
+    return replace(brief, title=layout.title, notes=(*layout.notes, *brief.notes))
 
 
 def _from_toml(table: dict[str, Any], vocabulary: Vocabulary) -> Brief:
@@ -95,12 +111,13 @@ def _from_toml(table: dict[str, Any], vocabulary: Vocabulary) -> Brief:
             raise BadInput(f"blueprints.{title[:60]}: {error}") from None
     drawn = {Goal("build", name) for name in tidy_keys(file.blueprints)}
     lines = [
-        (f"goal {number}", line)
+        Line(f"goal {number}", line)
         for number, lines in enumerate(file.goals, 1)
         for line in lines.splitlines()
         if parse_goal(line) not in drawn
     ]
-    return Brief((*read_goals(lines, vocabulary), *builds), " ".join(file.title.split()))
+    brief = _from_lines(lines, vocabulary)
+    return replace(brief, goals=(*brief.goals, *builds), title=" ".join(file.title.split()))
 
 
 def _rows(drawing: _Blueprint) -> tuple[tuple[str, ...], ...]:

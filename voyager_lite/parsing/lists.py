@@ -1,12 +1,12 @@
-"""Lists as people type them: which lines are headings, and where one goal ends."""
+"""Lines of goals as people type them: where one goal ends and the next begins."""
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from voyager_lite import names
 from voyager_lite.errors import BadInput
-from voyager_lite.parsing.goals import BULLET, LONGEST_LINE, parse_goal, plain
+from voyager_lite.parsing.goals import MEANS, REMARK, parse_goal, plain, without_bullet
 from voyager_lite.parsing.vocabulary import Prose, Vocabulary
 from voyager_lite.records import Goal, GoalVerb
 
@@ -15,44 +15,55 @@ _COMMA = re.compile(
     r"[,;](?! ?\d+ ?(?:[,;&+]|and |then |$)|\d{3}\b) ?(?:and )?(?:then )?", re.IGNORECASE
 )
 _AND = re.compile(r" (?:and then|and|then|&|\+) ", re.IGNORECASE)
-_COUNTED = re.compile(r"^(an?|one) |\d", re.IGNORECASE)
 _WORDS_IN_A_GOAL = 6
 
 
-@dataclass
-class Layout:
-    """A list's lines, sorted out."""
+@dataclass(frozen=True)
+class Line:
+    """Some text that should hold goals."""
 
-    #: The number and text of each line that should hold goals.
-    lines: list[tuple[int, str]] = field(default_factory=list)
-    title: str = ""
-    #: The number of the title's line, if nothing marks it as one.
-    guessed: int = 0
+    #: Where it is, for messages.
+    place: str
+    text: str
+    #: The verb of the heading above it, for goals that have none of their own.
+    verb: GoalVerb = "other"
 
 
-def read_goals(lines: Iterable[tuple[str, str]], vocabulary: Vocabulary) -> tuple[Goal, ...]:
-    """The goals in some lines, each given after its place. Commas part goals within a line."""
+def read_goals(lines: Iterable[Line], vocabulary: Vocabulary) -> tuple[Goal, ...]:
+    """The goals in some lines. Raises `BadInput`, which quotes the first line that is not clear."""
     goals = []
-    for place, line in lines:
-        verb: GoalVerb = "other"
-        parts = list(_parts(line, vocabulary))
+    for line in lines:
+        parts = list(parts_of(line.text, vocabulary))
         try:
-            for part in parts:
-                goals.append(vocabulary.read(part, after=verb))
-                verb = told.verb if (told := parse_goal(part)) else verb
+            goals += _read_parts(parts, line.verb, vocabulary)
         except BadInput as error:
             # A sentence can begin with a word and a comma, which by itself looks like a typo.
             is_prose = any(len(part.split()) > _WORDS_IN_A_GOAL for part in parts)
-            raise (Prose if is_prose else type(error))(f"{place}: {error}") from None
+            problem, text = str(error), line.text.strip()[:80]
+            if repr(text[:60]) not in problem:
+                problem += f"{'' if problem.endswith(('.', '?')) else '.'} The line is {text!r}."
+            raise (Prose if is_prose else type(error))(f"{line.place}: {problem}") from None
     return tuple(goals)
 
 
-def _parts(line: str, vocabulary: Vocabulary) -> Iterator[str]:
+def unchecked_words(lines: Iterable[Line], vocabulary: Vocabulary) -> Iterator[str]:
+    """A note on each part of some lines that is in none of their goals."""
+    for line in lines:
+        if remark := REMARK.search(without_bullet(line.text)):
+            yield f"{line.place}: {remark[0].strip()[:60]!r} is read as a remark, not a goal."
+        for part in parts_of(line.text, vocabulary):
+            if means := MEANS.search(part):
+                yield f"{line.place}: {means[0].strip()[:60]!r} is not checked, only the result."
+
+
+def parts_of(line: str, vocabulary: Vocabulary) -> Iterator[str]:
+    """A line, split at its commas and conjunctions. An "and" within a name splits nothing."""
     for clause in filter(str.strip, _COMMA.split(plain(line))):
         part, *others = _AND.split(clause)
         for other in others:
             whole = parse_goal(f"{part} and {other}", default="get")
-            if whole and names.match(vocabulary.with_bare_count(whole).name, vocabulary.everything):
+            name = vocabulary.with_bare_count(whole).name if whole else ""
+            if name and names.match(name, vocabulary.everything):
                 part = f"{part} and {other}"
             else:
                 yield part
@@ -60,65 +71,27 @@ def _parts(line: str, vocabulary: Vocabulary) -> Iterator[str]:
         yield part
 
 
-def lay_out(text: str, vocabulary: Vocabulary) -> Layout:
-    lines, layout = [*(line.strip() for line in text.split("\n")), ""], Layout()
-    for number, line in enumerate(lines, 1):
-        if not line or _is_rule(line):
-            continue
-        follows_a_goal = bool(layout.lines) and layout.lines[-1][0] == number - 1
-        underlined = _is_underline(lines[number]) and not (follows_a_goal or _is_bulleted(line))
-        looks_like_one = underlined or plain(line).endswith(":")
-        marked = "#" in (line[0], plain(line)[:1])
-        if marked or (looks_like_one and not _spells_a_goal(line, vocabulary)):
-            if not (layout.lines or layout.title):
-                layout.title = plain(line.lstrip("#")).strip("#: ")
-        else:
-            layout.lines.append((number, line.rstrip(":*")))
-    if not layout.title and _is_title([line for _, line in layout.lines[:2]], vocabulary):
-        layout.guessed, line = layout.lines.pop(0)
-        layout.title = plain(line)
-    return layout
+def _read_parts(parts: list[str], default: GoalVerb, vocabulary: Vocabulary) -> list[Goal]:
+    goals: list[Goal] = []
+    verb: GoalVerb = "other"
+    for part in parts:
+        goal = vocabulary.read(part, after=verb, default=default if verb == "other" else "other")
+        if goals and names.tidy(part) == getattr(parse_goal(part, "other"), "name", None):
+            goal = _sharing_words(goals[-1], goal, part, vocabulary)
+        goals.append(goal)
+        verb = told.verb if (told := parse_goal(part)) else verb
+    return goals
 
 
-def _is_underline(line: str) -> bool:
-    return len(line) > 2 and not line.strip("-=")
-
-
-def _is_rule(line: str) -> bool:
-    return line.startswith("```") or (len(line) > 2 and not line.strip("-=*_ "))
-
-
-def _is_bulleted(line: str) -> bool:
-    return bool(BULLET.match(line)) and not line.startswith("**")
-
-
-def _spells_a_goal(line: str, vocabulary: Vocabulary) -> bool:
-    """Whether a line is a goal, and more than the bare name that a heading might be."""
-    line = plain(line).rstrip(":")
-    goal, counted = parse_goal(line, default="other"), _COUNTED.search(line)
-    if not (counted or (goal and (goal.verb != "other" or goal.count > 1))):
-        return False
-    try:
-        goals = read_goals([("", line)], vocabulary)
-    except BadInput:
-        return False
-    # The number in a layer's name is no count, and a layer makes a likely heading.
-    return any(each.verb != "reach" for each in goals) or parse_goal(line) is not None
-
-
-def _is_title(lines: list[str], vocabulary: Vocabulary) -> bool:
-    """Whether an unmarked first line is a title. If it could be a misspelt goal, it is not."""
-    if len(lines) < 2 or _is_bulleted(lines[0]):
-        return False
-    known = vocabulary.everything
-    for part in _parts(lines[0][:LONGEST_LINE], vocabulary):
-        if goal := parse_goal(part, default="other"):
-            name = vocabulary.with_bare_count(goal).name
-            if goal.count > 1 or names.match(name, known) or names.suggestion(name, known, 0.8):
-                return False
-    if _is_bulleted(lines[1]):
-        return True
-    goal = parse_goal(lines[0], default="other")
-    if goal is None or goal.verb != "other" or "_" not in goal.name:
-        return False
-    return not names.match(names.words(goal.name)[-1], {names.words(name)[-1] for name in known})
+def _sharing_words(before: Goal, goal: Goal, typed: str, vocabulary: Vocabulary) -> Goal:
+    """A bare name can share a word with the one before it, as in "BLUE CUPS and PLATES"."""
+    shared = f"{before.name.rpartition('_')[0]}_{goal.name}"
+    if shared in goal.any_of:
+        return goal.for_member(shared)
+    # "BLUE and RED CUPS", where BLUE is also an item.
+    first, _, rest = goal.name.partition("_")
+    other = f"{before.name}_{rest}"
+    is_plural = names.tidy(typed) != goal.name
+    if is_plural and first != before.name and other in vocabulary.everything:
+        raise BadInput(f"is {before.name} or {other} meant? Give each goal a count")
+    return goal

@@ -3,7 +3,7 @@
 import json
 import re
 import textwrap
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import fields, replace
 from graphlib import CycleError, TopologicalSorter
 from typing import Annotated, Any, Literal
@@ -11,7 +11,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StrictBool, ValidationError
 
 from voyager_lite.errors import BadInput
-from voyager_lite.names import suggestion, tidy
+from voyager_lite.names import nearest, suggestion, tidy
 from voyager_lite.parsing import MAX_GOALS, Vocabulary
 from voyager_lite.parsing.goals import VERBS
 from voyager_lite.reading import Listed, about_line, first_mistake, tidy_keys
@@ -19,13 +19,20 @@ from voyager_lite.records import Feature, Goal
 from voyager_lite.store.codec import encode
 from voyager_lite.store.entries import FORMAT
 
-FEATURES = "feature-list.json"
+#: Beside a feature's goal, these would look like a part of it, and yet change nothing.
+_GOAL_FIELDS = ("verb", "count", "quantity", "amount", "item", "blueprint")
+_NEXT_VALUE = re.compile(r"[^\s,]")
+
+
+class Mistake(BadInput):
+    """A mistake in the file. `line` is 0 if no one line is to blame."""
+
+    def __init__(self, message: str, line: int = 0) -> None:
+        super().__init__(message)
+        self.line = line
 
 
 _Tidied = BeforeValidator(tidy_keys)
-_InWords = BeforeValidator(
-    lambda value: {"description": value} if isinstance(value, str) else value
-)
 
 
 class _Listed(BaseModel):
@@ -43,9 +50,7 @@ class _File(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     format: Literal[1]
-    features: list[Annotated[_Listed, _Tidied, _InWords]] = Field(
-        min_length=1, max_length=10 * MAX_GOALS
-    )
+    features: list[dict[str, Any] | str] = Field(min_length=1, max_length=10 * MAX_GOALS)
 
 
 class _Record(BaseModel):
@@ -65,6 +70,7 @@ def render(features: Iterable[Feature]) -> str:
             "goal": {"verb": "", "name": "", "count": 1} | json.loads(encode(feature.goal)),
             "depends_on": feature.depends_on,
             "passes": feature.passes,
+            **json.loads(feature.own_fields or "{}"),
         }
         for feature in features
     )
@@ -73,29 +79,68 @@ def render(features: Iterable[Feature]) -> str:
 
 
 def parse(text: str, old: dict[str, Feature], vocabulary: Vocabulary) -> dict[str, Feature]:
-    """The features of an edited file. Raises `BadInput`, or `JSONDecodeError` with the line."""
+    """The features of an edited file. Raises `Mistake`."""
+    features: dict[str, Feature] = {}
+    for number, entry in enumerate(_entries(text), 1):
+        try:
+            listed, own_fields = _split(entry)
+            feature = _feature(listed, old.get(listed.id), vocabulary)
+            if feature.id in features:
+                raise BadInput(f"{feature.id!r} is listed twice. For more, raise the first count")
+        except ValidationError as error:
+            line = _line_of(text, number, str(error.errors()[0]["loc"][0]))
+            raise Mistake(f"features[{number}].{first_mistake(error)}", line) from None
+        except BadInput as error:
+            raise Mistake(f"features[{number}]: {error}", _line_of(text, number)) from None
+        features[feature.id] = replace(feature, own_fields=own_fields)
+    _check_order(text, features, old)
+    return features
+
+
+def _entries(text: str) -> Sequence[dict[str, Any] | str]:
     try:
-        file = _File.model_validate(tidy_keys(json.loads(text)))
+        return _File.model_validate(tidy_keys(json.loads(text))).features
     except json.JSONDecodeError as error:
         advice = about_line(text.split("\n")[error.lineno - 1])
         if re.match(r",\s*[]}]", text[text.rfind(",", 0, error.pos + 1) :]):
             advice = " Take out the comma before the closing bracket."
-        raise json.JSONDecodeError(f"{error.msg}.{advice}", text, error.pos) from None
+        raise Mistake(f"it does not parse: {error.msg}.{advice}", error.lineno) from None
     except RecursionError:
-        raise BadInput("it nests too deeply") from None
+        raise Mistake("it nests too deeply") from None
     except ValidationError as error:
-        raise BadInput(first_mistake(error, [*_File.model_fields, *_Listed.model_fields])) from None
-    features: dict[str, Feature] = {}
-    for number, listed in enumerate(file.features, 1):
-        try:
-            feature = _feature(listed, old.get(listed.id), vocabulary)
-        except BadInput as error:
-            raise BadInput(f"features[{number}]: {error}") from None
-        if feature.id in features:
-            raise BadInput(f"{feature.id!r} is listed twice. For more, raise the first one's count")
-        features[feature.id] = feature
-    _check_order(features, old)
-    return features
+        key, index, *_ = (*error.errors()[0]["loc"], None, None)
+        if isinstance(index, int):
+            problem = f"features[{index + 1}]: a feature is an object, or a goal in quotes"
+            raise Mistake(problem, _line_of(text, index + 1)) from None
+        raise Mistake(first_mistake(error, _File.model_fields), _line_of(text, 0, key)) from None
+    except ValueError as error:
+        raise Mistake(str(error)) from None
+
+
+def _split(entry: dict[str, Any] | str) -> tuple[_Listed, str]:
+    """The fields that the agent reads, and the user's own as JSON text."""
+    entry = {"description": entry} if isinstance(entry, str) else entry
+    own = {key: value for key, value in entry.items() if tidy(key) not in _Listed.model_fields}
+    for key in own:
+        if tidy(key) in _GOAL_FIELDS:
+            raise BadInput(f"{key!r} would not change the goal. Put it inside `goal`")
+        if like := nearest(key, _Listed.model_fields, likeness=0.8):
+            raise BadInput(f"there is no field {key[:60]!r}. Did you mean {like}?")
+    ours = tidy_keys({key: value for key, value in entry.items() if key not in own})
+    return _Listed.model_validate(ours), json.dumps(own) if own else ""
+
+
+def _line_of(text: str, number: int, key: object = None) -> int:
+    """The line on which a feature, counted from 1, or a key of it starts. 0 is the whole file."""
+    start, end, decoder = 0, len(text), json.JSONDecoder()
+    if number and (opening := re.search(r'(?i)"\s*features\s*"\s*:\s*\[', text)):
+        end = opening.end()
+        for _ in range(number):
+            start = _NEXT_VALUE.search(text, end).start()  # type: ignore[union-attr]
+            end = decoder.raw_decode(text, start)[1]
+    keys = re.finditer(r'"([\w -]+)"\s*:', text[start:end])
+    start += next((found.start() for found in keys if tidy(found[1]) == key), 0)
+    return text.count("\n", 0, start) + 1
 
 
 def _feature(listed: _Listed, old: Feature | None, vocabulary: Vocabulary) -> Feature:
@@ -135,15 +180,19 @@ def _check_description(description: str, goal: Goal, vocabulary: Vocabulary) -> 
         raise BadInput(f"{description!r} describes another goal than its own, {goal}. Change both")
 
 
-def _check_order(features: dict[str, Feature], old: dict[str, Feature]) -> None:
+def _check_order(text: str, features: dict[str, Feature], old: dict[str, Feature]) -> None:
+    def mistake(message: str, id_: str) -> Mistake:
+        return Mistake(message, _line_of(text, list(features).index(id_) + 1, "depends_on"))
+
     for feature in features.values():
         for id_ in feature.depends_on:
             if id_ not in features:
-                hint = "" if id_ in old else suggestion(id_, features)
+                removed = " Take it out of `depends_on` too."
+                hint = removed if id_ in old else suggestion(id_, features)
                 why = f"{feature.id!r} depends on {id_!r}, which is not listed.{hint}"
-                raise BadInput(why + " Take it out of `depends_on` too." * (id_ in old))
+                raise mistake(why, feature.id)
     try:
         TopologicalSorter({id_: f.depends_on for id_, f in features.items()}).prepare()
     except CycleError as error:
         circle = textwrap.shorten(", ".join(error.args[1][1:]), 500)
-        raise BadInput(f"these depend on one another: {circle}") from None
+        raise mistake(f"these depend on one another: {circle}", error.args[1][0]) from None
