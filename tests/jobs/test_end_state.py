@@ -50,8 +50,13 @@ def test_placed_blocks_stand_at_the_end(tmp_path):
     assert (now & ~at_first).sum() >= 4
 
 
-def test_armour_is_worn_at_the_end(tmp_path):
-    run = vl.solve("wear leather boots", "iron boots", "a bucket", run=tmp_path, seed=1)
+def test_armour_that_was_taken_off_is_worn_again(tmp_path, listed, rewrite):
+    folder = vl.solve("wear leather boots", run=tmp_path / "run", seed=1, iterations=200).folder
+    # Before each task, the built-in learner puts on any armour that is new to it.
+    rewrite(*listed().values(), "iron boots", "a diamond")
+    run = vl.resume(folder)
+    with vl.Journal(folder) as journal:
+        assert journal.knowledge().facts.about("equip", "iron_boots").works
     assert run.solved
     assert "leather_boots" in final_world(run, "overworld").observe().equipped
 

@@ -33,7 +33,8 @@ class Subgoals:
             left = _plan(self.planner.models.ask("curriculum", "planner", **values, goal=THE_GOAL))
         if not left:
             return no_task('the plan had no line that starts with "Subgoal:"')
-        return Task(goal_in(left[0], situation.knowledge), "It is next in the plan.")
+        goal = goal_in(left[0], situation.knowledge, self.planner.vocabulary)
+        return Task(goal, "It is next in the plan.")
 
     def _left(self) -> list[str]:
         """The rest of the latest plan, unless it has stopped paying."""

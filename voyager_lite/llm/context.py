@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from voyager_lite.llm.inventory import few_of_each_sort, mentioned
 from voyager_lite.llm.replies import clipped
-from voyager_lite.memory import Fact, Facts
+from voyager_lite.memory import Fact, Facts, beliefs_of
 from voyager_lite.names import words
 from voyager_lite.records import Goal, Hint, Observation, Outcome, Task
 from voyager_lite.roles import Situation
@@ -57,7 +57,7 @@ def facts_toward(task: Task, facts: Facts, held: Collection[str]) -> list[Fact]:
     for fact in sorted(facts.entries.values(), key=lambda fact: -fact.times):
         for name in dict.fromkeys((fact.name or fact.item, *fact.gained)):
             about[name].append(fact)
-    goal = task.goal
+    goal = beliefs_of(facts).narrowed(task.goal)
     names = [*filter(None, (goal.item, *re.findall(r"\w+", goal.name)))]
     if goal.name and not any(fact.needs for fact in about[goal.name]):
         kin = [n for n in about if n != goal.name and words(n)[-1] == words(goal.name)[-1]]
