@@ -165,6 +165,7 @@ def test_a_kind_means_any_of_its_members(read, vocabulary, line, key, member, ou
         ("torch\nsleep and 3 of everything", 2),
         ("torch\nsleep 8 hours", 2),
         ("torch\nan iron log", 2),
+        ("torch\nkill a slime block", 2),
     ],
 )
 def test_a_line_that_cannot_be_placed_is_quoted(read, text, line):

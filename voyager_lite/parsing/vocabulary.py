@@ -194,6 +194,8 @@ class Vocabulary:
         """Some words as they stand, and then the other names that people mean by such words."""
         typed = names.tidy(typed)
         yield typed
+        if names.match(typed, self.everything):
+            return
         first, _, rest = typed.partition("_")
         if rest:  # a material as a noun or as an adjective
             yield (
