@@ -2,8 +2,9 @@
 
 A run is recorded once: its files at every write, and what it had synced by then. Any number of
 folders are then made from that recording, and each is resumed. The disk is a model: a file can go
-back to any state since its folder was synced, data that was never synced can be cut anywhere, and
-the log can lose any of its unsynced end. SQLite is trusted to sync its own checkpoints.
+back to any state since its folder was synced, data that was never synced can be cut at any block
+(git's at any byte), and the log can lose any of its unsynced end. SQLite
+is trusted to sync its own checkpoints.
 """
 
 import multiprocessing
@@ -94,7 +95,8 @@ def after_a_power_cut(moments, now, chance):
         first = moment.synced_at.get(str(PurePosixPath(name).parent), 0)
         data = moments[chance.choice([now, chance.randint(first, now)])].files.get(name)
         if data is not None:
-            cuts = [len(data), 0, chance.randint(0, len(data))]
+            cut = chance.randint(0, len(data))
+            cuts = [len(data), 0, cut if name.startswith(".git") else cut - cut % 4096]
             files[name] = data if data in moment.durable else data[: chance.choice(cuts)]
     if NAME in moment.files:
         files[NAME] = moment.files[NAME]

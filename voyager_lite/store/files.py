@@ -30,6 +30,7 @@ SET_ASIDE = ".set-aside"
 GIT = ".git"
 #: An edit can be at most this much longer than what the store wrote.
 MAX_GROWTH = 10_000_000
+_BLOCK_BYTES = 4096
 _PLAIN, _EXECUTABLE = 0o644, 0o755
 
 
@@ -75,7 +76,7 @@ class Files:
         staged = self._db.execute(
             "SELECT path, text, previous FROM files WHERE NOT done"
         ).fetchall()
-        if any(previous is not None for _, _, previous in staged):
+        if any(previous is not None and not _is_page(name) for name, _, previous in staged):
             sync_journal()  # the old text must not be replaced for a commit that can still be lost
         done = []
         for name, text, previous in staged:
@@ -122,16 +123,22 @@ class Files:
             return
         path.parent.mkdir(parents=True, exist_ok=True)
         scratch.unlink(missing_ok=True)  # one that a crash left would pass on its mode
-        with scratch.open("w", encoding="utf-8", newline="\n") as file:
-            file.write(text)
-            file.flush()
-            os.fsync(file.fileno())
+        # Waiting for the disk is slow, and most writes can do without. A power cut leaves a file of
+        # one block whole or empty, and `survey` knows an empty file, and a page of any age.
+        must_last = path.exists() and not _is_page(name)
+        with scratch.open("wb") as file:
+            if file.write(text.encode()) > _BLOCK_BYTES or must_last:
+                file.flush()
+                os.fsync(file.fileno())
         if mode_of(text) == _EXECUTABLE:
             scratch.chmod(_EXECUTABLE)
-        is_replacement = path.exists()
         scratch.replace(path)
-        if is_replacement:  # a new file that a power cut loses is simply written again
+        if must_last:
             sync_folder(path.parent)
+
+
+def _is_page(name: str) -> bool:
+    return name == MEMORY or name.endswith("/SKILL.md")
 
 
 def read(folder: Path, name: str, ours: str) -> str | None:

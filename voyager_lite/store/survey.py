@@ -91,7 +91,7 @@ class Survey:
         if self.in_step and (not is_known or self._is_current(page_name)):
             return False  # a person has added the skill, or has changed just its script
         if page is None:
-            return (name, text) in self._earlier_versions
+            return not _written(text) or (name, text) in self._earlier_versions
         if not is_known and "\n---" not in page and '---\nname: "'.startswith(_written(page)[:11]):
             return True  # the page is torn, so there is no skill here
         if name != page_name:
@@ -135,5 +135,6 @@ def _is_torn(name: str, text: str, ours: str) -> bool:
 
 
 def _ends_too_soon(text: str) -> bool:
-    """Whether JSON breaks off in the middle of a line."""
-    return text.count("{") > text.count("}") and not text.endswith("\n")
+    """Whether JSON is empty, or breaks off in the middle of a line."""
+    is_open = text.count("{") > text.count("}")
+    return not _written(text) or (is_open and not text.endswith("\n"))
