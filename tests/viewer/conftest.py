@@ -1,13 +1,18 @@
 """The real commands, each in a process of its own, and a real browser."""
 
+import multiprocessing
+import os
 import shutil
-import subprocess
-import sys
+import signal
 
 import pytest
+from playwright.sync_api import expect, sync_playwright
 
 import voyager_lite as vl
 from tests import glade
+from tests.viewer import command
+
+PATIENCE_MS = 30_000
 
 
 @pytest.fixture(scope="session")
@@ -17,47 +22,74 @@ def finished(tmp_path_factory, glade_rules):
     return vl.learn(folder, rules=glade_rules, **glade.roles()).folder
 
 
+class Servers:
+    """Call it with the arguments of `view` or `play`, and it returns the printed address."""
+
+    def __init__(self, home):
+        self.environment = {"XDG_CONFIG_HOME": str(home / "config"), "HOME": str(home)}
+        self.processes = []
+
+    def __call__(self, *arguments, browser=False):
+        context = multiprocessing.get_context("forkserver")
+        context.set_forkserver_preload([command.__name__])
+        arguments = [*map(str, arguments), "--browser" if browser else "--no-browser"]
+        ours, theirs = context.Pipe(duplex=False)
+        process = context.Process(target=command.run, args=(arguments, self.environment, theirs))
+        process.start()
+        theirs.close()
+        self.processes.append(process)
+        with ours, open(ours.fileno(), closefd=False) as printed:
+            url = printed.readline().strip()
+        assert url, "the command ended without an address"
+        return url
+
+    def stop(self, how=signal.SIGTERM):
+        while self.processes:
+            process = self.processes.pop()
+            if process.is_alive():
+                os.kill(process.pid, how)
+            process.join()
+
+
 @pytest.fixture
-def serve(tmp_path, monkeypatch):
-    """Start `view` or `play`, and return its address. `serve.stop()` ends it as Ctrl-C would."""
-    processes = []
-    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "config"))
-
-    def serve(*arguments):
-        command = [sys.executable, "-m", "voyager_lite", *map(str, arguments), "--no-browser"]
-        processes.append(subprocess.Popen(command, stdout=subprocess.PIPE, text=True))
-        return processes[-1].stdout.readline().strip()
-
-    def stop():
-        while processes:
-            with processes.pop() as process:
-                process.terminate()
-
-    serve.stop = stop
-    yield serve
-    stop()
+def serve(tmp_path):
+    servers = Servers(tmp_path)
+    yield servers
+    servers.stop()
 
 
-@pytest.fixture(scope="module")
-def browser():
-    api = pytest.importorskip("playwright.sync_api")
+@pytest.fixture(scope="session")
+def chromium():
     program = shutil.which("chromium") or shutil.which("chromium-browser")
     if program is None:
-        pytest.skip("chromium is not on the PATH")
-    api.expect.set_options(timeout=60_000)
-    with api.sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
+        give_up = pytest.fail if os.environ.get("CI", "").lower() in ("true", "1") else pytest.skip
+        give_up("chromium is not on the PATH")
+    return program
+
+
+# Playwright keeps an event loop running, which must end before other tests start their own.
+@pytest.fixture(scope="module")
+def browser(chromium):
+    expect.set_options(timeout=PATIENCE_MS)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu"])
 
 
 @pytest.fixture
 def page(browser, serve):
-    """A page that must log no error, and ask nothing of any other machine."""
-    page, faults = browser.new_page(viewport={"width": 1400, "height": 900}), []
-    page.set_default_timeout(60_000)
-    page.on("console", lambda message: message.type == "error" and faults.append(message.text))
-    page.on("pageerror", faults.append)
+    """A page that must throw no error, and ask nothing of any other machine."""
+    context, faults = browser.new_context(viewport={"width": 1366, "height": 768}), []
+    context.set_default_timeout(PATIENCE_MS)
+
+    def on_message(message):
+        # The browser logs each request that is refused, or that finds the server stopped.
+        if message.type == "error" and not message.text.startswith("Failed to load resource"):
+            faults.append(message.text)
+
+    context.on("console", on_message)
+    context.on("weberror", lambda thrown: faults.append(thrown.error))
     local = ("http://127.0.0.1:", "file:", "data:")
-    page.on("request", lambda asked: asked.url.startswith(local) or faults.append(asked.url))
-    yield page
-    page.close()
+    context.on("request", lambda asked: asked.url.startswith(local) or faults.append(asked.url))
+    yield context.new_page()
+    context.close()
     assert faults == []

@@ -6,39 +6,39 @@ from PIL import Image
 import voyager_lite as vl
 from tests import glade
 from voyager_lite.cli import main
-from voyager_lite.viewer import film
+from voyager_lite.viewer import frames, gif
 from voyager_lite.viewer.documents import Documents
 
 
-def held_at_end(frames):
-    counts = {name: count for frame in frames for name, count in frame["counts"].items()}
+def held_at_end(shots):
+    counts = {name: count for frame in shots for name, count in frame["counts"].items()}
     return {name: count for name, count in counts.items() if count}
 
 
-def test_each_film_starts_where_the_last_ended_and_ends_as_journalled(finished):
+def test_each_replay_starts_where_the_last_ended_and_ends_as_journalled(finished):
     documents = Documents(finished)
-    previous = documents.get("step/0")["film"][-1]
+    previous = documents.get("step/0")["frames"][-1]
     with vl.Journal(finished) as journal:
         for entry in journal.entries():
-            frames = documents.get(f"step/{entry.attempt.iteration}")["film"]
+            shots = documents.get(f"step/{entry.attempt.iteration}")["frames"]
             after = entry.attempt.outcome.after
-            counts = held_at_end(frames)
-            assert frames[0]["blocks"] == previous["blocks"]
-            assert [frame["tick"] for frame in frames] == [*range(previous["tick"], after.tick + 1)]
+            counts = held_at_end(shots)
+            assert shots[0]["blocks"] == previous["blocks"]
+            assert [frame["tick"] for frame in shots] == [*range(previous["tick"], after.tick + 1)]
             assert counts == {"health": 9, **after.inventory}
-            previous = frames[-1]
+            previous = shots[-1]
     passed = [mark["passed"] for mark in documents.get("run")["timeline"]]
     assert passed == [True, False, True, False, False, True]
     assert documents.get("run")["skills"] == [0, 1, 1, 2, 2, 2, 3]
 
 
-def test_each_iteration_is_filmed_under_the_rules_that_held_then(play, tmp_path):
+def test_each_iteration_is_replayed_under_the_rules_that_held_then(play, tmp_path):
     folder, richer = play(iterations=3).folder, tmp_path / "richer.toml"
     richer.write_text(glade.RULES.replace("makes = 2", "makes = 5"))
     vl.resume(folder, change_rules=richer, iterations=6, **glade.roles())
     documents = Documents(folder)
-    films = [documents.get(f"step/{iteration}")["film"] for iteration in (3, 6)]
-    held = map(held_at_end, films)
+    replays = [documents.get(f"step/{iteration}")["frames"] for iteration in (3, 6)]
+    held = map(held_at_end, replays)
     assert [counts["plank"] for counts in held] == [2, 2 + 5 - 2]
     assert documents.get("run")["rule_changes"] == [3]
 
@@ -46,10 +46,10 @@ def test_each_iteration_is_filmed_under_the_rules_that_held_then(play, tmp_path)
 @pytest.mark.parametrize("seed", range(4))
 def test_the_map_holds_the_tiles_that_were_seen_and_no_others(seed):
     world, seen = vl.World(seed=seed), {}
-    for frame in film.film(world, random.Random(seed).choices([1, 1, 2, 3, 3, 4], k=150)):
+    for frame in frames.record(world, random.Random(seed).choices([1, 1, 2, 3, 3, 4], k=150)):
         for n, block in enumerate(frame["blocks"]):
             seen[frame["x"] + n % 11 - 5, frame["y"] + n // 11 - 5] = block
-    explored = film.explored(world)
+    explored = frames.explored(world)
     side = explored["side"]
     assert seen == {
         (column * side + n % side, row * side + n // side): block
@@ -59,10 +59,10 @@ def test_the_map_holds_the_tiles_that_were_seen_and_no_others(seed):
     }
 
 
-def test_a_very_long_attempt_is_filmed_in_few_frames(glade_rules):
-    frames = film.film(vl.World(glade_rules), [0] * 25_001)
-    assert len(frames) <= film.MOST_FRAMES + 2
-    assert frames[-1]["tick"] == 25_001
+def test_a_very_long_attempt_is_shown_in_few_frames(glade_rules):
+    shots = frames.record(vl.World(glade_rules), [0] * 25_001)
+    assert len(shots) <= frames.MOST_FRAMES + 2
+    assert shots[-1]["tick"] == 25_001
 
 
 def view(*arguments):
@@ -73,8 +73,34 @@ def view(*arguments):
 
 def test_a_gif_moves(finished, tmp_path):
     assert view(finished, "--export", tmp_path / "run.GIF") == 0
-    with Image.open(tmp_path / "run.GIF") as gif:
-        assert gif.n_frames >= 6
+    with Image.open(tmp_path / "run.GIF") as image:
+        assert image.n_frames >= 6
+
+
+@pytest.mark.parametrize("name", ["run.html", "run.gif"])
+def test_an_export_replaces_only_an_export_unless_forced(finished, tmp_path, capsys, name):
+    file = tmp_path / name
+    if name == "run.gif":
+        Image.new("RGB", (900, 400), "white").save(file)
+    else:
+        file.write_text("<html><title>My notes · Voyager Lite</title></html>")
+    mine = file.read_bytes()
+    assert view(finished, "--export", file) == 2
+    assert "--force" in capsys.readouterr().err and file.read_bytes() == mine
+    assert view(finished, "--export", file, "--force") == 0
+    assert view(finished, "--export", file) == 0
+    if name == "run.html":
+        file.write_bytes(file.read_bytes().replace(b"<header>", b"<header>For my class"))
+        assert view(finished, "--export", file) == 2
+
+
+def test_a_gif_shows_a_long_program_from_its_function_and_marks_each_cut():
+    table = ["ROWS = [", *["    1,"] * 20, "]"]
+    lines = [(" ", line) for line in [*table, "def entry(bot):", *["    bot.wait(1)"] * 9]]
+    shown = [line for _, line in gif.excerpt(lines, 6)]
+    assert shown[:2] == ["... lines above: 22", "def entry(bot):"]
+    assert shown[5:] == ["... lines below: 6"]
+    assert gif.excerpt(lines, 32) == lines
 
 
 @pytest.mark.parametrize(

@@ -1,14 +1,18 @@
+import shutil
 from http.client import HTTPConnection
 from urllib.parse import urlsplit
 
 from voyager_lite.store import Journal
+from voyager_lite.viewer.address import user_key
 
 JSON = {"Content-Type": "application/json"}
 
 
 def status(url, path, headers=None, body=None):
     connection = HTTPConnection(urlsplit(url).netloc)
-    connection.request("GET" if body is None else "POST", urlsplit(url).path + path[1:], body, headers or {})
+    connection.request(
+        "GET" if body is None else "POST", urlsplit(url).path + path[1:], body, headers or {}
+    )
     with connection.getresponse() as response:
         return response.status
 
@@ -46,3 +50,26 @@ def test_every_route_needs_the_token(serve, glade_rules, tmp_path):
         for path in ("/", "/data/run", "/data/art", "/nothing"):
             assert status(stranger, path) == 403
         assert status(stranger, "/play", JSON, '{"do": "look"}') == 403
+
+
+def test_the_address_lasts_and_does_not_travel_with_a_copy(serve, finished, tmp_path):
+    url = serve("view", finished)
+    token = urlsplit(url).path.strip("/")
+    beside = serve("view", finished)
+    assert urlsplit(beside).port != urlsplit(url).port and token not in beside
+    serve.stop()
+    assert serve("view", finished / ".." / finished.name) == url
+    serve.stop()
+    copy = shutil.copytree(finished, tmp_path / "copy")
+    assert token not in serve("view", copy, "--port", urlsplit(url).port)
+    assert not any(token.encode() in f.read_bytes() for f in copy.rglob("*") if f.is_file())
+    serve.stop()
+    serve.environment |= dict.fromkeys(("XDG_CONFIG_HOME", "HOME"), str(tmp_path / "another user"))
+    assert token not in serve("view", finished, "--port", urlsplit(url).port)
+
+
+def test_a_key_that_others_could_read_is_replaced(tmp_path):
+    key, file = user_key(tmp_path), tmp_path / "page.key"
+    assert user_key(tmp_path) == key and file.stat().st_mode & 0o777 == 0o600
+    file.chmod(0o644)
+    assert user_key(tmp_path) != key and file.stat().st_mode & 0o777 == 0o600

@@ -19,16 +19,16 @@ def play(
 ) -> None:
     """Play in the browser, by hand or by program, and save play as skills.
 
-    Repeating the command with the same --run goes on where you stopped.
+    Giving the same --run again goes on where you stopped.
     """
     from voyager_lite.session import session
-    from voyager_lite.viewer.desk import Desk
     from voyager_lite.viewer.documents import Documents
+    from voyager_lite.viewer.play.controller import Controller
 
     folder = options.run_folder(run)
     settings = options.given(seed=seed, rules=rules, hints=hints, library=library)
     with session(folder, "person", **settings) as opened:
-        desk = Desk(opened)
-        view.serve(Documents(folder, playable=True), port, browser, desk.obey)
+        controller = Controller(opened)
+        view.serve(Documents(folder, playable=True), port, browser, controller.obey)
         if opened.in_step:
-            desk.close_stretch()
+            controller.game.commit()

@@ -29,6 +29,9 @@ def view(
     first: Annotated[
         int | None, Option(metavar="N", help="The iteration at which a GIF starts.  [default: 1]")
     ] = None,
+    force: Annotated[
+        bool, Option("--force", help="Replace a file that this command did not write.")
+    ] = False,
     port: Port = 0,
     browser: Browser = True,
 ) -> None:
@@ -41,15 +44,21 @@ def view(
             f"--first is for --export FILE.gif. A page holds the whole run: add #{first}/attempt "
             "to its address to open it there"
         )
+    from voyager_lite import outputs
     from voyager_lite.viewer import gif, html
     from voyager_lite.viewer.documents import Documents
 
     if export is None:
         serve(Documents(folder), port, browser)
-    elif kind == ".gif":
-        _write(export, gif.animation(folder, 1 if first is None else first))
+        return
+    is_ours = gif.is_animation if kind == ".gif" else html.is_export
+    outputs.check_file(export, is_ours, force)
+    if kind == ".gif":
+        content = gif.animation(folder, 1 if first is None else first)
     else:
-        _write(export, html.export(folder).encode())
+        content = html.export(folder).encode(errors="replace")
+    outputs.write_file(export, content, is_ours, force)
+    echo(f"Wrote {export} ({len(content) / 1e6:.2f} MB).")
 
 
 def serve(documents: "Documents", port: int, browser: bool, obey: "Obey | None" = None) -> None:
@@ -85,11 +94,3 @@ def _key() -> bytes:
     except OSError as error:
         echo(f"Cannot write to {home} ({error.strerror}), so this address is temporary.", err=True)
         return secrets.token_bytes(KEY_BYTES)
-
-
-def _write(file: Path, content: bytes) -> None:
-    try:
-        file.write_bytes(content)
-    except OSError as error:
-        raise BadInput(f"cannot write {file}: {error.strerror}") from None
-    echo(f"Wrote {file} ({len(content) / 1e6:.2f} MB).")

@@ -1,1 +1,1 @@
-"""Showing a run: in a browser, as one HTML file, or as a GIF. It only reads the run."""
+"""Showing a run: in a browser, as one HTML file, or as a GIF. Only `play/` writes to a run."""

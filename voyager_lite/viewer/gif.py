@@ -7,11 +7,12 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageColor, ImageDraw, ImageFont
 
 from voyager_lite.errors import BadInput
 from voyager_lite.store import Entry, Journal
-from voyager_lite.viewer.documents import Documents, marked_lines
+from voyager_lite.viewer.attempts import marked_lines
+from voyager_lite.viewer.documents import Documents, first_rules
 from voyager_lite.world.art import Screen
 from voyager_lite.world.art.painter import HUD_ROWS
 
@@ -21,7 +22,8 @@ _FRAME_MS, _PASSED_MS, _FAILED_MS = 180, 1000, 2200
 _TILE, _TEXT_WIDTH, _LEAST_HEIGHT, _MARGIN, _LINE = 28, 540, 364, 18, 17
 _PAPER, _INK, _MUTED, _GOOD, _BAD = "#1e212b", "#e8e9ee", "#9da3b5", "#63d08f", "#ff8b7e"
 _COLOURS, _LONGEST_LINE = 128, 84
-_MARKS = {" ": _INK, "+": _GOOD, "-": _BAD}
+_CUT = "cut"
+_MARKS = {" ": _INK, _CUT: _MUTED, "+": _GOOD, "-": _BAD}
 _font = cache(ImageFont.load_default)
 
 
@@ -39,11 +41,34 @@ def animation(folder: Path, first: int = 1) -> bytes:
     return buffer.getvalue()
 
 
+def is_animation(content: bytes) -> bool:
+    """Whether a file is one of these GIFs, by its timing and by the paper behind its text."""
+    try:
+        with Image.open(io.BytesIO(content), formats=["GIF"]) as gif:
+            edge = gif.convert("RGB").crop((gif.width - _TEXT_WIDTH, 0, gif.width, 1))
+            timed = gif.info.get("duration") in (_FRAME_MS, _PASSED_MS, _FAILED_MS)
+    except (OSError, Image.DecompressionBombError):
+        return False
+    # Reducing a frame to few colours can shift each of them a little.
+    return timed and bool(np.abs(np.asarray(edge, int) - ImageColor.getrgb(_PAPER)).max() < 8)
+
+
+def excerpt(lines: list[tuple[str, str]], room: int) -> list[tuple[str, str]]:
+    """As many marked lines as there is room for, from the last function on. Each cut is marked."""
+    if len(lines) <= room:
+        return lines
+    start = max((n for n, (_, line) in enumerate(lines) if line.startswith("def ")), default=0)
+    shown = [(_CUT, f"... lines above: {start}"), *lines[start:]] if start else lines
+    if len(shown) <= room:
+        return shown
+    return [*shown[: room - 1], (_CUT, f"... lines below: {len(shown) - room + 1}")]
+
+
 def _frames(
     documents: Documents, journal: Journal, first: int
 ) -> Iterator[tuple[Image.Image, int]]:
-    coder = journal.status().coder
-    screen = Screen(documents.rules, (documents.rules.book.world.view[1] + HUD_ROWS) * _TILE)
+    coder, rules = journal.status().coder, first_rules(journal)
+    screen = Screen(rules, (rules.book.world.view[1] + HUD_ROWS) * _TILE)
     height, width, _ = screen.shape
     page = Image.new("RGB", (width + _TEXT_WIDTH, max(height, _LEAST_HEIGHT)), _PAPER)
     for entry in journal.entries(first, first + SCENES - 1):
@@ -72,9 +97,9 @@ def _story(heading: str, earlier: Entry, entry: Entry, ended: bool, height: int)
     write(12, heading, _MUTED)
     write(31, str(attempt.task.goal).replace("_", " "), _INK, 22)
     lines = [(mark, line) for mark, line in marked_lines(earlier.attempt, attempt) if line]
-    for number, (mark, line) in enumerate(lines[-((height - 130) // _LINE) :]):
+    for number, (mark, line) in enumerate(excerpt(lines, (height - 130) // _LINE)):
         y, depth = 68 + number * _LINE, len(line) - len(line.lstrip())
-        write(y, mark, _MARKS[mark], x=6)
+        write(y, "" if mark == _CUT else mark, _MARKS[mark], x=6)
         colour = _MUTED if '"""' in line else _MARKS[mark]
         write(y, textwrap.shorten(line, _LONGEST_LINE - depth), colour, x=_MARGIN + 5 * depth)
     if ended:

@@ -2,6 +2,7 @@
 
 import base64
 import gzip
+import hashlib
 import html
 import secrets
 from pathlib import Path
@@ -14,9 +15,12 @@ from voyager_lite.viewer.documents import Documents
 _PAGE = Path(__file__).parent / "page"
 
 
-def page(folder: Path, documents: dict[str, str] | None = None) -> str:
-    # The modules import one another by bare name, and an import map says where each is.
-    modules = {path.stem: _as_address(path) for path in sorted(_PAGE.glob("*.js"))}
+def page(folder: Path, documents: dict[str, str] | None = None, playable: bool = False) -> str:
+    # The modules import one another by bare name, and an import map says where each is. Those in
+    # subfolders, which include the editor, are for `play` alone.
+    files = sorted(_PAGE.rglob("*.js") if playable else _PAGE.glob("*.js"))
+    names = (path.relative_to(_PAGE).with_suffix("").as_posix() for path in files)
+    modules = dict(zip(names, map(_as_address, files), strict=True))
     template = jinja2.Template((_PAGE / "index.html").read_text(encoding="utf-8"), autoescape=True)
     return template.render(
         title=folder.resolve().name,
@@ -28,7 +32,7 @@ def page(folder: Path, documents: dict[str, str] | None = None) -> str:
 
 
 def _as_address(module: Path) -> str:
-    source = module.read_bytes() + f"//# sourceURL={module.name}".encode()
+    source = module.read_bytes() + f"\n//# sourceURL={module.name}".encode()
     return "data:text/javascript;base64," + base64.b64encode(source).decode()
 
 
@@ -37,7 +41,21 @@ def export(folder: Path) -> str:
     documents = Documents(folder)
     run = documents.get("run")
     packed = {name: _packed(documents.get(name)) for name in documents.names(len(run["timeline"]))}
-    return page(folder, {"run": _packed(run), **packed})
+    text = page(folder, {"run": _packed(run), **packed})
+    return text + _checksum(text.encode(errors="replace"))
+
+
+def is_export(content: bytes) -> bool:
+    """Whether a file is an export, and unedited as far as can be told. 0.2.0 wrote no checksum."""
+    if b'<meta name="generator" content="Voyager Lite">' in content:
+        text, end, checksum = content.rpartition(b"</html>")
+        return checksum == _checksum(text + end).encode()
+    marks = (" · Voyager Lite</title>", '<script id="documents" type="application/json">{"')
+    return all(mark.encode() in content for mark in marks)
+
+
+def _checksum(content: bytes) -> str:
+    return f"\n<!-- sha256 {hashlib.sha256(content).hexdigest()} -->\n"
 
 
 def _packed(document: object) -> str:

@@ -1,38 +1,37 @@
 """What the agent knew, and when. The page folds a history up to the iteration on show."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
-from voyager_lite.memory import Capability, Fact, Facts, Lesson
+from voyager_lite.memory import Capability, Lesson
 from voyager_lite.records import Feature, TaskRecord
 from voyager_lite.skills_lib import Skill
 from voyager_lite.store import Journal
 from voyager_lite.store.codec import Record, decode
 from voyager_lite.store.reports import as_features
+from voyager_lite.viewer import tech_tree
 
-#: Lines of (iteration, key, record), in order. None removes the key.
-History = list[tuple[int, str, dict[str, Any] | None]]
+#: (iteration, key, record). None removes the key.
+Line = tuple[int, str, dict[str, Any] | None]
+History = list[Line]
 
 
-def _history(
-    journal: Journal, shelf: str, kind: type[Record], show: Callable[[Record], dict[str, Any]]
-) -> History:
-    """A shelf's history, without the changes that the page would not show."""
+def _changes(lines: Iterable[Line]) -> History:
+    """Without the lines that change nothing that the page shows."""
     history: History = []
     latest: dict[str, dict[str, Any] | None] = {}
-    for iteration, key, text in journal.history(shelf):
-        record = show(decode(kind, text)) if text else None
+    for iteration, key, record in lines:
         if record != latest.get(key):
             latest[key] = record
             history.append((iteration, key, record))
     return history
 
 
-def _fact(fact: Fact) -> dict[str, Any]:
-    graph = Facts({fact.key: fact}).graph()
-    needs = list(dict.fromkeys(need for need, _ in graph.edges))
-    gives = [name for name in graph if graph.in_degree(name) or name not in needs]
-    return {"text": str(fact), "works": fact.works, "gives": gives, "needs": needs or fact.clues}
+def _history(
+    journal: Journal, shelf: str, kind: type[Record], show: Callable[[Record], dict[str, Any]]
+) -> History:
+    rows = journal.history(shelf)
+    return _changes((when, key, show(decode(kind, t)) if t else None) for when, key, t in rows)
 
 
 def _skill(skill: Skill) -> dict[str, Any]:
@@ -44,6 +43,8 @@ def _skill(skill: Skill) -> dict[str, Any]:
         "origin": skill.origin.source,
         "mentions": skill.mentions,
         "members": [member.name for member in skill.members],
+        "standing": skill.standing,
+        "note": skill.note,
     }
 
 
@@ -69,19 +70,34 @@ def _capability(capability: Capability) -> dict[str, Any]:
 
 
 def _feature(feature: Feature) -> dict[str, Any]:
-    shown = ("description", "depends_on", "passes", "asked", "skill", "note")
-    return {"about": feature.goal.name, **{name: getattr(feature, name) for name in shown}}
+    shown = ("description", "depends_on", "passes", "asked", "skill", "note", "done")
+    goal = {"about": feature.goal.name, "count": feature.goal.count}
+    return goal | {name: getattr(feature, name) for name in shown}
+
+
+def _task(task: TaskRecord) -> dict[str, Any]:
+    return _feature(*as_features([task])) | {"last": task.last}
 
 
 def _features(journal: Journal) -> History:
+    """A feature that passes also says since which iteration."""
     if journal.status().features:
-        return _history(journal, "features", Feature, _feature)
-    return _history(journal, "tasks", TaskRecord, lambda task: _feature(*as_features([task])))
+        history = _history(journal, "features", Feature, _feature)
+    else:
+        history = _history(journal, "tasks", TaskRecord, _task)
+    passed: dict[str, int] = {}
+    for iteration, key, record in history:
+        if record and record["passes"]:
+            record["passed"] = passed.setdefault(key, iteration)
+        elif record:
+            passed.pop(key, None)
+    return history
 
 
 HISTORIES: dict[str, Callable[[Journal], History]] = {
-    "facts": lambda journal: _history(journal, "facts", Fact, _fact),
+    "tree": lambda journal: _changes(tech_tree.history(journal)),
     "skills": lambda journal: _history(journal, "skills", Skill, _skill),
+    "reserve": lambda journal: _history(journal, "reserve", Skill, _skill),
     "lessons": lambda journal: _history(journal, "lessons", Lesson, _lesson),
     "capabilities": lambda journal: _history(journal, "capabilities", Capability, _capability),
     "features": _features,

@@ -99,7 +99,8 @@ class _Handler(BaseHTTPRequestHandler):
         if self.route:
             self._answer(lambda: documents.get(self.route.removeprefix("data/")))
         else:
-            self._send(HTTPStatus.OK, page(documents.folder), "text/html")
+            text = page(documents.folder, playable=documents.playable)
+            self._send(HTTPStatus.OK, text, "text/html")
 
     def do_POST(self) -> None:
         obey, length = self.server.obey, self.headers.get("Content-Length", "")

@@ -1,8 +1,9 @@
 // One iteration: the task, the program, what happened, and what was kept.
 
 import { chip, icon } from "art";
-import { listing, skillLink } from "code";
+import { listing } from "code";
 import { badge, empty, h, plural, section, spaced } from "dom";
+import { skillLink } from "place";
 
 export function attempt(app) {
   const step = app.step.attempt;
@@ -13,26 +14,33 @@ export function attempt(app) {
     h("div.stack", {},
       h("div.row", {},
         h("h3", {}, icon(step.about), " ", step.about ? spaced(step.goal) : step.goal),
-        step.passed ? badge("good", "Passed") : badge("bad", "Failed"),
+        verdict(step),
         h("span.muted", {}, `round ${step.round} · ${plural(step.ticks, "tick")}`)),
       step.reason && h("p", {}, h("b", {}, "Why: "), step.reason),
       app.run.rule_changes.includes(app.iteration - 1)
         && h("p.note.gold", {}, "The rules were changed just before this iteration. The agent was not told."),
       step.light && h("p.muted", {}, "A trusted skill covers this task, so no coder was asked."),
       step.context && h("p.muted", {}, step.context),
-      step.critique && h(`p.note.${step.passed ? "good" : "bad"}`, {}, step.critique)),
+      step.critique && h(`p.note.${step.passed ? "good" : "bad"}`, {}, step.critique),
+      step.gave_up && h("p.note.gold", {}, h("b", {}, "The coder then gave the task up. "), `It said: ${step.gave_up}`)),
     step.program.length && section(changed ? "Program, with its changes from the last round" : "Program",
-      listing(step.program, step.skills, app),
+      listing(step.program, step.skills),
       given.length && h("p.muted", {}, `Called with ${given.join(", ")}.`)),
     section("Feedback", feedback(step)),
     step.signs.length && section("Signs in view", h("div.stack", {}, step.signs.map(sign))),
     step.first_held.length && section("Held for the first time", h("div.row", {}, step.first_held.map(chip))),
-    step.rulings.length && section("At the gate", h("ul.stack", {}, step.rulings.map((r) => ruling(r, app)))),
+    step.rulings.length && section("At the gate", h("ul.stack", {}, step.rulings.map(ruling))),
     step.calls.length && section("Model calls", h("div.stack", {}, step.calls.map(call))),
   ];
 }
 
-export const eventLine = ({ text, name, bad }) => h(`li.${bad ? "bad" : ""}`, {}, icon(name), " ", text);
+/** Free play has no goal, so there is nothing for it to pass. */
+function verdict({ passed, free }) {
+  if (!passed) return badge("bad", "Failed");
+  return free ? badge("muted", "Played") : badge("good", "Passed");
+}
+
+export const eventLine = ({ text, name, tone }) => h(`li.${tone}`, {}, icon(name), " ", text);
 
 export const sign = (text) => h("p.note.gold", {}, `“${text}”`);
 
@@ -42,11 +50,11 @@ function feedback({ events, failure }) {
     failure && h("pre.prose.bad", {}, failure));
 }
 
-export function ruling({ skill, kept, reason, rehearsals }, app) {
+export function ruling({ skill, kept, reason, rehearsals }) {
   const passes = rehearsals.filter(Boolean).length;
-  return h("li", {},
+  return h("li.ruling", {},
     kept ? badge("good", "Kept") : badge("bad", "Refused"), " ",
-    kept ? skillLink(skill, app) : skill, `: ${reason}`,
+    kept ? skillLink(skill) : skill, `: ${reason}`,
     rehearsals.length && h("span.muted", {}, ` (${passes} of ${plural(rehearsals.length, "rehearsal")} in fresh worlds)`));
 }
 

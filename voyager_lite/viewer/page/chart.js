@@ -1,4 +1,4 @@
-// The explored map: what the player had seen when a film began, and all that its frames add.
+// The explored map: what the player had seen when a replay began, and all that its frames add.
 
 import { art } from "art";
 

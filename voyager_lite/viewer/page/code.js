@@ -1,6 +1,7 @@
 // Programs, coloured, with their changes marked and their calls to skills as links.
 
 import { h } from "dom";
+import { skillLink } from "place";
 
 const KEYWORDS = "and|as|assert|break|continue|def|elif|else|except|for|from|if|import|in|is|not|or"
   + "|pass|raise|return|try|while|True|False|None";
@@ -8,20 +9,12 @@ const TOKEN = new RegExp(
   `(?<comment>#.*)|(?<string>""".*?"""|"[^"]*"|'[^']*')|(?<keyword>\\b(?:${KEYWORDS})\\b)|\\w+|.`, "gs");
 const CHANGES = { "+": "added", "-": "removed", " ": "" };
 
-export function skillLink(name, app) {
-  const onclick = (event) => {
-    event.preventDefault();
-    app.open("skills", name);
-  };
-  return h("a", { href: "#", onclick }, name);
-}
-
 /** `lines` are [mark, text], the mark being one of `CHANGES`. Names in `skills` become links. */
-export function listing(lines, skills, app) {
+export function listing(lines, skills) {
   const token = ({ 0: text, groups }) => {
     const kind = Object.keys(groups).find((name) => groups[name]);
     if (kind) return h(`span.${kind}`, {}, text);
-    return skills.includes(text) ? skillLink(text, app) : text;
+    return skills.includes(text) ? skillLink(text) : text;
   };
   return h("pre", {}, lines.map(([mark, text]) =>
     h(`div.${CHANGES[mark]}`, {}, [...text.matchAll(TOKEN)].map(token))));

@@ -1,6 +1,7 @@
-// Progress over the whole run: the strip under the scrubber, and the chart.
+// Progress over the whole run: the curves, and the panel that charts them.
 
-import { byId, empty, fill, h, section, spaced, svg, table } from "dom";
+import { byId, empty, h, section, spaced, svg, table } from "dom";
+import { attemptLink } from "place";
 
 /** The total after each iteration, from iteration 0. */
 function running(timeline, gain) {
@@ -9,22 +10,7 @@ function running(timeline, gain) {
 }
 
 export const itemCurve = (run) => running(run.timeline, (mark) => mark.first_held.length);
-const line = (values, x, y) => values.map((value, i) => `${i ? "L" : "M"}${x(i)} ${y(value)}`).join("");
-
-export function drawStrip(run) {
-  const items = itemCurve(run);
-  const [last, most] = [run.timeline.length || 1, items.at(-1) || 1];
-  const bars = (tone, height, iterations) => svg("path", {
-    class: tone,
-    d: iterations.map((n) => `M${n - 0.95} 100h${Math.max(0.9, last / 600)}v-${height}H${n - 0.95}z`).join(""),
-  });
-  const where = (passed) => run.timeline.flatMap((mark, i) => (mark.passed === passed ? [i + 1] : []));
-  fill(byId("marks"), svg("svg", { viewBox: `0 0 ${last} 100`, preserveAspectRatio: "none" },
-    svg("path", { class: "accent", d: `${line(items, (i) => i, (n) => 86 - (80 * n) / most)}V86z` }),
-    bars("good", 14, where(true)),
-    bars("bad", 40, where(false)),
-    bars("gold", 100, run.rule_changes)));
-}
+export const line = (values, x, y) => values.map((value, i) => `${i ? "L" : "M"}${x(i)} ${y(value)}`).join("");
 
 function ticksTo(most) {
   const rough = Math.max(1, most / 5);
@@ -59,6 +45,6 @@ export function progress(app) {
       svg("path", { d: `M${x(app.iteration)} ${y(0)}V${y(most)}`, style: "stroke-width: 1.5" }),
       milestones.map(([, when]) => when && svg("circle", { cx: x(when), cy: y(items[when]), r: em / 2.5 }))),
     milestones.length && section("Milestones", table(["Milestone", "Reached"], milestones.map(([name, when]) =>
-      [spaced(name), when ? app.link(when, `iteration ${when}`) : h("span.muted", {}, "not yet")]))),
+      [spaced(name), when ? attemptLink(when, `iteration ${when}`) : h("span.muted", {}, "not yet")]))),
   ];
 }

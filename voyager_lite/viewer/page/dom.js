@@ -10,9 +10,17 @@ function filled(element, attributes, children) {
   return fill(element, children);
 }
 
-/** Replace an element's children. Lists are flattened, and whatever is falsy is left out. */
+/**
+ * Replace an element's children. Lists are flattened, and whatever is falsy is left out. Leading
+ * children that are there already are not touched, so they keep the focus and their scroll position.
+ */
 export function fill(element, ...children) {
-  element.replaceChildren(...children.flat(Infinity).filter(Boolean));
+  const wanted = children.flat(Infinity).filter(Boolean);
+  const present = [...element.childNodes];
+  let same = 0;
+  while (same < present.length && present[same] === wanted[same]) same++;
+  present.slice(same).forEach((child) => child.remove());
+  element.append(...wanted.slice(same));
   return element;
 }
 

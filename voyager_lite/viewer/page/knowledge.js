@@ -1,59 +1,61 @@
-// What the agent knew after the iteration on show: its tech tree, skills, lessons and features.
+// What the agent knew after the iteration on show: its tech tree, skills and lessons.
 
 import { icon } from "art";
-import { listing, skillLink, unchanged } from "code";
+import { listing, unchanged } from "code";
 import { known } from "data";
-import { badge, empty, h, plural, section, spaced } from "dom";
+import { badge, h, plural, section, spaced } from "dom";
 import { explorer } from "graph";
+import { attemptLink, skillLink } from "place";
 
 export async function tree(app) {
-  const facts = [...(await known("facts", app.iteration)).values()];
-  const held = new Map(app.run.timeline.slice(0, app.iteration)
-    .flatMap((mark, index) => mark.first_held.map((name) => [name, index + 1])));
-  const ways = new Map([...held.keys()].map((name) => [name, []]));
-  for (const fact of facts) {
-    for (const name of fact.gives) ways.set(name, [...(ways.get(name) ?? []), fact]);
-  }
-  if (!ways.size) return empty("The agent does not yet know how to get anything.");
-  const nodes = new Map([...ways].map(([name, found]) => [name, {
-    parents: (found.find((fact) => fact.works) ?? found[0])?.needs ?? [],
-    icon: name,
-    fresh: held.get(name) === app.iteration,
-    unproven: !held.has(name) && !found.some((fact) => fact.works),
-  }]));
-  const caption = "What the agent believes makes what. Faint items are only hinted at.";
-  return explorer(app, caption, nodes, (name) => [
-    h("div.row", {}, h("h3", {}, icon(name), " ", spaced(name)),
-      held.has(name) && app.link(held.get(name), `first held in iteration ${held.get(name)}`)),
-    h("ul", {}, ways.get(name).map((fact) => h(`li.${fact.works ? "" : "muted"}`, {}, fact.text))),
-  ]);
+  const items = await known("tree", app.iteration);
+  const nodes = new Map([...items].map(([name, { needs, clues, held, proven }]) =>
+    [name, { parents: needs, clues, icon: name, fresh: held === app.iteration, unproven: !proven }]));
+  const title = items.size
+    ? "Each item is below what it was first made from. Faint ones are hints."
+    : "The agent does not yet know how to get anything.";
+  const describe = (name) => {
+    const { held, facts } = items.get(name);
+    return [
+      h("div.row", {}, h("h3", {}, icon(name), " ", spaced(name)), held && attemptLink(held, `first held in iteration ${held}`)),
+      h("ul", {}, facts.map((fact) => h(`li.${fact.works ? "" : "muted"}`, {}, fact.text))),
+    ];
+  };
+  return explorer({ title, nodes, describe });
 }
 
+/** Each skill's name, and each name of a skill that was merged into it, with the name it is under. */
+const homesIn = (shelf) => new Map([...shelf].flatMap(([name, { members }]) =>
+  [name, ...members].map((called) => [called, name])));
+
 export async function skills(app) {
-  const library = await known("skills", app.iteration);
-  if (!library.size) return empty("No skill has passed the gate yet.");
-  // Skills that were merged into a family still answer to their own names.
-  const homes = new Map([...library].flatMap(([name, { members }]) =>
-    [name, ...members].map((called) => [called, name])));
-  app.chosen = homes.get(app.chosen);
+  const [library, reserve] = await Promise.all(["skills", "reserve"].map((name) => known(name, app.iteration)));
+  const [homes, reserveHomes] = [homesIn(library), homesIn(reserve)];
   const nodes = new Map([...library].map(([name, skill]) => [name, {
     parents: skill.mentions.map((called) => homes.get(called)),
     icon: skill.about,
     fresh: skill.since === app.iteration,
   }]));
-  const caption = `${plural(library.size, "skill")}, each below those that it calls. Choose one to read it.`;
-  return explorer(app, caption, nodes, (name) => {
-    const skill = library.get(name);
+  const others = new Map([...reserveHomes.keys(), ...homes.keys()].map((name) => [name, homes.get(name)]));
+  const title = library.size
+    ? `${plural(library.size, "skill")}, each below those that it calls. Choose one to read it.`
+    : "The library is empty.";
+  const describe = (chosen) => {
+    const name = homes.get(chosen) ?? reserveHomes.get(chosen);
+    const skill = (homes.has(chosen) ? library : reserve).get(name);
     const callers = [...nodes.keys()].filter((other) => nodes.get(other).parents.includes(name));
     return [
       h("div.row", {}, h("h3", {}, name), badge("muted", `version ${skill.version}`),
         skill.members.length && badge("gold", `${skill.members.length} skills merged`),
-        app.link(skill.since, `since iteration ${skill.since}`)),
-      listing(unchanged(skill.source), skill.mentions.filter((other) => homes.has(other)), app),
+        homes.has(chosen) ? attemptLink(skill.since, `since iteration ${skill.since}`) : badge("bad", skill.standing)),
+      chosen !== name && h("p.note.gold", {}, `${chosen} was merged into this skill, and can still be called.`),
+      !homes.has(chosen) && h("p.note.gold", {}, `It is not in the library at this iteration${skill.note && `: ${skill.note}`}.`),
+      listing(unchanged(skill.source), skill.mentions.filter((other) => others.has(other))),
       h("p.muted", {}, `Verified for: ${skill.goal}. Source: ${skill.origin}.`),
-      callers.length && h("p.row", {}, "Called by", callers.map((caller) => skillLink(caller, app))),
+      callers.length && h("p.row", {}, "Called by", callers.map(skillLink)),
     ];
-  });
+  };
+  return explorer({ title, nodes, others, describe });
 }
 
 export async function lessons(app) {
@@ -61,7 +63,7 @@ export async function lessons(app) {
   const lines = learned.sort((a, b) => b.since - a.since).map(({ kind, text, standing, rung, since }) =>
     h("li", {}, badge(kind === "strategy" ? "good" : "bad", kind), " ", text, " ",
       h("span.muted", {}, standing === "active" ? app.run.rungs[rung] : standing, " · ",
-        app.link(since, `iteration ${since}`))));
+        attemptLink(since, `iteration ${since}`))));
   return [
     section("Lessons, newest first",
       lines.length ? h("ul.stack.limited", {}, lines) : h("p.muted", {}, "None has been learned yet.")),
@@ -83,26 +85,4 @@ function capabilityMap(app, capabilities) {
       h("div.stack", {}, h("div.row.limited", {}, chips), evidence));
   });
   return rungs.reverse();
-}
-
-export async function features(app) {
-  const list = await known("features", app.iteration);
-  if (!list.size) return empty("No task has ended yet.");
-  const passing = [...list.values()].filter((feature) => feature.passes).length;
-  const line = ({ description, about, passes, asked, depends_on, skill, note }) =>
-    h("li.feature", {},
-      passes ? badge("good", "Passes") : badge("muted", "Open"),
-      h("div", {}, icon(about), " ", spaced(description), " ",
-        !asked && badge("gold", "found by the agent"), " ", skill && skillLink(skill, app),
-        depends_on.length && h("p.muted", {}, `Needs: ${spaced(depends_on.join(", "))}`),
-        !passes && note && h("p.bad", {}, note)));
-  const isJob = app.run.status.features > 0;
-  const ordered = isJob ? [...list.values()] : [...list.values()].reverse();
-  return [
-    h("div.stack", {},
-      h("h3", {}, `${passing} of ${plural(list.size, "feature")} pass`),
-      h("progress", { value: passing, max: list.size }),
-      !isJob && h("p.muted", {}, "This run was given no job. These are the tasks that it took on, newest first.")),
-    h("ul", {}, ordered.map(line)),
-  ];
 }

@@ -1,21 +1,26 @@
-// Which iteration and panel are on show, and all the ways to change that.
+// Draws the page from the run and the place in the address, whenever either of them changes.
 
 import { attempt } from "attempt";
-import { drawStrip, itemCurve, progress } from "curves";
+import { progress } from "curves";
 import { expire, exported, load } from "data";
-import { byId, fill, h, number } from "dom";
-import { features, lessons, skills, tree } from "knowledge";
-import * as play from "play";
+import { byId, empty, fill, h } from "dom";
+import { features } from "features";
+import { complain, showRun, showTotals } from "header";
+import { listenForKeys } from "keys";
+import { lessons, skills, tree } from "knowledge";
+import { LATEST, go, onMove, place, remember } from "place";
+import * as timeline from "timeline";
 import * as world from "world";
 
 const POLL_MS = 700;
-const TICKS_A_SECOND = 10;
-const LONGEST_FILM_SECONDS = 8;
-const READING_MS = 1400;
 
-const run = await load("run");
+/** What the panels see: the run, the iteration on show, and that iteration's document. */
+const app = { run: await load("run"), iteration: 0, step: null, refresh };
+const play = app.run.playable ? await import("play/panel") : null;
+
+/** A panel is a title, and a function from `app` to the elements that it shows. */
 const PANELS = new Map([
-  ...(run.playable ? [["play", ["Play", play.panel]]] : []),
+  ...(play ? [["play", ["Play", play.panel]]] : []),
   ["attempt", ["Attempt", attempt]],
   ["tree", ["Tech tree", tree]],
   ["skills", ["Skills", skills]],
@@ -24,207 +29,117 @@ const PANELS = new Map([
   ["progress", ["Progress", progress]],
 ]);
 
-/** What the panels see, and what they may ask for. */
-const app = {
-  run,
-  iteration: 0,
-  step: null,
-  panel: [...PANELS.keys()][0],
-  /** The node that was chosen in a graph. */
-  chosen: null,
-  open,
-  complain,
-  /** Play is ahead of the journal, so it tells how many items have been held. */
-  showItems(count) {
-    itemsInPlay = count;
-    showPosition();
-  },
-  link: (iteration, text) => h("a", { href: `#${iteration}/attempt`, onclick(event) {
-    event.preventDefault();
-    app.panel = "attempt";
-    jump(iteration);
-  } }, text),
-};
-let watching = false;
-let following = false;
-let pause = 0;
-let loading = false;
-let itemsInPlay = 0;
+let drawing = false;
+let outdated = false;
+let failed = false;
+let inWorld = null; // the step whose frames the world is showing, or "play"
 
-const last = () => app.run.timeline.length;
-const speed = () => Number(byId("speed").value);
-
-function complain(error) {
-  Object.assign(byId("trouble"), { hidden: !error, textContent: error?.message ?? "" });
-}
-
-/** Show an iteration. While one loads, further calls only change which comes next. */
-async function show(iteration) {
-  app.iteration = Math.max(0, Math.min(iteration, last()));
-  clearTimeout(pause);
-  world.stop();
-  showPosition();
-  if (loading) return;
-  loading = true;
-  try {
-    while (app.step?.iteration !== app.iteration) app.step = await load(`step/${app.iteration}`);
-  } finally {
-    loading = false;
-  }
-  if (app.panel !== "play") {
-    world.load(app.step.explored, app.step.film);
-    roll();
-  }
-  await showPanel();
-}
-
-function roll() {
-  world.play(TICKS_A_SECOND * speed(), LONGEST_FILM_SECONDS / speed(), () => {
-    if (watching) pause = setTimeout(goOn, READING_MS / speed());
-  });
-}
-
-function goOn() {
-  if (app.iteration < last()) show(app.iteration + 1);
-  else setModes(false, following);
-}
-
-/** Go somewhere by hand. */
-function jump(iteration) {
-  setModes(watching, false);
-  if (app.panel === "play") app.panel = "attempt";
-  return show(iteration);
-}
-
-async function open(panel, chosen = null) {
-  const wasPlaying = app.panel === "play";
-  Object.assign(app, { panel, chosen });
-  if (panel === "play") {
-    setModes(false, false);
-    await showPanel();
-    await play.enter(app);
-  } else if (wasPlaying) {
-    await refresh();
-    await show(last());
-  } else {
-    await showPanel();
-  }
-}
-
-async function showPanel() {
-  if (!app.step) return;
-  const { panel, iteration } = app;
-  const parts = await PANELS.get(panel)[1](app);
-  if (panel !== app.panel || iteration !== app.iteration) return;
-  fill(byId("panel"), parts).dataset.shows = `${iteration}/${panel}`;
-  byId("panel").scrollTop = 0;
+/** Fill in what the address leaves out or gets wrong, and show the controls for that place. */
+function settle() {
+  const last = app.run.timeline.length;
+  const panel = PANELS.has(place.panel) ? place.panel : play && place.iteration === undefined ? "play" : "attempt";
+  const wanted = panel === "play" ? LATEST : place.iteration ?? (app.run.state === "Live" && !exported ? LATEST : 1);
+  app.iteration = wanted === LATEST ? last : Math.min(wanted, last);
+  remember({ panel, iteration: wanted === LATEST ? LATEST : app.iteration }, { replace: true });
   for (const tab of byId("tabs").children) tab.setAttribute("aria-selected", tab.value === panel);
-  // A notebook's frame has no address of its own to keep the place in.
-  if (location.protocol !== "about:") history.replaceState(null, "", `#${iteration}/${panel}`);
+  document.body.dataset.panel = panel;
+  byId("pending").hidden = !app.run.pending || panel === "play";
+  timeline.show();
+  showTotals(app);
 }
 
-function showPosition() {
-  Object.assign(byId("iteration"), { max: last(), value: app.iteration });
-  byId("position").textContent = `${app.iteration}/${last()}`;
-  const totals = { iteration: app.iteration, item: itemCurve(app.run)[app.iteration] };
-  if (app.panel === "play") totals.item = Math.max(totals.item, itemsInPlay);
-  totals.skill = app.run.skills[app.iteration];
-  fill(byId("totals"), Object.entries(totals).map(([title, count]) =>
-    h("div", {}, h("dt", {}, count === 1 ? title : `${title}s`), h("dd", {}, number(count)))));
+/** Bring the page up to date. Calls that come while it is loading are merged into one more pass. */
+async function update() {
+  settle();
+  outdated = true;
+  if (drawing) return;
+  drawing = true;
+  while (outdated) {
+    outdated = failed = false;
+    await draw().catch(drawFailure);
+  }
+  drawing = false;
 }
 
-function showRun() {
-  const { rules, seed, hints, coder, ended } = app.run.status;
-  const live = app.run.live && !exported;
-  byId("about").textContent = `${rules} · seed ${seed} · ${hints} hints · coder: ${coder}`;
-  Object.assign(byId("state"), { textContent: live ? "Live" : ended ? "Ended" : "Killed", title: ended, hidden: exported });
-  byId("state").className = `badge ${live ? "good" : "muted"}`;
-  byId("follow").hidden = !live || app.run.playable;
-  drawStrip(app.run);
-  showPosition();
+async function draw() {
+  const { panel } = place;
+  if (panel === "play") {
+    if (inWorld !== "play") await play.enter(app);
+    inWorld = "play";
+  } else {
+    play?.leave();
+    if (app.step?.iteration !== app.iteration) {
+      world.stop();
+      inWorld = null;
+      app.step = await load(`step/${app.iteration}`);
+    }
+    if (outdated) return;
+    if (inWorld !== app.step) {
+      inWorld = app.step;
+      world.load(app.step.explored, app.step.frames);
+      timeline.roll();
+    }
+  }
+  const parts = await PANELS.get(panel)[1](app);
+  if (!outdated) showPanel(parts, panel === "play" ? panel : `${app.iteration}/${panel}`);
 }
 
-function setModes(watch, follow) {
-  [watching, following] = [watch, follow];
-  if (!watching) clearTimeout(pause);
-  byId("playing").textContent = watching ? "Pause" : "Watch";
-  byId("follow").setAttribute("aria-pressed", following);
+/** What was on show belongs to another place, so it must not stay. */
+function drawFailure(error) {
+  [failed, inWorld] = [true, null];
+  complain(error);
+  showPanel(empty("This cannot be shown now. It will appear when the server answers."), "");
 }
 
-function toggleWatching() {
-  setModes(!watching, false);
-  if (!watching) world.stop();
-  else if (app.panel !== "play" && !world.atEnd()) roll();
-  else jump(app.iteration < last() ? app.iteration + 1 : 1);
+function showPanel(parts, shows) {
+  const panel = fill(byId("panel"), parts);
+  if (panel.dataset.shows !== shows) panel.scrollTop = 0;
+  panel.dataset.shows = shows;
+  byId("world").classList.toggle("unknown", !inWorld);
 }
 
-function toggleFollowing() {
-  setModes(false, !following);
-  if (following) show(last());
-}
-
-/** Take in whatever the run has done since it was last loaded. */
+/** Take in whatever has happened to the run since it was last loaded. */
 async function refresh() {
-  if ((await load("pulse")) === app.run.pulse) return;
+  if ((await load("pulse")) === app.run.pulse && !failed) return;
+  const [old, oldIteration] = [app.run, app.iteration];
   app.run = await load("run");
+  if (app.run.edition !== old.edition) return location.reload();
   expire();
-  if (app.panel === "play") app.iteration = last();
-  showRun();
-  if (following && app.iteration < last()) await show(last());
+  showRun(app.run);
+  timeline.drawStrip();
+  settle();
+  if (place.panel === "play") {
+    app.step = null;
+    return failed ? update() : play.catchUp();
+  }
+  // Drawing again would close what the reader has opened, so it is done only when it must be.
+  const step = await load(`step/${app.iteration}`);
+  const changed = !isSame(step, app.step);
+  if (changed) app.step = step;
+  const grew = isSame(old.timeline, app.run.timeline.slice(0, old.timeline.length));
+  const isPast = grew && oldIteration < old.timeline.length && place.panel !== "progress";
+  if (changed || failed || !(isPast || place.panel === "attempt")) await update();
 }
+
+const isSame = (a, b) => JSON.stringify(a) === JSON.stringify(b);
 
 async function poll() {
-  const lost = await (document.hidden ? Promise.resolve() : refresh()).catch((error) => error);
-  complain(lost);
-  setTimeout(poll, !app.run.live || lost ? 4 * POLL_MS : POLL_MS);
-}
-
-function nextFailure() {
-  const index = app.run.timeline.findIndex((mark, i) => i >= app.iteration && !mark.passed);
-  if (index >= 0) jump(index + 1);
-}
-
-const KEYS = new Map([
-  [" ", toggleWatching],
-  ["ArrowLeft", (event) => jump(app.iteration - (event.shiftKey ? 10 : 1))],
-  ["ArrowRight", (event) => jump(app.iteration + (event.shiftKey ? 10 : 1))],
-  ["Home", () => jump(Math.min(1, last()))],
-  ["End", () => jump(last())],
-  [",", () => world.step(-1)],
-  [".", () => world.step(1)],
-  ["n", nextFailure],
-  ["f", toggleFollowing],
-  ["z", () => document.body.classList.toggle("zoomed")],
-  ["?", () => byId("keys").showModal()],
-  ...[...PANELS.keys()].map((panel, index) => [`${index + 1}`, () => open(panel)]),
-]);
-
-function onKey(event) {
-  const typing = event.target.matches("textarea, [type=text], [type=search]")
-    || (event.target.matches("select, summary, #tick") && /^(Arrow| )/.test(event.key));
-  if (typing || event.ctrlKey || event.metaKey || event.altKey || byId("keys").open) return;
-  if (!(app.panel === "play" && play.takeKey(event))) {
-    if (!KEYS.has(event.key)) return;
-    KEYS.get(event.key)(event);
+  if (!document.hidden) {
+    const lost = await refresh().catch((error) => error);
+    complain(lost);
+    showRun(app.run, Boolean(lost));
   }
-  event.preventDefault();
+  setTimeout(poll, app.run.state === "Live" ? POLL_MS : 2 * POLL_MS);
 }
 
+const open = (panel) => go({ panel, chosen: null });
 fill(byId("tabs"), [...PANELS].map(([panel, [title]]) =>
   h("button", { role: "tab", value: panel, onclick: () => open(panel) }, title)));
-byId("iteration").oninput = (event) => jump(event.target.valueAsNumber);
-byId("previous").onclick = () => jump(app.iteration - 1);
-byId("next").onclick = () => jump(app.iteration + 1);
-byId("playing").onclick = toggleWatching;
-byId("follow").onclick = toggleFollowing;
-byId("help").onclick = KEYS.get("?");
-addEventListener("keydown", onKey);
 addEventListener("unhandledrejection", (event) => complain(event.reason));
-
-const [, place, panel] = location.hash.match(/^#(\d+)\/(\w+)$/) ?? [];
-if (PANELS.has(panel)) app.panel = panel;
-setModes(false, !place && !exported && !run.playable && run.live);
-showRun();
-await show(place ? Number(place) : following || run.playable ? last() : 1);
-if (app.panel === "play") await open("play");
+listenForKeys([...PANELS.keys()].map((panel) => () => open(panel)), play);
+timeline.start(app);
+play?.start(app);
+showRun(app.run);
+onMove(update);
+await update();
 if (!exported) poll();

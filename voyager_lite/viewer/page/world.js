@@ -1,4 +1,4 @@
-// Plays films of the world. It draws only while one is running, so an idle page does nothing.
+// Plays frames of the world. It draws only while they are running, so an idle page does nothing.
 
 import { art, icon, stamp } from "art";
 import { Chart, UNSEEN } from "chart";
@@ -8,7 +8,7 @@ const MAP_SPAN = 110;
 const MOST_SLOTS = 120;
 const slider = byId("tick");
 
-let start; // the explored map before the film
+let start; // the explored map before the first frame
 let frames = [];
 let chart; // the explored map up to frame `charted`
 let charted = 0;
@@ -17,19 +17,23 @@ let animation = 0;
 let counts; // the meters and items at frame `charted`
 let recounted = false;
 let chosenLayer = null;
+const listeners = [];
 
-/** Put in a film, and show its first frame. */
-export function load(explored, film) {
+/** Put in some frames, and show the first. */
+export function load(explored, newFrames) {
   stop();
-  [start, frames, chart, chosenLayer] = [explored, film, null, null];
+  [start, frames, chart, chosenLayer] = [explored, [...newFrames], null, null];
   seek(0);
 }
 
-/** Go on with frames that begin where the film ends. */
-export function extend(film) {
-  frames.push(...film.slice(1));
+/** Go on with frames that begin where the present ones end. */
+export function extend(newFrames) {
+  frames.push(...newFrames.slice(1));
 }
 
+/** Call `listener` whenever another frame is shown. */
+export const onFrame = (listener) => listeners.push(listener);
+export const ticksShown = () => frames[charted].tick - frames[0].tick;
 export const atEnd = () => position >= frames.length - 1;
 export const stop = () => cancelAnimationFrame(animation);
 
@@ -51,7 +55,7 @@ export function play(rate, seconds, then = () => {}) {
   animation = requestAnimationFrame(advance);
 }
 
-function seek(wanted) {
+export function seek(wanted) {
   position = Math.max(0, Math.min(wanted, frames.length - 1));
   const index = Math.ceil(position);
   if (!chart || index < charted) [chart, counts, charted] = [new Chart(start), new Map(), -1];
@@ -67,6 +71,7 @@ function seek(wanted) {
   if (moved) {
     drawMap();
     showState();
+    for (const listener of listeners) listener();
   }
 }
 
@@ -163,4 +168,4 @@ new ResizeObserver(() => {
   if (!chart) return;
   drawView();
   drawMap();
-}).observe(byId("stage"));
+}).observe(byId("view"));

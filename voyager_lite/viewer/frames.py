@@ -18,7 +18,7 @@ from voyager_lite.world.engine.pages import packed
 
 #: The map holds the explored chunks nearest to the player, so that a long run opens as fast.
 MOST_CHUNKS = 500
-#: A longer attempt is filmed at every second tick, or third, and so on.
+#: A longer attempt has a frame for every second tick, or third, and so on.
 MOST_FRAMES = 2000
 _SHEET_COLUMNS = 32
 
@@ -75,7 +75,7 @@ def _as_text(blocks: Array) -> str:
     return (blocks + ord("0")).astype("<u2").tobytes().decode("utf-16-le")
 
 
-def film(world: World, actions: Sequence[int]) -> list[dict[str, Any]]:
+def record(world: World, actions: Sequence[int]) -> list[dict[str, Any]]:
     """Play some actions, and return a frame for the start and for each tick.
 
     A frame's `counts` are those of the meters and items that have changed since the one before.

@@ -1,0 +1,61 @@
+// The place on show, which is kept in the address: #12/attempt, #latest/skills/NAME or #play.
+// Nothing else decides what is shown, so a reload, Back and a second tab all agree.
+
+import { h } from "dom";
+
+/** In place of a number, this follows the run as it grows. */
+export const LATEST = "latest";
+
+// A notebook's frame has no address of its own.
+const hasAddress = location.protocol !== "about:";
+
+function read() {
+  const [, iteration, panel, chosen] = location.hash.match(/^#(?:(\d+|latest)(?:\/|$))?(\w+)?(?:\/(.+))?$/) ?? [];
+  return {
+    iteration: iteration === LATEST ? LATEST : iteration && Number(iteration),
+    panel,
+    chosen: chosen ? new URLSearchParams(`name=${chosen}`).get("name") : null,
+  };
+}
+
+function hash({ iteration, panel, chosen }) {
+  if (panel === "play") return "#play";
+  return `#${iteration}/${panel}${chosen ? `/${encodeURIComponent(chosen)}` : ""}`;
+}
+
+/** `chosen` is the node that was chosen in a graph. */
+export let place = read();
+let listener = () => {};
+
+export function onMove(callback) {
+  listener = callback;
+}
+
+/** Change the address, for something that is on show already. `replace` adds no step for Back. */
+export function remember(changes, { replace = false } = {}) {
+  place = { ...place, ...changes };
+  if (!hasAddress || location.hash === hash(place)) return;
+  history[replace ? "replaceState" : "pushState"](null, "", hash(place));
+}
+
+export function go(changes, options) {
+  remember(changes, options);
+  listener();
+}
+
+export function link(changes, text) {
+  const onclick = (event) => {
+    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    go(changes);
+  };
+  return h("a", { href: hash({ ...place, ...changes }), onclick }, text);
+}
+
+export const attemptLink = (iteration, text) => link({ iteration, panel: "attempt", chosen: null }, text);
+export const skillLink = (name) => link({ panel: "skills", chosen: name }, name);
+
+addEventListener("popstate", () => {
+  place = read();
+  listener();
+});

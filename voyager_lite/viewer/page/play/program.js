@@ -1,0 +1,110 @@
+// Running a typed program: showing it as it runs, stopping it, undoing it, and saying how it ended.
+
+import { fill, h, number, plural, section } from "dom";
+import { Editor } from "play/editor";
+import { finish, onState, order, running } from "play/state";
+import * as world from "world";
+
+const EXAMPLE = 'def look_around(bot):\n    """Roam for a while."""\n    bot.explore(ticks=40)\n    bot.say(bot.observe().biome)\n';
+const ADVICE = {
+  out_of_ticks: "Does a loop never end? Give it a condition that will become false, or use `for` with a count.",
+  out_of_fuel: "Each turn of a loop should act, or bring its end nearer.",
+};
+
+const editor = new Editor({ onRun: run, onLeave: () => runner.focus() });
+const button = (id, label, onclick) => h("button", { id, onclick, hidden: "" }, label);
+const runButton = h("button.primary", { id: "run", title: "Ctrl+Enter", onclick: run }, "Run");
+const stopButton = button("stop", "Stop", stop);
+const skipButton = button("skip", "Skip to the end", finish);
+const undoButton = button("undo", "Undo", undo);
+const status = h("span.muted", { id: "status" });
+const result = h("div.stack", { id: "result", "aria-live": "polite" });
+const runner = h("div.stack", { tabindex: -1 }, h("div.row", {}, runButton, stopButton, skipButton, undoButton, status), result);
+export const program = section("Or write a program", h("div.stack", {}, editor.element, runner));
+
+const entries = h("dl.reference");
+export const reference = h("details", {}, h("summary", {}, "What the bot and your skills can do"), entries);
+
+let wantsToBeSeen = false;
+
+async function ask(command) {
+  wantsToBeSeen = true;
+  try {
+    await order(command);
+    return true;
+  } catch (error) {
+    fill(status);
+    fill(result, h("p.note.bad", {}, error.message));
+    runButton.disabled = false;
+    order({ do: "look" }).catch(() => {});
+    return false;
+  }
+}
+
+function run() {
+  if (runButton.disabled) return;
+  if (document.activeElement === runButton) runner.focus();
+  runButton.disabled = true;
+  fill(status, "Running…");
+  ask({ do: "run", source: editor.text });
+}
+
+function stop() {
+  world.stop();
+  ask({ do: "stop", ticks: world.ticksShown() });
+}
+
+async function undo() {
+  if (await ask({ do: "undo" })) fill(status, "Undone. The world is as it was before the program.");
+}
+
+function showProgress() {
+  if (!running) return;
+  const ticks = world.ticksShown();
+  const [, line, inside] = running.trace.findLast(([began]) => began < Math.max(ticks, 1)) ?? [];
+  fill(status, `Running${line ? ` line ${line}, in ${inside}` : ""}: tick ${number(ticks)}`);
+  editor.mark(running.result.source, line);
+}
+
+function showResult({ source, ticks, distance, said, failure }) {
+  const stopped = failure?.kind === "stopped";
+  const moved = distance ? `, ${plural(distance, "tile")} from where it began` : "";
+  fill(status, `${stopped ? "Stopped" : failure ? "Failed" : "Finished"} after ${plural(ticks, "tick")}${moved}.`);
+  const error = failure && !stopped && `${failure.kind}: ${failure.message}`;
+  fill(result,
+    error && h("pre.prose.bad", {}, error, failure.frames.map(([name, n, text]) => `\n  in ${name}, line ${n}: ${text}`)),
+    error && ADVICE[failure.kind] && h("p", {}, ADVICE[failure.kind]),
+    said.length && h("pre.prose", {}, said.join("\n")));
+  editor.mark(source, failure?.line, error);
+}
+
+let described;
+function showReference({ bot, skills }) {
+  if (described === JSON.stringify(skills)) return;
+  described = JSON.stringify(skills);
+  editor.offer(bot.methods, skills);
+  const entry = (call, text) => [h("dt", {}, h("code", {}, call)), h("dd.muted", {}, text)];
+  fill(entries,
+    h("p", {}, "Run calls the last function whose first parameter is ", h("code", {}, "bot"),
+      ". A skill is called like any function, with the bot first: ", h("code", {}, "skill_name(bot, 3)"), "."),
+    skills.map(([call, text]) => entry(call, text)),
+    h("p", {}, bot.summary),
+    bot.methods.map(([call, text]) => entry(`bot.${call}`, text)));
+}
+
+onState((state) => {
+  editor.startWith(state.last_source || EXAMPLE);
+  showReference(state);
+  runButton.disabled = Boolean(running);
+  stopButton.hidden = skipButton.hidden = !running;
+  undoButton.hidden = Boolean(running) || !state.result?.ticks;
+  program.classList.toggle("running", Boolean(running));
+  fill(status);
+  fill(result);
+  editor.mark();
+  if (running) showProgress();
+  else if (state.result) showResult(state.result);
+  if (wantsToBeSeen) runner.scrollIntoView({ block: "nearest" });
+  wantsToBeSeen &&= Boolean(running);
+});
+world.onFrame(showProgress);

@@ -1,0 +1,117 @@
+// The bottom of the page: the strip of passes and failures, and the ways to move along it.
+
+import { itemCurve, line } from "curves";
+import { byId, fill, svg } from "dom";
+import { LATEST, go, place } from "place";
+import * as world from "world";
+
+const TICKS_A_SECOND = 10;
+const LONGEST_REPLAY_SECONDS = 8;
+const READING_MS = 1400;
+/** A failure's mark is this wide at least, even where an iteration is narrower. */
+const LEAST_MARK_PIXELS = 3;
+const FAILURE_HEIGHT = 40;
+const slider = byId("iteration");
+
+let app;
+let watching = false;
+let pause = 0;
+let sliding = 0; // how many times the slider has moved since it was taken hold of
+
+const last = () => app.run.timeline.length;
+const speed = () => Number(byId("speed").value);
+const where = (passed) => app.run.timeline.flatMap((mark, i) => (mark.passed === passed ? [i + 1] : []));
+const markWidth = () => Math.max(0.9, (LEAST_MARK_PIXELS * last()) / (byId("marks").clientWidth || 1));
+
+export function start(owner) {
+  app = owner;
+  new ResizeObserver(drawStrip).observe(byId("marks"));
+}
+
+export function show() {
+  Object.assign(slider, { max: last(), value: app.iteration });
+  byId("position").textContent = `${app.iteration}/${last()}`;
+  byId("follow").setAttribute("aria-pressed", place.iteration === LATEST);
+  byId("failure").disabled = !where(false).some((n) => n > app.iteration);
+  if (place.iteration === LATEST) setWatching(false);
+}
+
+/** Each mark is centred on the slider's place for its iteration. */
+export function drawStrip() {
+  const items = itemCurve(app.run);
+  const most = items.at(-1) || 1;
+  const bars = (tone, height, width, middles) => svg("path", {
+    class: tone,
+    d: middles.map((n) => `M${n - width / 2} 100h${width}v-${height}h-${width}z`).join(""),
+  });
+  fill(byId("marks"), svg("svg", { viewBox: `0 0 ${last() || 1} 100`, preserveAspectRatio: "none" },
+    svg("path", { class: "accent", d: `${line(items, (i) => i, (n) => 86 - (80 * n) / most)}V86z` }),
+    bars("good", 14, 0.9, where(true)),
+    bars("bad", FAILURE_HEIGHT, markWidth(), where(false)),
+    bars("gold", 100, markWidth() / 2, app.run.rule_changes.map((n) => n + 0.5))));
+}
+
+export function jump(iteration, options) {
+  clearTimeout(pause);
+  const panel = place.panel === "play" ? "attempt" : place.panel;
+  go({ iteration: Math.max(0, Math.min(iteration, last())), panel }, options);
+}
+
+export const jumpBy = (count, options) => jump(app.iteration + count, options);
+
+export function nextFailure() {
+  const next = where(false).find((n) => n > app.iteration);
+  if (next) jump(next);
+}
+
+/** Replay the iteration on show and, while watching, go on to the next. */
+export function roll() {
+  clearTimeout(pause);
+  world.play(TICKS_A_SECOND * speed(), LONGEST_REPLAY_SECONDS / speed(), () => {
+    if (watching) pause = setTimeout(goOn, READING_MS / speed());
+  });
+}
+
+function goOn() {
+  if (app.iteration < last()) jumpBy(1, { replace: true });
+  else setWatching(false);
+}
+
+function setWatching(value) {
+  watching = value;
+  if (!watching) clearTimeout(pause);
+  byId("playing").textContent = watching ? "Pause" : "Watch";
+}
+
+export function toggleWatching() {
+  setWatching(!watching);
+  if (!watching) return world.stop();
+  if (place.panel !== "play" && !world.atEnd()) jump(app.iteration, { replace: true });
+  else jump(app.iteration < last() ? app.iteration + 1 : 1);
+  roll();
+}
+
+export function toggleFollowing() {
+  if (place.panel !== "play") go({ iteration: place.iteration === LATEST ? app.iteration : LATEST });
+}
+
+/** In a long run a red mark covers several iterations. A click on it means the failure. */
+function snapToFailure({ clientX, clientY }) {
+  const { left, width, bottom, height } = byId("marks").getBoundingClientRect();
+  const clicked = ((clientX - left) / width) * last();
+  const distance = (n) => Math.abs(n - clicked);
+  const [nearest] = where(false).sort((a, b) => distance(a) - distance(b));
+  const isLowEnough = bottom - clientY <= (height * FAILURE_HEIGHT) / 100;
+  if (isLowEnough && distance(nearest) <= markWidth() / 2) jump(nearest, { replace: sliding > 0 });
+}
+
+slider.onpointerdown = () => (sliding = 0);
+slider.oninput = () => jump(slider.valueAsNumber, { replace: sliding++ > 0 });
+slider.onclick = (event) => {
+  if (sliding <= 1) snapToFailure(event);
+};
+byId("previous").onclick = () => jumpBy(-1);
+byId("next").onclick = () => jumpBy(1);
+byId("failure").onclick = nextFailure;
+byId("playing").onclick = toggleWatching;
+byId("follow").onclick = toggleFollowing;

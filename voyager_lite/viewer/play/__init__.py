@@ -1,0 +1,1 @@
+"""The server's side of `play`. Unlike the rest of the viewer, it writes to its run."""

@@ -1,0 +1,134 @@
+"""The world that a person plays in. It runs ahead of the journal by what is pending."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from voyager_lite.agent.adoption import Search
+from voyager_lite.agent.stage import Life
+from voyager_lite.records import Event, Failure, Outcome, Program
+from voyager_lite.sandbox.wire import PROGRAM_FILE
+from voyager_lite.session import Session
+from voyager_lite.viewer.play import pending
+from voyager_lite.viewer.play.pending import Pending
+from voyager_lite.world import World
+
+_BY_HAND = "A person played this by hand."
+#: Where a program was at one Bot call: the ticks so far, its own line, and the function running.
+TracePoint = tuple[int, int, str]
+
+
+class _Played(Life):
+    """Stands in for the agent's life in an attempt that has already been played elsewhere."""
+
+    def __init__(self, life: Life, actions: tuple[int, ...], outcome: Outcome) -> None:
+        super().__init__(life.stage, life.world)
+        self.actions, self._outcome = list(actions), outcome
+
+    def perform(self, *_: Any, **__: Any) -> Outcome:
+        self.world.replay(self.actions)
+        self.observation = self.world.observe()
+        return self._outcome
+
+
+class Game:
+    """The session's own world always matches the journal. This plays in a copy of it."""
+
+    def __init__(self, session: Session) -> None:
+        self.session, self.store = session, session.agent.store
+        self.world = World(session.world.rules, session.world.seed, hints=session.world.hints)
+        attempts = [entry.attempt for entry in self.store.journal.entries()]
+        self._journalled = [attempt.outcome for attempt in attempts]
+        #: The program that was run last, if any was.
+        self.last_source = next((a.program.source for a in attempts[::-1] if a.program.source), "")
+        self._rewind()
+        self.pending = pending.read(self.store.folder, self.pending.after)
+        self.last_source = self.pending.source or self.last_source
+        self.world.replay(self.pending.actions)
+
+    def actions(self) -> list[int]:
+        """The actions that lead to the present, from some point before this game began."""
+        return self.session.world.actions + self.world.actions
+
+    def outcomes(self) -> list[Outcome]:
+        """All that has been played in the run, oldest first. The last is what is pending."""
+        now, before = self.pending, self.session.agent.life.observation
+        latest = Outcome(before, self.world.observe(), now.events, now.failure, now.calls)
+        return [*self._journalled, latest]
+
+    def move(self, act: Callable[[World], list[Event]]) -> None:
+        """Make one move by hand."""
+        if self.pending.source is not None or len(self.world.actions) >= self.store.settings.ticks:
+            self.commit()
+        events = act(self.world)
+        death = next((Failure("died", e.text) for e in events if e.verb == "die"), None)
+        self._note(events=(*self.pending.events, *events), failure=death)
+        if death:
+            self.commit()
+
+    def run(self, source: str) -> list[TracePoint]:
+        """Run a program, which stays pending until something else is played."""
+        self.commit()
+        agent = self.session.agent
+        search = Search(agent.gate, self.store.settings, agent.situation())
+        search.called_by(Program(source))
+        if search.rulings:
+            self.store.take_in((), search.rulings)
+        self.last_source = source
+        return self._perform(source, self.store.settings.ticks)
+
+    def stop(self, ticks: int) -> None:
+        """End the pending program early. Programs are deterministic, so it is run again."""
+        source = self.pending.source
+        if source is not None and ticks < len(self.pending.actions):
+            self._rewind()
+            self._perform(source, ticks)
+            if (failure := self.pending.failure) and failure.kind == "out_of_ticks":
+                self._note(failure=replace(failure, kind="stopped", message="You stopped it."))
+
+    def undo(self) -> None:
+        """Take back the pending program."""
+        if self.pending.source is not None:
+            self._rewind()
+            self._note()
+
+    def commit(self) -> None:
+        """Put what is pending into the journal, as one iteration."""
+        if self.pending.is_empty:
+            return
+        agent, life, source = self.session.agent, self.session.agent.life, self.pending.source
+        agent.life = played = _Played(life, self.pending.actions, self.outcomes()[-1])
+        try:
+            reason = _BY_HAND if source is None else ""
+            entry = self.session.attempt(Program(source or ""), reason=reason)
+        finally:
+            agent.life = life
+        life.observation = played.observation
+        self._journalled.append(entry.attempt.outcome)
+        self._rewind()
+        self._note()
+
+    def _perform(self, source: str, ticks: int) -> list[TracePoint]:
+        stage, trace = replace(self.session.agent.life.stage, ticks=ticks), []
+
+        def watch(frames: list[tuple[str, str, int]]) -> None:
+            lines = [line for file, _, line in frames if file == PROGRAM_FILE]
+            if lines:
+                trace.append((len(self.world.actions), lines[-1], frames[-1][1]))
+
+        stage.sandbox.watch = watch
+        try:
+            done = Life(stage, self.world).perform(Program(source), self.session.library)
+        finally:
+            stage.sandbox.watch = None
+        self._note(source=source, events=done.events, failure=done.failure, calls=done.calls)
+        return trace
+
+    def _rewind(self) -> None:
+        """Go back to the end of the journal."""
+        self.world.restore(self.session.world.snapshot())
+        self.pending = Pending((self.store.status.iterations, self.world.digest()))
+
+    def _note(self, **changes: Any) -> None:
+        self.pending = replace(self.pending, actions=tuple(self.world.actions), **changes)
+        pending.write(self.store.folder, self.pending)
