@@ -1,10 +1,12 @@
 """The tutorial's page is its source. The notebook is made from it, and is run here."""
 
+import re
 from pathlib import Path
 
 import jupytext
 import nbclient
 
+import voyager_lite as vl
 from tests.llm.server import Server
 
 DOCS = Path(__file__).parent.parent / "docs"
@@ -18,6 +20,11 @@ def cells(name):
 def test_the_notebook_says_what_the_page_says():
     advice = "run: jupytext --to notebook --set-kernel python3 docs/tutorial.md"
     assert cells("tutorial.ipynb") == cells("tutorial.md"), advice
+
+
+def test_the_world_that_students_play_starts_with_a_tree_in_view():
+    seed = re.search(r"play --seed (\d+)", (DOCS / "tutorial.md").read_text(encoding="utf-8"))[1]
+    assert "oak_log" in [thing.name for thing in vl.World(seed=int(seed)).observe().nearby]
 
 
 def test_the_notebook_runs_and_shows_what_it_promises(tmp_path, monkeypatch):

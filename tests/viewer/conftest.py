@@ -69,27 +69,32 @@ def chromium():
 
 # Playwright keeps an event loop running, which must end before other tests start their own.
 @pytest.fixture(scope="module")
-def browser(chromium):
+def context(chromium):
+    """One window for all the tests of a file, since opening one takes longer than most tests."""
     expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu"])
+        browser = playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu"])
+        context = browser.new_context(viewport={"width": 1366, "height": 768})
+        context.set_default_timeout(PATIENCE_MS)
+        context.new_page()  # which keeps the window open
+        yield context
 
 
 @pytest.fixture
-def page(browser, serve):
+def page(context, serve):
     """A page that must throw no error, and ask nothing of any other machine."""
-    context, faults = browser.new_context(viewport={"width": 1366, "height": 768}), []
-    context.set_default_timeout(PATIENCE_MS)
+    page, faults = context.new_page(), []
 
     def on_message(message):
         # The browser logs each request that is refused, or that finds the server stopped.
         if message.type == "error" and not message.text.startswith("Failed to load resource"):
             faults.append(message.text)
 
-    context.on("console", on_message)
-    context.on("weberror", lambda thrown: faults.append(thrown.error))
+    page.on("console", on_message)
+    page.on("pageerror", faults.append)
     local = ("http://127.0.0.1:", "file:", "data:")
-    context.on("request", lambda asked: asked.url.startswith(local) or faults.append(asked.url))
-    yield context.new_page()
-    context.close()
+    page.on("request", lambda asked: asked.url.startswith(local) or faults.append(asked.url))
+    yield page
+    for tab in context.pages[1:]:
+        tab.close()
     assert faults == []

@@ -234,7 +234,8 @@ def test_two_tabs_show_the_same_play_and_program(page, start, glade_rules):
     page.keyboard.press("x")
     holds(page, "log", 1)
     expect(lines(page)).to_have_text(["# typed over there"])
-    expect(second.locator("#place")).to_have_text(page.inner_text("#place"))
+    for tab in (page, second):
+        expect(tab.locator("#place")).to_contain_text(f"tick {len(keys_to_fell(glade_rules)) + 1}")
 
 
 def test_an_error_is_shown_on_its_line_and_beside_run(page, start, glade_rules):
