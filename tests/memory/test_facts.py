@@ -45,7 +45,6 @@ def test_a_refusal_teaches_what_is_lacking_and_a_success_what_it_gives():
     assert pupil.facts.about("craft", "stick").gives("stick") == 4
     ways = beliefs_of(pupil.facts).ways
     assert [ways[name].steps for name in ("oak_log", "oak_planks", "stick")] == [1, 2, 3]
-    assert pupil.facts.graph().has_edge("oak_log", "oak_planks")
 
 
 def test_what_held_for_one_wood_is_guessed_for_another():

@@ -1,10 +1,11 @@
-"""Over seeds and iterations, the tree has no circle and requires only what the facts require."""
+"""Over seeds and iterations, the tree has no circle, and shows no mere alternative as required."""
 
 import networkx as nx
 import pytest
 
 import voyager_lite as vl
 from voyager_lite.memory import Fact
+from voyager_lite.memory.facts import MAKING
 from voyager_lite.store.codec import decode
 from voyager_lite.viewer.documents import Documents
 
@@ -54,19 +55,15 @@ def check(folder):
         edges = [(need, name) for name, node in tree.items() for need in node["needs"]]
         assert nx.is_directed_acyclic_graph(nx.DiGraph(edges))
         for name, node in tree.items():
-            sources = [f for f in known.values() if name in f.gained or name == f.name]
-            needs = [need for fact in sources for need in fact.needs]
-            only_choices = {need.names[0] for need in needs if len(need.names) == 1}
-            used = set()
             if held.get(name, now + 1) <= now:
                 first = next(e for e in events[held[name]] if name in e.gained)
-                used = {
-                    each for need in first.needs if need.role != "target" for each in need.names
-                }
-                assert set(node["needs"]) >= used, (now, name)
+                used = [need.names for need in first.needs if need.role != "target"]
+                assert set(node["needs"]) == set().union(*used), (now, name)
                 assert all(held.get(need, 0) <= held[name] for need in node["needs"])
-            allowed = only_choices | (used & {each for need in needs for each in need.names})
-            assert set(node["needs"]) <= allowed, (now, name)
+            else:
+                for fact in (f for f in known.values() if name == f.name and f.verb in MAKING):
+                    only_choices = {need.names[0] for need in fact.needs if len(need.names) == 1}
+                    assert fact.refuted or set(node["needs"]) <= only_choices, (now, name)
     assert len(edges) > 3
 
 
@@ -80,4 +77,4 @@ def test_the_tree_of_a_world_with_alternatives_and_circles(tmp_path, seed):
 
 @pytest.mark.parametrize("seed", [0, 2])
 def test_the_tree_of_the_overworld(tmp_path, seed):
-    check(vl.learn(tmp_path / "run", seed=seed, iterations=45, gate=False).folder)
+    check(vl.learn(tmp_path / "run", seed=seed, iterations=60, gate=False).folder)

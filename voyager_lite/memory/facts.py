@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, cast
+from typing import Any, cast
 
 from voyager_lite.names import words
 from voyager_lite.records import (
@@ -19,9 +19,6 @@ from voyager_lite.records import (
     Sighting,
     deed_key,
 )
-
-if TYPE_CHECKING:
-    import networkx as nx
 
 MAKING = ("craft", "smelt")
 GATHERING = ("mine", "attack", "use")
@@ -162,20 +159,6 @@ class Facts:
         for name, thing in things.items():
             self.things[name] = replace(thing, held=False, found_after=0, origin=Origin("library"))
             self._note_scenery(name, thing.kind, Origin("library"))
-
-    def graph(self) -> "nx.DiGraph[str]":
-        """The tech tree as believed: an edge, with its fact, from each need to each gain."""
-        import networkx as nx  # slow to import, and `status` has no use for it
-
-        graph: nx.DiGraph[str] = nx.DiGraph()
-        for fact in self.entries.values():
-            products = [fact.name] if fact.verb in MAKING and not fact.refuted else fact.gained
-            graph.add_nodes_from(products)
-            for need in fact.needs:
-                if need.role != "target":
-                    edges = ((need.names[0], product) for product in products)
-                    graph.add_edges_from(edges, fact=fact.key, role=need.role, works=fact.works)
-        return graph
 
     def _put(self, fact: Fact, origin: Origin) -> None:
         old = self.entries.get(fact.key)

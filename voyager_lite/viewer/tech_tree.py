@@ -1,8 +1,8 @@
-"""The tech tree: what each item rests on, as the agent's facts had it after each iteration.
+"""The tech tree: what each item rests on, as far as the agent knew after each iteration.
 
 A need often has several alternatives, and an item several sources. An item that has been held rests
-on the deed that first gave it, and on the alternatives that this deed used. An item that is only
-hinted at rests on nothing but the needs that have no alternative.
+on exactly what was used to get it the first time. An item that is only hinted at rests on nothing
+but the needs that have no alternative in the agent's facts.
 """
 
 from collections import defaultdict
@@ -14,7 +14,7 @@ import networkx as nx
 
 from voyager_lite.memory import Fact
 from voyager_lite.memory.facts import MAKING
-from voyager_lite.records import Event, deed_key
+from voyager_lite.records import Event
 from voyager_lite.store import Journal
 from voyager_lite.store.codec import decode
 
@@ -96,17 +96,12 @@ class _Tree:
             yield name, node
 
     def _needs(self, name: str, facts: list[Fact], is_held: bool) -> list[str]:
-        event = self._first_gains.get(name) if is_held else None
-        used = set()
-        if event:
-            used = {each for need in event.needs for each in need.names}
-            facts = [f for f in facts if f.key == deed_key(event.verb, event.name, event.item)]
-        required = [_required(fact, used) for fact in facts]
+        if is_held and (event := self._first_gains.get(name)):
+            return [each for need in event.needs if need.role != "target" for each in need.names]
         # Of several sources, none is required: only what all of them need is.
+        required = [_without_alternative(fact) for fact in facts]
         return [need for need in next(iter(required), []) if all(need in r for r in required)]
 
 
-def _required(fact: Fact, used: set[str]) -> list[str]:
-    """A fact's needs that have no alternative, and the alternatives that were used."""
-    needs = (need for need in fact.needs if need.role != "target")
-    return [name for need in needs for name in need.names if len(need.names) == 1 or name in used]
+def _without_alternative(fact: Fact) -> list[str]:
+    return [need.names[0] for need in fact.needs if need.role != "target" and len(need.names) == 1]

@@ -41,8 +41,8 @@ class Game:
         self._journalled = [attempt.outcome for attempt in attempts]
         #: The program that was run last, if any was.
         self.last_source = next((a.program.source for a in attempts[::-1] if a.program.source), "")
-        self._rewind()
-        self.pending = pending.read(self.store.folder, self.pending.after)
+        self.world.restore(session.world.snapshot())
+        self.pending = pending.read(self.store.folder, self._journal_end())
         self.last_source = self.pending.source or self.last_source
         self.world.replay(self.pending.actions)
 
@@ -127,7 +127,10 @@ class Game:
     def _rewind(self) -> None:
         """Go back to the end of the journal."""
         self.world.restore(self.session.world.snapshot())
-        self.pending = Pending((self.store.status.iterations, self.world.digest()))
+        self.pending = Pending(self._journal_end())
+
+    def _journal_end(self) -> tuple[int, str]:
+        return self.store.status.iterations, self.session.world.digest()
 
     def _note(self, **changes: Any) -> None:
         self.pending = replace(self.pending, actions=tuple(self.world.actions), **changes)
