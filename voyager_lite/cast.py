@@ -60,11 +60,12 @@ class Cast:
             case "one_goal":
                 return OneGoal()
             case "model" | "human":
-                return ModelCurriculum(self.models, settings.without, pursued)
+                return ModelCurriculum(self.models, settings.without, pursued, self.vocabulary)
             case "subgoals":
-                return Subgoals(ModelCurriculum(self.models, settings.without), self.store.journal)
+                planner = ModelCurriculum(self.models, settings.without, vocabulary=self.vocabulary)
+                return Subgoals(planner, self.store.journal)
         path = self.store.folder / _task_file(settings)
-        return TaskList(read_brief(brief_text(path), str(path), self.vocabulary).goals)
+        return TaskList(read_brief(brief_text(path), str(path), self.vocabulary, stored=True).goals)
 
     def coder(self) -> Coder:
         settings = self.store.settings
@@ -108,7 +109,8 @@ def describe_bot() -> dict[str, object]:
         parameters = primitives_of(Bot)[name].signature.parameters.values()
         return f"{name}({', '.join(str(p.replace(annotation=p.empty)) for p in parameters)})"
 
-    names = [name for name in vars(Bot) if name in primitives_of(Bot)]
+    defined = (name for base in reversed(Bot.__mro__) for name in vars(base))
+    names = [name for name in dict.fromkeys(defined) if name in primitives_of(Bot)]
     return {"summary": text(Bot), "methods": [(signature(n), text(getattr(Bot, n))) for n in names]}
 
 

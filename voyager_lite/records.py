@@ -7,6 +7,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
+from voyager_lite.room_records import RoomGoal, Tile, draw_map
+
 HintLevel = Literal["book", "feedback", "opaque"]
 Role = Literal["input", "fuel", "tool", "station", "target"]
 #: Where a skill or lesson stands. Only what is active is called or shown.
@@ -112,6 +114,10 @@ class Observation:
     tiles: tuple[tuple[str, ...], ...] = ()
     #: What the signs in view say. It is strangers' text, so no program and no `str` shows it.
     signs: tuple[str, ...] = ()
+    #: With mechanics: the goal of the room that the player is in, and the tiles in view that have
+    #: a creature or a state. Programs get these from `bot.goal()` and `bot.find()` instead.
+    room: RoomGoal | None = None
+    notable: tuple[Tile, ...] = ()
 
     def __str__(self) -> str:
         """The player's state and view as text. Hints and past sightings are left to the caller."""
@@ -144,10 +150,12 @@ class Observation:
         }
         if self.achievements:
             lines["Achievements left"] = [a for a, done in self.achievements.items() if not done]
-        return "\n".join(
-            f"{title}: {', '.join(filter(None, parts)) or 'nothing'}"
-            for title, parts in lines.items()
-        )
+        if self.notable:
+            lines["Tiles"] = ["; ".join(map(str, self.notable))]
+        text = [f"{title}: {', '.join(filter(None, p)) or 'nothing'}" for title, p in lines.items()]
+        if self.room:
+            text += [*draw_map(self.tiles, self.x, self.y), str(self.room)]
+        return "\n".join(text)
 
 
 @dataclass(frozen=True)

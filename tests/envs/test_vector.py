@@ -191,7 +191,7 @@ def test_a_video_is_recorded(tmp_path):
 def test_a_world_takes_under_16_kb_when_reset(name):
     envs = gym.make_vec(name, 256)
     envs.reset(seed=0)
-    assert sum(part.nbytes for part in envs._batch.parts()) < 256 * 16_000
+    assert sum(part.nbytes for part in envs._batch.parts() if part is not None) < 256 * 16_000
 
 
 @pytest.mark.parametrize(("limit", "cut"), [(None, True), (-1, False)])

@@ -232,3 +232,10 @@ def test_a_job_that_cannot_be_done_ends_by_itself_and_says_why(solve, tmp_path):
     run = solve("log", "moon", rules=tmp_path / "moon.toml", iterations=999)
     assert (run.solved, run.passing, run.iterations < 99) == (False, 1, True)
     assert run.obstacle == "hold 1 moon: no way to it has been found yet"
+
+
+def test_a_model_that_asks_for_a_wood_log_passes_with_any_log(server, tmp_path):
+    server.script["curriculum"] = "Task: Mine 1 wood log"
+    steps = '    bot.explore("oak_log")\n    bot.mine("oak_log")\n'
+    server.script["coder"] = f'```python\ndef fell(bot):\n    """Fell a tree."""\n{steps}```'
+    assert vl.learn(tmp_path, iterations=1, **server.settings).last_passed

@@ -177,4 +177,4 @@ class Agent:
 
 def _brief(observation: Observation) -> Observation:
     """Without the parts that grow with the run."""
-    return replace(observation, hints={}, marks={}, seen=(), tiles=())
+    return replace(observation, hints={}, marks={}, seen=(), tiles=(), notable=())

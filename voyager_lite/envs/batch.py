@@ -8,6 +8,7 @@ from voyager_lite.envs.kernels import ROW_INFO
 from voyager_lite.world.engine import pages
 from voyager_lite.world.engine.jit import blank
 from voyager_lite.world.engine.layout import CANVAS, EVER, PAGE, STATE, Array
+from voyager_lite.world.engine.mechanics.layout import MECHANICS
 from voyager_lite.world.engine.snapshots import as_bytes, pack, unpack
 from voyager_lite.world.engine.tables import Rules
 
@@ -19,21 +20,25 @@ class Batch:
         self.rules = rules
         self.states, self.row_infos = blank(size, STATE), blank(size, ROW_INFO)
         self.bags = np.zeros((size, EVER + 1, len(rules.slots)), np.int32)
-        self.tables = blank((size, pages.FIRST_SIZE), PAGE)
+        self.mechanics = blank(size, MECHANICS) if rules.book.mechanics else None
+        self.tables = blank((size, pages.size_for(0, rules.pages_per_tick)), PAGE)
         self.annex, self._annex_used = blank(0, PAGE), 0
         self.canvases = blank(threads, CANVAS)
         #: Which archives must grow before the next tick, and which episodes have ended.
         self.cramped, self.over = np.zeros(size, np.bool_), np.zeros(size, np.bool_)
 
-    def parts(self) -> tuple[Array, ...]:
+    def parts(self) -> tuple[Array | None, ...]:
         """The arrays as `kernels.advance` takes them, with room for another tick."""
         for row in self.cramped.nonzero()[0].tolist():
             self._move_to_annex(
-                row, pages.table_of(self._archive(row), self.states[row]["n_pages"])
+                row,
+                pages.table_of(
+                    self._archive(row), self.states[row]["n_pages"], self.rules.pages_per_tick
+                ),
             )
             self.cramped[row] = False
         archives = (self.row_infos, self.tables, self.annex)
-        return self.states, self.bags, *archives, self.canvases, self.cramped
+        return self.states, self.bags, self.mechanics, *archives, self.canvases, self.cramped
 
     def _archive(self, row: int) -> Array:
         _, start, size = self.row_infos[row].item()
@@ -57,7 +62,8 @@ class Batch:
 
     def _fixed(self) -> dict[str, Array]:
         names = ("states", "bags", "tables", "cramped", "over")
-        return {name: getattr(self, name) for name in names} | {"berths": self.row_infos}
+        fixed = {name: getattr(self, name) for name in names} | {"berths": self.row_infos}
+        return fixed if self.mechanics is None else fixed | {"mechanics": self.mechanics}
 
     def _label(self) -> str:
         """A hash of the rulebook, so that a snapshot is refused under any other."""

@@ -6,7 +6,7 @@ from voyager_lite.envs.thread_pool import claim
 from voyager_lite.world.art.painter import Paints, paint
 from voyager_lite.world.engine import pages
 from voyager_lite.world.engine.cells import spot
-from voyager_lite.world.engine.jit import helper, inlined, kernel
+from voyager_lite.world.engine.jit import helper, inlined, kernel, row_of
 from voyager_lite.world.engine.layout import (
     BLOCK_BITS,
     BLOCK_MASK,
@@ -116,8 +116,8 @@ def advance(
     progress: Array, thread: int, game: tuple, batch: tuple, actions: Array, results: tuple
 ) -> None:
     """Give each row of a batch its action. Any number of threads can share the call."""
-    rules, aim = game[0][0], game[1][0]
-    states, bags, row_infos, tables, annex, canvases, cramped = batch
+    rules, aim, plans = game[0][0], game[1][0], game[2]
+    states, bags, all_mechanics, row_infos, tables, annex, canvases, cramped = batch
     ids, rewards, terminated, truncated, unlocked = results
     rows = claim(progress, thread, range(0), len(actions))
     while len(rows):
@@ -136,16 +136,19 @@ def advance(
                 if row_info.size
                 else tables[row]
             )
+            mechanics = row_of(all_mechanics, row)
             if action == RESTART:
-                reset(rules, world, bag, archive, canvases[thread], row_info.next_seed, 0)
+                reset(
+                    rules, world, bag, archive, canvases[thread], mechanics, row_info.next_seed, 0
+                )
                 row_info.next_seed = _seed_after(world.seed)
             else:
-                step(rules, world, bag, archive, canvases[thread], action)
+                step(rules, world, bag, archive, canvases[thread], mechanics, plans, action)
                 rewards[row], terminated[row] = _judge(world, bag, aim)
                 truncated[row] = world.tick >= aim.ticks
                 if terminated[row] | truncated[row]:
                     _write_achievements(bag, aim, unlocked[row])
-            cramped[row] = not pages.roomy(len(archive), world.n_pages)
+            cramped[row] = not pages.roomy(len(archive), world.n_pages, rules.pages_per_tick)
             prefetch(states, row + _AHEAD, _CELLS, _MID_CELLS)
             _write_ids(rules, world, bag, ids[row])
             prefetch(states, row + _AHEAD, _MID_CELLS, _FIRST_PLANT + 1)

@@ -39,7 +39,8 @@ class SkillsEnv(WorldEnv):
         if not self.library.named:
             raise BadInput("Skills-v0 needs library=, a run folder or an export that has skills.")
         known, skills = vocabulary_of(self.rules.book).everything, self.library.named.values()
-        named = [skill.goal.name for skill in skills if skill.goal.verb in ("get", "hold", "mine")]
+        goals = (skill.goal for skill in skills if skill.goal.verb in ("get", "hold", "mine"))
+        named = [name for goal in goals for name in goal.names]
         foreign = [name for name in named if name not in known]
         if 2 * len(foreign) > len(named):
             raise BadInput(

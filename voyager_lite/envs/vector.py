@@ -181,7 +181,12 @@ class WorldVectorEnv(VectorEnv[Any, Any, Any]):
             np.zeros(rows, np.bool_),
             np.zeros((rows, len(self.achievement_names)), np.bool_),
         )
-        arguments = ((game.rules.tables, game.aims), self._batch.parts(), orders, results)
+        arguments = (
+            (game.rules.tables, game.aims, game.rules.plans),
+            self._batch.parts(),
+            orders,
+            results,
+        )
         game.pool.run(kernels.advance, rows, *arguments, light=light)
         return results
 

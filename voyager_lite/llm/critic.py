@@ -3,7 +3,6 @@
 import re
 from dataclasses import dataclass, replace
 
-from voyager_lite import names
 from voyager_lite.llm import context, inventory
 from voyager_lite.llm.models import Models
 from voyager_lite.llm.replies import Unusable, clipped, labelled, said
@@ -27,7 +26,7 @@ class ModelCritic:
     explains: bool = True
 
     def judge(self, task: Task, outcome: Outcome, situation: Situation) -> Verdict:
-        checked = self.check.judge(_respelled(task, outcome, situation), outcome, situation)
+        checked = self.check.judge(task, outcome, situation)
         checkable, failure = task.goal.verb != "other", outcome.failure
         if "state_check" in self.without:
             verdict = self._ask(task, outcome, shortfall="")
@@ -65,12 +64,3 @@ class ModelCritic:
         told = " ".join(labelled(text, "critique") or text.split())
         critique = clipped(told, context.LONGEST_LINE)
         return Verdict(passed, critique, remark=critique if " " in critique else "")
-
-
-def _respelled(task: Task, outcome: Outcome, situation: Situation) -> Task:
-    """A name that was guessed before the world had shown it may be off by a plural."""
-    goal, facts = task.goal, situation.knowledge.facts
-    if goal.name in facts.things or any(f.name == goal.name for f in facts.entries.values()):
-        return task
-    shown = {*outcome.after.inventory, *(e.name for e in outcome.events if not e.refusal)}
-    return replace(task, goal=replace(goal, name=names.match(goal.name, shown) or goal.name))

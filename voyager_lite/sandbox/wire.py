@@ -12,12 +12,16 @@ import json
 from typing import Any
 
 from voyager_lite.records import Hint, Need, Observation, Sighting
+from voyager_lite.room_records import Condition, RoomGoal, TestStep, Tile
 
 #: The most that the host reads as one message.
 MAX_MESSAGE_BYTES = 1 << 20
 PROGRAM_FILE = "<program>"
 
-_RECORDS = {record.__name__: record for record in (Observation, Sighting, Hint, Need)}
+_RECORDS = {
+    record.__name__: record
+    for record in (Observation, Sighting, Hint, Need, Tile, RoomGoal, Condition, TestStep)
+}
 _ENCODER = json.JSONEncoder(ensure_ascii=False, allow_nan=False, separators=(",", ":"))
 _DECODER = json.JSONDecoder()
 _SCALARS = (str, int, float, type(None))

@@ -6,23 +6,31 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
 from numbers import Integral
+from os import PathLike, fspath
 from pathlib import Path
 from typing import Any, cast, get_args
 
 from voyager_lite import names
 from voyager_lite.errors import BadInput
 from voyager_lite.records import Event, HintLevel, Observation
-from voyager_lite.world.bot import senses
+from voyager_lite.world.bot import room_senses, senses
+from voyager_lite.world.bot.base import EDGE
+from voyager_lite.world.bot.basic import BasicBot
 from voyager_lite.world.bot.body import Body
-from voyager_lite.world.bot.bot import EDGE, Bot
+from voyager_lite.world.bot.bot import Bot
+from voyager_lite.world.bot.combined import CombinedBot
 from voyager_lite.world.bot.turns import Turns
+from voyager_lite.world.challenges.catalogue import Challenge, read_challenge
+from voyager_lite.world.challenges.drawing import draw_rooms, with_layouts
 from voyager_lite.world.engine.layout import Array
 from voyager_lite.world.engine.tables import Rules
 from voyager_lite.world.rules.chain import builtin_names
 from voyager_lite.world.rules.load import read_rulebook
+from voyager_lite.world.rules.rooms import Room
 from voyager_lite.world.rules.schema import Rulebook
 
 RulesLike = Rules | Rulebook | Path | str
+BOTS = ("basic", "assisted")
 MAX_SURVEY = 100_000_000
 
 
@@ -30,19 +38,32 @@ def load_rules(source: RulesLike) -> Rules:
     """Compile a rulebook, given as itself, as a built-in name or as a path."""
     if isinstance(source, Rules):
         return source
-    if isinstance(source, Rulebook):
-        return Rules(source)
-    # A file can change between calls; a built-in rulebook cannot.
-    return _built_in(source) if source in builtin_names() else Rules(read_rulebook(source))
+    if source in builtin_names():  # a file can change between calls, and these cannot
+        return _built_in(source)
+    return Rules(with_layouts(source if isinstance(source, Rulebook) else read_rulebook(source)))
 
 
 @lru_cache
 def _built_in(name: str | Path) -> Rules:
-    return Rules(read_rulebook(name))
+    return load_rules(read_rulebook(name))
+
+
+def bot_class(rules: Rules, bot: str = "assisted") -> type[Bot | BasicBot]:
+    """The class of the "basic" or the "assisted" Bot under a rulebook."""
+    if (name := names.tidy(str(bot))) not in BOTS:
+        raise BadInput(f"bot must be one of {', '.join(BOTS)}, not {bot!r:.60}.")
+    if rules.book.mechanics:
+        return BasicBot if name == "basic" else CombinedBot
+    if name == "basic":
+        raise BadInput("The basic Bot needs a rulebook with mechanics, such as survival.")
+    return Bot
 
 
 class World:
-    """A world, from a rulebook and a seed. Play it through `bot`, or tick by tick by `step`."""
+    """A world, from a rulebook and a seed. Play it through `bot`, or tick by tick by `step`.
+
+    Given a `challenge`, the player starts in its first room, with its kit and the basic Bot.
+    """
 
     def __init__(
         self,
@@ -51,6 +72,9 @@ class World:
         inventory: Mapping[str, int] | None = None,
         layer: int = 0,
         hints: HintLevel = "feedback",
+        bot: str | None = None,
+        challenge: str | Challenge | Sequence[Room] | None = None,
+        level: int = 1,
     ) -> None:
         self.rules, self.seed = load_rules(rules), seed
         self.hints = cast(HintLevel, names.tidy(str(hints)))
@@ -58,17 +82,29 @@ class World:
             raise BadInput(f"hints must be one of {', '.join(get_args(HintLevel))}, not {hints!r}.")
         if not isinstance(seed, Integral):
             raise BadInput(f"The seed must be a whole number, not {seed!r:.60}.")
+        #: The rooms of the challenge, if there is one. The last is where it ends.
+        self.rooms: list[Room] = self._rooms(challenge, level)
         stock = self._stock({} if inventory is None else inventory)
-        self.body: Body = Body(self.rules, int(seed), self._layer(layer), stock)
+        for item, count in (pair for room in self.rooms for pair in room.kit.items()):
+            stock[self.rules.slot_ids[item]] += count
+        self.body: Body = Body(self.rules, int(seed), self._layer(layer), stock, self.rooms)
         self._turns: Turns = Turns(self.body)
-        self.bot: Bot = Bot(self._turns, self.hints)
+        self._bot_name: str = bot or ("basic" if self.rooms else "assisted")
+        self.bot: Any = bot_class(self.rules, self._bot_name)(self._turns, self.hints)
+
+    def _rooms(self, challenge: Any, level: int) -> list[Room]:
+        if isinstance(challenge, str | PathLike):
+            challenge = read_challenge(fspath(challenge), level)
+        if not challenge or isinstance(challenge[0], Room):
+            return list(challenge or ())
+        return draw_rooms(self.rules.book, challenge, self.seed)
 
     def _layer(self, layer: int) -> int:
         if layer not in range(len(self.rules.book.layers)):
             raise BadInput(f"This world's layers are 0 to {len(self.rules.book.layers) - 1}.")
         return int(layer)
 
-    def _stock(self, inventory: Mapping[str, int]) -> dict[int, int]:
+    def _stock(self, inventory: Mapping[str, int]) -> Counter[int]:
         """Counts by slot. Two spellings of one item add up."""
         if not isinstance(inventory, Mapping):
             raise BadInput("The inventory must be a dict of names and counts.")
@@ -81,7 +117,7 @@ class World:
             if count not in range(most + 1 - stock[name]):
                 raise BadInput(f"The count of {name} must be a whole number from 0 to {most}.")
             stock[name] += count
-        return {rules.slot_ids[name]: count for name, count in stock.items()}
+        return Counter({rules.slot_ids[name]: count for name, count in stock.items()})
 
     @property
     def tick(self) -> int:
@@ -91,6 +127,29 @@ class World:
     def actions(self) -> list[int]:
         """All actions since it was made or restored, as indices into `rules.action_names`."""
         return self.body.actions
+
+    @property
+    def ticks_allowed(self) -> int:
+        """For the whole challenge."""
+        return sum(room.ticks for room in self.rooms if room.exit)
+
+    @property
+    def passed(self) -> bool:
+        """Whether the player has left the last room of the challenge."""
+        return bool(self.rooms) and self._rooms_passed() == len(self.rooms) - 1
+
+    @property
+    def progress(self) -> float:
+        """The share of the challenge that is done. Meeting a room's goal is half of that room."""
+        if self.passed or not self.rooms:
+            return float(self.passed)
+        goal = room_senses.goal(self.body)
+        met = goal.progress if goal and (goal.conditions or goal.test) else 0
+        return (self._rooms_passed() + met / 2) / (len(self.rooms) - 1)
+
+    def _rooms_passed(self) -> int:
+        assert self.body.mechanics is not None
+        return int(self.body.mechanics[0]["room"]["number"])
 
     def step(self, action: int) -> None:
         """Play one tick. After a death, any action brings the player back."""
@@ -141,7 +200,8 @@ class World:
         return png(self)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return World, (self.rules, self.seed, None, 0, self.hints), (self.snapshot(), self.actions)
+        arguments = self.rules, self.seed, None, 0, self.hints, self._bot_name, self.rooms
+        return World, arguments, (self.snapshot(), self.actions)
 
     def __setstate__(self, state: tuple[bytes, list[int]]) -> None:
         self.restore(state[0])

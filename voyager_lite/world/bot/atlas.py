@@ -1,7 +1,7 @@
 """What the player has seen. The Bot plans on this, and never on the world's own tiles."""
 
 from voyager_lite.world.bot.layout import CHART, CHART_CHUNKS, UNSEEN, Controller
-from voyager_lite.world.engine.cells import spot
+from voyager_lite.world.engine.cells import in_room, spot
 from voyager_lite.world.engine.jit import helper
 from voyager_lite.world.engine.layout import (
     BLOCK_BITS,
@@ -16,15 +16,18 @@ from voyager_lite.world.engine.layout import (
     State,
     Tables,
 )
-from voyager_lite.world.engine.pages import add_page, find_page
+from voyager_lite.world.engine.mechanics.sight import Shadows, cast_shadows, is_hidden
+from voyager_lite.world.engine.pages import add_page, chunk_key, find_page
 
 #: A creature that stays in view counts as seen once in this many ticks.
 _GLANCE = 10
 
 
 @helper
-def in_view(rules: Tables, world: State, creature: Row) -> bool:
-    return abs(creature.x - world.x) <= rules.view_x and abs(creature.y - world.y) <= rules.view_y
+def in_view(rules: Tables, world: State, shadows: Shadows, creature: Row) -> bool:
+    dx, dy = creature.x - world.x, creature.y - world.y
+    within = abs(dx) <= rules.view_x and abs(dy) <= rules.view_y
+    return within and not is_hidden(rules, shadows, dx, dy)
 
 
 @helper
@@ -39,16 +42,20 @@ def _sight(
 
 @helper
 def look(rules: Tables, world: State, controller: Controller, atlas: Array, seen: Array) -> None:
-    """Copy the view into the atlas."""
-    sightings, page = seen[world.layer], NONE
+    """Copy the view into the atlas. Rooms are left out, since no route is planned in them."""
+    if in_room(world):
+        return
+    sightings, page, shadows = seen[world.layer], NONE, cast_shadows(rules, world)
     for y in range(world.y - rules.view_y, world.y + rules.view_y + 1):
         for x in range(world.x - rules.view_x, world.x + rules.view_x + 1):
             far_x, far_y = world.left + x, world.top + y
             if x == world.x - rules.view_x or x % CHUNK == 0:
-                page = find_page(atlas, far_x, far_y, world.layer)
+                page = find_page(atlas, chunk_key(far_x, far_y, world.layer))
                 if page == NONE:
-                    page = add_page(atlas, far_x, far_y, world.layer, UNSEEN)
+                    page = add_page(atlas, chunk_key(far_x, far_y, world.layer), UNSEEN)
                     controller.n_pages += 1
+            if is_hidden(rules, shadows, x - world.x, y - world.y):
+                continue
             block, i = world.cells[spot(x, y)] & BLOCK_MASK, y % CHUNK * CHUNK + x % CHUNK
             fresh = atlas[page].cells[i] == UNSEEN
             atlas[page].cells[i] = block
@@ -64,7 +71,7 @@ def look(rules: Tables, world: State, controller: Controller, atlas: Array, seen
                 )
     for index in range(world.n_creatures):
         creature = world.creatures[index]
-        if in_view(rules, world, creature):
+        if in_view(rules, world, shadows, creature):
             far_x, far_y = world.left + creature.x, world.top + creature.y
             _sight(
                 controller,
@@ -79,7 +86,7 @@ def look(rules: Tables, world: State, controller: Controller, atlas: Array, seen
 
 @helper
 def remembered(atlas: Array, x: int, y: int, layer: int) -> int:
-    page = find_page(atlas, x, y, layer)
+    page = find_page(atlas, chunk_key(x, y, layer))
     return UNSEEN if page == NONE else atlas[page].cells[y % CHUNK * CHUNK + x % CHUNK]
 
 
@@ -88,10 +95,12 @@ def draw_chart(rules: Tables, world: State, controller: Controller, atlas: Array
     """Lay out the atlas around the player, with the creatures in view. Is anything wanted there?"""
     controller.left = world.left + (world.x // CHUNK - CHART_CHUNKS // 2) * CHUNK
     controller.top = world.top + (world.y // CHUNK - CHART_CHUNKS // 2) * CHUNK
-    found = False
+    found, shadows = False, cast_shadows(rules, world)
     for top in range(0, CHART, CHUNK):
         for left in range(0, CHART, CHUNK):
-            page = find_page(atlas, controller.left + left, controller.top + top, world.layer)
+            page = find_page(
+                atlas, chunk_key(controller.left + left, controller.top + top, world.layer)
+            )
             for y in range(CHUNK):
                 for x in range(CHUNK):
                     block = UNSEEN if page == NONE else atlas[page].cells[y * CHUNK + x]
@@ -99,7 +108,7 @@ def draw_chart(rules: Tables, world: State, controller: Controller, atlas: Array
                     found |= controller.wanted[block]
     for index in range(world.n_creatures):
         creature = world.creatures[index]
-        if in_view(rules, world, creature):
+        if in_view(rules, world, shadows, creature):
             x, y = (
                 world.left + creature.x - controller.left,
                 world.top + creature.y - controller.top,

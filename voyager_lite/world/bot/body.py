@@ -20,8 +20,11 @@ from voyager_lite.world.engine.layout import (
     STATE,
     WINDOW,
     Array,
+    Row,
 )
+from voyager_lite.world.engine.mechanics.layout import MECHANICS
 from voyager_lite.world.engine.tables import Rules
+from voyager_lite.world.rules.rooms import Room
 
 _NO_ACTIONS = np.zeros(0, np.int64)
 _NO_PAGES = np.zeros(0, PAGE)
@@ -37,11 +40,25 @@ def checked_action(action: Any, count: int) -> int:
 
 
 class Body:
-    def __init__(self, rules: Rules, seed: int, layer: int, inventory: dict[int, int]) -> None:
+    """Given the `rooms` of a challenge, the player starts in the first."""
+
+    def __init__(
+        self,
+        rules: Rules,
+        seed: int,
+        layer: int,
+        inventory: dict[int, int],
+        rooms: Sequence[Room] = (),
+    ) -> None:
         self.rules = rules
         self.states, self.canvases = blank(1, STATE), blank(1, CANVAS)
         self.bag = np.zeros((EVER + 1, len(rules.slots)), np.int32)
-        self.archive, self.atlas = pages.table_of(_NO_PAGES, 0), pages.table_of(_NO_PAGES, 0)
+        self.archive = pages.table_of(_NO_PAGES, 0, rules.pages_per_tick)
+        self.atlas = pages.table_of(_NO_PAGES, 0)
+        self.mechanics = blank(1, MECHANICS) if rules.book.mechanics else None
+        #: The rooms that can be entered, and their plans.
+        self.rooms = rooms or rules.rooms
+        self.plans = rules.plans_of(rooms) if rooms else rules.plans
         self.controllers = blank(1, CONTROLLER)
         self.seen = blank((len(rules.book.layers), SIGHTS), SIGHTING)
         self.state, self.controller = self.states[0], self.controllers[0]
@@ -50,15 +67,25 @@ class Body:
         navigator.start(self._parts(), np.uint64(seed % 2**64), layer)  # type: ignore[arg-type]
         for slot, count in inventory.items():
             self.bag[COUNT, slot], self.bag[EVER, slot] = count, count > 0
+        if rooms:
+            navigator.enter_challenge(self._parts())
         self.run(0)
 
-    def _parts(self) -> tuple[Array, ...]:
-        if not pages.roomy(len(self.archive), int(self.state["n_pages"])):
-            self.archive = pages.table_of(self.archive, self.state["n_pages"])
-        if not pages.roomy(len(self.atlas), int(self.controller["n_pages"])):
+    def _parts(self) -> tuple[Array | None, ...]:
+        used, per_tick = int(self.state["n_pages"]), self.rules.pages_per_tick
+        if not pages.roomy(len(self.archive), used, per_tick):
+            self.archive = pages.table_of(self.archive, used, per_tick)
+        if not pages.roomy(len(self.atlas), int(self.controller["n_pages"]), pages.PER_TICK):
             self.atlas = pages.table_of(self.atlas, self.controller["n_pages"])
         world = (self.rules.tables, self.states, self.bag, self.archive, self.canvases)
-        return (*world, self.controllers, self.atlas, self.seen)
+        return (*world, self.mechanics, self.plans, self.controllers, self.atlas, self.seen)
+
+    @property
+    def room(self) -> Row | None:
+        """The `ROOM` record, while the player is in a room."""
+        if self.mechanics is None or not self.state["room_floor"]:
+            return None
+        return self.mechanics[0]["room"]
 
     @property
     def tick(self) -> int:
@@ -97,10 +124,14 @@ class Body:
         return queries.unmet_needs(self.rules.tables, self.states, self.bag, deed)
 
     def around(self, across: int, down: int, plane: str = "cells") -> Array:
-        """The tiles within a distance of the player, by row."""
+        """The tiles within a distance of the player, by row. A hidden cell is VOID."""
         x, y = self.state["x"], self.state["y"]
         tiles = self.state[plane].reshape(WINDOW, WINDOW)
-        return tiles[y - down : y + down + 1, x - across : x + across + 1]
+        tiles = tiles[y - down : y + down + 1, x - across : x + across + 1]
+        if self.mechanics is not None and plane == "cells":
+            tiles = tiles.copy()
+            queries.hide_shadows(self.rules.tables, self.states, tiles)
+        return tiles
 
     def survey(self, x: int, y: int, width: int, height: int, layer: int) -> Array:
         blocks = np.zeros((height, width), np.uint16)
@@ -115,9 +146,12 @@ class Body:
             blocks[np.ix_(down, across)] = live[np.ix_(rows[down], columns[across])]
         return blocks
 
+    def _mechanics_part(self) -> dict[str, Array]:
+        return {} if self.mechanics is None else {"mechanics": self.mechanics}
+
     def digest(self) -> str:
         parts = {"state": self.states, "bag": self.bag, "archive": pages.packed(self.archive)}
-        return snapshots.digest(parts, {})
+        return snapshots.digest(parts, self._mechanics_part())
 
     def snapshot(self) -> bytes:
         parts = {
@@ -128,14 +162,16 @@ class Body:
             "seen": self.seen,
             "refusals": self.controllers["refusals"],
         }
-        return snapshots.pack(parts)
+        return snapshots.pack(parts | self._mechanics_part())
 
     def restore(self, snapshot: bytes) -> None:
         refusals = np.zeros(1, np.int32)
         fixed = {"state": self.states, "bag": self.bag, "seen": self.seen, "refusals": refusals}
         loose = {"archive": PAGE, "atlas": PAGE}
-        archive, atlas = snapshots.unpack(snapshot, fixed, loose, "a world")
-        self.archive = pages.table_of(archive, len(archive))
+        archive, atlas = snapshots.unpack(
+            snapshot, fixed | self._mechanics_part(), loose, "a world"
+        )
+        self.archive = pages.table_of(archive, len(archive), self.rules.pages_per_tick)
         self.atlas = pages.table_of(atlas, len(atlas))
         self.controller["n_pages"], self.controller["refusals"] = len(atlas), refusals[0]
         self.actions = []

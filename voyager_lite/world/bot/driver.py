@@ -12,7 +12,6 @@ from voyager_lite.world.bot.layout import (
     IDLE,
     NO_WAY,
     NOT_FOUND,
-    RIGHT_OF,
     SEARCH,
     STAND_ON,
     UNDER_WAY,
@@ -26,6 +25,7 @@ from voyager_lite.world.engine.layout import (
     DY,
     FIRST_MOVE,
     NONE,
+    RIGHT_OF,
     THINGS,
     WAYS,
 )
@@ -79,6 +79,7 @@ class Driver:
 
     def change_layer(self, layer: int) -> None:
         """Dig down or climb up to a layer, trying other places if the way is blocked."""
+        self._refuse_in_a_room()
         state, shafts = self._body.state, 0
         while (here := self._body.place[2]) != layer:
             onward = here + (1 if layer > here else -1)
@@ -99,7 +100,11 @@ class Driver:
     def walk_to_stations(self, deeds: list[int]) -> None:
         """If stations are all that is lacking, and are in view, step to where all are in reach."""
         rules, missing = self._rules, self._validator.missing(deeds)
-        if not missing or any(need.role != "station" for need in missing):
+        if (
+            self._body.room is not None
+            or not missing
+            or any(need.role != "station" for need in missing)
+        ):
             return
         deed = next(rules.deeds[d] for d in deeds if self._validator.missing([d]) == missing)
         (width, height), reach = rules.book.world.view, rules.book.world.reach
@@ -127,19 +132,21 @@ class Driver:
         self._set_target(SEARCH, wanted)
         self._drive(_SHORT_TRIP)
 
+    def approach(self, verb: str, name: str, item: str = "") -> None:
+        """Face the nearest known thing of a name."""
+        self._set_target(APPROACH, [self._rules.thing_ids[name]])
+        status = self._drive(_SHORT_TRIP)
+        if status == NOT_FOUND:
+            why = "none is in sight; explore for one first"
+            self._validator.refuse(verb, name, "not_found", why, item)
+        if status != ARRIVED:
+            self._validator.refuse(verb, name, "unreachable", "it is unreachable from here", item)
+
     def work_on(self, deeds: list[int], name: str, item: str = "") -> None:
         """Face the nearest known thing of a name and finish a deed on it, chasing it if need be."""
         verb, end = self._rules.deeds[deeds[0]].verb, self._body.tick + _SHORT_TRIP
         while self._body.tick < end:
-            self._set_target(APPROACH, [self._rules.thing_ids[name]])
-            status = self._drive(_SHORT_TRIP)
-            if status == NOT_FOUND:
-                why = "none is in sight; explore for one first"
-                self._validator.refuse(verb, name, "not_found", why, item)
-            if status != ARRIVED:
-                self._validator.refuse(
-                    verb, name, "unreachable", "it is unreachable from here", item
-                )
+            self.approach(verb, name, item)
             if self.perform(deeds, name, item):
                 return
         self._validator.refuse(verb, name, "unreachable", "it got away", item)
@@ -152,13 +159,23 @@ class Driver:
         way = self._body.state["facing"]
         faced = self._cell(way)
         while not set(deeds).intersection(self._turns.act(action)):
+            if self._turns.was_refused():
+                self._validator.refuse(
+                    self._rules.deeds[deeds[0]].verb, name, "refused", "the tile is fixed", item
+                )
             if self._validator.missing(deeds) or (action == "do" and self._cell(way) != faced):
                 return False
         return True
 
+    def _refuse_in_a_room(self) -> None:
+        if self._body.room is not None:
+            why = "path-finding does not work in a room, so use step, turn and dig"
+            self._validator.refuse("find a path", "", "refused", why)
+
     def _set_target(
         self, mode: int, wanted: Collection[int] = (), at: tuple[int, int] = (0, 0)
     ) -> None:
+        self._refuse_in_a_room()
         controller = self._body.controller
         controller["mode"], (controller["goal_x"], controller["goal_y"]) = mode, at
         controller["wanted"] = False

@@ -30,8 +30,6 @@ BURST = 64
 
 # Modes: face a wanted thing that is known, or search for one; stand on a tile, or face it; wait.
 APPROACH, SEARCH, STAND_ON, FACE, IDLE = range(5)
-#: By way, the way that a right turn faces.
-RIGHT_OF = (2, 3, 1, 0)
 # How a burst ends.
 UNDER_WAY, ARRIVED, NOT_FOUND, NO_WAY = range(4)
 

@@ -9,7 +9,6 @@ from voyager_lite.world.bot.layout import (
     IDLE,
     NO_WAY,
     NOT_FOUND,
-    RIGHT_OF,
     SEARCH,
     STAND_ON,
     UNDER_WAY,
@@ -17,7 +16,8 @@ from voyager_lite.world.bot.layout import (
 )
 from voyager_lite.world.bot.routes import BLOCKED, cost_to_cross, find_route, price_blocks
 from voyager_lite.world.engine.cells import ahead, occupant, spot, thing_in
-from voyager_lite.world.engine.jit import helper, kernel
+from voyager_lite.world.engine.creatures import is_hostile
+from voyager_lite.world.engine.jit import helper, kernel, row_of
 from voyager_lite.world.engine.layout import (
     BLOCK_MASK,
     DO,
@@ -25,10 +25,10 @@ from voyager_lite.world.engine.layout import (
     DX,
     DY,
     FIRST_MOVE,
-    FLY,
     NOBODY,
     NONE,
     NOOP,
+    RIGHT_OF,
     THE_PLAYER,
     THINGS,
     WORK,
@@ -36,7 +36,8 @@ from voyager_lite.world.engine.layout import (
     State,
     Tables,
 )
-from voyager_lite.world.engine.pages import roomy
+from voyager_lite.world.engine.mechanics.rooms import start_challenge
+from voyager_lite.world.engine.pages import PER_TICK, roomy
 from voyager_lite.world.engine.player import deed_for
 from voyager_lite.world.engine.step import reset, step
 
@@ -106,8 +107,7 @@ def _threat(rules: Tables, world: State) -> int:
     """The way to a hostile creature beside the player, the one ahead first; or NONE."""
     for turn in range(4):
         way = (world.facing + turn) % 4
-        species = rules.species[occupant(world.cells[spot(world.x + DX[way], world.y + DY[way])])]
-        if (species.damage or species.missile) and species.behaviour != FLY:
+        if is_hostile(rules, occupant(world.cells[spot(world.x + DX[way], world.y + DY[way])])):
             return way
     return NONE
 
@@ -130,12 +130,12 @@ def _next_action(rules: Tables, world: State, bag: Array, controller: Controller
 @helper
 def _tick(parts: tuple, action: int) -> None:
     """Play one action, look around and log it."""
-    tables, states, bag, archive, canvases, controllers, atlas, seen = parts
+    tables, states, bag, archive, canvases, mechanics, plans, controllers, atlas, seen = parts
     rules, world, controller = tables[0], states[0], controllers[0]
     row = rules.actions[action]
     refused = row.does in (WORK, DO) and deed_for(rules, world, bag, row) == NONE
     controller.refusals = 0 if world.dead else controller.refusals + refused
-    step(rules, world, bag, archive, canvases[0], action)
+    step(rules, world, bag, archive, canvases[0], row_of(mechanics, 0), plans, action)
     look(rules, world, controller, atlas, seen)
     controller.actions[controller.n_actions] = action
     controller.n_actions += 1
@@ -150,7 +150,7 @@ def _tick(parts: tuple, action: int) -> None:
 @helper
 def _steer(parts: tuple, replan: bool) -> tuple[int, int]:
     """The status of the trip and, if it is under way, its next action. Self-defence comes first."""
-    tables, states, bag, _, _, controllers, atlas, seen = parts
+    tables, states, bag, _, _, _, _, controllers, atlas, seen = parts
     rules, world, controller = tables[0], states[0], controllers[0]
     if replan or controller.n_steps == 0:
         price_blocks(rules, world, bag, controller)
@@ -174,7 +174,7 @@ def run(parts: tuple, actions: Array, ticks: int) -> int:
 
     It stops early when the player dies or a table must grow. With no ticks, it only looks around.
     """
-    tables, states, _, archive, _, controllers, atlas, seen = parts
+    tables, states, _, archive, _, _, _, controllers, atlas, seen = parts
     world, controller = states[0], controllers[0]
     controller.n_actions = controller.n_entries = controller.n_steps = 0
     if ticks == 0:
@@ -187,7 +187,8 @@ def run(parts: tuple, actions: Array, ticks: int) -> int:
             return status
         _tick(parts, action)
         if world.dead or not (
-            roomy(len(archive), world.n_pages) and roomy(len(atlas), controller.n_pages)
+            roomy(len(archive), world.n_pages, tables[0].pages_per_tick)
+            and roomy(len(atlas), controller.n_pages, PER_TICK)
         ):
             break
     return UNDER_WAY
@@ -195,5 +196,11 @@ def run(parts: tuple, actions: Array, ticks: int) -> int:
 
 @kernel
 def start(parts: tuple, seed: int, layer: int) -> None:
-    tables, states, bag, archive, canvases = parts[:5]
-    reset(tables[0], states[0], bag, archive, canvases[0], seed, layer)
+    tables, states, bag, archive, canvases, mechanics = parts[:6]
+    reset(tables[0], states[0], bag, archive, canvases[0], row_of(mechanics, 0), seed, layer)
+
+
+@kernel
+def enter_challenge(parts: tuple) -> None:
+    tables, states, bag, archive, _, mechanics, plans = parts[:7]
+    start_challenge(tables[0], states[0], bag, archive, mechanics[0], plans[0])

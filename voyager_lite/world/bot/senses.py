@@ -7,6 +7,7 @@ from typing import Literal
 import numpy as np
 
 from voyager_lite.records import HintLevel, Observation, Sighting
+from voyager_lite.world.bot import room_senses
 from voyager_lite.world.bot.body import Body
 from voyager_lite.world.bot.hints import hints_of, marks_of
 from voyager_lite.world.engine.layout import (
@@ -80,6 +81,12 @@ def name_in(body: Body, cell: int) -> str:
     return body.rules.creatures[kind] if kind else body.rules.blocks[cell]
 
 
+def _is_night(body: Body) -> bool:
+    if (room := body.room) is not None:
+        return bool(room["goal"]["dusk"] <= room["tick"] < room["goal"]["dawn"])
+    return bool(body.rules.tables[0]["daylight"][body.state["clock"]] < DUSK)
+
+
 def glance(body: Body) -> Observation:
     """An observation without hints, which is all that a program may see."""
     rules, state, bag = body.rules, body.state, body.bag
@@ -96,7 +103,7 @@ def glance(body: Body) -> Observation:
         layer=layer,
         layers=len(book.layers),
         biome=rules.biomes[body.around(0, 0, "biomes").item()],
-        night=bool(rules.tables[0]["daylight"][state["clock"]] < DUSK),
+        night=_is_night(body),
         meters={n: (int(bag[COUNT, i]), m.max) for i, (n, m) in enumerate(book.meters.items())},
         inventory=held,
         uses_left={
@@ -118,7 +125,10 @@ def observe(body: Body, level: HintLevel) -> Observation:
     rows = (body.around(width // 2, height // 2) & BLOCK_MASK).tolist()
     tiles = tuple(tuple(body.rules.blocks[block] for block in row) for row in rows)
     held = {item: hints[item] for item in ever_held(body)}
-    return replace(glance(body), hints=held, tiles=tiles, signs=_signs(body, tiles))
+    seen = replace(glance(body), hints=held, tiles=tiles, signs=_signs(body, tiles))
+    if body.mechanics is None:
+        return seen
+    return replace(seen, room=room_senses.goal(body), notable=room_senses.notable_tiles(body))
 
 
 def _signs(body: Body, tiles: tuple[tuple[str, ...], ...]) -> tuple[str, ...]:

@@ -30,6 +30,11 @@ class Turns:
         self.body.play([self.body.rules.action_ids[action]])
         return self._read_log()
 
+    def was_refused(self) -> bool:
+        """Whether the mechanics let the last action have no effect."""
+        mechanics = self.body.mechanics
+        return mechanics is not None and not mechanics[0]["acted"]
+
     def burst(self, ticks: int) -> int:
         """Play up to so many ticks toward the target, and return the status of the trip."""
         status = self.body.run(min(ticks, self._ticks_left()))

@@ -54,6 +54,10 @@ class Validator:
 
         return min(map(lacks, deeds), key=lambda ns: sum(1 + 9 * (n.role != "station") for n in ns))
 
+    def told_missing(self, deeds: Iterable[int]) -> tuple[Need, ...]:
+        """As much of what is `missing` as the hints give away."""
+        return told(self.missing(deeds), self._hints, self._body.controller["refusals"])
+
     def require(self, deeds: list[int], name: str, item: str = "", but: str = "") -> None:
         """Refuse unless one of the deeds has all its needs met, leaving aside those of one role."""
         if missing := tuple(need for need in self.missing(deeds) if need.role != but):
@@ -64,8 +68,11 @@ class Validator:
         rules, bag = self._rules, self._body.bag
         deed = next((deed for deed in deeds if not self._body.unmet(deed)), deeds[0])
         verb, slot = rules.deeds[deed].verb, queries.item_without_room(rules.tables, bag, deed)
-        if slot != NONE and verb in MAKING_VERBS:
+        # Mining and fighting go on with a full stack, but not if the drop has no stack to go in.
+        if slot != NONE and (verb in MAKING_VERBS or (verb != "eat" and not bag[COUNT, slot])):
             why = f"there is no room for more {rules.slots[slot]} (have {bag[COUNT, slot]})"
+            if rules.book.mechanics:
+                why += f"; the inventory has {rules.book.mechanics.slots} slots, so drop something"
             self.refuse(verb, name, "refused", why, item)
 
     def lack(

@@ -45,19 +45,46 @@ def total_held(rules: Tables, bag: Array, group: Row) -> int:
 
 
 @helper
-def room_for(rules: Tables, bag: Array, slot: int) -> int:
-    """How many more of an item the player can hold."""
-    return rules.slots[slot].most - bag[COUNT, slot]
+def _stacks_for(rules: Tables, slot: int, count: int) -> int:
+    return (count + rules.slots[slot].stack - 1) // rules.slots[slot].stack
+
+
+@helper
+def free_stacks(rules: Tables, bag: Array) -> int:
+    free = rules.n_stacks
+    for slot in range(rules.n_meters, rules.n_meters + rules.n_items):
+        if bag[COUNT, slot]:
+            free -= _stacks_for(rules, slot, bag[COUNT, slot])
+    return free
+
+
+@helper
+def new_stacks(rules: Tables, bag: Array, slot: int, amount: int) -> int:
+    """How many more stacks it takes to hold more of something, where stacks are limited."""
+    if not rules.n_stacks or not rules.n_meters <= slot < rules.n_meters + rules.n_items:
+        return 0
+    held = bag[COUNT, slot]
+    return _stacks_for(rules, slot, held + amount) - _stacks_for(rules, slot, held)
+
+
+@helper
+def fitting(rules: Tables, bag: Array, slot: int, amount: int) -> int:
+    """How much of an amount of an item the player has room for."""
+    held = bag[COUNT, slot]
+    if new_stacks(rules, bag, slot, amount):
+        stacks = _stacks_for(rules, slot, held) + max(0, free_stacks(rules, bag))
+        amount = min(amount, stacks * rules.slots[slot].stack - held)
+    return min(amount, rules.slots[slot].most - held)
 
 
 @helper
 def give(rules: Tables, world: State, bag: Array, slot: int, amount: int) -> None:
     """Add to a slot. A meter may overflow here; it is cut back once it has also fallen."""
     if slot >= rules.n_meters:
-        amount = min(amount, room_for(rules, bag, slot))
+        amount = fitting(rules, bag, slot, amount)
     bag[COUNT, slot] += amount
     note(world, GAIN, slot, amount)
-    if not bag[EVER, slot]:
+    if amount and not bag[EVER, slot]:
         bag[EVER, slot] = 1
         world.reward += rules.slots[slot].reward
 

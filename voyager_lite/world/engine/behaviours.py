@@ -2,6 +2,7 @@
 
 from voyager_lite.world.engine.bag import hurt
 from voyager_lite.world.engine.cells import (
+    floor_of,
     occupant,
     set_block,
     spot,
@@ -11,20 +12,27 @@ from voyager_lite.world.engine.creatures import add_creature, creature_at, remov
 from voyager_lite.world.engine.jit import helper
 from voyager_lite.world.engine.layout import (
     BLOCK_BITS,
+    BLOCK_MASK,
     CERTAIN,
     DX,
     DY,
+    EXPLODE,
     FLY,
     KINDS,
     MISSILES,
     NOBODY,
+    NONE,
     PLAYER,
+    REST,
     SHOOT,
     Array,
+    Mechanics,
     Row,
     State,
     Tables,
 )
+from voyager_lite.world.engine.mechanics.layout import is_fixed
+from voyager_lite.world.engine.mechanics.sight import sees
 from voyager_lite.world.engine.rng import die, roll
 
 # How often a step toward or away from the player goes along the longer axis.
@@ -53,15 +61,20 @@ def walk(rules: Tables, world: State, creature: Row, dx: int, dy: int) -> bool:
 
 
 @helper
-def _chase(rules: Tables, world: State, bag: Array, creature: Row, species: Row) -> None:
-    """Close in or wander, and then strike if it can. A grazer never pursues, and does no harm."""
+def _approach(rules: Tables, world: State, creature: Row, species: Row) -> None:
+    """Close in on the player, or wander. A grazer never pursues."""
     dice = roll(world)
-    sees = steps_to(world, creature.x, creature.y) <= species.sight
-    pursues = sees & (die(dice, 0) < species.pursue)
+    near = steps_to(world, creature.x, creature.y) <= species.sight
+    pursues = near & (die(dice, 0) < species.pursue)
     wanders = (not pursues) & (die(dice, 1) < species.wander)
     dx, dy = _toward(world, creature, die(dice, 2) < _CHASER_DIRECT)
     way = die(dice, 3) % 4
     walk(rules, world, creature, dx * pursues + DX[way] * wanders, dy * pursues + DY[way] * wanders)
+
+
+@helper
+def _chase(rules: Tables, world: State, bag: Array, creature: Row, species: Row) -> None:
+    _approach(rules, world, creature, species)
     if (species.damage > 0) & (steps_to(world, creature.x, creature.y) <= 1):
         if creature.cooldown:
             creature.cooldown -= 1
@@ -71,7 +84,9 @@ def _chase(rules: Tables, world: State, bag: Array, creature: Row, species: Row)
 
 
 @helper
-def _skirmish(rules: Tables, world: State, creature: Row, species: Row) -> None:
+def _skirmish(
+    rules: Tables, world: State, mechanics: Mechanics, creature: Row, species: Row
+) -> None:
     """Back off if crowded; otherwise shoot, close in or wander."""
     creature.cooldown = max(0, creature.cooldown - 1)
     distance = steps_to(world, creature.x, creature.y)
@@ -79,7 +94,10 @@ def _skirmish(rules: Tables, world: State, creature: Row, species: Row) -> None:
     dx, dy = _toward(world, creature, die(dice, 0) < _SHOOTER_DIRECT)
     if distance <= species.shy and walk(rules, world, creature, -dx, -dy):
         return
-    if distance <= species.range and die(dice, 1) < CERTAIN // 2:
+    in_range = distance <= species.range
+    if mechanics is not None:
+        in_range = in_range and sees(rules, world, creature.x - world.x, creature.y - world.y)
+    if in_range and die(dice, 1) < CERTAIN // 2:
         dx, dy = _toward(world, creature, True)
         x, y = creature.x + dx, creature.y + dy
         if creature.cooldown == 0 and rules.passage[world.cells[spot(x, y)]] & MISSILES:
@@ -103,22 +121,51 @@ def _fly(rules: Tables, world: State, bag: Array, missile: Row, species: Row) ->
     if occupant(cell) == PLAYER:
         hurt(rules, world, bag, species.damage)
     elif occupant(cell) != NOBODY:
-        if rules.species[occupant(cell)].behaviour != FLY:
+        if rules.species[occupant(cell)].behaviour not in (FLY, REST):
             world.creatures[creature_at(world, at)].health -= species.damage
     elif rules.blocks[cell].wreck:
         set_block(rules, world, at, rules.blocks[cell].wreck)
 
 
 @helper
-def react(rules: Tables, world: State, bag: Array, index: int) -> None:
+def _explode(rules: Tables, world: State, bag: Array, mechanics: Mechanics, creature: Row) -> None:
+    """Hurt the player, and wreck the blocks beside it that could be mined."""
+    hurt(rules, world, bag, rules.species[creature.kind].damage)
+    creature.health = 0
+    for y in range(creature.y - 1, creature.y + 2):
+        for x in range(creature.x - 1, creature.x + 2):
+            at = spot(x, y)
+            breakable = rules.gathering[world.cells[at] & BLOCK_MASK] != NONE
+            if breakable and not is_fixed(mechanics, at):
+                set_block(rules, world, at, floor_of(rules, world))
+
+
+@helper
+def _stalk(rules: Tables, world: State, bag: Array, mechanics: Mechanics, creature: Row) -> None:
+    """Close in, and then burn the fuse while the player stays in range. `cooldown` is the fuse."""
+    species = rules.species[creature.kind]
+    if steps_to(world, creature.x, creature.y) > species.range:
+        creature.cooldown = 0
+    if creature.cooldown == 0:
+        _approach(rules, world, creature, species)
+    if creature.cooldown or steps_to(world, creature.x, creature.y) <= 1:
+        creature.cooldown += 1
+    if creature.cooldown > species.cooldown and creature.health > 0:
+        _explode(rules, world, bag, mechanics, creature)
+
+
+@helper
+def react(rules: Tables, world: State, bag: Array, mechanics: Mechanics, index: int) -> None:
     """A creature's turn near the player. One that has been struck down gets a parting blow."""
     creature = world.creatures[index]
     species = rules.species[creature.kind]
     if species.behaviour == SHOOT:
-        _skirmish(rules, world, creature, species)
+        _skirmish(rules, world, mechanics, creature, species)
     elif species.behaviour == FLY:
         _fly(rules, world, bag, creature, species)
-    else:
+    elif species.behaviour != EXPLODE:
         _chase(rules, world, bag, creature, species)
+    elif mechanics is not None:
+        _stalk(rules, world, bag, mechanics, creature)
     if creature.health <= 0:
         remove_creature(world, index)

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from voyager_lite.world.engine import tile_sets
 from voyager_lite.world.engine.jit import helper
 from voyager_lite.world.engine.layout import (
     BLOCK_BITS,
@@ -14,6 +15,8 @@ from voyager_lite.world.engine.layout import (
     MOST_PLANTS,
     NOBODY,
     SPAN,
+    STRIDES,
+    THE_PLAYER,
     WINDOW,
     Row,
     State,
@@ -51,6 +54,47 @@ def is_lively(world: State, x: int, y: int) -> bool:
 
 
 @helper
+def is_inner(at: int) -> bool:
+    """Whether a tile and its four neighbours are in the window."""
+    return WINDOW <= at < WINDOW * (WINDOW - 1) and 0 < at % WINDOW < WINDOW - 1
+
+
+@helper
+def in_room(world: State) -> bool:
+    """In a room, the window holds that room alone, and does not slide."""
+    return world.room_floor != 0
+
+
+@helper
+def floor_of(rules: Tables, world: State) -> int:
+    """What mining leaves here."""
+    return world.room_floor if in_room(world) else rules.layers[world.layer].floor
+
+
+@helper
+def part_at(rules: Tables, world: State, at: int) -> Row:
+    return rules.mechanics.parts[world.cells[at] & BLOCK_MASK]
+
+
+@helper
+def wake(world: State, at: int) -> None:
+    """Have the mechanics look at a tile at the end of this tick."""
+    if is_inner(at):
+        tile_sets.add(world.awake, at)
+
+
+@helper
+def wake_neighbours(rules: Tables, world: State, at: int) -> None:
+    """Wake the four tiles beside one, and those on the far side of any crossings."""
+    for way in range(4):
+        other = at + STRIDES[way]
+        while is_inner(other) and part_at(rules, world, other).crosses:
+            wake(world, other)
+            other += STRIDES[way]
+        wake(world, other)
+
+
+@helper
 def occupant(cell: int) -> int:
     return int(np.int64(cell)) >> BLOCK_BITS
 
@@ -59,6 +103,12 @@ def occupant(cell: int) -> int:
 def thing_in(cell: int) -> int:
     """The creature in a cell or, failing that, its block."""
     return cell & BLOCK_MASK if occupant(cell) == NOBODY else BLOCKS + occupant(cell)
+
+
+@helper
+def is_free(rules: Tables, cell: int) -> bool:
+    """Whether the player can step into a cell, and come to no harm there."""
+    return rules.passage[cell] & THE_PLAYER != 0 and rules.blocks[cell & BLOCK_MASK].burns == 0
 
 
 @helper
@@ -82,6 +132,9 @@ def set_block(rules: Tables, world: State, at: int, block: int) -> None:
     x, y = at % WINDOW, at // WINDOW
     world.cells[at] = occupant(world.cells[at]) << BLOCK_BITS | block
     world.changed |= 1 << chunk_of(x, y)
+    if rules.has_mechanics:
+        wake(world, at)
+        wake_neighbours(rules, world, at)
     if rules.blocks[block].grows_into or rules.blocks[block].trampled:
         _plant(world, world.left + x, world.top + y)
 

@@ -12,6 +12,7 @@ from voyager_lite.world.engine.layout import (
     RESTLESS_BITS,
     WINDOW,
     Array,
+    Mechanics,
     State,
     Tables,
 )
@@ -34,7 +35,7 @@ def _sort_out(world: State, first: int, dice: int) -> tuple[int, int]:
 
 
 @inlined
-def move_creatures(rules: Tables, world: State, bag: Array) -> None:
+def move_creatures(rules: Tables, world: State, bag: Array, mechanics: Mechanics) -> None:
     """Give each creature its turn: the last first, so that a removal moves none yet to act."""
     for first in range((world.n_creatures - 1) // LANES * LANES, -1, -LANES):
         dice = roll(world)
@@ -47,4 +48,4 @@ def move_creatures(rules: Tables, world: State, bag: Array) -> None:
         while reacting:
             lane = highest_bit(reacting)
             reacting ^= 1 << lane
-            react(rules, world, bag, first + lane)
+            react(rules, world, bag, mechanics, first + lane)

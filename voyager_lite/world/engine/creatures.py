@@ -8,6 +8,7 @@ from voyager_lite.world.engine.cells import (
 from voyager_lite.world.engine.jit import helper
 from voyager_lite.world.engine.layout import (
     CERTAIN,
+    FLY,
     MOST_CREATURES,
     NOBODY,
     NONE,
@@ -65,3 +66,9 @@ def transform(rules: Tables, world: State, at: int, kind: int) -> None:
     _become(rules, creature, kind)
     occupy(world, at, kind)
     world.changed |= 1 << chunk_of(creature.x, creature.y)
+
+
+@helper
+def is_hostile(rules: Tables, kind: int) -> bool:
+    species = rules.species[kind]
+    return (species.damage > 0 or species.missile > 0) and species.behaviour != FLY

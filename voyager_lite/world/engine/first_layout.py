@@ -4,6 +4,8 @@ Version 1 stored raw memory, so these types are the only way to read it. Digests
 fields in this layout, which keeps a stored digest true when a field is added.
 """
 
+from typing import Any
+
 from voyager_lite.world.engine.layout import record
 
 # fmt: off
@@ -23,7 +25,7 @@ _STATE = record(
 _PAGE = record(key="i8", cells=("u2", 144), lived="i4", tick="i4")
 
 #: By the name of a snapshot's part. Any other part is an array of plain numbers.
-RECORDS = {
+RECORDS: dict[str, Any] = {
     "state": _STATE, "states": _STATE,
     "archive": _PAGE, "atlas": _PAGE, "tables": _PAGE, "annex": _PAGE,
     "seen": record(count="i4", x="i4", y="i4"),

@@ -13,7 +13,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
-from numba.extending import register_jitable
+from numba.extending import overload, register_jitable
 
 from voyager_lite.world.engine import cache, fast_compile
 from voyager_lite.world.engine import simd_llvm as simd_llvm
@@ -60,3 +60,19 @@ def helper(function: Function, inline: bool = False) -> Function:
 def inlined(function: Function) -> Function:
     """A helper that runs in every tick, where passing its arrays would cost as much as its work."""
     return helper(function, inline=True)
+
+
+def row_of(records: Any, row: int) -> Any:
+    """`records[row]`, or None if `records` is. Compiled code decides that when it is compiled."""
+    return None if records is None else records[row]
+
+
+@overload(row_of, jit_options={"_nrt": False, "forceinline": True})
+def _compiled_row_of(records: Any, row: int) -> Any:
+    def nothing(records: Any, row: int) -> None:
+        return None
+
+    def pick(records: Any, row: int) -> Any:
+        return records[row]
+
+    return nothing if isinstance(records, numba.types.NoneType) else pick

@@ -2,6 +2,8 @@
 
 By convention `rules` is a rulebook's `TABLES`, `world` one world's `STATE`, `bag` its counts,
 `archive` its stored chunks, and `canvas` scratch space that holds nothing between calls.
+`mechanics` is the state of `mechanics/`, or None under a rulebook that has none. numba then leaves
+out each branch under `if mechanics is not None`, so such a rulebook pays nothing for them.
 """
 
 from typing import Any, TypeAlias
@@ -13,6 +15,7 @@ from voyager_lite.world.engine.simd import LANES
 Tables: TypeAlias = Any
 State: TypeAlias = Any
 Canvas: TypeAlias = Any
+Mechanics: TypeAlias = Any
 #: One row of a table, or of a list in the state.
 Row: TypeAlias = Any
 Array: TypeAlias = np.ndarray[Any, Any]
@@ -42,6 +45,9 @@ NONE = -1
 WAYS = ("west", "east", "north", "south")
 DX = np.array([-1, 1, 0, 0])
 DY = np.array([0, 0, -1, 1])
+#: By way: what a step adds to a tile's index, the way to the right, and the opposite way.
+STRIDES = DY * WINDOW + DX
+RIGHT_OF, OPPOSITE = (2, 3, 1, 0), (1, 0, 3, 2)
 
 # The rows of a bag. Its columns, the slots, are the meters, then items, then achievements.
 COUNT, WEAR, EVER = range(3)
@@ -52,10 +58,11 @@ WALKERS, SWIMMERS, MISSILES, THE_PLAYER = 1, 2, 4, 8
 
 ROLES = ("input", "fuel", "tool", "station", "target")
 INPUT, FUEL, TOOL, STATION, TARGET, GAIN = range(len(ROLES) + 1)
-BEHAVIOURS = ("graze", "chase", "shoot", "fly")
-GRAZE, CHASE, SHOOT, FLY = range(len(BEHAVIOURS))
-# What an action does.
+BEHAVIOURS = ("graze", "chase", "shoot", "fly", "explode", "rest")
+GRAZE, CHASE, SHOOT, FLY, EXPLODE, REST = range(len(BEHAVIOURS))
+# What an action does. Those of the second line come with the mechanics.
 WAIT, MOVE, DO, CLIMB, SLEEP, WORK = range(6)
+TURN, STEP_BACK, DIG, ATTACK, INTERACT, ROTATE, APPLY, PUT, DROP = range(6, 15)
 # The actions that every rulebook begins with.
 NOOP, FIRST_MOVE, DO_ACTION = 0, 1, 5
 # What a terrain stroke paints.
@@ -68,6 +75,9 @@ RESTLESS_BITS = 14
 TIMER_UNITS = 2
 MOST_METERS, MOST_LAYERS, MOST_FIELDS, MOST_WORN = 6, 16, 63, 8
 MOST_CREATURES, MOST_PLANTS, MOST_NOTES = 64, 64, 32
+MOST_SIGNALS = 8
+#: With mechanics, a view has at most this many tiles, so that two numbers have a bit for each.
+MOST_VIEW = 121
 #: Noise is at its finest with two lattice lines to a tile.
 MOST_LINES = 2 * CHUNK + 1
 
@@ -81,6 +91,11 @@ def record(**fields: Any) -> np.dtype[Any]:
     return np.dtype(columns, align=True)
 
 
+def fill(row: Row, **values: Any) -> None:
+    for name, value in values.items():
+        row[name] = value
+
+
 def offset_of(kind: np.dtype[Any], field: str) -> int:
     return kind.fields[field][1]  # type: ignore[index]
 
@@ -92,11 +107,11 @@ NEED = record(group=GROUP, role="i2", count="i2")
 GIFT = record(slot="i2", whole="i2", chance="i4")
 DEED = record(
     n_needs="i2", n_gifts="i2", effort="i2", leaves="i2", achievement="i2", wears_slot="i2",
-    sates="?", helpers=GROUP, needs=(NEED, 10), gifts=(GIFT, 8),
+    sates="?", needs_room="?", action="i4", helpers=GROUP, needs=(NEED, 10), gifts=(GIFT, 8),
 )
 ACTION = record(does="i2", size="i2", argument="i4")
 SLOT = record(most="i4", reward="f4", durability="i2", speed="i2", damage="i2", fuel="i2",
-              armour="i2")
+              armour="i2", stack="i2")
 METER = record(falls_after="i4", rises_after="i4", most="i4")
 BLOCK = record(burns="i2", grows_into="i2", grows_after="i2", wreck="i2", trampled="?")
 SPAWNING = record(
@@ -107,6 +122,7 @@ SPAWNING = record(
 SPECIES = record(
     behaviour="i2", passage="i2", health="i2", sight="i2", wander="i4", pursue="i4", damage="i2",
     sleeper_damage="i2", cooldown="i2", missile="i2", shy="i2", range="i2", alert="i2",
+    recoils="?",
 )
 LAYER = record(fill="i2", floor="i2", biome="i2")
 #: `lines` is the most lattice lines that one chunk can need.
@@ -121,11 +137,33 @@ STROKE = record(
     paints="i2", value="i2", layers="i4", chance="f4", on=GROUP, within=GROUP, n_bounds="i4",
     bounds=(BOUND, 4),
 )
+#: What the mechanics know of a block. `sends` has bits for each signal; see `mechanics.signals`.
+PART = record(
+    reactions=GROUP, sends=("u1", MOST_SIGNALS), signal="i2", stacks="i2", machine="i2",
+    toggles="i2", structure="i2", opaque="?", turns="?", on="?", crosses="?", feels_weight="?",
+    replaceable="?",
+)
+REACTION = record(
+    given="i2", without="i2", strength="i2", behind="?", occupied="i2", after="i2", does="i2",
+    becomes="i2", thrusts="i2", creature="i2",
+)
+#: A structure's layouts lie one after another among the rulebook's plans.
+STRUCTURE = record(first_plan="i4", n_rooms="i4", n_layouts="i4")
+MECHANICS_RULES = record(
+    pile="i2", wall="i2", floor="i2", shut_exit="i2", open_exit="i2", stack="i2",
+    strengths=("i2", MOST_SIGNALS), structures=(STRUCTURE, 16), smelts=GROUP, uses=GROUP,
+    # By tile of the view: a bit for each tile that it hides, if it is opaque.
+    shadows=("i8", MOST_VIEW, 2),
+    parts=(PART, BLOCKS), reactions=(REACTION, 500 + BLOCKS),
+    # By slot: the deed by which a machine crafts it.
+    crafts=("i4", 16_384),
+)
 TABLES = record(
     view_x="i4", view_y="i4", size="i4", reach="i4", day="i4", sleep_speed="i4",
     n_meters="i4", n_items="i4", n_actions="i4", n_blocks="i4", n_layers="i4",
     n_strokes="i4", n_spawnings="i4",
     rest_meter="i4", sleeping="i4", health_reward="f8", most_reward="f4", weapons=GROUP,
+    has_mechanics="?", n_stacks="i4", pages_per_tick="i4",
     meters=(METER, MOST_METERS), layers=(LAYER, MOST_LAYERS), species=(SPECIES, KINDS),
     spawnings=(SPAWNING, KINDS), fields=(FIELD, MOST_FIELDS), strokes=(STROKE, 1024),
     # By cell, so that one look-up also tells that nobody stands there.
@@ -134,6 +172,7 @@ TABLES = record(
     gathering=("i4", THINGS),
     blocks=(BLOCK, BLOCKS), daylight=("f8", 24_000), slots=(SLOT, 16_384),
     actions=(ACTION, 16_384), deeds=(DEED, 16_384), members=("i2", 1 << 18),
+    mechanics=MECHANICS_RULES,
 )
 
 #: `alert` and `restless` (its chance to wander) repeat its species's, to be read as lanes.
@@ -142,6 +181,8 @@ CREATURE = record(x="i2", y="i2", kind="i2", way="i2", health="i2", cooldown="i2
 PLANT = record(x="i4", y="i4", layer="i2", age="i2")
 #: A line of the ledger, which says what this tick's deed took and gave.
 NOTE = record(role="i2", slot="i2", amount="i2")
+#: Tiles of the window: a bit for each row that has any, and for each tile in a row.
+TILE_SET = record(rows="i8", bits=("i8", WINDOW))
 STATE = record(
     seed="u8", counter="u8", tick="i8", clock="i4",
     # The window's corner in the world, and the player's place in the window.
@@ -155,6 +196,8 @@ STATE = record(
     creatures=(CREATURE, MOST_CREATURES), cells=("u2", WINDOW * WINDOW),
     plants=(PLANT, MOST_PLANTS), heat="i4", fuel="i4", home_x="i8", home_y="i8", home_layer="i8",
     notes=(NOTE, MOST_NOTES), biomes=("u1", WINDOW * WINDOW),
+    # With mechanics: the tiles to look at again, and what mining leaves while in a room.
+    awake=TILE_SET, room_floor="i4",
 )
 #: In an archive, a page also says whether the chunk has held life, and the tick that it stands at.
 PAGE = record(key="i8", cells=("u2", CHUNK_AREA), lived="i4", tick="i4")

@@ -8,7 +8,7 @@ from voyager_lite.world.engine.cells import (
     spot,
     steps_to,
 )
-from voyager_lite.world.engine.creatures import add_creature, remove_creature
+from voyager_lite.world.engine.creatures import add_creature, is_hostile, remove_creature
 from voyager_lite.world.engine.jit import helper, inlined
 from voyager_lite.world.engine.layout import (
     BLOCK_MASK,
@@ -22,10 +22,12 @@ from voyager_lite.world.engine.layout import (
     PLAYER,
     SPAN,
     Canvas,
+    Mechanics,
     Row,
     State,
     Tables,
 )
+from voyager_lite.world.engine.mechanics.layout import LIGHT
 from voyager_lite.world.engine.rng import die, pick, roll, spread, stir
 from voyager_lite.world.engine.simd import LANES, below, count_bits, highest_bit, load
 
@@ -83,7 +85,9 @@ def _sites_in_row(rules: Tables, world: State, spawning: Row, left: int, y: int)
 
 
 @helper
-def _try_to_appear(rules: Tables, world: State, spawning: Row, chunk: int) -> None:
+def _try_to_appear(
+    rules: Tables, world: State, mechanics: Mechanics, spawning: Row, chunk: int
+) -> None:
     left, top = chunk % SPAN * CHUNK, chunk // SPAN * CHUNK
     space = 0
     for y in range(top, top + CHUNK):
@@ -98,6 +102,8 @@ def _try_to_appear(rules: Tables, world: State, spawning: Row, chunk: int) -> No
             break
     x += left
     vacant = occupant(world.cells[spot(x, y)]) == NOBODY
+    if mechanics is not None:
+        vacant &= mechanics.tiles[spot(x, y), LIGHT] == 0 or not is_hostile(rules, spawning.kind)
     if vacant and steps_to(world, x, y) >= spawning.distance[0]:
         add_creature(rules, world, spawning.kind, x, y, 0)
 
@@ -129,7 +135,9 @@ def _take_census(rules: Tables, world: State, canvas: Canvas) -> None:
 
 
 @helper
-def come_and_go(rules: Tables, world: State, canvas: Canvas, chunks: int, clock: int) -> None:
+def come_and_go(
+    rules: Tables, world: State, canvas: Canvas, mechanics: Mechanics, chunks: int, clock: int
+) -> None:
     """Play one round in the chunks whose bits are set, if anything has ever lived there."""
     _take_census(rules, world, canvas)
     bright = light(rules, world, clock)
@@ -150,6 +158,6 @@ def come_and_go(rules: Tables, world: State, canvas: Canvas, chunks: int, clock:
             chunk = highest_bit(due)
             due ^= 1 << chunk
             if short >> chunk & 1:
-                _try_to_appear(rules, world, spawning, chunk)
+                _try_to_appear(rules, world, mechanics, spawning, chunk)
             else:
                 _try_to_vanish(world, spawning, chunk, canvas.census[spawning.kind, chunk])

@@ -6,18 +6,25 @@ Compiled code cannot allocate, so whoever calls it keeps the table `roomy`.
 import numpy as np
 
 from voyager_lite.world.engine.jit import blank, helper, kernel
-from voyager_lite.world.engine.layout import CHUNK, CHUNK_AREA, NONE, PAGE, SPAN, Array
+from voyager_lite.world.engine.layout import CHUNK, CHUNK_AREA, NONE, PAGE, SPAN, Array, Row, State
 from voyager_lite.world.engine.rng import scramble
 
 _EMPTY = 0
-#: The most pages that one tick can add.
-_PER_TICK = SPAN * SPAN
-FIRST_SIZE = 16
+#: The most pages of blocks that one tick can add.
+PER_TICK = SPAN * SPAN
+_FIRST_SIZE = 16
 
 
 @helper
-def _key(x: int, y: int, layer: int) -> int:
+def chunk_key(x: int, y: int, layer: int) -> int:
+    """The key of the chunk that holds a tile."""
     return (1 << 62) | (x // CHUNK & 0xFFFFFFF) << 32 | (y // CHUNK & 0xFFFFFFF) << 4 | layer
+
+
+@helper
+def subkey(key: int, number: int) -> int:
+    """A key for something that belongs to another key. It is no chunk's key."""
+    return (1 << 61) | scramble(key, number) & ((1 << 61) - 1)
 
 
 @helper
@@ -31,20 +38,29 @@ def _probe(pages: Array, key: int) -> int:
 
 
 @helper
-def find_page(pages: Array, x: int, y: int, layer: int) -> int:
-    """The index of the page that holds a tile, or NONE."""
-    index = _probe(pages, _key(x, y, layer))
+def find_page(pages: Array, key: int) -> int:
+    """The index of a page, or NONE."""
+    index = _probe(pages, key)
     return NONE if pages[index].key == _EMPTY else index
 
 
 @helper
-def add_page(pages: Array, x: int, y: int, layer: int, fill: int) -> int:
-    key = _key(x, y, layer)
+def add_page(pages: Array, key: int, fill: int) -> int:
     index = _probe(pages, key)
     pages[index].key = key
     for i in range(CHUNK_AREA):
         pages[index].cells[i] = fill
     return index
+
+
+@helper
+def archive_page(world: State, archive: Array, key: int) -> Row:
+    """The page of a world's archive that has a key. If there is none, one of zeros is added."""
+    index = find_page(archive, key)
+    if index == NONE:
+        index = add_page(archive, key, 0)
+        world.n_pages += 1
+    return archive[index]
 
 
 @helper
@@ -54,9 +70,9 @@ def clear(pages: Array) -> None:
 
 
 @helper
-def roomy(size: int, used: int) -> bool:
+def roomy(size: int, used: int, per_tick: int) -> bool:
     """Whether a table can take another tick's pages and stay quick."""
-    return (used + _PER_TICK) * 8 <= size * 7
+    return (used + per_tick) * 8 <= size * 7
 
 
 @kernel
@@ -66,12 +82,16 @@ def copy_pages(source: Array, target: Array) -> None:
             target[_probe(target, source[index]["key"])] = source[index]
 
 
-def table_of(pages: Array, used: int) -> Array:
-    """A roomy table that holds the `used` pages found among `pages`."""
-    size = FIRST_SIZE
-    while not roomy(size, used):
+def size_for(used: int, per_tick: int) -> int:
+    size = _FIRST_SIZE
+    while not roomy(size, used, per_tick):
         size *= 2
-    table = blank(size, PAGE)
+    return size
+
+
+def table_of(pages: Array, used: int, per_tick: int = PER_TICK) -> Array:
+    """A roomy table that holds the `used` pages found among `pages`."""
+    table = blank(size_for(used, per_tick), PAGE)
     if used:
         copy_pages(pages, table)
     return table

@@ -1,6 +1,7 @@
 """What the player's actions do, and how the meters rise and fall."""
 
 from voyager_lite.world.engine.bag import first_held, wear
+from voyager_lite.world.engine.behaviours import walk
 from voyager_lite.world.engine.cells import ahead, chunk_of, occupant, occupy, spot, thing_in
 from voyager_lite.world.engine.creatures import creature_at
 from voyager_lite.world.engine.jit import helper, inlined
@@ -23,17 +24,18 @@ from voyager_lite.world.engine.layout import (
     WORK,
     Array,
     Canvas,
+    Mechanics,
     Row,
     State,
     Tables,
 )
 from voyager_lite.world.engine.nature import is_night
-from voyager_lite.world.engine.window import arrive, fetch, follow, is_near_edge
+from voyager_lite.world.engine.window import arrive, fetch, follow, must_slide
 from voyager_lite.world.engine.work import can_do, finish, reward, work_on
 
 
 @helper
-def _move(rules: Tables, world: State, way: int) -> None:
+def move(rules: Tables, world: State, way: int) -> None:
     world.facing, world.working = way, NONE
     if rules.passage[world.cells[ahead(world)]] & THE_PLAYER:
         occupy(world, spot(world.x, world.y), NOBODY)
@@ -53,6 +55,8 @@ def _strike(rules: Tables, world: State, bag: Array, deed: int) -> None:
     if creature.health <= 0:
         world.changed |= 1 << chunk_of(creature.x, creature.y)
         reward(rules, world, bag, deed)
+    elif rules.species[creature.kind].recoils:
+        walk(rules, world, creature, DX[world.facing], DY[world.facing])
 
 
 @helper
@@ -65,7 +69,13 @@ def block_beyond(rules: Tables, world: State, archive: Array, canvas: Canvas, la
 
 @helper
 def _climb(
-    rules: Tables, world: State, bag: Array, archive: Array, canvas: Canvas, down: int
+    rules: Tables,
+    world: State,
+    bag: Array,
+    archive: Array,
+    canvas: Canvas,
+    mechanics: Mechanics,
+    down: int,
 ) -> None:
     """Dig to the next layer. Going up needs no tool, so that nobody is ever trapped below."""
     layer = world.layer + down
@@ -78,7 +88,9 @@ def _climb(
     digs = solid and can_do(rules, world, bag, deed)
     if (digs and not work_on(rules, world, bag, deed)) or (solid and not digs and down > 0):
         return
-    arrive(rules, world, archive, canvas, world.left + world.x, world.top + world.y, layer)
+    arrive(
+        rules, world, archive, canvas, mechanics, world.left + world.x, world.top + world.y, layer
+    )
     if digs:
         finish(rules, world, bag, deed, NONE)
 
@@ -116,7 +128,13 @@ def deed_for(rules: Tables, world: State, bag: Array, action: Row) -> int:
 
 @inlined
 def act(
-    rules: Tables, world: State, bag: Array, archive: Array, canvas: Canvas, action: Row
+    rules: Tables,
+    world: State,
+    bag: Array,
+    archive: Array,
+    canvas: Canvas,
+    mechanics: Mechanics,
+    action: Row,
 ) -> None:
     if sleeps_on(rules, world, bag):
         return
@@ -124,9 +142,9 @@ def act(
         world.asleep = False
         reward(rules, world, bag, rules.sleeping)
     if action.does == MOVE:
-        _move(rules, world, action.argument)
-        if is_near_edge(world):
-            follow(rules, world, archive, canvas)
+        move(rules, world, action.argument)
+        if must_slide(world):
+            follow(rules, world, archive, canvas, mechanics)
     elif action.does == WORK or action.does == DO:
         deed = deed_for(rules, world, bag, action)
         if deed == NONE:
@@ -136,7 +154,7 @@ def act(
         elif work_on(rules, world, bag, deed):
             finish(rules, world, bag, deed, ahead(world))
     elif action.does == CLIMB:
-        _climb(rules, world, bag, archive, canvas, action.argument)
+        _climb(rules, world, bag, archive, canvas, mechanics, action.argument)
     elif action.does == SLEEP and can_sleep(rules, world, bag):
         world.asleep = True
         world.home_x, world.home_y = world.left + world.x, world.top + world.y

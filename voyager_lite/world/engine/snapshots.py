@@ -62,11 +62,14 @@ def unpack(
 
 def digest(parts: Mapping[str, Array], newer_parts: Mapping[str, Array]) -> str:
     """A hash of the `parts` that version 1 had, and of all that is newer and not zero."""
-    total, newer = hashlib.sha256(), dict(newer_parts)
+    total = hashlib.sha256()
+    newer: dict[str, Array] = {}
+    for name, part in newer_parts.items():
+        newer.update(_fields_missing_from(None, part, name))
     for name, part in parts.items():
         first = _converted(part, first_layout.RECORDS.get(name, part.dtype))
         total.update(first.tobytes())
-        newer |= _fields_missing_from(first, part, name)
+        newer.update(_fields_missing_from(first, part, name))
     for name, values in sorted(newer.items()):
         if values.any():
             total.update(name.encode() + values.tobytes())

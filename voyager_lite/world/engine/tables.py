@@ -3,15 +3,18 @@
 import itertools
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
-from typing import Any
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
 from voyager_lite.world.engine import layout
 from voyager_lite.world.engine.jit import blank
-from voyager_lite.world.engine.layout import BLOCKS, CERTAIN, NONE, Array, Row
-from voyager_lite.world.rules.deeds import Deed, list_deeds
+from voyager_lite.world.engine.layout import BLOCKS, CERTAIN, NONE, Array, Row, fill
+from voyager_lite.world.engine.mechanics.plans import compile_plans
+from voyager_lite.world.engine.mechanics.tables import MechanicsCompiler, mechanics_actions
+from voyager_lite.world.engine.pages import PER_TICK
+from voyager_lite.world.rules.deeds import MAKING_VERBS, Deed, list_deeds
+from voyager_lite.world.rules.rooms import Room
 from voyager_lite.world.rules.schema import Block, Creature, Item, Rulebook, Stroke, TerrainField
 
 _MOVES = ("move_left", "move_right", "move_up", "move_down")
@@ -32,11 +35,6 @@ def _bits(numbers: Iterable[int]) -> int:
     return sum(1 << number for number in set(numbers))
 
 
-def _fill(row: Row, **values: Any) -> None:
-    for name, value in values.items():
-        row[name] = value
-
-
 class Rules:
     """A rulebook, the ids of its names, and its tables. Many worlds can share one."""
 
@@ -47,7 +45,7 @@ class Rules:
         #: The columns of a bag.
         self.slots = (*book.meters, *self.items, *book.world.achievements)
         # In these three, id 0 stands for none.
-        self.blocks = ("edge", *book.blocks)
+        self.blocks = ("unseen" if book.mechanics else "edge", *book.blocks)
         self.creatures = ("", *book.creatures)
         self.biomes = ("", *book.biome_names())
         self.slot_ids = _ids(self.slots)
@@ -63,6 +61,15 @@ class Rules:
         for index, deed in enumerate(self.deeds):
             for name in deed.needs[0].names if deed.verb == "use" else [deed.name]:
                 self.ways[deed.verb].setdefault(name, []).append(index)
+        #: The rooms of every layout of every structure, and their plans.
+        layouts = (names for each in book.structures.values() for names in each.layouts)
+        self.rooms = [book.rooms[name] for names in layouts for name in names]
+        self.plans = self.plans_of(self.rooms) if book.mechanics else None
+        self.pages_per_tick = int(self.tables[0]["pages_per_tick"])
+
+    def plans_of(self, rooms: Sequence[Room]) -> Array:
+        wall = self.tables[0]["mechanics"]["wall"]
+        return compile_plans(rooms, wall, self.thing_ids, self.slot_ids)
 
     def __reduce__(self) -> tuple[type, tuple[Rulebook]]:
         return Rules, (self.book,)
@@ -91,8 +98,8 @@ class _Compiler:
         for kind, creature in enumerate(book.creatures.values(), 1):
             self._creature(kind, creature)
         for row, layer in zip(self.tables["layers"], book.layers, strict=False):
-            fill, floor = self.things[layer.fill], self.things[layer.floor]
-            _fill(row, fill=fill, floor=floor, biome=self.biomes[layer.biome or ""])
+            rock, floor = self.things[layer.fill], self.things[layer.floor]
+            fill(row, fill=rock, floor=floor, biome=self.biomes[layer.biome or ""])
         for index, field in enumerate(book.fields.values()):
             self._field(index, field)
         for row, stroke in zip(self.tables["strokes"], book.terrain, strict=False):
@@ -100,11 +107,18 @@ class _Compiler:
         self.tables["gathering"] = NONE
         for index, deed in enumerate(self.rules.deeds):
             self._deed(index, deed)
+        if book.mechanics:
+            compiler = MechanicsCompiler(book, book.mechanics, self.tables, self.things, self._run)
+            compiler.compile(self.rules.deeds, self.slots)
         self.tables["members"][: len(self.members)] = self.members
         return self._actions()
 
     def _group(self, names: Iterable[str], ids: Mapping[str, int]) -> tuple[int, int]:
-        numbers = tuple(ids[name] for name in names)
+        return self._run(ids[name] for name in names)
+
+    def _run(self, members: Iterable[int]) -> tuple[int, int]:
+        """Where some numbers start in `members`, and how many they are."""
+        numbers = tuple(members)
         if numbers not in self.groups:
             self.groups[numbers] = (len(self.members), len(numbers))
             self.members += numbers
@@ -113,7 +127,7 @@ class _Compiler:
     def _settings(self) -> None:
         book, world = self.book, self.book.world
         restored = [i for i, meter in enumerate(book.meters.values()) if i and meter.rises_after]
-        _fill(
+        fill(
             self.tables,
             view_x=world.view[0] // 2,
             view_y=world.view[1] // 2,
@@ -121,6 +135,7 @@ class _Compiler:
             reach=world.reach,
             day=world.day,
             sleep_speed=book.sleep.speed,
+            pages_per_tick=PER_TICK,
             n_meters=len(book.meters),
             n_items=len(self.rules.items),
             n_blocks=len(self.rules.blocks),
@@ -157,7 +172,7 @@ class _Compiler:
         wades = block.burns or (block.form == "liquid" and self.book.world.swim)
         entry = layout.MISSILES if block.burns else _ENTRY[block.form]
         self.tables["passage"][index] = entry | (layout.THE_PLAYER if wades else 0)
-        _fill(
+        fill(
             self.tables["blocks"][index],
             burns=block.burns,
             grows_into=self.things.get(block.grows_into or "", 0),
@@ -175,22 +190,24 @@ class _Compiler:
             "chase": max(creature.sight, 2),
             "shoot": max(creature.sight, creature.range, creature.shy),
             "fly": layout.LIVELY,
+            "explode": max(creature.sight, creature.range + 1),
+            "rest": 0,
         }
-        _fill(
+        fill(
             self.tables["species"][kind],
             **creature.model_dump(
-                include={"health", "sight", "damage", "cooldown", "shy", "range"}
+                include={"health", "sight", "damage", "cooldown", "shy", "range", "recoils"}
             ),
             behaviour=layout.BEHAVIOURS.index(creature.behaviour),
             passage=layout.MISSILES if creature.behaviour == "fly" else on_foot,
             alert=alert[creature.behaviour],
-            wander=creature.wander * CERTAIN,
+            wander=0 if creature.behaviour == "rest" else creature.wander * CERTAIN,
             pursue=0 if grazes else creature.pursue * CERTAIN,
             sleeper_damage=creature.damage if asleep is None else asleep,
             missile=self.rules.creatures.index(creature.missile or ""),
         )
         if spawn := creature.spawn:
-            _fill(
+            fill(
                 self.tables["spawnings"][self.tables["n_spawnings"]],
                 **spawn.model_dump(include={"space", "least", "most", "distance"}),
                 on=self._group(self.book.members(*spawn.on), self.things),
@@ -211,17 +228,17 @@ class _Compiler:
         for n, (name, weight) in enumerate(field.add.items()):
             row["terms"][n] = (self.fields[name], weight)
             reads |= int(self.tables["fields"][self.fields[name]]["reads"])
-        _fill(row, reads=reads, bias=field.bias, distance=field.distance, squash=field.squash)
-        _fill(row, n_noises=len(field.noise), n_terms=len(field.add))
+        fill(row, reads=reads, bias=field.bias, distance=field.distance, squash=field.squash)
+        fill(row, n_noises=len(field.noise), n_terms=len(field.add))
 
     def _stroke(self, row: Row, stroke: Stroke) -> None:
         if stroke.block:
-            _fill(row, paints=layout.PAINTS_BLOCK, value=self.things[stroke.block])
+            fill(row, paints=layout.PAINTS_BLOCK, value=self.things[stroke.block])
         elif stroke.creature:
-            _fill(row, paints=layout.PAINTS_CREATURE, value=self.things[stroke.creature] - BLOCKS)
+            fill(row, paints=layout.PAINTS_CREATURE, value=self.things[stroke.creature] - BLOCKS)
         else:
-            _fill(row, paints=layout.PAINTS_BIOME, value=self.biomes[stroke.biome or ""])
-        _fill(
+            fill(row, paints=layout.PAINTS_BIOME, value=self.biomes[stroke.biome or ""])
+        fill(
             row,
             layers=_bits(stroke.layers),
             chance=stroke.chance,
@@ -249,7 +266,7 @@ class _Compiler:
         body_part = self.book.items[deed.name].slot if deed.verb == "equip" else None
         # Here VOID stands for the floor of whichever layer it is.
         by_default = layout.VOID if deed.verb in ("mine", "smash") else NONE
-        _fill(
+        fill(
             row,
             n_needs=len(deed.needs),
             n_gifts=len(deed.gives),
@@ -258,6 +275,8 @@ class _Compiler:
             achievement=self.slots.get(achievement or "", NONE),
             wears_slot=self.body_parts.get(body_part or "", NONE),
             sates=deed.prize.sates,
+            needs_room=deed.verb in MAKING_VERBS,
+            action=layout.DO_ACTION,
             helpers=self._group(deed.helpers, self.slots),
         )
         if deed.verb in ("mine", "attack"):
@@ -275,8 +294,11 @@ class _Compiler:
         index = int(self.tables["sleeping"]) + 1
         for name, deeds in itertools.groupby(self.rules.deeds[index:], action_name):
             size = len(list(deeds))
+            self.tables["deeds"]["action"][index : index + size] = len(actions)
             actions[name] = (layout.WORK, size, index)
             index += size
+        if self.book.mechanics:
+            actions |= mechanics_actions(self.book, self.slots)
         self.tables["n_actions"] = len(actions)
         self.tables["actions"][: len(actions)] = list(actions.values())
         return tuple(actions)

@@ -4,7 +4,7 @@ A chunk that leaves the window is archived if it has changed, and otherwise forg
 painted again. Here, (left, top) is a chunk's corner in the world.
 """
 
-from voyager_lite.world.engine.cells import occupant, occupy, set_block, spot
+from voyager_lite.world.engine.cells import in_room, occupant, occupy, set_block, spot
 from voyager_lite.world.engine.creatures import (
     add_creature,
     creature_at,
@@ -23,15 +23,16 @@ from voyager_lite.world.engine.layout import (
     PLAYER,
     SPAN,
     THE_PLAYER,
-    VOID,
     WINDOW,
     Array,
     Canvas,
+    Mechanics,
     State,
     Tables,
 )
+from voyager_lite.world.engine.mechanics.storage import load_tiles, store_tiles
 from voyager_lite.world.engine.nature import ROUND, come_and_go
-from voyager_lite.world.engine.pages import add_page, find_page
+from voyager_lite.world.engine.pages import archive_page, chunk_key, find_page
 from voyager_lite.world.engine.simd import LANES, below, highest_bit, load, store
 from voyager_lite.world.engine.terrain import paint
 
@@ -48,7 +49,7 @@ def fetch(
     Returns its page, or NONE.
     """
     paint(rules, canvas, world.seed, x - x % CHUNK, y - y % CHUNK, layer)
-    page = find_page(archive, x, y, layer) if world.n_pages else NONE
+    page = find_page(archive, chunk_key(x, y, layer)) if world.n_pages else NONE
     if page != NONE:
         for i in range(CHUNK_AREA):
             canvas.cells[i] = archive[page].cells[i]
@@ -61,15 +62,12 @@ def _store(rules: Tables, world: State, archive: Array, column: int, row: int) -
     if not (world.changed >> (row * SPAN + column) & 1 or rules.size):
         return
     left, top = world.left + column * CHUNK, world.top + row * CHUNK
-    page = find_page(archive, left, top, world.layer)
-    if page == NONE:
-        page = add_page(archive, left, top, world.layer, VOID)
-        world.n_pages += 1
-    archive[page].lived = world.lived >> (row * SPAN + column) & 1
-    archive[page].tick = world.tick if rules.size else 0
+    page = archive_page(world, archive, chunk_key(left, top, world.layer))
+    page.lived = world.lived >> (row * SPAN + column) & 1
+    page.tick = world.tick if rules.size else 0
     for y in range(CHUNK):
         cells = load(world.cells, spot(column * CHUNK, row * CHUNK + y), CHUNK)
-        store(archive[page].cells, y * CHUNK, CHUNK, cells)
+        store(page.cells, y * CHUNK, CHUNK, cells)
 
 
 @helper
@@ -109,7 +107,9 @@ def _carry(world: State, column: int, row: int, across: int, down: int) -> None:
 
 
 @helper
-def _catch_up(rules: Tables, world: State, canvas: Canvas, loaded: int) -> None:
+def _catch_up(
+    rules: Tables, world: State, canvas: Canvas, mechanics: Mechanics, loaded: int
+) -> None:
     """Let creatures come and go in the chunks just loaded.
 
     A bounded map knows when each was left, and plays each round in the light of its time. An
@@ -120,7 +120,7 @@ def _catch_up(rules: Tables, world: State, canvas: Canvas, loaded: int) -> None:
         clock = (world.clock - ago * ROUND) % rules.day if rules.size else world.clock
         chunks = loaded & below(ago, load(canvas.missed, 0, LANES))
         if chunks:
-            come_and_go(rules, world, canvas, chunks, clock)
+            come_and_go(rules, world, canvas, mechanics, chunks, clock)
 
 
 @helper
@@ -130,13 +130,22 @@ def _in_window(column: int, row: int) -> bool:
 
 @helper
 def _centre_on(
-    rules: Tables, world: State, archive: Array, canvas: Canvas, x: int, y: int, layer: int
+    rules: Tables,
+    world: State,
+    archive: Array,
+    canvas: Canvas,
+    mechanics: Mechanics,
+    x: int,
+    y: int,
+    layer: int,
 ) -> None:
     """Slide the window until a tile of the world is in its middle chunk, and go there."""
     left, top = x - x % CHUNK - CHUNK, y - y % CHUNK - CHUNK
     across, down = (left - world.left) // CHUNK, (top - world.top) // CHUNK
     if layer != world.layer:
         across = SPAN
+    if mechanics is not None:
+        store_tiles(world, archive, mechanics)
     for chunk in range(SPAN * SPAN if world.layer != NONE else 0):
         if not _in_window(chunk % SPAN - across, chunk // SPAN - down):
             _store(rules, world, archive, chunk % SPAN, chunk // SPAN)
@@ -161,22 +170,40 @@ def _centre_on(
             lived |= _load(rules, world, archive, canvas, column, row) << chunk
             loaded |= 1 << chunk
     world.changed, world.lived = changed, lived
-    _catch_up(rules, world, canvas, loaded)
+    if mechanics is not None:
+        load_tiles(rules, world, archive, mechanics)
+    _catch_up(rules, world, canvas, mechanics, loaded)
 
 
 @helper
-def is_near_edge(world: State) -> bool:
-    return min(world.x, world.y) < MARGIN or max(world.x, world.y) >= WINDOW - MARGIN
+def must_slide(world: State) -> bool:
+    near_edge = min(world.x, world.y) < MARGIN or max(world.x, world.y) >= WINDOW - MARGIN
+    return near_edge and not in_room(world)
+
+
+@helper
+def store_window(rules: Tables, world: State, archive: Array) -> None:
+    """Archive the whole window, for the player to go into a room."""
+    occupy(world, spot(world.x, world.y), NOBODY)
+    for chunk in range(SPAN * SPAN):
+        _store(rules, world, archive, chunk % SPAN, chunk // SPAN)
 
 
 @helper
 def arrive(
-    rules: Tables, world: State, archive: Array, canvas: Canvas, x: int, y: int, layer: int
+    rules: Tables,
+    world: State,
+    archive: Array,
+    canvas: Canvas,
+    mechanics: Mechanics,
+    x: int,
+    y: int,
+    layer: int,
 ) -> None:
     """Put the player on a tile of the world, and make it a safe one to stand on."""
     if world.layer != NONE:
         occupy(world, spot(world.x, world.y), NOBODY)
-    _centre_on(rules, world, archive, canvas, x, y, layer)
+    _centre_on(rules, world, archive, canvas, mechanics, x, y, layer)
     at = spot(world.x, world.y)
     if occupant(world.cells[at]) != NOBODY:
         remove_creature(world, creature_at(world, at))
@@ -188,6 +215,8 @@ def arrive(
 
 
 @helper
-def follow(rules: Tables, world: State, archive: Array, canvas: Canvas) -> None:
+def follow(
+    rules: Tables, world: State, archive: Array, canvas: Canvas, mechanics: Mechanics
+) -> None:
     x, y = world.left + world.x, world.top + world.y
-    _centre_on(rules, world, archive, canvas, x, y, world.layer)
+    _centre_on(rules, world, archive, canvas, mechanics, x, y, world.layer)

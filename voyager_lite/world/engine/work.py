@@ -1,7 +1,17 @@
 """Doing a deed: one check and one routine serve mining, crafting, placing and all the rest."""
 
-from voyager_lite.world.engine.bag import first_held, give, note, room_for, take, total_held, wear
-from voyager_lite.world.engine.cells import ahead, is_member, set_block, spot, thing_in
+from voyager_lite.world.engine.bag import (
+    first_held,
+    fitting,
+    free_stacks,
+    give,
+    new_stacks,
+    note,
+    take,
+    total_held,
+    wear,
+)
+from voyager_lite.world.engine.cells import ahead, floor_of, is_member, set_block, spot, thing_in
 from voyager_lite.world.engine.creatures import transform
 from voyager_lite.world.engine.jit import helper, inlined
 from voyager_lite.world.engine.layout import (
@@ -71,10 +81,14 @@ def can_do(rules: Tables, world: State, bag: Array, index: int) -> bool:
 @helper
 def overflow(rules: Tables, bag: Array, deed: Row) -> int:
     """The first item that a deed is sure to give and that would not all fit, or NONE."""
+    stacks = 0
     for g in range(deed.n_gifts):
-        gift = deed.gifts[g]
-        if gift.slot >= rules.n_meters and gift.whole > room_for(rules, bag, gift.slot):
-            return gift.slot
+        slot, amount = deed.gifts[g].slot, deed.gifts[g].whole
+        stacks += new_stacks(rules, bag, slot, amount)
+        if slot >= rules.n_meters and fitting(rules, bag, slot, amount) < amount:
+            return slot
+        if stacks > 1 and stacks > free_stacks(rules, bag):
+            return slot
     return NONE
 
 
@@ -158,6 +172,5 @@ def finish(rules: Tables, world: State, bag: Array, index: int, at: int) -> None
     if deed.leaves >= BLOCKS:
         transform(rules, world, at, deed.leaves - BLOCKS)
     elif deed.leaves != NONE and at != NONE:
-        floor = rules.layers[world.layer].floor
-        set_block(rules, world, at, floor if deed.leaves == VOID else deed.leaves)
+        set_block(rules, world, at, floor_of(rules, world) if deed.leaves == VOID else deed.leaves)
     reward(rules, world, bag, index)

@@ -57,8 +57,8 @@ def _locate(name: str, folder: Path, asker: str = "") -> Path:
 def _tidied(value: Any) -> Any:
     if isinstance(value, dict):
         pairs = tidy_keys(value, tidy=_tidied).items()
-        # A sign's texts are prose, and not names.
-        return {key: part if key == "texts" else _tidied(part) for key, part in pairs}
+        # A sign's texts and a room's rows are not names.
+        return {key: part if key in ("texts", "rows") else _tidied(part) for key, part in pairs}
     if isinstance(value, list):
         return [_tidied(part) for part in value]
     if not isinstance(value, str):

@@ -63,7 +63,12 @@ def lookalikes(book: Rulebook, base: Rulebook) -> dict[str, str]:
 
 
 def _reach(book: Rulebook) -> dict[Fact, int]:
-    rules = [*_terrain_rules(book), *_living_rules(book), *_deed_rules(book)]
+    rules = [
+        *_terrain_rules(book),
+        *_living_rules(book),
+        *_mechanics_rules(book),
+        *_deed_rules(book),
+    ]
     waiting: dict[Fact, list[tuple[int, int]]] = defaultdict(list)
     for number, rule in enumerate(rules):
         for group, facts in enumerate(rule.needs):
@@ -116,6 +121,20 @@ def _living_rules(book: Rulebook) -> Iterator[_Rule]:
             layers: list[Fact] = [("layer", number) for number in spawn.layers]
             grounds: list[Fact] = [("sight", block) for block in book.members(*spawn.on)]
             yield _Rule([layers, grounds], [("sight", name)])
+
+
+def _mechanics_rules(book: Rulebook) -> Iterator[_Rule]:
+    """A reaction is taken to happen wherever its block is met, and a structure to be passed."""
+    for reaction in book.reactions.values():
+        blocks: list[Fact] = [("sight", name) for name in book.members(*reaction.on)]
+        results = filter(None, (reaction.becomes, reaction.thrusts, reaction.creature))
+        yield _Rule([blocks], [("sight", name) for name in results])
+    for name, block in book.blocks.items():
+        if block.toggles:
+            yield _Rule([[("sight", name)]], [("sight", block.toggles)])
+        if block.enters:
+            loot = book.structures[block.enters].loot
+            yield _Rule([[("sight", name)]], [("item", item) for item in loot], deed=True)
 
 
 def _deed_rules(book: Rulebook) -> Iterator[_Rule]:

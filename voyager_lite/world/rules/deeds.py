@@ -55,7 +55,7 @@ def _gathering(book: Rulebook) -> Iterator[Deed]:
                 "mine", name, tool, block.drops, block.leaves, block.hardness, helpers, block
             )
     for name, creature in book.creatures.items():
-        if creature.behaviour != "fly":
+        if creature.behaviour not in ("fly", "rest"):
             yield Deed("attack", name, gives=creature.drops, prize=creature)
 
 
@@ -66,7 +66,7 @@ def _sleeping(book: Rulebook) -> Deed:
 
 
 def _placing(book: Rulebook) -> Iterator[Deed]:
-    anywhere = tuple(name for name, block in book.blocks.items() if block.form != "solid")
+    anywhere = tuple(n for n, b in book.blocks.items() if b.form != "solid" and b.replaceable)
     plain = {name: Placing(needs={name: 1}) for name, block in book.blocks.items() if block.placed}
     for name, rule in (plain | book.place).items():
         site = Need("target", book.members(*rule.on) or anywhere)

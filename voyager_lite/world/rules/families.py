@@ -10,7 +10,7 @@ from pydantic import BeforeValidator, Field
 
 from voyager_lite.errors import BadInput
 from voyager_lite.names import suggestion
-from voyager_lite.world.rules.schema import Entry, Name
+from voyager_lite.world.rules.fields import Entry, Name
 
 #: The most text that the families of one rulebook may stand for, in characters.
 MAX_EXPANSION = 4_000_000

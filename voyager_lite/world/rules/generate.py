@@ -20,6 +20,7 @@ def generate(
     room = MAX_ITEMS - len(book.item_names())
     if not 0 <= grow <= room:
         raise BadInput(f"This rulebook can grow by 0 to {room:,} items, not by {grow:,}.")
+    book = _without_drawn_rooms(book)
     try:
         if rewire:
             book = rewiring.rewire(book, random.Random(f"rewire {seed}"))
@@ -34,3 +35,12 @@ def generate(
     if mistakes := find_mistakes(book):
         raise BadInput(f"The variant would pass a limit: {mistakes[0].problem}")
     return book
+
+
+def _without_drawn_rooms(book: Rulebook) -> Rulebook:
+    """Rooms that families drew suit the old constants, so they are left to be drawn again."""
+    drawn = {name: each for name, each in book.structures.items() if each.rooms}
+    stale = {room for each in drawn.values() for layout in each.layouts for room in layout}
+    undrawn = {name: each.model_copy(update={"layouts": []}) for name, each in drawn.items()}
+    rooms = {name: room for name, room in book.rooms.items() if name not in stale}
+    return book.model_copy(update={"structures": book.structures | undrawn, "rooms": rooms})

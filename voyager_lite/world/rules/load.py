@@ -13,8 +13,9 @@ from voyager_lite.names import suggestion
 from voyager_lite.reading import entry_at
 from voyager_lite.world.rules.chain import BUILTIN, Document, read_chain
 from voyager_lite.world.rules.families import Families, Header
+from voyager_lite.world.rules.fields import Entry
 from voyager_lite.world.rules.references import Mistake, Where, find_mistakes
-from voyager_lite.world.rules.schema import Entry, Rewarding, Rulebook
+from voyager_lite.world.rules.schema import Rewarding, Rulebook
 
 #: Finding the nearest name is slow in a large rulebook, and nobody reads more than these.
 MAX_MISTAKES = 20

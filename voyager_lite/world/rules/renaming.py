@@ -8,7 +8,8 @@ from collections.abc import Callable
 from typing import Any
 
 from voyager_lite.errors import BadInput
-from voyager_lite.world.rules.schema import Entry, Rulebook
+from voyager_lite.world.rules.fields import Entry
+from voyager_lite.world.rules.schema import Rulebook
 
 #: The middle pairs can be said, but English has no words of this shape with them.
 SOUNDS = ("bdfgklmnprstvz", "aeiou", ("kv", "zv", "dz", "gv", "zr", "vk", "zg", "vd", "zb", "vz"))
@@ -43,11 +44,26 @@ def rename(book: Rulebook, rng: random.Random) -> Rulebook:
             return {translate(key): translate(part) for key, part in value.items()}
         if isinstance(value, Entry):
             # These hold the engine's own words, or prose, and not names.
-            kept = ("look", "form", "behaviour", "texts")
+            kept = (
+                "look",
+                "form",
+                "behaviour",
+                "texts",
+                "does",
+                "family",
+                "measure",
+                "facing",
+                "rows",
+                "renamed",
+            )
             return {key: part if key in kept else translate(part) for key, part in value}
         return value
 
     tables = translate(book)
     # Results are reported by milestone, so those keep their names.
     tables["milestones"] = dict(zip(book.milestones, tables["milestones"].values(), strict=True))
+    if book.mechanics:
+        things = (*book.item_names(), *book.blocks, *book.creatures, *book.signals, *book.reactions)
+        earlier = book.mechanics.renamed or {name: name for name in things}
+        tables["mechanics"]["renamed"] = {first: translate(now) for first, now in earlier.items()}
     return Rulebook.model_validate(tables)

@@ -1,4 +1,4 @@
-"""New recipes for the same items.
+"""New recipes for the same items, and new constants for the mechanics.
 
 A recipe keeps its deepest input, so that nothing comes sooner than it did. Another input is
 swapped for a staple from earlier in the game than the product, so that no circle can form.
@@ -7,9 +7,11 @@ swapped for a staple from earlier in the game than the product, so that no circl
 import math
 import random
 from collections import Counter
+from typing import Any
 
 from voyager_lite.world.rules.check import depths
 from voyager_lite.world.rules.deeds import list_deeds
+from voyager_lite.world.rules.mechanics import MOST_RANGE
 from voyager_lite.world.rules.schema import Recipe, Rulebook
 
 SHARE_CHANGED = 2 / 3
@@ -28,7 +30,8 @@ def rewire(book: Rulebook, rng: random.Random) -> Rulebook:
     }
     slots = [
         (name, recipes, index)
-        for table in tables.values()
+        # A machine that smelts by itself is fed one input, so with mechanics only crafts change.
+        for table in ([tables["craft"]] if book.mechanics else tables.values())
         for name, recipes in table.items()
         for index in range(len(recipes))
     ]
@@ -45,7 +48,31 @@ def rewire(book: Rulebook, rng: random.Random) -> Rulebook:
         earlier = [ref for ref, needed in staples.items() if needed < depth.get(name, 0)]
         needs = _new_needs(book, name, recipes[index], earlier, depth, rng)
         recipes[index] = recipes[index].model_copy(update={"needs": needs})
-    return book.model_copy(update=tables)
+    return book.model_copy(update=tables | _new_constants(book, rng))
+
+
+def _new_constants(book: Rulebook, rng: random.Random) -> dict[str, Any]:
+    """Each range and each delay of more than a tick moves by up to a third, and by at least one.
+
+    Delays that were equal stay equal, so that what turns on and off at one pace still does.
+    """
+
+    def moved(value: int, most: int) -> int:
+        change = rng.randint(1, max(1, value // 3))
+        fitting = [new for new in (value - change, value + change) if 2 <= new <= most]
+        return rng.choice(fitting) if value > 1 else value
+
+    delays = {n: moved(n, 30_000) for n in sorted({r.after for r in book.reactions.values()})}
+    return {
+        "signals": {
+            name: signal.model_copy(update={"range": moved(signal.range, MOST_RANGE)})
+            for name, signal in book.signals.items()
+        },
+        "reactions": {
+            name: reaction.model_copy(update={"after": delays[reaction.after]})
+            for name, reaction in book.reactions.items()
+        },
+    }
 
 
 def _depth_of(book: Rulebook, ref: str, depth: dict[str, int]) -> float:

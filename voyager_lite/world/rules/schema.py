@@ -7,27 +7,27 @@ several members would do, the first in the tag's order is the one used.
 from collections.abc import Iterable
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import Field, model_validator
 
-Name = Annotated[str, Field(pattern=r"^[a-z][a-z0-9]*(_[a-z0-9]+)*$", max_length=48)]
-Ref = Annotated[str, Field(pattern=r"^#?[a-z][a-z0-9]*(_[a-z0-9]+)*$", max_length=49)]
-Colour = Annotated[str, Field(pattern=r"^#[0-9a-fA-F]{6}$")]
-Count = Annotated[int, Field(ge=1, le=30_000)]
-Amount = Annotated[int, Field(ge=0, le=30_000)]
-Chance = Annotated[float, Field(ge=0, le=1)]
-Number = Annotated[float, Field(allow_inf_nan=False)]
-Scale = Annotated[float, Field(ge=0.5, le=100_000)]
-Layer = Annotated[int, Field(ge=0, lt=16)]
-#: Items or meter points gained. A fraction is a chance: 1.25 is one, and a second one time in four.
-Gains = Annotated[dict[Name, Annotated[float, Field(gt=0, le=1000)]], Field(max_length=8)]
-Inputs = Annotated[dict[Ref, Count], Field(max_length=6)]
-ONE_OR_MORE = BeforeValidator(lambda value: value if isinstance(value, list) else [value])
-Refs = Annotated[list[Ref], ONE_OR_MORE]
-Stations = Annotated[Refs, Field(max_length=3)]
-
-
-class Entry(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True)
+from voyager_lite.world.rules.fields import (
+    ONE_OR_MORE,
+    Amount,
+    Chance,
+    Colour,
+    Count,
+    Entry,
+    Gains,
+    Inputs,
+    Layer,
+    Name,
+    Number,
+    Ref,
+    Refs,
+    Scale,
+    Stations,
+)
+from voyager_lite.world.rules.mechanics import MOST_STACKS, Mechanics, Reaction, Signal, Structure
+from voyager_lite.world.rules.rooms import Room
 
 
 class Look(Entry):
@@ -133,6 +133,19 @@ class Block(Rewarding):
     trampled: bool = False
     #: Makes it a sign. Each one shows one of these, chosen by where it stands.
     texts: Annotated[list[Annotated[str, Field(max_length=300)]], Field(max_length=100)] = []
+    #: Whether another block can be set down over it, if it is not solid.
+    replaceable: bool = True
+    # The rest need `mechanics`.
+    #: Makes it a container, of this many stacks.
+    stacks: Annotated[int, Field(ge=0, le=MOST_STACKS)] = 0
+    #: Whether it faces a way. It is set down facing as the player does, and can be rotated.
+    turns: bool = False
+    #: What it becomes when the player uses it with an empty hand.
+    toggles: Name | None = None
+    #: Whether it counts as on, as an input or an output of a room's test.
+    on: bool = False
+    #: The structure that it leads into.
+    enters: Name | None = None
     look: Look = Look()
 
 
@@ -184,8 +197,10 @@ class Spawning(Entry):
 
 
 class Creature(Rewarding):
-    #: `fly` is a missile: it goes straight on and harms the first thing that it meets.
-    behaviour: Literal["graze", "chase", "shoot", "fly"] = "graze"
+    #: `fly` is a missile: it goes straight on and harms the first thing that it meets. The last two
+    #: need `mechanics`: one blows up, `cooldown` ticks after it reaches the player, unless the
+    #: player gets beyond its `range`; the other is an obstacle that the player can push.
+    behaviour: Literal["graze", "chase", "shoot", "fly", "explode", "rest"] = "graze"
     health: Count = 1
     swims: bool = False
     #: The chance of a random step when it has nothing better to do.
@@ -202,6 +217,8 @@ class Creature(Rewarding):
     missile: Name | None = None
     shy: Amount = 3
     range: Amount = 5
+    #: Whether a blow drives it back a tile. This needs `mechanics`.
+    recoils: bool = False
     drops: Gains = {}
     spawn: Spawning | None = None
     look: Look = Look()
@@ -276,6 +293,12 @@ class Rulebook(Entry):
     layers: Annotated[list[Stratum], Field(min_length=1, max_length=16)]
     fields: Annotated[dict[Name, TerrainField], Field(max_length=63)] = {}
     terrain: Annotated[list[Stroke], Field(max_length=1024)] = []
+    #: Turns on the tables below, and the actions that go with them.
+    mechanics: Mechanics | None = None
+    signals: Annotated[dict[Name, Signal], Field(max_length=8)] = {}
+    reactions: Annotated[dict[Name, Reaction], Field(max_length=500)] = {}
+    structures: Annotated[dict[Name, Structure], Field(max_length=16)] = {}
+    rooms: Annotated[dict[Name, Room], Field(max_length=2000)] = {}
 
     def members(self, *refs: str) -> tuple[str, ...]:
         """The names that some references stand for, in order."""
@@ -298,6 +321,7 @@ class Rulebook(Entry):
             self.smelt,
             *(recipe.returns for recipe in recipes),
             *(item.eat for item in self.items.values()),
+            *(structure.loot for structure in self.structures.values()),
         ]
         names = dict.fromkeys(name for table in tables for name in table)
         return tuple(name for name in names if name not in self.meters)

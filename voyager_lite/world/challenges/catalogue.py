@@ -1,0 +1,85 @@
+"""Finding a family by its name or its file, and reading a challenge as it is typed."""
+
+import pkgutil
+import re
+import runpy
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from voyager_lite import names
+from voyager_lite.errors import BadInput
+from voyager_lite.world.challenges import families
+from voyager_lite.world.challenges.draft import Draft
+from voyager_lite.world.rules.mechanics import LEVELS, MOST_ROOMS
+
+GROUPS = ("routes", "land", "fights", "machines")
+
+
+@dataclass(frozen=True)
+class Family:
+    """Rooms that take one kind of know-how, at five levels."""
+
+    name: str
+    group: str
+    description: str
+    draw: Callable[[Draft, int], None]
+    #: A reference solution for each level. A user's family need not have any.
+    solutions: tuple[Callable[..., object], ...]
+
+
+#: A chain of rooms: the family and the level of each. A chain of several is a dungeon.
+Challenge = tuple[tuple[Family, int], ...]
+
+
+@cache
+def builtin_names() -> list[str]:
+    modules = pkgutil.iter_modules(families.__path__)
+    return sorted(module.name for module in modules if not module.name.startswith("_"))
+
+
+def family(name_or_path: str) -> Family:
+    """A built-in family, or the one in a Python file. That file is run, as an import would."""
+    if name_or_path.lower().endswith(".py"):
+        path = Path(name_or_path)
+        try:
+            return _family(path.stem, runpy.run_path(name_or_path), name_or_path)
+        except BadInput:
+            raise
+        except Exception as error:  # the file is the user's code, and can raise anything
+            raise BadInput(f"cannot load {path}: {type(error).__name__}: {error}") from None
+    name = names.match(name_or_path, builtin_names())
+    if name is None:
+        nearest = names.suggestion(name_or_path, builtin_names())
+        raise BadInput(f"there is no challenge called {name_or_path[:60]!r}.{nearest}")
+    return _family(name, vars(import_module(f"{families.__name__}.{name}")), name)
+
+
+def _family(name: str, module: Mapping[str, Any], source: str) -> Family:
+    group, solutions = names.tidy(str(module.get("GROUP"))), tuple(module.get("SOLUTIONS", ()))
+    if not callable(module.get("draw")):
+        raise BadInput(f"{source} needs a function draw(room, level).")
+    if group not in GROUPS:
+        raise BadInput(f"{source} needs a GROUP, which is one of {', '.join(GROUPS)}.")
+    if len(solutions) not in (0, LEVELS) or not all(map(callable, solutions)):
+        raise BadInput(f"{source}: SOLUTIONS needs one function for each of the {LEVELS} levels.")
+    description = (module.get("__doc__") or "").strip().partition("\n")[0]
+    return Family(name, group, description, module["draw"], solutions)
+
+
+def read_challenge(typed: str, level: int = 1) -> Challenge:
+    """Read "NAME", "NAME:LEVEL", or several of those joined by "+". `level` is the default."""
+    parts = str(typed).split("+")
+    if len(parts) > MOST_ROOMS:
+        raise BadInput(f"a dungeon has at most {MOST_ROOMS} rooms, not {len(parts)}.")
+    chain = []
+    for part in map(str.strip, parts):
+        given = re.fullmatch(r"(.+?)\s*:\s*(-?\d{1,9})", part)
+        name, own_level = (given[1], int(given[2])) if given else (part, level)
+        if own_level not in range(1, LEVELS + 1):
+            raise BadInput(f"a level is a whole number from 1 to {LEVELS}, not {own_level!r}.")
+        chain.append((family(name), int(own_level)))
+    return tuple(chain)

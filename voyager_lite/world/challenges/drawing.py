@@ -1,0 +1,76 @@
+"""Drawing the rooms of a challenge, and of a rulebook's structures, from a seed."""
+
+import random
+from collections.abc import Mapping
+
+from pydantic import ValidationError
+
+from voyager_lite.errors import BadInput
+from voyager_lite.reading import first_mistake
+from voyager_lite.world.challenges.catalogue import Challenge, family
+from voyager_lite.world.challenges.draft import STEPS, Draft, area
+from voyager_lite.world.rules.mechanics import MOST_STACKS
+from voyager_lite.world.rules.room_mistakes import room_mistakes
+from voyager_lite.world.rules.rooms import Room
+from voyager_lite.world.rules.schema import Rulebook
+
+#: How many layouts each structure has.
+LAYOUTS = 8
+
+
+def draw_rooms(
+    book: Rulebook, challenge: Challenge, seed: int | str, loot: Mapping[str, int] | None = None
+) -> list[Room]:
+    """A room for each part of a challenge, and a last one that has any loot and no exit."""
+    facing, rooms = random.Random(f"facing {seed}").choice(list(STEPS)), []
+    items = book.item_names()
+    for number, (each, level) in enumerate(challenge):
+        draft = Draft(book, random.Random(f"{each.name} {level} {seed} {number}"))
+        try:
+            each.draw(draft, level)
+            room, facing = draft.finish(facing)
+            if room.exit is None:
+                raise BadInput("it has no exit.")
+            if problem := next(room_mistakes(room, book, items), ""):
+                raise BadInput(problem)
+        except Exception as error:  # a family may be the user's code, and can raise anything
+            raise BadInput(f"{each.name}, level {level}, seed {seed}: {_told(error)}") from error
+        rooms.append(room)
+    return [*rooms, _last_room(book, loot or {}).finish(facing)[0]]
+
+
+def _told(error: Exception) -> str:
+    if isinstance(error, ValidationError):
+        return first_mistake(error)
+    return str(error) if isinstance(error, BadInput) else f"{type(error).__name__}: {error}"
+
+
+def _last_room(book: Rulebook, loot: Mapping[str, int]) -> Draft:
+    """The loot is in chests along the far wall, and the first is straight ahead."""
+    assert book.mechanics is not None
+    draft, stacks = Draft(book, random.Random(0)), list(loot.items())
+    draft.put(area(0, -1, 1, 1), fixed=True)
+    draft.start((0, 0))
+    for y, first in zip((0, -1, 1), range(0, len(stacks), MOST_STACKS), strict=False):
+        holds = stacks[first : first + MOST_STACKS]
+        draft.put((2, y), book.mechanics.loot_chest, holds=holds, fixed=True)
+    return draft
+
+
+def with_layouts(book: Rulebook) -> Rulebook:
+    """The rulebook with the rooms of its structures drawn.
+
+    A run stores this, so it replays the same even after a family has been changed.
+    """
+    rooms, structures = dict(book.rooms), dict(book.structures)
+    for name, structure in book.structures.items():
+        if structure.layouts:
+            continue
+        challenge = tuple((family(room.family), room.level) for room in structure.rooms)
+        layouts = []
+        for layout in range(1, LAYOUTS + 1):
+            drawn = draw_rooms(book, challenge, f"structure {layout}", structure.loot)
+            layouts.append([f"{name}_{layout}_{n}" for n in range(1, len(drawn) + 1)])
+            rooms |= zip(layouts[-1], drawn, strict=True)
+        structures[name] = structure.model_copy(update={"layouts": layouts})
+    return book.model_copy(update={"rooms": rooms, "structures": structures})
