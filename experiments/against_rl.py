@@ -20,13 +20,13 @@ from tqdm import tqdm
 import voyager_lite as vl
 from experiments import crafter_score
 from experiments.crafter_ppo import ppo
-from voyager_lite.agent.stage import Stage
 from voyager_lite.envs.sb3 import SB3VecEnv
 from voyager_lite.lab.report import shown
 from voyager_lite.lab.spec import FIRST_SEED
 from voyager_lite.lab.stats import estimate
 from voyager_lite.sandbox import Sandbox
 from voyager_lite.store.exports import gather
+from voyager_lite.wiring.worlds import WorldEnvironment
 from voyager_lite.world import load_rules
 
 #: What each agent is allowed to see, and how it acts.
@@ -95,8 +95,10 @@ def compared(seed: int, budget: int, episodes: int) -> list[float]:
     envs = SB3VecEnv("VoyagerLite/Crafter-v0", num_envs=64, observation="onehot")
     with tempfile.TemporaryDirectory() as folder, Sandbox() as sandbox:
         lives = lived(Path(folder), seed, budget)
-        stage = Stage(load_rules("crafter"), "feedback", crafter_score.ATTEMPT_TICKS, sandbox)
-        ours = (crafter_score.episode(gather(lives), stage, world)[0] for world in worlds)
+        environment = WorldEnvironment(
+            load_rules("crafter"), "feedback", crafter_score.ATTEMPT_TICKS, sandbox
+        )
+        ours = (crafter_score.episode(gather(lives), environment, world)[0] for world in worlds)
         skills = make_vec_env(lambda: over_skills(lives))
         return [
             played(flat(), lambda _: actions.sample(), worlds),

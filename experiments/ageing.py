@@ -17,13 +17,13 @@ from pathlib import Path
 
 import voyager_lite as vl
 from voyager_lite.agent.critic import StateCritic
-from voyager_lite.agent.gate import Gate
-from voyager_lite.agent.stage import Stage
+from voyager_lite.lifecycle.gate import Gate
 from voyager_lite.records import Goal
 from voyager_lite.roles import Situation
 from voyager_lite.sandbox import Sandbox
 from voyager_lite.skills_lib import Skill
 from voyager_lite.store.codec import decode
+from voyager_lite.wiring.worlds import WorldEnvironment
 from voyager_lite.world import load_rules
 
 SAMPLE = 100
@@ -47,10 +47,10 @@ def measure(scratch: Path, seed: int, iterations: int, grow: int) -> None:
     library = knowledge.library
     lost = {goal.key for goal in ever if not library.for_goal(goal.key)}
     with Sandbox() as sandbox:
-        stage = Stage(load_rules(rules), settings.hints, settings.ticks, sandbox)
+        environment = WorldEnvironment(load_rules(rules), settings.hints, settings.ticks, sandbox)
         # The gate's worlds come from the seed, so another seed gives new ones.
-        elsewhere = Situation(seed + 10**6, 0, stage.life(0).observation, knowledge)
-        gate, skills = Gate(stage, StateCritic()), list(library.named.values())
+        elsewhere = Situation(seed + 10**6, 0, environment.start(0).observation, knowledge)
+        gate, skills = Gate(environment, StateCritic()), list(library.named.values())
         rulings = [gate.replay(skill, elsewhere) for skill in skills]
         sample = random.Random(seed).sample(skills, min(len(skills), SAMPLE))
         bare = [gate.replay(replace(s, inventory={}, layer=0), elsewhere).kept for s in sample]

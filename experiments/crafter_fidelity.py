@@ -20,7 +20,7 @@ from crafter_player import MOVES, Player, Sight
 from scipy import stats
 
 import voyager_lite as vl
-from voyager_lite.outputs import replace_files
+from voyager_lite.store.outputs import replace_files
 
 FIRST_SEED = 1000
 #: The weights of the actions, by the start of their names.

@@ -15,7 +15,6 @@ from collections import Counter
 from pathlib import Path
 
 import voyager_lite as vl
-from voyager_lite.agent.stage import Stage
 from voyager_lite.curriculum import Frontier
 from voyager_lite.learner import Learner
 from voyager_lite.memory import Facts
@@ -23,6 +22,7 @@ from voyager_lite.records import Goal, Task
 from voyager_lite.roles import Knowledge, Situation
 from voyager_lite.sandbox import Sandbox
 from voyager_lite.store.exports import read_knowledge
+from voyager_lite.wiring.worlds import WorldEnvironment
 from voyager_lite.world import load_rules
 
 EPISODE_TICKS = 10_000
@@ -45,8 +45,10 @@ def learn(folder: Path, lives: int) -> tuple[Knowledge, int]:
     return read_knowledge(library[0]), ticks
 
 
-def episode(learned: Knowledge, stage: Stage, seed: int) -> tuple[dict[str, bool], int]:
-    facts, life = Facts(), stage.life(seed)
+def episode(
+    learned: Knowledge, environment: WorldEnvironment, seed: int
+) -> tuple[dict[str, bool], int]:
+    facts, life = Facts(), environment.start(seed)
     facts.adopt(learned.facts.entries, learned.facts.things)
     knowledge = Knowledge(facts, learned.library)
     for iteration in range(1, EPISODE_TICKS):
@@ -75,9 +77,9 @@ def main() -> None:
         learned, ticks = learn(Path(folder), options.lives)
     rules, unlocked, lengths = load_rules("crafter"), Counter(), []
     with Sandbox() as sandbox:
-        stage = Stage(rules, "feedback", ATTEMPT_TICKS, sandbox)
+        environment = WorldEnvironment(rules, "feedback", ATTEMPT_TICKS, sandbox)
         for seed in range(options.first_seed, options.first_seed + options.episodes):
-            achievements, length = episode(learned, stage, seed)
+            achievements, length = episode(learned, environment, seed)
             unlocked.update({name: int(done) for name, done in achievements.items()})
             lengths.append(length)
     rates = {name: 100 * count / options.episodes for name, count in unlocked.items()}

@@ -8,20 +8,20 @@ from os import PathLike, fspath
 from pathlib import Path
 from typing import Any
 
-from voyager_lite import jobs
 from voyager_lite.agent.loop import Agent, Watcher
-from voyager_lite.agent.stage import Stage
 from voyager_lite.errors import BadInput
+from voyager_lite.jobs import setup
 from voyager_lite.llm import trust
-from voyager_lite.opening import OwnRoles, check_resume, opened, put_in_force, reopened
-from voyager_lite.programs import MAX_SOURCE, entry_of, parse
-from voyager_lite.reading import read_text
+from voyager_lite.parsing.files import read_text
+from voyager_lite.parsing.programs import MAX_SOURCE, entry_of, parse
 from voyager_lite.records import Outcome, Program
 from voyager_lite.roles import Coder, Critic, Curriculum
 from voyager_lite.sandbox import Sandbox
-from voyager_lite.settings import Settings, anchored, read_settings
+from voyager_lite.settings import read_settings, settle
 from voyager_lite.store import Status
 from voyager_lite.store.exports import gather
+from voyager_lite.wiring.runs import OwnRoles, check_resume, opened, put_in_force, reopened
+from voyager_lite.wiring.worlds import WorldEnvironment
 from voyager_lite.world import load_rules
 
 AnyPath = str | PathLike[str]
@@ -68,7 +68,7 @@ def learn(
     if trusted:
         trust.remember(wanted, settings)
     folder = new_folder() if run is None else Path(run)
-    jobs.check_shifts(shifts, wanted)
+    setup.check_shifts(shifts, wanted)
     with opened(folder, wanted, curriculum, coder, critic) as agent:
         return _work(agent, watch, shifts)
 
@@ -126,14 +126,10 @@ def try_program(file: AnyPath, **settings: Any) -> Outcome:
         raise BadInput(f"{file}, line {error.lineno or 1}: {error.msg}") from None
     library = gather(wanted.library).library
     with Sandbox() as sandbox:
-        stage = Stage(load_rules(wanted.rules), wanted.hints, wanted.ticks, sandbox)
-        return stage.life(wanted.seed).perform(program, library)
-
-
-def settle(config: AnyPath | None, **settings: Any) -> Settings:
-    """The defaults, then a config file, then the settings given."""
-    base = read_settings(Path(config)) if config else Settings()
-    return anchored(base.changed(**settings), Path()).with_roles()
+        environment = WorldEnvironment(
+            load_rules(wanted.rules), wanted.hints, wanted.ticks, sandbox
+        )
+        return environment.start(wanted.seed).perform(program, library)
 
 
 def new_folder() -> Path:

@@ -8,17 +8,17 @@ from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Any
 
-from voyager_lite import api
-from voyager_lite.agent.adoption import Search
 from voyager_lite.agent.critic import StateCritic
 from voyager_lite.agent.loop import Agent
-from voyager_lite.cast import describe_bot
 from voyager_lite.errors import Stopped
-from voyager_lite.opening import OwnRoles, journal_to_resume, opened, reopened
+from voyager_lite.lifecycle.imports import Search
 from voyager_lite.records import Attempt, Goal, Outcome, Program, Task, Verdict
 from voyager_lite.roles import Situation
+from voyager_lite.settings import settle
 from voyager_lite.skills_lib import Library
 from voyager_lite.store import Entry, database
+from voyager_lite.wiring.roles import describe_bot
+from voyager_lite.wiring.runs import OwnRoles, journal_to_resume, opened, reopened
 from voyager_lite.world import World
 
 #: The goal of a program that is only run, and not judged.
@@ -100,7 +100,7 @@ def session(folder: Path, guest_name: str, **settings: Any) -> Iterator[Session]
 
 
 def _opened(folder: Path, guest: Guest, settings: dict[str, Any]) -> AbstractContextManager[Agent]:
-    wanted = api.settle(None, **settings)
+    wanted = settle(None, **settings)
     if (folder / database.NAME).exists():
         given = {name: getattr(wanted, name) for name in settings}
         if "rules" not in given:  # the run has its own copy, and the file may be gone

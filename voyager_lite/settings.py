@@ -22,8 +22,8 @@ from pydantic import (
 )
 
 from voyager_lite.errors import BadInput
-from voyager_lite.names import suggestion, tidy
-from voyager_lite.reading import Listed, parse_toml, read_text, tidy_keys
+from voyager_lite.parsing.files import Listed, parse_toml, read_text, tidy_keys
+from voyager_lite.parsing.names import suggestion, tidy
 from voyager_lite.records import HintLevel
 
 #: The settings that may change when a run is resumed.
@@ -131,7 +131,7 @@ class Settings(BaseModel):
     #: A built-in rulebook's name, or a file.
     rules: NameOrPath = "overworld"
     hints: Hints = "feedback"
-    #: One of `cast.CURRICULA`, or a file that lists tasks. For each role, "auto" stands for
+    #: One of `wiring.roles.CURRICULA`, or a file that lists tasks. For each role, "auto" stands for
     #: "model" if it has one, and otherwise for the built-in one.
     curriculum: NameOrPath = "auto"
     coder: Annotated[Literal["auto", "built_in", "model"], Tidied] = "auto"
@@ -268,6 +268,12 @@ class Settings(BaseModel):
 
     def to_toml(self, made_with: Mapping[str, str]) -> str:
         return tomli_w.dumps(self.model_dump(exclude_none=True) | {MADE_WITH: made_with})
+
+
+def settle(config: str | PathLike[str] | None, **settings: Any) -> Settings:
+    """The defaults, then a config file, then the settings given."""
+    base = read_settings(Path(config)) if config else Settings()
+    return anchored(base.changed(**settings), Path()).with_roles()
 
 
 def read_settings(path: Path) -> Settings:

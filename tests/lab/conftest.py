@@ -8,7 +8,7 @@ from tests.cli.test_commands import cli  # noqa: F401
 from tests.llm.conftest import no_keys, server  # noqa: F401
 from voyager_lite.lab.experiment import experiment
 from voyager_lite.lab.spec import read_spec
-from voyager_lite.lab.sweep import Bench
+from voyager_lite.lab.sweep import Runner
 
 
 class Lab:
@@ -27,8 +27,8 @@ class Lab:
 
     def run(self, out="out", workers=1, scheduler=None, run=True, **changes):
         spec = read_spec(self.folder / "spec.toml", **changes)
-        bench = Bench(self.folder / out / "runs", workers, scheduler)
-        return experiment(spec, self.folder, self.folder / out, bench, run=run)
+        runner = Runner(self.folder / out / "runs", workers, scheduler)
+        return experiment(spec, self.folder, self.folder / out, runner, run=run)
 
     def read(self, name: str, out: str = "out") -> str:
         return (self.folder / out / name).read_text(encoding="utf-8")

@@ -10,7 +10,7 @@ from tests.llm.server import CutOff
 from voyager_lite.lab.experiment import experiment
 from voyager_lite.lab.pools import Here
 from voyager_lite.lab.spec import read_spec
-from voyager_lite.lab.sweep import Bench
+from voyager_lite.lab.sweep import Runner
 from voyager_lite.lab.tune import Tuner
 
 MODELS = Path(__file__).parents[2] / "experiments" / "models.toml"
@@ -45,7 +45,7 @@ def test_every_arm_of_the_models_spec_runs(lab, server):
     spec = read_spec(MODELS, seeds=1, measures=["items"], figures=[])
     settings = {"model": "openai/gpt-4o", "api_base": f"{server.url}/v1", "iterations": 2}
     out, rules = lab.folder / "out", lab.folder / "glade.toml"
-    experiment(spec, MODELS.parent, out, Bench(out / "runs", 1), rules=rules, **settings)
+    experiment(spec, MODELS.parent, out, Runner(out / "runs", 1), rules=rules, **settings)
     rows = lab.rows()
     assert [row["arm"] for row in rows] == ["ours", "paper", "react", "reflexion", "autogpt"]
     assert {(r["state"], r["coder"], r["items"]) for r in rows} == {
@@ -69,7 +69,7 @@ def test_runs_share_one_cap_and_go_on_when_it_is_raised(lab, model, at_once, mon
 def tuner(lab, **options):
     out = lab.folder / "out"
     return Tuner(
-        read_spec(lab.folder / "spec.toml"), lab.folder, out, Bench(out / "runs", 1), **options
+        read_spec(lab.folder / "spec.toml"), lab.folder, out, Runner(out / "runs", 1), **options
     )
 
 

@@ -9,7 +9,7 @@ import voyager_lite as vl
 from tests import glade
 from tests.glade import CHOP, IDLE, SAW
 from tests.llm.server import in_turn
-from voyager_lite.agent.review import decide
+from voyager_lite.lifecycle.approval import decide
 from voyager_lite.skills_lib.scan import suspicious
 from voyager_lite.store.exports import read_knowledge
 

@@ -6,7 +6,6 @@ import pytest
 import voyager_lite as vl
 from tests.glade import CHOP, IDLE
 from tests.llm.server import in_turn
-from voyager_lite.cast import describe_bot
 from voyager_lite.learner import Learner
 from voyager_lite.llm.coder import ModelCoder
 from voyager_lite.llm.curriculum import ModelCurriculum
@@ -14,6 +13,7 @@ from voyager_lite.llm.endpoint import tokens_in
 from voyager_lite.llm.prompts import BUILT_IN, TRIM_ORDER, Prompts
 from voyager_lite.llm.recall import by_words
 from voyager_lite.sandbox.primitives import primitives_of
+from voyager_lite.wiring.roles import describe_bot
 from voyager_lite.world import Bot, load_rules
 
 PROMPTS = Prompts({}, bot=describe_bot(), without=(), skills_kept=True, rounds=4, ticks=2000)

@@ -4,11 +4,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.llm.test_listings import PROSE, seeded
+from tests.llm.test_code_extraction import PROSE, seeded
 from voyager_lite.llm.curriculum import goal_in
 from voyager_lite.llm.replies import labelled, without_thinking
 from voyager_lite.memory import Facts, Thing
-from voyager_lite.programs import MAX_SOURCE
+from voyager_lite.parsing.programs import MAX_SOURCE
 from voyager_lite.records import Goal
 from voyager_lite.roles import Knowledge
 

@@ -10,7 +10,7 @@ import pytest
 
 import voyager_lite as vl
 from tests import glade
-from tests.agent.test_adoption import library, skill
+from tests.lifecycle.test_imports import library, skill
 
 mcp = pytest.importorskip("mcp")
 

@@ -31,7 +31,7 @@ def test_at_the_start_only_what_is_in_view_is_known():
     pupil = Pupil()
     assert set(pupil.facts.things) == {sighting.name for sighting in pupil.world.observe().seen}
     assert not any(fact.needs or fact.gained for fact in pupil.facts.entries.values())
-    assert not beliefs_of(pupil.facts).ways
+    assert not beliefs_of(pupil.facts).plans
 
 
 def test_a_refusal_teaches_what_is_lacking_and_a_success_what_it_gives():
@@ -43,8 +43,8 @@ def test_a_refusal_teaches_what_is_lacking_and_a_success_what_it_gives():
     pupil.do("craft", "oak_planks")
     pupil.do("craft", "stick")
     assert pupil.facts.about("craft", "stick").gives("stick") == 4
-    ways = beliefs_of(pupil.facts).ways
-    assert [ways[name].steps for name in ("oak_log", "oak_planks", "stick")] == [1, 2, 3]
+    plans = beliefs_of(pupil.facts).plans
+    assert [plans[name].steps for name in ("oak_log", "oak_planks", "stick")] == [1, 2, 3]
 
 
 def test_what_held_for_one_wood_is_guessed_for_another():
@@ -79,7 +79,7 @@ def test_a_circle_of_recipes_is_no_way_to_anything():
     pupil.do("explore", "lava", 0, None, 2000)
     pupil.do("use", "water_bucket", "lava")
     assert pupil.facts.about("use", "lava", "water_bucket").gives("bucket") == 1
-    assert "bucket" not in beliefs_of(pupil.facts).ways
+    assert "bucket" not in beliefs_of(pupil.facts).plans
 
 
 def test_taking_back_its_own_station_is_no_way_to_one():
@@ -87,7 +87,7 @@ def test_taking_back_its_own_station_is_no_way_to_one():
     for verb in ("craft", "place", "mine"):
         pupil.do(verb, "crafting_table")
     assert pupil.facts.about("mine", "crafting_table").gives("crafting_table") == 1
-    assert "crafting_table" not in beliefs_of(pupil.facts).ways
+    assert "crafting_table" not in beliefs_of(pupil.facts).plans
 
 
 def test_adopted_facts_are_believed_but_nothing_counts_as_held():
@@ -95,4 +95,4 @@ def test_adopted_facts_are_believed_but_nothing_counts_as_held():
     pupil.gather("oak_log", 1)
     heir = Facts()
     heir.adopt(pupil.facts.entries, pupil.facts.things)
-    assert "oak_log" in beliefs_of(heir).ways and not heir.is_held("oak_log")
+    assert "oak_log" in beliefs_of(heir).plans and not heir.is_held("oak_log")

@@ -14,7 +14,7 @@ from tests import glade
 from tests.llm.server import Server
 from tests.viewer.pages import PHONE, click_red_mark, shows
 from tests.viewer.test_tech_tree import WOODS
-from voyager_lite.agent.standing import retire
+from voyager_lite.lifecycle.standing import retire
 from voyager_lite.skills_lib.family import merge
 from voyager_lite.store import Reply
 from voyager_lite.store.writer import Store

@@ -1,1 +1,1 @@
-"""The one loop, with the critic and the gate that judge what it does."""
+"""The learning loop. Start with `loop.py`."""

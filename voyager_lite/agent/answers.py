@@ -6,7 +6,7 @@ from typing import TypeVar
 from pydantic import ValidationError
 
 from voyager_lite.errors import BadInput
-from voyager_lite.names import tidy
+from voyager_lite.parsing.names import tidy
 from voyager_lite.records import Task
 from voyager_lite.store.codec import decode, encode
 

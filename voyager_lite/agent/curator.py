@@ -4,10 +4,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from voyager_lite.agent.answers import checked
-from voyager_lite.agent.gate import Gate
-from voyager_lite.agent.offers import offers
-from voyager_lite.agent.standing import mark_stale, place
 from voyager_lite.curriculum import agenda
+from voyager_lite.lifecycle.candidates import offers
+from voyager_lite.lifecycle.gate import Gate
+from voyager_lite.lifecycle.standing import mark_stale, place
 from voyager_lite.memory import Capability, Fact, Lesson, lessons
 from voyager_lite.memory.ladder import TRANSIENT, cause_of
 from voyager_lite.records import Attempt, Goal, Origin, Program

@@ -2,16 +2,17 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from typing import Any
 
-from voyager_lite.agent import consolidation, light, review
-from voyager_lite.agent.adoption import Search
+from voyager_lite.agent import reuse
 from voyager_lite.agent.answers import checked, checked_task
 from voyager_lite.agent.curator import Curator
-from voyager_lite.agent.gate import Gate
-from voyager_lite.agent.job import Job
-from voyager_lite.agent.stage import Life
 from voyager_lite.curriculum import agenda
+from voyager_lite.environment import Episode
 from voyager_lite.errors import Stopped
+from voyager_lite.lifecycle import approval, consolidation
+from voyager_lite.lifecycle.gate import Gate
+from voyager_lite.lifecycle.imports import Search
 from voyager_lite.records import (
     Attempt,
     Goal,
@@ -32,14 +33,14 @@ Watcher = Callable[[Status, Task], None]
 @dataclass
 class Agent:
     store: Store
-    life: Life
+    episode: Episode
     curriculum: Curriculum
     coder: Coder
     critic: Critic
     gate: Gate
     watch: Watcher | None = None
     #: In a run of `solve`, it verifies the features between tasks and says when all is done.
-    job: Job | None = None
+    job: Any = None
     #: The failed rounds at the current task.
     rounds: tuple[Attempt, ...] = field(init=False)
 
@@ -48,6 +49,14 @@ class Agent:
         status = self.store.status
         unfinished = self.store.journal.entries(first=status.iterations - status.open_rounds + 1)
         self.rounds = tuple(entry.attempt for entry in unfinished)
+
+    @property
+    def life(self) -> Any:  # until viewer/play/game.py says `episode`
+        return self.episode
+
+    @life.setter
+    def life(self, episode: Any) -> None:
+        self.episode = episode
 
     def run(self) -> Ending:
         """Learn until there is a reason to end, and return it. An early stop raises `Stopped`."""
@@ -68,11 +77,11 @@ class Agent:
         store = self.store
         iteration = store.status.iterations + 1
         return Situation(
-            store.settings.seed, iteration, self.life.observation, store.knowledge, self.rounds
+            store.settings.seed, iteration, self.episode.observation, store.knowledge, self.rounds
         )
 
     def _verify(self) -> Ending | None:
-        review.take_up(self.store)
+        approval.take_up(self.store)
         return self.job.between_tasks(self.situation()) if self.job and not self.rounds else None
 
     def _within_budgets(self) -> bool:
@@ -102,7 +111,7 @@ class Agent:
         program = Program("", fault=task.fault) if task.fault else None
         if not (self.rounds or task.fault):
             search.toward(task.goal)
-            program = light.replay(task.goal, situation) if settings.light_loop else None
+            program = reuse.replay(task.goal, situation) if settings.light_loop else None
         is_light = program is not None and not task.fault
         program = program or self._write(task, situation)
         if program is None and self.rounds:
@@ -122,7 +131,7 @@ class Agent:
         is_light: bool,
     ) -> None:
         knowledge = self.store.knowledge
-        outcome = self.life.perform(program, knowledge.library)
+        outcome = self.episode.perform(program, knowledge.library)
         if program.fault:
             verdict = Verdict(False, f"There was nothing to run: {program.fault}")
         else:
@@ -162,16 +171,16 @@ class Agent:
         self.rounds = ()
 
     def _commit(self, entry: Entry) -> None:
-        status, life = self.store.status, self.life
-        new = set(life.world.held()).difference(status.items)
+        status, episode = self.store.status, self.episode
+        new = set(episode.held()).difference(status.items)
         milestones = [
             name
-            for name, items in life.stage.rules.milestones.items()
+            for name, items in self.gate.environment.milestones.items()
             if status.milestones[name] is None and not new.isdisjoint(items)
         ]
         entry = replace(entry, first_held=tuple(sorted(new)))
         self.store.record(
-            entry, life.actions, life.world, open_rounds=len(self.rounds), milestones=milestones
+            entry, episode.actions, episode, open_rounds=len(self.rounds), milestones=milestones
         )
 
 

@@ -58,7 +58,7 @@ def history(
 @app.command()
 def consolidate(folder: options.RunFolder) -> None:
     """Merge near-duplicate skills, and archive what is unused. Nothing is deleted."""
-    from voyager_lite.agent import consolidation
+    from voyager_lite.lifecycle import consolidation
     from voyager_lite.store.writer import Store
 
     with Store(folder) as store:

@@ -50,13 +50,13 @@ def experiment(
     """
     from voyager_lite.lab import experiment as lab
     from voyager_lite.lab.spec import read_spec
-    from voyager_lite.lab.sweep import Bench
+    from voyager_lite.lab.sweep import Runner
 
     wanted = read_spec(spec, **options.given(seeds=seeds, max_cost=max_cost))
-    bench = Bench(runs or out / "runs", workers, scheduler)
+    runner = Runner(runs or out / "runs", workers, scheduler)
     settings = options.given(model=model, api_base=api_base, request=options.request_of(request))
     results = lab.experiment(
-        wanted, spec.parent, out, bench, run=run, reuse=reuse, force=force, **settings
+        wanted, spec.parent, out, runner, run=run, reuse=reuse, force=force, **settings
     )
     echo((out / lab.REPORT).read_text(encoding="utf-8"), nl=False)
     echo(f"Wrote {out / lab.REPORT} and {out / lab.TABLE}.", err=True)
@@ -89,13 +89,13 @@ def tune(
     Nothing takes effect until you pass the config file that it writes. Repeating it resumes it.
     """
     from voyager_lite.lab.spec import read_spec
-    from voyager_lite.lab.sweep import Bench
+    from voyager_lite.lab.sweep import Runner
     from voyager_lite.lab.tune import CONFIG, Tuner
 
     wanted = read_spec(spec, **options.given(seeds=seeds, max_cost=max_cost))
-    bench = Bench(runs or out / "runs", workers, scheduler)
+    runner = Runner(runs or out / "runs", workers, scheduler)
     settings = options.given(model=model, api_base=api_base, request=options.request_of(request))
-    tuner = Tuner(wanted, spec.parent, out, bench, role, feedback, settings, force)
+    tuner = Tuner(wanted, spec.parent, out, runner, role, feedback, settings, force)
     try:
         for each in tuner.decisions(proposals):
             verdict = "Kept" if each.kept else "Discarded"

@@ -24,8 +24,8 @@ def try_program(
     Its entry is the last function whose first parameter is `bot`.
     """
     from voyager_lite import api
-    from voyager_lite.programs import MAX_SOURCE, bot_functions, parse
-    from voyager_lite.reading import read_text
+    from voyager_lite.parsing.files import read_text
+    from voyager_lite.parsing.programs import MAX_SOURCE, bot_functions, parse
 
     settings = options.given(seed=seed, rules=rules, hints=hints, library=library, ticks=ticks)
     outcome = api.try_program(file, **settings)

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from voyager_lite.names import suggestion
+from voyager_lite.parsing.names import suggestion
 
 app = typer.Typer(help="Check, show and generate rulebooks.", no_args_is_help=True)
 

@@ -10,10 +10,10 @@ from typer import Argument, Option, Typer, echo
 
 from voyager_lite.cli import options
 from voyager_lite.errors import BadInput
-from voyager_lite.names import match, suggestion
+from voyager_lite.parsing.names import match, suggestion
 
 if TYPE_CHECKING:
-    from voyager_lite.agent.review import Action
+    from voyager_lite.lifecycle.approval import Action
     from voyager_lite.roles import Knowledge
     from voyager_lite.skills_lib import Skill
 
@@ -154,7 +154,7 @@ def _knowledge(folder: Path) -> "Knowledge":
 
 
 def _decide(folder: Path, action: "Action", names: list[str] | None, reason: str = "") -> None:
-    from voyager_lite.agent.review import decide
+    from voyager_lite.lifecycle.approval import decide
 
     entries, applied = decide(folder, action, names, reason)
     when = "done" if applied else "the live run will do so before its next iteration"

@@ -44,7 +44,7 @@ def view(
             f"--first is for --export FILE.gif. A page holds the whole run: add #{first}/attempt "
             "to its address to open it there"
         )
-    from voyager_lite import outputs
+    from voyager_lite.store import outputs
     from voyager_lite.viewer import gif, html
     from voyager_lite.viewer.documents import Documents
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from voyager_lite.curriculum.options import Option, open_facts, options, rest_left
-from voyager_lite.curriculum.wants import Worth, worths
+from voyager_lite.curriculum.priorities import Utility, utilities
 from voyager_lite.memory import beliefs_of
 from voyager_lite.memory.facts import MAKING
 from voyager_lite.records import Task
@@ -38,7 +38,7 @@ class Frontier:
 
     def propose(self, situation: Situation) -> Task | None:
         random, facts = situation.random(), open_facts(situation)
-        wanted = worths(situation, facts, self.pursued)
+        wanted = utilities(situation, facts, self.pursued)
         recipes = [fact for fact in facts if fact.verb in MAKING]
         sample = random.sample(recipes, min(_SAMPLE, len(recipes)))
         for shortlist in ([fact for fact in facts if fact.verb not in MAKING] + sample, facts):
@@ -69,7 +69,7 @@ class RandomOrder:
 
 
 def _value(
-    option: Option, worth: Worth | None, situation: Situation, weights: Mapping[Weight, float]
+    option: Option, worth: Utility | None, situation: Situation, weights: Mapping[Weight, float]
 ) -> float:
     facts, fact = situation.knowledge.facts, option.fact
     value = option.chance * _WORTH.get(fact.verb, 1)

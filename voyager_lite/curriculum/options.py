@@ -75,7 +75,7 @@ def option_for(fact: Fact, situation: Situation) -> Option | None:
     if fact.works:
         if new := next(filter(is_new, fact.gained), None):
             # What comes only by luck is asked for itself, so that the deed is repeated.
-            goal = Goal("get", new) if fact.gives(new) < 1 and new in beliefs.ways else fact.goal()
+            goal = Goal("get", new) if fact.gives(new) < 1 and new in beliefs.plans else fact.goal()
             return Option(fact, goal, 0.9, "it worked in another world")
         samples = _SAMPLES if fact.gained else _SAMPLES_OF_NOTHING
         if fact.verb in GATHERING and fact.times < samples:

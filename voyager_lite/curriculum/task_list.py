@@ -4,8 +4,8 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from math import inf
 
-from voyager_lite.curriculum.features import lacking, member_to_try, search_for
 from voyager_lite.curriculum.options import rest_left
+from voyager_lite.curriculum.prerequisites import lacking, member_to_try, search_for
 from voyager_lite.memory import beliefs_of
 from voyager_lite.records import Goal, Task
 from voyager_lite.roles import Situation

@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 from gymnasium import spaces
 
-from voyager_lite import names
 from voyager_lite.envs import kernels
 from voyager_lite.envs.thread_pool import ThreadPool
 from voyager_lite.errors import BadInput
+from voyager_lite.parsing import names
 from voyager_lite.world import art
 from voyager_lite.world.engine.jit import blank
 from voyager_lite.world.engine.layout import NONE, Array

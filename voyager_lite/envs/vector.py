@@ -15,7 +15,7 @@ from voyager_lite.envs.game import METADATA, Game, check_choice, check_count
 from voyager_lite.envs.kernels import RESTART, SKIP
 from voyager_lite.envs.single import Info, WorldEnv
 from voyager_lite.errors import BadInput
-from voyager_lite.names import tidy
+from voyager_lite.parsing.names import tidy
 from voyager_lite.registration import EPISODE_TICKS
 from voyager_lite.world.engine.layout import Array
 from voyager_lite.world.world import RulesLike, World

@@ -16,7 +16,7 @@ from distributed.comm import resolve_address
 
 from voyager_lite.errors import BadInput, Stopped
 from voyager_lite.lab.trial import Trial, WorkerLost, perform
-from voyager_lite.outputs import sync_folder, sync_tree
+from voyager_lite.store.outputs import sync_folder, sync_tree
 
 #: Where a folder is unzipped, beside its place, so that it can then be renamed into it.
 _ARRIVING = ".arriving-"

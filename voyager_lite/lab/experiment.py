@@ -9,10 +9,10 @@ from voyager_lite.lab import figures, recognise, report
 from voyager_lite.lab.plan import Cell, plan
 from voyager_lite.lab.results import Result, read_results
 from voyager_lite.lab.spec import Spec
-from voyager_lite.lab.sweep import Bench
+from voyager_lite.lab.sweep import Runner
 from voyager_lite.lab.trial import has_run
-from voyager_lite.outputs import ResultsFolder
 from voyager_lite.store import database
+from voyager_lite.store.outputs import ResultsFolder
 
 REPORT, TABLE = "report.md", "runs.csv"
 
@@ -21,7 +21,7 @@ def experiment(
     spec: Spec,
     folder: Path,
     out: Path,
-    bench: Bench,
+    runner: Runner,
     *,
     run: bool = True,
     reuse: bool = False,
@@ -40,18 +40,18 @@ def experiment(
         out.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise BadInput(f"cannot make the folder {out}: {error.strerror}") from None
-    with database.explained(bench.runs):
+    with database.explained(runner.runs):
         for number, cell in enumerate(cells):
             # A report on what is there turns to older runs only if an arm has no others.
-            if reuse or not (run or _is_started(cell, bench.runs)):
-                cells[number] = replace(cell, trials=bench.reusing(cell.trials))
+            if reuse or not (run or _is_started(cell, runner.runs)):
+                cells[number] = replace(cell, trials=runner.reusing(cell.trials))
         if run:
             # Seed by seed, so that a sweep which is cut short leaves pairs to compare.
             by_seed = zip(*(cell.trials for cell in cells), strict=True)
-            bench.sweep((trial for trials in by_seed for trial in trials), spec.max_cost)
-        elif not (force or any(_is_started(cell, bench.runs) for cell in cells)):
-            _refuse_to_empty(out / TABLE, bench.runs)
-        results = read_results(cells, bench.runs)
+            runner.sweep((trial for trials in by_seed for trial in trials), spec.max_cost)
+        elif not (force or any(_is_started(cell, runner.runs) for cell in cells)):
+            _refuse_to_empty(out / TABLE, runner.runs)
+        results = read_results(cells, runner.runs)
     pictures = figures.draw(spec, results)
     page = report.markdown(spec, results, pictures)
     written.write({**pictures, TABLE: report.runs_csv(spec, results), REPORT: page})

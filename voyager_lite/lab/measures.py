@@ -12,16 +12,16 @@ from pathlib import Path
 from typing import Any
 
 from voyager_lite.agent.critic import StateCritic
-from voyager_lite.agent.stage import Stage
 from voyager_lite.errors import BadInput
 from voyager_lite.lab import fingerprint
 from voyager_lite.memory.facts import tiles_seen
-from voyager_lite.names import suggestion
-from voyager_lite.outputs import replace_files
+from voyager_lite.parsing.names import suggestion
 from voyager_lite.records import Attempt, Task
 from voyager_lite.roles import Situation
 from voyager_lite.sandbox import Sandbox
 from voyager_lite.store import Journal
+from voyager_lite.store.outputs import replace_files
+from voyager_lite.wiring.worlds import WorldEnvironment
 from voyager_lite.world import Rules, World, load_rules
 from voyager_lite.world.rules.load import from_toml
 from voyager_lite.world.rules.schema import Rulebook
@@ -103,11 +103,11 @@ def _retention(run: Reading) -> float | None:
     knowledge, dice = run.journal.knowledge(), random.Random(f"{run.status.seed}/retention")
     skills, passes = list(knowledge.library.named.values()), []
     with Sandbox() as sandbox:
-        stage = Stage(run.rules, run.settings.hints, run.settings.ticks, sandbox)
+        environment = WorldEnvironment(run.rules, run.settings.hints, run.settings.ticks, sandbox)
         for skill in dice.sample(skills, min(RETENTION_SAMPLE, len(skills))):
             held = {item: n for item, n in skill.inventory.items() if item in run.rules.items}
-            life = stage.life(dice.getrandbits(31), held, skill.layer)
-            outcome = life.perform(skill.program, knowledge.library)
+            episode = environment.start(dice.getrandbits(31), held, skill.layer)
+            outcome = episode.perform(skill.program, knowledge.library)
             there = Situation(run.status.seed, 0, outcome.before, knowledge)
             verdict = StateCritic().judge(Task(skill.goal), outcome, there)
             passes.append(verdict.passed and not outcome.failure)

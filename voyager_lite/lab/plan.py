@@ -5,18 +5,18 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from voyager_lite import jobs
-from voyager_lite.cast import CURRICULA, check_models, copies
 from voyager_lite.errors import BadInput
+from voyager_lite.jobs import setup
 from voyager_lite.lab import measures, own_roles
 from voyager_lite.lab.spec import MAX_ROWS, MAX_RUNS, Arm, Spec, read_arm
 from voyager_lite.lab.trial import INPUTS, Trial, varied
 from voyager_lite.llm import trust
-from voyager_lite.names import suggestion, tidy, words
+from voyager_lite.parsing.names import suggestion, tidy, words
 from voyager_lite.settings import HUMAN, Settings, anchored, read_settings
 from voyager_lite.store import Journal, database
 from voyager_lite.store.exports import gather
 from voyager_lite.store.remote import fetched, is_remote
+from voyager_lite.wiring.roles import CURRICULA, check_models, copies
 from voyager_lite.world import load_rules
 from voyager_lite.world.rules.chain import builtin_names
 from voyager_lite.world.rules.load import to_toml
@@ -145,7 +145,7 @@ def _checked(settings: Settings, arm: Arm) -> Settings:
     vocabulary = vocabulary_of(varied(load_rules(settings.rules).book, arm.variant, 0))
     copies(settings, vocabulary)
     check_models(settings)
-    return jobs.prepare(settings, vocabulary)[0]
+    return setup.prepare(settings, vocabulary)[0]
 
 
 def _portable(settings: Settings, files: dict[str, bytes]) -> Settings:

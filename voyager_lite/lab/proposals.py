@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import get_args
 
 from voyager_lite import api
-from voyager_lite.cast import Cast
 from voyager_lite.llm.prompts import BUILT_IN, read_overrides
 from voyager_lite.llm.replies import Unusable, said
 from voyager_lite.settings import Settings, Weight
 from voyager_lite.store import Journal
+from voyager_lite.wiring.roles import RoleFactory
 from voyager_lite.world.rules.vocabulary import vocabulary_of
 
 MOST_FAILURES, LONGEST_FAILURE, LONGEST_ADVICE, MOST_DISCARDED = 12, 300, 1000, 3
@@ -68,7 +68,9 @@ class Coach:
         room = 2 * self.settings.prompt_tokens  # this prompt quotes another
         settings = self.settings.changed(iterations=0, max_cost=cap, prompt_tokens=room)
         with api.opened(self.folder, settings) as agent:
-            models = Cast(agent.store, vocabulary_of(agent.life.stage.rules.book)).models
+            models = RoleFactory(
+                agent.store, vocabulary_of(api.load_rules(settings.rules).book)
+            ).models
             reply = models.ask(
                 self.role,
                 "tuner",

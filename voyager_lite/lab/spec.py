@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from voyager_lite.errors import BadInput
-from voyager_lite.reading import first_mistake, parse_toml, read_text, tidy_keys
+from voyager_lite.parsing.files import first_mistake, parse_toml, read_text, tidy_keys
 from voyager_lite.settings import Dollars, Settings, Tidied
 
 MAX_SPEC_CHARACTERS = 50_000

@@ -11,19 +11,19 @@ from typing import Any
 from filelock import FileLock, Timeout
 from tqdm import tqdm
 
-from voyager_lite.cast import check_models
 from voyager_lite.errors import BadInput
 from voyager_lite.lab.pools import Pool, open_pool
 from voyager_lite.lab.trial import Trial, WorkerLost, has_run, record, state_of, status_of
 from voyager_lite.llm.models import notify
 from voyager_lite.store import Journal, database
+from voyager_lite.wiring.roles import check_models
 
 #: A trial whose worker dies this many times is taken to be the cause.
 MOST_LOSSES = 3
 
 
 @dataclass(frozen=True)
-class Bench:
+class Runner:
     """Where runs are kept, and what does them."""
 
     runs: Path

@@ -16,10 +16,10 @@ from voyager_lite.lab import head_start, own_roles
 from voyager_lite.lab.measures import measured
 from voyager_lite.lab.spec import Arm, Variant
 from voyager_lite.llm.replies import Unusable, said
-from voyager_lite.outputs import replace_files, write_folder
 from voyager_lite.settings import Settings, anchored
 from voyager_lite.store import Ending, Journal, Reply, Status, database
 from voyager_lite.store.exports import export, read_knowledge
+from voyager_lite.store.outputs import replace_files, write_folder
 from voyager_lite.store.remote import is_remote
 from voyager_lite.world import load_rules
 from voyager_lite.world.rules.generate import generate

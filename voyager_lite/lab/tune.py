@@ -18,12 +18,12 @@ from voyager_lite.lab.plan import plan
 from voyager_lite.lab.proposals import Candidate, Coach, reweighed
 from voyager_lite.lab.results import Result, read_results
 from voyager_lite.lab.spec import Spec
-from voyager_lite.lab.sweep import Bench
+from voyager_lite.lab.sweep import Runner
 from voyager_lite.lab.trial import Trial, status_of, unpack
-from voyager_lite.names import tidy
-from voyager_lite.outputs import ResultsFolder, write_folder
+from voyager_lite.parsing.names import tidy
 from voyager_lite.settings import Settings
 from voyager_lite.store import database
+from voyager_lite.store.outputs import ResultsFolder, write_folder
 
 CONFIG, DIFF, PROMPTS = "tuned.toml", "tuned.diff", "prompts"
 _PAGE = re.compile(r"proposal-\d+-(target|retained)\.md")
@@ -45,7 +45,7 @@ class Tuner:
     #: Where the spec's relative paths start.
     folder: Path
     out: Path
-    bench: Bench
+    runner: Runner
     #: The role whose prompt is tuned if there is a model, and what the user wants of it.
     role: str = "coder"
     wish: str = ""
@@ -61,7 +61,7 @@ class Tuner:
         trial = plan(self.spec, self.folder, self.overrides)[0].trials[0]
         self._check_roles(trial)
         self._coach = None
-        self._coach_folder = self.bench.runs / trial.group / "coach"
+        self._coach_folder = self.runner.runs / trial.group / "coach"
         if trial.settings.models_used():
             with database.explained(self._coach_folder):
                 settings = Settings(**unpack(trial, self._coach_folder))
@@ -124,8 +124,8 @@ class Tuner:
         if self._coach is None:
             return reweighed(self.best, tried)
         results = self._run({"best": self.best}, held_out=False)[1]
-        runs = [self.bench.runs / trial.name for result in results for trial in result.cell.trials]
-        cap = self._cap_less([self.bench.runs / name for name in self._trials])
+        runs = [self.runner.runs / trial.name for result in results for trial in result.cell.trials]
+        cap = self._cap_less([self.runner.runs / name for name in self._trials])
         return self._coach.advise(self.best, tried, runs, cap)
 
     def _judge(self, candidate: Candidate, name: str) -> Decision:
@@ -183,10 +183,10 @@ class Tuner:
             spec = self._spec_for(candidates, held_out, Path(scratch))
             cells = plan(spec, self.folder, self.overrides)
         now = {trial.name: trial for cell in cells for trial in cell.trials}
-        earlier = [self.bench.runs / name for name in self._trials if name not in now]
+        earlier = [self.runner.runs / name for name in self._trials if name not in now]
         self._trials |= now
-        self.bench.sweep(now.values(), self._cap_less([*earlier, self._coach_folder]))
-        results = read_results(cells, self.bench.runs)
+        self.runner.sweep(now.values(), self._cap_less([*earlier, self._coach_folder]))
+        results = read_results(cells, self.runner.runs)
         for result in results:
             for sample in result.samples:
                 if sample.state == "stopped":

@@ -39,7 +39,7 @@ def define_building(goal: Goal, writer: Writer) -> str:
                 stock[item] += need.count
     body = [f'"""Build {goal.name} from {" and ".join(dict.fromkeys(blocks))}."""']
     # The most elaborate comes first: getting it may use up the simpler ones.
-    for item in sorted(stock, key=lambda name: -beliefs.ways[name].steps):
+    for item in sorted(stock, key=lambda name: -beliefs.plans[name].steps):
         body += writer.fetch((item,), item, str(stock[item]))
     body += ["plan = [", *indented(f"{json.dumps(row)}," for row in goal.blueprint), "]"]
     body += _LAYING.format(width=max(map(len, goal.blueprint))).splitlines()

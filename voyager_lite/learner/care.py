@@ -10,7 +10,7 @@ _TICKS_TO_HEAL = 30
 
 def care(seen: Observation, writer: Writer) -> list[str]:
     """The lines to run first, if any."""
-    facts, ways = writer.beliefs.facts, writer.beliefs.ways
+    facts, plans = writer.beliefs.facts, writer.beliefs.plans
 
     def held(mark: str) -> list[str]:
         items = (item for item in seen.inventory if mark in seen.marks.get(item, ()))
@@ -30,8 +30,8 @@ def care(seen: Observation, writer: Writer) -> list[str]:
                 expected += seen.inventory[food] * (meal.gives(meter) or 1)
                 hungry = f"bot.count({quoted(food)}) and bot.lacks({quoted(meter)}, {full})"
                 lines += [f"while {hungry}:", f"    bot.eat({quoted(food)})"]
-        risky = seen.night and level and meter in ways and ways[meter].fact.verb == "sleep"
-        if expected <= _DIRE * most and meter in ways and not risky:
+        risky = seen.night and level and meter in plans and plans[meter].fact.verb == "sleep"
+        if expected <= _DIRE * most and meter in plans and not risky:
             lines += writer.fetch((meter,), meter, str(full))
     is_hurt = health <= _DIRE * most_health
     if is_hurt and not seen.night and all(level > _DIRE * most for _, (level, most) in others):

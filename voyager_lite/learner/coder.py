@@ -44,7 +44,7 @@ class Learner:
             goal = in_rows(goal)
         if goal.verb == "build":
             lines.append(f"{define_building(goal, writer)}(bot)")
-        elif goal.verb in ("get", "hold") and goal.name in beliefs.ways:
+        elif goal.verb in ("get", "hold") and goal.name in beliefs.plans:
             total = inventory.get(goal.name, 0) + count
             lines += writer.fetch((goal.name,), goal.name, str(total))
         else:
@@ -98,8 +98,8 @@ def _deed_for(goal: Goal, beliefs: Beliefs) -> Fact | None:
         return None
     if goal.verb not in ("get", "hold"):
         return beliefs.facts.about(goal.verb, goal.name, goal.item)
-    if goal.name in beliefs.ways:
-        return beliefs.ways[goal.name].fact
+    if goal.name in beliefs.plans:
+        return beliefs.plans[goal.name].fact
     makers = beliefs.makers(goal.name)
     return min(makers, key=lambda fact: len(beliefs.blockers(fact)), default=None)
 

@@ -55,7 +55,7 @@ class Writer:
 
     def fetch(self, names: tuple[str, ...], item: str, amount: str = "1") -> list[str]:
         """Lines that get more of `item` until `names` come to `amount` together."""
-        fact = self.beliefs.ways[item].fact
+        fact = self.beliefs.plans[item].fact
         if len(names) > 2:
             tools = f"tools = {quoted(*names)}"
             return [tools, "if bot.lacks(tools):", f"    {self.call(fact)}"]
@@ -86,14 +86,14 @@ class Writer:
 
     def _preparation(self, fact: Fact, batches: str = "") -> list[str]:
         """Lines that gather the supplies for a deed, and set up its stations."""
-        ways = self.beliefs.ways
+        plans = self.beliefs.plans
         chosen: dict[str, list[Need]] = {}
         for need in self.beliefs.supplies(fact):
             if item := self.beliefs.easiest(need.names):
                 chosen.setdefault(item, []).append(need)
         lines = []
         # The most elaborate comes first: getting it may use up the simpler ones.
-        for item in sorted(chosen, key=lambda name: -ways[name].steps):
+        for item in sorted(chosen, key=lambda name: -plans[name].steps):
             needs = chosen[item]
             names = needs[0].names if [need.role for need in needs] == ["tool"] else (item,)
             lines += self.fetch(names, item, _amount(needs, batches))

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from voyager_lite.llm import context, inventory, memory
-from voyager_lite.llm.listings import program_in
+from voyager_lite.llm.code_extraction import program_in
 from voyager_lite.llm.models import Models
 from voyager_lite.llm.recall import MOST_RECALLED, Search
 from voyager_lite.llm.replies import Unusable, clipped, labelled, said
 from voyager_lite.memory import Fact
-from voyager_lite.programs import entry_of, parse
+from voyager_lite.parsing.programs import entry_of, parse
 from voyager_lite.records import Attempt, Goal, Program, Task
 from voyager_lite.roles import Situation
 from voyager_lite.skills_lib import Library, Skill, find_entry

@@ -8,7 +8,7 @@ from dataclasses import replace
 from voyager_lite.llm.inventory import few_of_each_sort, mentioned
 from voyager_lite.llm.replies import clipped
 from voyager_lite.memory import Fact, Facts, beliefs_of
-from voyager_lite.names import words
+from voyager_lite.parsing.names import words
 from voyager_lite.records import Goal, Hint, Observation, Outcome, Task
 from voyager_lite.roles import Situation
 

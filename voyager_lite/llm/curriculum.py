@@ -3,14 +3,14 @@
 import re
 from dataclasses import dataclass, replace
 
-from voyager_lite import names
 from voyager_lite.errors import BadInput
 from voyager_lite.llm import context, inventory, memory
 from voyager_lite.llm.models import Models
 from voyager_lite.llm.replies import Unusable, clipped, labelled, said
 from voyager_lite.memory import Facts
-from voyager_lite.parsing import Vocabulary
+from voyager_lite.parsing import names
 from voyager_lite.parsing.goals import parse_goal
+from voyager_lite.parsing.vocabulary import Vocabulary
 from voyager_lite.records import Goal, Task
 from voyager_lite.roles import Knowledge, Situation
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from itertools import pairwise
 
-from voyager_lite.names import words
+from voyager_lite.parsing.names import words
 from voyager_lite.records import Observation
 
 #: So many kinds are shown with their counts, and so many more by name alone.

@@ -9,7 +9,7 @@ import jinja2
 from jinja2.sandbox import SandboxedEnvironment
 
 from voyager_lite.errors import BadInput
-from voyager_lite.names import suggestion
+from voyager_lite.parsing.names import suggestion
 from voyager_lite.sandbox import describe_language
 
 BUILT_IN = Path(__file__).with_name("templates")

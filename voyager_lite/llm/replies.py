@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 
-from voyager_lite.programs import MAX_SOURCE
+from voyager_lite.parsing.programs import MAX_SOURCE
 from voyager_lite.store import Reply
 
 _TAG = r"(?i:(?:\w{1,9}:)?think|thinking|thought|reasoning)"

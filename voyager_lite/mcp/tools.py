@@ -10,9 +10,9 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, create_model
 
 from voyager_lite.errors import BadInput, Stopped
-from voyager_lite.names import suggestion
 from voyager_lite.parsing.goals import parse_goal
-from voyager_lite.programs import MAX_SOURCE, entry_of, parse
+from voyager_lite.parsing.names import suggestion
+from voyager_lite.parsing.programs import MAX_SOURCE, entry_of, parse
 from voyager_lite.records import Goal, Hint, Program
 from voyager_lite.sandbox import describe_language
 from voyager_lite.session import Session, bot_reference
@@ -35,7 +35,7 @@ class Search(Arguments):
     query: str = Field(max_length=1000, description="What the skill should do.")
 
 
-class Run(Arguments):
+class Code(Arguments):
     source: str = Field(
         max_length=MAX_SOURCE,
         description="Python functions. The last one whose first parameter is `bot` is called.",
@@ -43,7 +43,7 @@ class Run(Arguments):
     arguments: dict[str, Value] = Field(default={}, description="Keyword arguments for it.")
 
 
-class Submit(Run):
+class Submit(Code):
     goal: str = Field(
         description="What it achieves: 'get N ITEM', 'mine N BLOCK', 'attack N CREATURE', "
         "'place N ITEM', 'eat N ITEM', 'use ITEM on THING', 'reach layer_N' or 'sleep'."
@@ -85,7 +85,7 @@ def _hint(hint: Hint) -> str:
     return f"{hint.verb} {hint.product}{recipe if hint.needs else ''}"
 
 
-def run_program(session: Session, given: Run) -> Answer:
+def run_program(session: Session, given: Code) -> Answer:
     """Run a program in the world, for good. It may call the library's skills by name."""
     return _report(session.attempt(_program(given)))
 
@@ -116,7 +116,7 @@ def _goal(session: Session, text: str) -> Goal:
     raise BadInput(f"{text!r:.60} is not a goal in this world. {advice}")
 
 
-def _program(given: Run) -> Program:
+def _program(given: Code) -> Program:
     """What cannot even start costs no iteration."""
     try:
         entry_of(parse(given.source))
@@ -168,7 +168,7 @@ def _own(answer: Callable[[Session, Any], Answer], takes: type[Arguments]) -> To
 _OWN = {
     "read_reference": _own(read_reference, Arguments),
     "observe": _own(observe, Arguments),
-    "run_program": _own(run_program, Run),
+    "run_program": _own(run_program, Code),
     "search_skills": _own(search_skills, Search),
     "submit_skill": _own(submit_skill, Submit),
 }

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from voyager_lite.memory.facts import MAKING, Fact, Facts
-from voyager_lite.names import words
+from voyager_lite.parsing.names import words
 from voyager_lite.records import Need
 
 #: With nothing to go on, bring up to this many of an input, or as many as these ticks will buy.

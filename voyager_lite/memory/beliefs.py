@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from voyager_lite.memory.analogy import Analogies
 from voyager_lite.memory.facts import DIGGING, GATHERING, MAKING, Fact, Facts
-from voyager_lite.memory.ways import Ways
+from voyager_lite.memory.plans import Plans
 from voyager_lite.records import Goal, Need
 
 #: New tiles that come into view with each step, roughly.
@@ -24,7 +24,7 @@ class Beliefs:
     def __init__(self, facts: Facts) -> None:
         self.facts, self.analogies = facts, Analogies(facts)
         sources = (fact for fact in facts.entries.values() if not self._only_takes_back(fact))
-        self.ways = Ways(sources, self.supplies, self.search_cost)
+        self.plans = Plans(sources, self.supplies, self.search_cost)
         self._supplies: dict[str, list[Need]] = {}
         self._easiest: dict[tuple[str, ...], str | None] = {}
 
@@ -74,8 +74,8 @@ class Beliefs:
     def easiest(self, names: tuple[str, ...]) -> str | None:
         """Of some names, the one that is easiest to get, if any has a known way."""
         if names not in self._easiest:
-            known = (name for name in names if name in self.ways)
-            self._easiest[names] = min(known, key=lambda n: self.ways[n].effort, default=None)
+            known = (name for name in names if name in self.plans)
+            self._easiest[names] = min(known, key=lambda n: self.plans[n].effort, default=None)
         return self._easiest[names]
 
     def members(self, goal: Goal) -> list[str]:
@@ -90,8 +90,8 @@ class Beliefs:
         def difficulty(name: str) -> tuple[float, ...]:
             if goal.verb not in ("get", "hold"):
                 deeds = [self.facts.about(goal.verb, name, goal.item)]
-            elif name in self.ways:
-                return (-1, self.ways[name].effort)
+            elif name in self.plans:
+                return (-1, self.plans[name].effort)
             else:
                 deeds = [self.facts.about(verb, name) for verb in (*MAKING, "mine")]
                 deeds = [deed for deed in deeds if deed.key in self.facts.entries]
@@ -103,7 +103,7 @@ class Beliefs:
 
     def unit_cost(self, names: tuple[str, ...]) -> float:
         name = self.easiest(names)
-        return self.ways[name].unit_cost if name else math.inf
+        return self.plans[name].unit_cost if name else math.inf
 
     def blockers(self, fact: Fact) -> list[Need]:
         """The supplies that there is no known way to get."""

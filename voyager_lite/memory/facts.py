@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, cast
 
-from voyager_lite.names import words
+from voyager_lite.parsing.names import words
 from voyager_lite.records import (
     Event,
     Goal,

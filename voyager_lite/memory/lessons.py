@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal, get_args
 
 from voyager_lite.memory.ladder import TRANSIENT, Evidence, Rung, cause_of
-from voyager_lite.names import words
+from voyager_lite.parsing.names import words
 from voyager_lite.records import Attempt, Event, Goal, GoalVerb, Origin, Standing
 
 #: A reflection met this often is an error pattern, and a correction given this often is a lesson.

@@ -10,11 +10,11 @@ from typing import Annotated, Any
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from voyager_lite.errors import BadInput
+from voyager_lite.parsing.files import Listed, first_mistake, parse_toml, read_text, tidy_keys
 from voyager_lite.parsing.goals import parse_goal
 from voyager_lite.parsing.layout import Layout
 from voyager_lite.parsing.lists import Line, read_goals, unchecked_words
 from voyager_lite.parsing.vocabulary import Vocabulary
-from voyager_lite.reading import Listed, first_mistake, parse_toml, read_text, tidy_keys
 from voyager_lite.records import Goal
 
 MAX_CHARACTERS, MAX_GOALS = 100_000, 1000

@@ -3,7 +3,7 @@
 import re
 from typing import cast, get_args
 
-from voyager_lite import names
+from voyager_lite.parsing import names
 from voyager_lite.records import Goal, GoalVerb
 
 _SYNONYMS = {

@@ -7,9 +7,8 @@ quoted in a note. The one exception is a `#` title with no number, verb or name 
 import re
 from dataclasses import dataclass, field
 
-from voyager_lite import names
 from voyager_lite.errors import BadInput
-from voyager_lite.parsing import tables
+from voyager_lite.parsing import names, tables
 from voyager_lite.parsing.goals import (
     BULLET,
     LONGEST_LINE,

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from voyager_lite import names
 from voyager_lite.errors import BadInput
+from voyager_lite.parsing import names
 from voyager_lite.parsing.goals import MEANS, REMARK, parse_goal, plain, without_bullet
 from voyager_lite.parsing.vocabulary import Prose, Vocabulary
 from voyager_lite.records import Goal, GoalVerb

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from voyager_lite import names
 from voyager_lite.errors import BadInput
+from voyager_lite.parsing import names
 from voyager_lite.parsing.goals import MAX_COUNT, MEANS, parse_goal, plain
 from voyager_lite.records import Goal, GoalVerb
 

@@ -12,7 +12,7 @@ from typing import Any, NoReturn
 
 from RestrictedPython import RestrictingNodeTransformer
 
-from voyager_lite.programs import entry_of, parse
+from voyager_lite.parsing.programs import entry_of, parse
 from voyager_lite.sandbox.guards import SPECIAL_METHODS, is_reserved, is_unguarded, may_read
 
 

@@ -5,7 +5,7 @@ import inspect
 from collections.abc import Callable
 from typing import Any
 
-from voyager_lite.names import suggestion
+from voyager_lite.parsing.names import suggestion
 
 #: Larger numbers would overflow in compiled code.
 MAX_NUMBER = 10**9

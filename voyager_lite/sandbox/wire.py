@@ -12,7 +12,7 @@ import json
 from typing import Any
 
 from voyager_lite.records import Hint, Need, Observation, Sighting
-from voyager_lite.room_records import Condition, RoomGoal, TestStep, Tile
+from voyager_lite.records.rooms import Condition, RoomGoal, TestStep, Tile
 
 #: The most that the host reads as one message.
 MAX_MESSAGE_BYTES = 1 << 20

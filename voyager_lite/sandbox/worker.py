@@ -7,8 +7,8 @@ import warnings
 from typing import Any
 
 from voyager_lite.sandbox import wire
+from voyager_lite.sandbox.execution import Execution
 from voyager_lite.sandbox.limits import Limits, confine, deadline
-from voyager_lite.sandbox.run import Run
 
 
 def main(limits: Limits) -> None:
@@ -21,7 +21,7 @@ def main(limits: Limits) -> None:
         return requests.readline()
 
     def serve(job: dict[str, Any]) -> bytes:
-        run = Run(job["skills"], job["primitives"], limits, ask, job["watched"])
+        run = Execution(job["skills"], job["primitives"], limits, ask, job["watched"])
         run.execute(job["source"], job["arguments"])
         return wire.encode("done", run.ending, [(*pair, n) for pair, n in run.calls.items()])
 

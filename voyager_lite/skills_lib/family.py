@@ -13,8 +13,8 @@ from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import count, pairwise, takewhile
 
-from voyager_lite.names import words
-from voyager_lite.programs import parse
+from voyager_lite.parsing.names import words
+from voyager_lite.parsing.programs import parse
 from voyager_lite.records import Origin, Program
 from voyager_lite.skills_lib.skill import Skill, make_skill
 

@@ -20,11 +20,11 @@ from pydantic import (
     ValidationError,
 )
 
-from voyager_lite import names
 from voyager_lite.errors import BadInput
+from voyager_lite.parsing import names
+from voyager_lite.parsing.files import MAX_NESTING, first_mistake, read_text, tidy_keys
 from voyager_lite.parsing.goals import parse_goal
-from voyager_lite.programs import MAX_SOURCE
-from voyager_lite.reading import MAX_NESTING, first_mistake, read_text, tidy_keys
+from voyager_lite.parsing.programs import MAX_SOURCE
 from voyager_lite.records import Goal, Origin, Program
 from voyager_lite.skills_lib.family import LARGEST, members_of
 from voyager_lite.skills_lib.skill import Skill, make_skill

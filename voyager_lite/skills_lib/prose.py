@@ -4,7 +4,7 @@ import ast
 import builtins
 from dataclasses import replace
 
-from voyager_lite.programs import entry_of, parse
+from voyager_lite.parsing.programs import entry_of, parse
 from voyager_lite.skills_lib.skill import Skill
 
 _ERRORS = frozenset(

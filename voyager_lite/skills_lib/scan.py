@@ -8,7 +8,7 @@ import ast
 import re
 from collections.abc import Container, Iterable
 
-from voyager_lite.programs import entry_of, parse
+from voyager_lite.parsing.programs import entry_of, parse
 from voyager_lite.skills_lib.skill import Skill
 
 #: Words that are not the world's own: in one identifier, and in all of a skill's strings together.

@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
-from voyager_lite.programs import entry_of, parse
+from voyager_lite.parsing.programs import entry_of, parse
 from voyager_lite.records import Goal, Origin, Program, Standing
 from voyager_lite.skills_lib.source import global_names
 

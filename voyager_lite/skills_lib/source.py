@@ -5,7 +5,7 @@ import symtable
 from collections.abc import Container, Iterator
 from functools import lru_cache
 
-from voyager_lite.programs import bot_functions, entry_of, parse
+from voyager_lite.parsing.programs import bot_functions, entry_of, parse
 
 
 def find_entry(source: str) -> ast.FunctionDef | None:

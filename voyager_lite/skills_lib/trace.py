@@ -3,7 +3,7 @@
 import ast
 from functools import lru_cache
 
-from voyager_lite.programs import parse
+from voyager_lite.parsing.programs import parse
 from voyager_lite.records import Outcome
 from voyager_lite.skills_lib.library import Library
 from voyager_lite.skills_lib.skill import Skill

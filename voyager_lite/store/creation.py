@@ -6,13 +6,13 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 from voyager_lite.errors import BadInput
-from voyager_lite.outputs import sync_folder
 from voyager_lite.roles import Knowledge
 from voyager_lite.settings import Settings
 from voyager_lite.store import database
 from voyager_lite.store.entries import Status
 from voyager_lite.store.files import FEATURES, MEMORY, PROGRESS, RULES, SETTINGS, Files
 from voyager_lite.store.lock import locked
+from voyager_lite.store.outputs import sync_folder
 from voyager_lite.store.saving import Storable, copied, memory_text, put, save
 
 

@@ -12,14 +12,14 @@ from pydantic import BaseModel, ValidationError
 from voyager_lite.errors import BadInput
 from voyager_lite.memory import Evidence, Fact, Facts, Lesson, Thing
 from voyager_lite.memory.lessons import RECURRING
-from voyager_lite.outputs import write_folder
-from voyager_lite.reading import first_mistake, read_text
+from voyager_lite.parsing.files import first_mistake, read_text
 from voyager_lite.records import ON_CALL, Origin
 from voyager_lite.roles import Knowledge
 from voyager_lite.skills_lib import Library, Skill, read_skills, skill_files
 from voyager_lite.store import database
 from voyager_lite.store.codec import encode
 from voyager_lite.store.journal import Journal
+from voyager_lite.store.outputs import write_folder
 from voyager_lite.store.remote import fetched
 
 FACTS, LESSONS = "facts.json", "lessons.json"

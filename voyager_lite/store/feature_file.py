@@ -11,10 +11,11 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StrictBool, ValidationError
 
 from voyager_lite.errors import BadInput
-from voyager_lite.names import nearest, suggestion, tidy
-from voyager_lite.parsing import MAX_GOALS, Vocabulary
+from voyager_lite.parsing.briefs import MAX_GOALS
+from voyager_lite.parsing.files import Listed, about_line, first_mistake, tidy_keys
 from voyager_lite.parsing.goals import VERBS
-from voyager_lite.reading import Listed, about_line, first_mistake, tidy_keys
+from voyager_lite.parsing.names import nearest, suggestion, tidy
+from voyager_lite.parsing.vocabulary import Vocabulary
 from voyager_lite.records import Feature, Goal
 from voyager_lite.store.codec import encode
 from voyager_lite.store.entries import FORMAT

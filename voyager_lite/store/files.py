@@ -17,9 +17,9 @@ from pathlib import Path
 from zipfile import ZipFile
 
 from voyager_lite.errors import BadInput
-from voyager_lite.outputs import sync_folder
-from voyager_lite.reading import read_text
+from voyager_lite.parsing.files import read_text
 from voyager_lite.store.checksums import as_read
+from voyager_lite.store.outputs import sync_folder
 
 SETTINGS, RULES, MEMORY = "run.toml", "rules.toml", "MEMORY.md"
 PROGRESS, FEATURES = "progress.json", "feature-list.json"

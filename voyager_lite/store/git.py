@@ -15,11 +15,11 @@ from dulwich.refs import HEADREF
 from dulwich.repo import Repo
 
 from voyager_lite.errors import BadInput, Stopped
-from voyager_lite.outputs import replace_files
 from voyager_lite.store import database, entries, lock
 from voyager_lite.store.files import GIT, SCRATCH, SET_ASIDE, mode_of
 from voyager_lite.store.git_repair import DAMAGE, TRAILER, head_of, number_of, our_commits, repair
 from voyager_lite.store.journal import Journal
+from voyager_lite.store.outputs import replace_files
 
 AUTHOR = b"Voyager Lite <voyager-lite@localhost>"
 _UNTRACKED = (f"{database.NAME}*", lock.NAME, lock.NOTE, SCRATCH, f"{SET_ASIDE}*", f"{GIT}-draft")

@@ -177,7 +177,7 @@ class Journal:
 
     def knowledge(self, iteration: int | None = None) -> "Knowledge":
         """What the agent knew after an iteration; by default, the latest."""
-        from voyager_lite.store.shelves import KINDS, assemble
+        from voyager_lite.store.knowledge_tables import KINDS, assemble
 
         with self._reading():
             return assemble({name: self.shelf(name, KINDS[name], iteration) for name in KINDS})

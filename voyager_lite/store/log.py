@@ -10,10 +10,10 @@ import sqlite3
 from contextlib import closing, suppress
 from pathlib import Path
 
-from voyager_lite.outputs import sync_folder
 from voyager_lite.store import database
 from voyager_lite.store.database import LOG, NAME
 from voyager_lite.store.files import set_aside
+from voyager_lite.store.outputs import sync_folder
 
 #: About 600 iterations.
 CHECKPOINT_BYTES = 64_000_000

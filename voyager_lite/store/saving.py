@@ -12,7 +12,7 @@ from voyager_lite.store.checksums import with_checksum
 from voyager_lite.store.codec import compact, encode
 from voyager_lite.store.entries import Status
 from voyager_lite.store.files import MEMORY, Files
-from voyager_lite.store.shelves import Shelves, changes, shelves_of
+from voyager_lite.store.knowledge_tables import Shelves, changes, shelves_of
 
 
 class Storable(Protocol):

@@ -6,7 +6,7 @@ from typing import Any
 
 import tomlkit
 
-from voyager_lite.names import tidy
+from voyager_lite.parsing.names import tidy
 
 
 def updated(text: str, before: str, after: str) -> str:

@@ -12,7 +12,7 @@ from threading import Thread
 from typing import Any
 
 from voyager_lite.errors import BadInput, Stopped
-from voyager_lite.programs import MAX_SOURCE
+from voyager_lite.parsing.programs import MAX_SOURCE
 from voyager_lite.store.codec import compact
 from voyager_lite.viewer.address import Address
 from voyager_lite.viewer.documents import Documents

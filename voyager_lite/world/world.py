@@ -10,8 +10,8 @@ from os import PathLike, fspath
 from pathlib import Path
 from typing import Any, cast, get_args
 
-from voyager_lite import names
 from voyager_lite.errors import BadInput
+from voyager_lite.parsing import names
 from voyager_lite.records import Event, HintLevel, Observation
 from voyager_lite.world.bot import room_senses, senses
 from voyager_lite.world.bot.base import EDGE

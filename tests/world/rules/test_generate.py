@@ -1,7 +1,7 @@
 import pytest
 
 from voyager_lite.errors import BadInput
-from voyager_lite.names import words
+from voyager_lite.parsing.names import words
 from voyager_lite.world.rules.chain import builtin_names
 from voyager_lite.world.rules.check import depths, obtainable, unreachable
 from voyager_lite.world.rules.deeds import list_deeds

@@ -7,7 +7,6 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, NonNegativeInt, ValidationError
 
-from voyager_lite.cast import describe_bot
 from voyager_lite.errors import BadInput
 from voyager_lite.records import Failure, Outcome
 from voyager_lite.session import Session
@@ -19,6 +18,7 @@ from voyager_lite.viewer.play import moves
 from voyager_lite.viewer.play.game import Game
 from voyager_lite.viewer.play.saving import save
 from voyager_lite.viewer.play.skill_writer import goals_met
+from voyager_lite.wiring.roles import describe_bot
 from voyager_lite.world import World
 
 _LOG_LINES = 50

@@ -4,13 +4,13 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from voyager_lite.agent.adoption import Search
-from voyager_lite.agent.stage import Life
+from voyager_lite.lifecycle.imports import Search
 from voyager_lite.records import Event, Failure, Outcome, Program
 from voyager_lite.sandbox.wire import PROGRAM_FILE
 from voyager_lite.session import Session
 from voyager_lite.viewer.play import pending
 from voyager_lite.viewer.play.pending import Pending
+from voyager_lite.wiring.worlds import WorldEpisode as Life
 from voyager_lite.world import World
 
 _BY_HAND = "A person played this by hand."

@@ -6,9 +6,9 @@ It is written to a file in the run folder after every command, so that a kill lo
 from dataclasses import dataclass
 from pathlib import Path
 
-from voyager_lite import outputs
 from voyager_lite.errors import BadInput, Stopped
 from voyager_lite.records import Event, Failure
+from voyager_lite.store import outputs
 from voyager_lite.store.codec import decode, encode
 
 FILE = ".play.json"

@@ -6,7 +6,7 @@ import re
 from typing import Any
 
 from voyager_lite.errors import BadInput
-from voyager_lite.names import tidy
+from voyager_lite.parsing.names import tidy
 from voyager_lite.records import Origin
 from voyager_lite.skills_lib import make_skill
 from voyager_lite.viewer.attempts import describe_ruling

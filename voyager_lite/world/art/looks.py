@@ -12,7 +12,7 @@ from collections.abc import Collection
 from functools import cache
 from pathlib import Path
 
-from voyager_lite.names import words
+from voyager_lite.parsing.names import words
 from voyager_lite.world.engine.tables import Rules
 from voyager_lite.world.rules.deeds import Deed
 from voyager_lite.world.rules.schema import Item, Look

@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from voyager_lite.names import words
+from voyager_lite.parsing.names import words
 from voyager_lite.world.art import looks
 from voyager_lite.world.art.sprites import SIDE, Sprites, rgb
 from voyager_lite.world.engine.layout import BLOCK_BITS, BLOCK_MASK, COUNT, NOBODY, PLAYER

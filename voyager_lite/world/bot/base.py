@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from voyager_lite import names
+from voyager_lite.parsing import names
 from voyager_lite.records import Event, HintLevel, Observation
 from voyager_lite.world.bot import senses
 from voyager_lite.world.bot.driver import Driver

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from voyager_lite.records import Event, deed_key
-from voyager_lite.room_records import RoomGoal, Tile
+from voyager_lite.records.rooms import RoomGoal, Tile
 from voyager_lite.world.bot import room_senses
 from voyager_lite.world.bot.base import MOST, BaseBot
 from voyager_lite.world.engine.layout import DX, DY, FIRST_MOVE, NONE, RIGHT_OF, WAYS

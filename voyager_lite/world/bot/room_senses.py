@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from voyager_lite.room_records import Condition, RoomGoal, TestStep, Tile
+from voyager_lite.records.rooms import Condition, RoomGoal, TestStep, Tile
 from voyager_lite.world.bot.body import Body
 from voyager_lite.world.engine import queries
 from voyager_lite.world.engine.layout import BLOCK_BITS, BLOCK_MASK, NONE, WAYS, WINDOW

@@ -4,8 +4,8 @@ from collections.abc import Collection, Iterable
 from numbers import Real
 from typing import NoReturn
 
-from voyager_lite import names
 from voyager_lite.errors import ActionFailed
+from voyager_lite.parsing import names
 from voyager_lite.records import Event, HintLevel, Need, deed_key
 from voyager_lite.world.bot import senses
 from voyager_lite.world.bot.hints import told

@@ -10,8 +10,8 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from voyager_lite import names
 from voyager_lite.errors import BadInput
+from voyager_lite.parsing import names
 from voyager_lite.world.challenges import families
 from voyager_lite.world.challenges.draft import Draft
 from voyager_lite.world.rules.mechanics import LEVELS, MOST_ROOMS

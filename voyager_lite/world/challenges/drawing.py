@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from pydantic import ValidationError
 
 from voyager_lite.errors import BadInput
-from voyager_lite.reading import first_mistake
+from voyager_lite.parsing.files import first_mistake
 from voyager_lite.world.challenges.catalogue import Challenge, family
 from voyager_lite.world.challenges.draft import STEPS, Draft, area
 from voyager_lite.world.rules.mechanics import MOST_STACKS

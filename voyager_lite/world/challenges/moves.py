@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Collection
 
-from voyager_lite.room_records import RoomGoal, Tile
+from voyager_lite.records.rooms import RoomGoal, Tile
 from voyager_lite.world.bot.basic import BasicBot
 from voyager_lite.world.challenges.draft import Place
 

@@ -5,9 +5,9 @@ import re
 from pathlib import Path
 from typing import Any
 
-from voyager_lite import names
 from voyager_lite.errors import BadInput
-from voyager_lite.reading import parse_toml, read_text, tidy_keys
+from voyager_lite.parsing import names
+from voyager_lite.parsing.files import parse_toml, read_text, tidy_keys
 
 BUILTIN = Path(__file__).parent / "builtin"
 MAX_CHARACTERS = 4_000_000

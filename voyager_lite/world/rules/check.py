@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 
-from voyager_lite import names
+from voyager_lite.parsing import names
 from voyager_lite.world.rules.deeds import Deed, list_deeds
 from voyager_lite.world.rules.schema import Rulebook
 

@@ -9,7 +9,7 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator, Field
 
 from voyager_lite.errors import BadInput
-from voyager_lite.names import suggestion
+from voyager_lite.parsing.names import suggestion
 from voyager_lite.world.rules.fields import Entry, Name
 
 #: The most text that the families of one rulebook may stand for, in characters.

@@ -13,7 +13,7 @@ from itertools import islice
 from typing import Any
 
 from voyager_lite.errors import BadInput
-from voyager_lite.names import words
+from voyager_lite.parsing.names import words
 from voyager_lite.world.rules.check import depths, obtainable
 from voyager_lite.world.rules.deeds import list_deeds
 from voyager_lite.world.rules.renaming import word_maker

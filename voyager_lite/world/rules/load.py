@@ -9,8 +9,8 @@ from typing import Any
 from pydantic import ValidationError
 
 from voyager_lite.errors import BadInput
-from voyager_lite.names import suggestion
-from voyager_lite.reading import entry_at
+from voyager_lite.parsing.files import entry_at
+from voyager_lite.parsing.names import suggestion
 from voyager_lite.world.rules.chain import BUILTIN, Document, read_chain
 from voyager_lite.world.rules.families import Families, Header
 from voyager_lite.world.rules.fields import Entry

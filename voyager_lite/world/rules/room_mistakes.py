@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator
 
-from voyager_lite.names import suggestion
+from voyager_lite.parsing.names import suggestion
 from voyager_lite.world.rules.rooms import Room
 from voyager_lite.world.rules.schema import Rulebook
 

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from voyager_lite.names import match, words
-from voyager_lite.parsing import Vocabulary
+from voyager_lite.parsing.names import match, words
+from voyager_lite.parsing.vocabulary import Vocabulary
 from voyager_lite.world.rules.deeds import Deed, list_deeds
 from voyager_lite.world.rules.schema import Rulebook
 

@@ -1,0 +1,71 @@
+"""The light loop: a task that a trusted skill covers is replayed, and no coder is asked."""
+
+from collections.abc import Iterable
+
+from voyager_lite.learner.care import LOW
+from voyager_lite.parsing.names import words
+from voyager_lite.records import Goal, Program
+from voyager_lite.roles import Knowledge, Situation
+from voyager_lite.skills_lib import Skill, find_entry
+from voyager_lite.skills_lib.trace import deeds_in
+
+
+def replay(goal: Goal, situation: Situation) -> Program | None:
+    """The call of a trusted skill that meets a goal, if there is one and its preconditions hold."""
+    knowledge, seen = situation.knowledge, situation.observation
+    if goal.verb == "place" and knowledge.features:
+        return None  # a job's blocks must stay, and a replay may dig up the one that it just placed
+    count = goal.count - (goal.amount_in(seen.inventory) if goal.verb == "hold" else 0)
+    if skill := knowledge.library.for_goal(goal.key):
+        count = goal.count
+    elif goal.verb == "hold" and count > 0:
+        skill = knowledge.library.for_goal(f"get {goal.name}")
+    if skill is None or goal.verb == "other" or (call := _call(skill, count)) is None:
+        return None
+    program = Program(f"def main(bot):\n    {call}\n")
+    steps = [
+        knowledge.library.named.get(name) for name in knowledge.library.sources(program.source)
+    ]
+    # A replay stops for no meal.
+    is_fit = all(level > LOW * most for level, most in seen.meters.values())
+    ready = is_fit and _is_trusted(skill, filter(None, steps), knowledge)
+    return program if ready and _is_supplied(filter(None, steps), situation) else None
+
+
+def _call(skill: Skill, count: int) -> str | None:
+    """A skill's `count` is changed only if it stood for the count of its goal."""
+    entry, arguments = find_entry(skill.source), dict(skill.arguments)
+    parameters = (
+        zip(entry.args.args[::-1], entry.args.defaults[::-1], strict=False) if entry else ()
+    )
+    defaults = {parameter.arg: getattr(value, "value", None) for parameter, value in parameters}
+    if (defaults | arguments).get("count") == skill.goal.count:
+        arguments["count"] = count
+    elif count > skill.goal.count:
+        return None
+    return f"{skill.name}(bot{''.join(f', {k}={v!r}' for k, v in arguments.items())})"
+
+
+def _is_trusted(skill: Skill, steps: Iterable[Skill], knowledge: Knowledge) -> bool:
+    """It has carried over to other cases, and no step has failed since it last worked."""
+    own = knowledge.capabilities.get(skill.goal.key)
+    others = filter(None, (knowledge.capabilities.get(step.goal.key) for step in steps))
+    return bool(own and own.trusted) and not any(step.evidence.streak for step in others)
+
+
+def _is_supplied(steps: Iterable[Skill], situation: Situation) -> bool:
+    """Whether each input of each step is held, or is of a kind that some step gives."""
+    facts, held = situation.knowledge.facts.entries, situation.observation.inventory
+    keys = [key for step in steps for key in deeds_in(step.source)]
+    deeds = [facts[key] for key in keys if key in facts]
+    if any(deed.refuted for deed in deeds):
+        return False
+    if len(deeds) < len(keys) or not all(deed.works for deed in deeds):
+        return True  # a step may give anything, and the Bot checks each one as it comes
+    given = {words(name)[-1] for deed in deeds for name in deed.gained}
+    for need in (need for deed in deeds for need in deed.needs if need.role == "input"):
+        kinds = {words(name)[-1] for name in need.names}
+        stock = sum(count for name, count in held.items() if words(name)[-1] in kinds)
+        if stock < need.count and kinds.isdisjoint(given):
+            return False
+    return True

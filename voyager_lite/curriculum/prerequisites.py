@@ -1,0 +1,113 @@
+"""What the agent's knowledge says about a feature: what it takes, and which skill does it."""
+
+from dataclasses import replace
+
+from voyager_lite.memory import Beliefs, Fact, beliefs_of
+from voyager_lite.memory.facts import GATHERING
+from voyager_lite.records import Feature, Goal
+from voyager_lite.roles import Knowledge, Situation
+from voyager_lite.skills_lib import Skill
+
+#: Names of which any one will do.
+Choice = tuple[str, ...]
+
+
+def needs(goal: Goal, beliefs: Beliefs) -> list[Choice]:
+    """The items that the world has said a goal takes. Guesses are left out."""
+    facts = beliefs.facts
+    if goal.verb == "build":
+        blocks = dict.fromkeys(name for row in goal.blueprint for name in row if name)
+        return [names for name in blocks for names in needs(Goal("place", name), beliefs)]
+    if goal.any_of:  # what a kind takes depends on which member is chosen
+        return []
+    deed = _deed(goal, beliefs)
+    if deed is None:
+        return []
+    if deed.verb == "place" and not deed.needs:
+        return [(deed.name,)] * any(m.key in facts.entries for m in beliefs.makers(deed.name))
+    found = []
+    for need in deed.needs:
+        if need.role == "station":
+            found += needs(Goal("place", need.names[0]), beliefs)
+        elif need.role != "target":
+            found.append(need.names)
+    return found
+
+
+def member_to_try(goal: Goal, beliefs: Beliefs) -> Goal:
+    """A user's goal about one thing. For a kind, that is its easiest member, or else its first."""
+    goal = beliefs.narrowed(goal)
+    return goal.for_member(goal.names[0])
+
+
+def lacking(goal: Goal, beliefs: Beliefs) -> list[Choice]:
+    """Those of its needs that there is no known way to get."""
+    return [names for names in needs(goal, beliefs) if not beliefs.easiest(names)]
+
+
+def search_for(goal: Goal, situation: Situation) -> Goal | None:
+    """Where to look next for what a goal names, if that has never been seen.
+
+    Each layer in turn gets a look, the least searched first. It may lie out of reach for now.
+    """
+    facts, tasks = situation.knowledge.facts, situation.knowledge.tasks
+    things = filter(None, map(facts.things.get, goal.names))
+    is_sought = goal.verb in (*GATHERING, "reach") and not goal.name.startswith("layer_")
+    if not is_sought or any(thing.kind for thing in things):
+        return None
+
+    def looks(journey: Goal) -> int:
+        record = tasks.get(journey.key)
+        return record.passes + record.failures if record else 0
+
+    layers = range(situation.observation.layers)
+    return min((Goal("reach", f"layer_{layer}") for layer in layers), key=looks)
+
+
+def skill_for(goal: Goal, knowledge: Knowledge) -> Skill | None:
+    """The library's skill for a goal or, for an item, for the deed known to give it."""
+    keys = list(goal.skill_keys)
+    if goal.verb in ("get", "hold"):
+        plans = filter(None, map(beliefs_of(knowledge.facts).plans.get, goal.names))
+        keys += [plan.fact.goal().key for plan in plans]
+    skills = filter(None, map(knowledge.library.for_goal, keys))
+    return next((skill for skill in skills if skill.goal.blueprint == goal.blueprint), None)
+
+
+def append_prerequisites(knowledge: Knowledge) -> None:
+    """Make a feature of each newly found need of an open one, unless a skill covers it."""
+    features, beliefs = knowledge.features, beliefs_of(knowledge.facts)
+    for_items = (f for f in features.values() if f.goal.verb in ("get", "hold"))
+    listed = {frozenset((f.goal.name, *f.or_else)): f for f in for_items}
+    # What a choice of items takes depends on which is chosen, so it is never a prerequisite.
+    for feature in [f for f in features.values() if not (f.passes or f.or_else)]:
+        for names in needs(feature.goal, beliefs):
+            need = listed.setdefault(frozenset(names), _prerequisite(names))
+            if need.id in feature.depends_on or any(skill_for(g, knowledge) for g in need.goals):
+                continue
+            features.setdefault(need.id, need)
+            if feature.id not in _awaited(need.id, features):
+                feature = replace(feature, depends_on=(*feature.depends_on, need.id))
+                features[feature.id] = feature
+
+
+def _awaited(id_: str, features: dict[str, Feature]) -> list[str]:
+    """A feature, and all that it depends on, directly or not."""
+    found = [id_]
+    for each in found:
+        found += [other for other in features[each].depends_on if other not in found]
+    return found
+
+
+def _prerequisite(names: Choice) -> Feature:
+    goal, others = Goal("get", names[0]), names[1:]
+    id_ = " or ".join((goal.key, *(others if len(others) < 2 else [f"{len(others)} others"])))
+    return Feature(id_, id_, goal, asked=False, or_else=others)
+
+
+def _deed(goal: Goal, beliefs: Beliefs) -> Fact | None:
+    if goal.verb not in ("get", "hold"):
+        return beliefs.facts.about(goal.verb, goal.name, goal.item)
+    if goal.name in beliefs.plans:
+        return beliefs.plans[goal.name].fact
+    return next((maker for maker in beliefs.makers(goal.name) if maker.needs), None)

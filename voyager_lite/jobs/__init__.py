@@ -1,0 +1,1 @@
+"""`solve`: the Initializer, the feature list as a curriculum, and the verifier."""

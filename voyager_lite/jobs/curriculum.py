@@ -1,0 +1,228 @@
+"""The curriculum of `solve`: the next ready feature or, if none is within reach, a step to one."""
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from math import inf
+
+from voyager_lite.curriculum.options import rest_left
+from voyager_lite.curriculum.prerequisites import lacking, member_to_try, search_for
+from voyager_lite.memory import Beliefs, beliefs_of
+from voyager_lite.memory.facts import GATHERING
+from voyager_lite.records import ON_CALL, Feature, Goal, Task
+from voyager_lite.roles import Curriculum, Situation
+from voyager_lite.skills_lib import Library, Skill
+
+#: With nothing else left to do, a feature is given up after this many vain tasks in a row.
+MOST_SETBACKS = 8
+#: In the hunt for a rare drop, each source is worked this often in all, so many at a go.
+_SAMPLES, _AT_A_GO = 40, 10
+#: Blocks are set down without stocking up first, once that has failed this often in a row.
+_STOCKING_TRIES = 2
+#: Blocks count only if they are in view when their task ends, so a task places no more than this.
+_MOST_PLACED = 15
+#: The order in which what has been undone is restored. Each step can undo those after it.
+_RESTORING = ("hold", "equip", "place", "build")
+
+
+@dataclass(frozen=True)
+class FeatureList:
+    #: Gives the curriculum that finds steps toward some items.
+    toward: Callable[[tuple[str, ...]], Curriculum]
+    #: Whether to try a feature that the facts show no way to. A model may know one.
+    bold: bool = False
+    #: Finds a skill for a goal that the coder can call even if the facts show no way to it.
+    ready_made: Callable[[Goal, Library], Skill | None] = lambda goal, library: None
+    #: What the coder is told of the job so far.
+    handover: Callable[[], str] = str
+
+    def propose(self, situation: Situation) -> Task | None:
+        features, beliefs = situation.knowledge.features, beliefs_of(situation.knowledge.facts)
+
+        def is_on_the_way(feature: Feature) -> bool:
+            """The built-in learner meets such a prerequisite in passing, at no cost."""
+            return not (self.bold or feature.asked) and _is_within_reach(feature, beliefs)
+
+        left = unfinished(situation)
+        settled = {id_ for id_, f in features.items() if f.passes or is_on_the_way(f)}
+        ready = [feature for feature in left if settled.issuperset(feature.depends_on)]
+        # Later work could dig through a structure, so building comes last.
+        ready = [feature for feature in ready if feature.goal.verb != "build"] or ready
+        doable = [
+            feature
+            for feature in ready
+            if self.bold
+            or _is_within_reach(feature, beliefs)
+            or self._has_skill(feature, situation)
+        ]
+        pursued = _pursued(left, features, beliefs)
+        for feature in doable:
+            if feature.wakes <= situation.iteration and not (pursued and is_on_the_way(feature)):
+                stocking = _stock_up(feature.goal, situation) if feature.setbacks else None
+                return stocking or self._task(feature, situation, beliefs)
+        step = self._step(pursued, left, situation)
+        doable = [feature for feature in doable if feature.setbacks < MOST_SETBACKS]
+        if step or not doable:
+            return step
+        return self._task(min(doable, key=lambda feature: feature.wakes), situation, beliefs)
+
+    def _has_skill(self, feature: Feature, situation: Situation) -> bool:
+        knowledge = situation.knowledge
+        waiting = self.ready_made(feature.goal, knowledge.reserve)
+        is_on_call = waiting is not None and waiting.standing in ON_CALL
+        return is_on_call or self.ready_made(feature.goal, knowledge.library) is not None
+
+    def _step(
+        self, pursued: tuple[str, ...], left: list[Feature], situation: Situation
+    ) -> Task | None:
+        """A task that may bring a feature within reach: getting an item first, then a search."""
+        looks = (search_for(feature.goal, situation) for feature in left)
+        if not pursued and (look := next(filter(None, looks), None)):
+            beliefs = beliefs_of(situation.knowledge.facts)
+            pursued = tuple(names[0] for names in lacking(look, beliefs))
+            if not pursued:
+                return Task(look, "Something that the job names has never been seen.")
+        step = self.toward(pursued).propose(situation)
+        return step or (_resample(situation) if pursued else None)
+
+    def _task(self, feature: Feature, situation: Situation, beliefs: Beliefs) -> Task:
+        goal, seen = feature.goal, situation.observation
+        if stocking := _stock_for_placing(feature, situation):
+            return stocking
+        if goal.verb in ("get", "hold"):
+            if feature.or_else:
+                goal = replace(goal, name=beliefs.easiest(_names(feature)) or goal.name)
+            if goal.count - goal.amount_in(seen.inventory) <= 1:
+                goal = replace(goal, verb="get", count=1)
+        elif goal.verb == "place":
+            goal = replace(goal, count=min(_left_to_do(feature, situation), _MOST_PLACED))
+        elif goal.verb != "build":
+            goal = replace(goal, count=_left_to_do(feature, situation))
+        undone = "used up" if feature.goal.verb == "hold" else "undone"
+        reason = f"It was {undone}, and is wanted at the end." if feature.passes else "It is next."
+        return Task(goal, reason, self.handover(), feature=feature.id)
+
+
+def unfinished(situation: Situation) -> list[Feature]:
+    """The features that do not pass or, once all do, those that have been undone since.
+
+    They come in the order in which to work on them. The job is done when there are none.
+    """
+    features, seen = situation.knowledge.features.values(), situation.observation
+    if open_ := [feature for feature in features if not feature.passes]:
+        return open_
+    beliefs = beliefs_of(situation.knowledge.facts)
+    undone = (feature for feature in features if feature.shortfall(seen))
+    return sorted(undone, key=lambda f: (_RESTORING.index(f.goal.verb), -_steps(f.goal, beliefs)))
+
+
+def _steps(goal: Goal, beliefs: Beliefs) -> int:
+    """How elaborate an item is. The most elaborate is got first, as that may use up the others."""
+    name = beliefs.easiest(goal.names)
+    return beliefs.plans[name].steps if name else 0
+
+
+def _names(feature: Feature) -> tuple[str, ...]:
+    return (*feature.goal.names, *feature.or_else)
+
+
+def _left_to_do(feature: Feature, situation: Situation) -> int:
+    return max(1, feature.goal.count - feature.done, feature.shortfall(situation.observation))
+
+
+def _stock_for_placing(feature: Feature, situation: Situation) -> Task | None:
+    """Before blocks are set down for good, get them and all that is to be held at the end.
+
+    Gathering afterwards would mine the nearest blocks of a name, which are those just set down.
+    """
+    verb, knowledge = feature.goal.verb, situation.knowledge
+    features, beliefs = knowledge.features.values(), beliefs_of(knowledge.facts)
+    if not (verb == "build" or (verb == "place" and feature.passes)):
+        return None
+    held = [each.goal for each in features if each.goal.verb == "hold"]
+    materials = Counter[str]()
+    for block in (block for each in features for block in _blocks_to_place(each, situation)):
+        for need in beliefs.supplies(beliefs.facts.about("place", block)):
+            if item := beliefs.easiest(need.names):
+                materials[item] += need.count
+    stock = {item: Goal("hold", item, count) for item, count in materials.items()}
+    for goal in held:
+        stock[goal.name] = replace(goal, count=goal.count + goal.amount_in(materials))
+    for goal in sorted(stock.values(), key=lambda goal: -_steps(goal, beliefs)):
+        record = knowledge.tasks.get(goal.key)
+        is_short = goal.amount_in(situation.observation.inventory) < goal.count
+        if is_short and (record is None or record.streak < _STOCKING_TRIES):
+            return Task(goal, f"It is to be at hand before '{feature.goal}'.")
+    return None
+
+
+def _blocks_to_place(feature: Feature, situation: Situation) -> list[str]:
+    goal = feature.goal
+    if feature.passes and not feature.shortfall(situation.observation):
+        return []
+    if goal.verb == "place":
+        block = member_to_try(goal, beliefs_of(situation.knowledge.facts)).name
+        return [block] * _left_to_do(feature, situation)
+    return [name for row in goal.blueprint for name in row if name]
+
+
+def _stock_up(goal: Goal, situation: Situation) -> Task | None:
+    """What failed in one go, here or at the gate, may pass once its inputs are at hand."""
+    beliefs = beliefs_of(situation.knowledge.facts)
+    plan = beliefs.plans.get(beliefs.narrowed(goal).name) if goal.verb in ("get", "hold") else None
+    for need in plan.fact.inputs if plan else ():
+        stock = Goal("hold", beliefs.easiest(need.names) or need.names[0], need.count)
+        is_short = situation.observation.inventory.get(stock.name, 0) < stock.count
+        record = situation.knowledge.tasks.get(stock.key)
+        # One input may use up another, so each is fetched only once for each try at the goal.
+        if is_short and (record is None or record.last < _last_try(goal, situation)):
+            return Task(stock, f"Getting {goal.name} in one go has failed.")
+    return None
+
+
+def _last_try(goal: Goal, situation: Situation) -> int:
+    records = (situation.knowledge.tasks.get(f"{verb} {goal.name}") for verb in ("get", "hold"))
+    return max((record.last for record in records if record), default=0)
+
+
+def _resample(situation: Situation) -> Task | None:
+    """When every lead is spent, the least worked source may yet give what is wanted."""
+    sources = (
+        fact
+        for fact in situation.knowledge.facts.entries.values()
+        if fact.verb in GATHERING and fact.works and fact.times < _SAMPLES
+        if rest_left(fact.goal(), situation) < inf
+    )
+    fact = min(sources, key=lambda f: (rest_left(f.goal(), situation), f.times), default=None)
+    return Task(fact.goal(_AT_A_GO), "It may have a rare drop that is needed.") if fact else None
+
+
+def _is_within_reach(feature: Feature, beliefs: Beliefs) -> bool:
+    goal = feature.goal
+    if goal.verb in ("get", "hold"):
+        return bool(beliefs.easiest(_names(feature)))
+    return not _wanted(feature, beliefs)
+
+
+def _wanted(feature: Feature, beliefs: Beliefs) -> list[str]:
+    """The items that stand between the agent and a feature, as far as it knows."""
+    goal, facts = member_to_try(feature.goal, beliefs), beliefs.facts
+    if goal.verb in ("get", "hold"):
+        return [] if _is_within_reach(feature, beliefs) else [goal.name]
+    blocks = [name for row in goal.blueprint for name in row if name]
+    deeds = [facts.about("place", name) for name in blocks]
+    deeds = deeds or [facts.about(goal.verb, goal.name, goal.item)]
+    guessed = [need.names for deed in deeds for need in beliefs.blockers(deed)]
+    return [names[0] for names in (*lacking(goal, beliefs), *guessed)]
+
+
+def _pursued(
+    left: list[Feature], features: dict[str, Feature], beliefs: Beliefs
+) -> tuple[str, ...]:
+    """What the user's features want, unless they wait for one another; then, what the rest do."""
+    waits = {id_ for id_, feature in features.items() if feature.asked and not feature.passes}
+    free = [feature for feature in left if waits.isdisjoint(feature.depends_on)]
+    for group in ([feature for feature in free if feature.asked], free):
+        if names := dict.fromkeys(name for each in group for name in _wanted(each, beliefs)):
+            return tuple(names)
+    return ()

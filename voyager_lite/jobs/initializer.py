@@ -1,0 +1,61 @@
+"""A model as the Initializer: it reads a brief in prose, and suggests first steps."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from voyager_lite.errors import BadInput
+from voyager_lite.llm.curriculum import ModelCurriculum, goal_in
+from voyager_lite.llm.replies import Unusable, labelled, said
+from voyager_lite.memory import beliefs_of
+from voyager_lite.parsing.briefs import Brief, brief_of
+from voyager_lite.parsing.vocabulary import Vocabulary
+from voyager_lite.records import Goal
+from voyager_lite.roles import Situation
+
+TRIES = 3
+MOST_STEPS = 5
+
+
+@dataclass(frozen=True)
+class ModelInitializer:
+    curriculum: ModelCurriculum
+    #: For checking the goals that stand in for the user's. No prompt is made from it.
+    vocabulary: Vocabulary
+
+    def plan(self, brief: Brief, situation: Situation) -> tuple[Brief, Sequence[Goal]]:
+        """The brief with its goals, and some steps toward them. Listed goals stay as they are."""
+        values, complaint, cause = self.curriculum.view(situation), "", ""
+        for number in range(1, TRIES + 1):
+            reply = self.curriculum.models.ask(
+                "curriculum", "initializer", **values, brief=brief, complaint=complaint, turn=number
+            )
+            try:
+                text = said(reply)
+                goals = brief.goals or self._goals(text)
+                return replace(brief, goals=tuple(goals)), self._steps(text, goals, situation)
+            except Unusable as fault:
+                complaint, cause = str(fault), str(fault.__cause__ or fault)
+        if brief.goals:
+            return brief, ()
+        raise BadInput(f"the model made no goals of the brief ({cause}). Start again with a list.")
+
+    def _goals(self, text: str) -> list[Goal]:
+        """All of them or none: a goal that was dropped would let the job end early."""
+        goals: list[Goal] = []
+        for line in labelled(text, "goal"):
+            try:
+                goals += brief_of([line], self.vocabulary).goals
+            except BadInput as error:
+                raise Unusable(f'"{line[:80]}" is no goal in this world') from error
+        if not goals:
+            raise Unusable('it had no line of the form "Goal: VERB COUNT NAME"')
+        return goals
+
+    def _steps(self, text: str, goals: Sequence[Goal], situation: Situation) -> list[Goal]:
+        """Every feature must pass, so a step counts only if the agent has heard of it."""
+        knowledge, asked = situation.knowledge, {name for goal in goals for name in goal.names}
+        heard = {fact.goal().key for fact in knowledge.facts.entries.values() if not fact.refuted}
+        lines = labelled(text, "step")[:MOST_STEPS]
+        steps = (goal_in(line, knowledge, self.vocabulary) for line in lines)
+        known = map(beliefs_of(knowledge.facts).narrowed, steps)
+        return [replace(s, count=1) for s in known if s.key in heard and s.name not in asked]

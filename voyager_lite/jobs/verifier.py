@@ -1,0 +1,135 @@
+"""The verifier, which alone sets `passes`: a goal met in the world, and a skill that replays."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from voyager_lite.agent.critic import progress
+from voyager_lite.curriculum.prerequisites import append_prerequisites, skill_for
+from voyager_lite.jobs.placed import Ground, with_blocks
+from voyager_lite.lifecycle.candidates import started_as
+from voyager_lite.lifecycle.gate import Gate
+from voyager_lite.records import Feature, Goal
+from voyager_lite.roles import Situation
+from voyager_lite.skills_lib import Skill
+from voyager_lite.store import Entry, Ruling
+from voyager_lite.store.codec import compact
+
+#: In iterations. A feature that keeps failing comes back, since the agent gets stronger.
+_LONGEST_REST = 32
+
+
+@dataclass
+class Verifier:
+    """One look at the features, after the iterations of one task or after none."""
+
+    gate: Gate
+    situation: Situation
+    entries: Sequence[Entry]
+    #: Stands for the rulebook. A skill is replayed again when this changes.
+    rules: str
+    ground: Ground
+    rulings: list[Ruling] = field(default_factory=list)
+
+    def run(self) -> None:
+        """Bring the features up to date. A second run with no entries changes nothing."""
+        knowledge = self.situation.knowledge
+        features, before = knowledge.features, dict(knowledge.features)
+        events = (event for entry in self.entries for event in entry.attempt.outcome.events)
+        placings = [event for event in events if event.verb == "place" and not event.refusal]
+        for feature in before.values():
+            features[feature.id] = with_blocks(
+                self._with_deeds(feature),
+                features.values(),
+                placings,
+                self.situation.observation,
+                self.ground,
+            )
+        settled = None
+        while settled != features:
+            settled = dict(features)
+            for feature in settled.values():
+                features[feature.id] = self._verified(self._with_state(feature))
+            append_prerequisites(knowledge)
+        if self.entries and (worked := before.get(self.entries[-1].attempt.task.feature)):
+            features[worked.id] = self._after_its_task(worked, features[worked.id])
+
+    def _with_deeds(self, feature: Feature) -> Feature:
+        """Deeds add up, whichever task they were done for."""
+        if not self.entries or feature.is_met or feature.goal.verb in ("get", "hold", "build"):
+            return feature
+        done = sum(progress(feature.goal, entry.attempt.outcome) for entry in self.entries)
+        return replace(feature, done=min(feature.goal.count, feature.done + done))
+
+    def _with_state(self, feature: Feature) -> Feature:
+        if feature.is_met:
+            return feature
+        done = max(feature.done, *map(self._shown, feature.goals))
+        return replace(feature, done=min(feature.goal.count, done))
+
+    def _shown(self, goal: Goal) -> int:
+        """How much of a goal the world shows now."""
+        seen, facts = self.situation.observation, self.situation.knowledge.facts
+        if goal.verb in ("get", "hold"):
+            ever = any(facts.is_held(name) or seen.achievements.get(name) for name in goal.names)
+            return max(goal.amount_in(seen.inventory), ever)
+        return 0
+
+    def _verified(self, feature: Feature) -> Feature:
+        if not feature.is_met:
+            return feature
+        skill = self._skill(feature)
+        if skill is None:
+            return replace(feature, passes=False, skill="", proof="")
+        proof = self._proof(skill)
+        if proof == feature.proof:
+            return feature
+        ruling = self._fresh_ruling(skill) or self._noted(self.gate.replay(skill, self.situation))
+        note = "" if ruling.kept else f"replaying {skill.name}, {ruling.reason}"
+        return replace(feature, passes=ruling.kept, skill=skill.name, proof=proof, note=note)
+
+    def _skill(self, feature: Feature) -> Skill | None:
+        knowledge = self.situation.knowledge
+        if feature.passes and feature.skill in knowledge.library.named:
+            return knowledge.library.named[feature.skill]
+        goals = (goal for goal in feature.goals if not feature.or_else or self._shown(goal))
+        return next(filter(None, (skill_for(goal, knowledge) for goal in goals)), None)
+
+    def _proof(self, skill: Skill) -> str:
+        """A hash of all that a replay depends on. While it stands, so does the replay's result."""
+        sources = self.situation.knowledge.library.sources(skill.source)
+        parts = (self.rules, skill.name, skill.version, skill.source, sorted(sources.items()))
+        return hashlib.sha256(compact(parts).encode()).hexdigest()[:16]
+
+    def _fresh_ruling(self, skill: Skill) -> Ruling | None:
+        """The gate's word on a skill that it has only just let in."""
+        rulings = (ruling for entry in self.entries for ruling in entry.rulings)
+        return next((r for r in rulings if r.kept and r.skill == skill.name), None)
+
+    def _noted(self, ruling: Ruling) -> Ruling:
+        self.rulings.append(ruling)
+        return ruling
+
+    def _after_its_task(self, before: Feature, feature: Feature) -> Feature:
+        """A feature that its task got no further rests, for longer each time."""
+        last = self.entries[-1]
+        attempt = last.attempt
+        if attempt.verdict.passed and not feature.passes and (skill := self._skill(feature)):
+            # The coder does not offer unchanged code, so it is offered here, from its new start.
+            again = started_as(attempt, skill, self.situation.knowledge)
+            if self._noted(self.gate.admit(again, self.situation)).kept:
+                self.entries = []
+                self.run()
+                feature = self.situation.knowledge.features[feature.id]
+        has_more_blocks = len(feature.blocks or ()) > len(before.blocks or ())
+        is_undone = feature.blocks is not None and feature.shortfall(self.situation.observation)
+        is_restored = attempt.verdict.passed and (has_more_blocks or not is_undone)
+        if feature.passes and (is_restored or not before.passes):
+            return replace(feature, setbacks=0, wakes=0, note="")
+        refusals = [f"the gate refused {r.skill}: {r.reason}" for r in last.rulings if not r.kept]
+        note = attempt.verdict.critique or next(iter(refusals), feature.note)
+        feature = replace(feature, note=note or "no skill for it has passed the gate")
+        if feature.done > before.done or feature.depends_on != before.depends_on:
+            return feature
+        wakes = self.situation.iteration + min(2**feature.setbacks, _LONGEST_REST)
+        return replace(feature, setbacks=feature.setbacks + 1, wakes=wakes)

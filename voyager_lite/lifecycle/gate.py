@@ -1,0 +1,140 @@
+"""The gate: a skill enters the library only by passing again in fresh worlds."""
+
+import random
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from voyager_lite.environment import Environment
+from voyager_lite.errors import BadInput
+from voyager_lite.lifecycle.standing import place
+from voyager_lite.memory import Capability
+from voyager_lite.records import Failure, Outcome, Task
+from voyager_lite.roles import Critic, Situation
+from voyager_lite.skills_lib import Skill
+from voyager_lite.store import Rehearsal, Ruling
+
+WORLDS, PASSES_NEEDED = 3, 2
+#: Of a changed skill's direct callers, only this many, the newest, are rehearsed.
+MAX_CALLERS = 3
+
+
+@dataclass(frozen=True)
+class _Trial:
+    """One skill's rehearsals, and the skills that it called in them."""
+
+    rehearsals: tuple[Rehearsal, ...] = ()
+    calls: frozenset[str] = frozenset()
+
+    @property
+    def failures(self) -> list[Failure]:
+        return [rehearsal.failure for rehearsal in self.rehearsals if rehearsal.failure]
+
+    @property
+    def passed(self) -> bool:
+        return len(self.rehearsals) - len(self.failures) >= PASSES_NEEDED
+
+    @property
+    def failed(self) -> bool:
+        return len(self.failures) > WORLDS - PASSES_NEEDED
+
+
+@dataclass(frozen=True)
+class Gate:
+    environment: Environment
+    critic: Critic
+    #: With this off, as in an ablation, every offered skill is kept.
+    rehearses: bool = True
+
+    def admit(self, skill: Skill, situation: Situation, hold: str = "") -> Ruling:
+        """Rehearse a skill, and keep it if it passes and breaks no caller.
+
+        Given a reason to `hold` it, it is kept pending, for a person to approve.
+        """
+        knowledge, own = situation.knowledge, _Trial()
+        if skill.name in knowledge.library.skills.keys() - knowledge.library.named.keys():
+            return Ruling(skill.name, False, "that is the name of a family; mend its members")
+        if self.rehearses:
+            own = self._try(skill, {skill.name: skill}, situation)
+            ruling = self._rule(skill, own, situation)
+            _add_evidence(skill, own, ruling.kept and not hold, situation)
+        else:
+            ruling = Ruling(skill.name, True, "the gate is off")
+        if not ruling.kept:
+            return ruling
+        skill = replace(skill, calls=tuple(sorted(own.calls.union(skill.calls))))
+        place(skill, knowledge, "pending" if hold else "active", hold)
+        return replace(ruling, reason=f"{ruling.reason}, but {hold}") if hold else ruling
+
+    def _rule(self, skill: Skill, own: _Trial, situation: Situation) -> Ruling:
+        change, rehearsals = {skill.name: skill}, own.rehearsals
+        if own.failed:
+            return Ruling(skill.name, False, f"it failed: {own.failures[-1]}", rehearsals)
+        for caller in _direct_callers(skill.name, situation.knowledge.library.named):
+            trial = self._try(caller, change, situation)
+            rehearsals += trial.rehearsals
+            if trial.failed:
+                # A caller that fails without the change too must not block every repair.
+                unchanged = self._try(caller, {}, situation)
+                rehearsals += unchanged.rehearsals
+                if unchanged.passed:
+                    reason = f"it breaks {caller.name}: {trial.failures[-1]}"
+                    return Ruling(skill.name, False, reason, rehearsals)
+        return Ruling(skill.name, True, "it passed", rehearsals)
+
+    def replay(self, skill: Skill, situation: Situation) -> Ruling:
+        """Whether a skill of the library still passes. The library is left as it is."""
+        trial = self._try(skill, {}, situation) if self.rehearses else _Trial()
+        reason = f"it failed: {trial.failures[-1]}" if trial.failed else "it passed"
+        return Ruling(skill.name, not trial.failed, reason, trial.rehearsals)
+
+    def _try(self, skill: Skill, change: Mapping[str, Skill], situation: Situation) -> _Trial:
+        # The same worlds for every version of a skill, so that versions are compared fairly.
+        seeds = random.Random(f"{situation.seed}/gate/{skill.name}")
+        trial = _Trial()
+        while not (trial.passed or trial.failed):
+            rehearsal, calls = self._rehearse(skill, seeds.getrandbits(31), change, situation)
+            trial = _Trial((*trial.rehearsals, rehearsal), trial.calls | calls)
+        return trial
+
+    def _rehearse(
+        self, skill: Skill, seed: int, change: Mapping[str, Skill], situation: Situation
+    ) -> tuple[Rehearsal, set[str]]:
+        try:
+            episode = self.environment.start(seed, skill.inventory, skill.layer)
+        except BadInput as error:  # it was verified under other rules
+            return Rehearsal(skill.name, seed, 0, Failure("bad_start", str(error))), set()
+        outcome = episode.perform(skill.program, situation.knowledge.library, change)
+        # An error fails it even after the goal is met, because it would stop any caller.
+        failure = outcome.failure
+        if failure is None:
+            there = replace(situation, observation=outcome.before, rounds=())
+            verdict = self.critic.judge(Task(skill.goal), outcome, there)
+            failure = None if verdict.passed else Failure("goal_not_met", verdict.critique)
+            # A stranger chooses the start as well as the code, and may put the goal in it.
+            idle = Outcome(outcome.before, outcome.before)
+            is_import = skill.origin.source.startswith("library") and skill.goal.verb != "other"
+            if is_import and self.critic.judge(Task(skill.goal), idle, there).passed:
+                failure = Failure("goal_not_met", "its goal is met before it starts")
+        calls = {callee for caller, callee, _ in outcome.calls if caller == skill.name != callee}
+        return Rehearsal(skill.name, seed, outcome.ticks, failure), calls
+
+
+def _add_evidence(skill: Skill, trial: _Trial, in_use: bool, situation: Situation) -> None:
+    """A version that is not taken into use says nothing against the one that is."""
+    knowledge, key = situation.knowledge, skill.goal.key
+    if in_use or not knowledge.library.for_goal(key):
+        old = knowledge.capabilities.get(key) or Capability(skill.goal)
+        worlds = len(trial.rehearsals) - len(trial.failures)
+        evidence = replace(old.evidence, worlds=worlds, streak=0, last=situation.iteration)
+        if trial.failed:
+            evidence = evidence.failed(situation.iteration, "no_transfer")
+        knowledge.capabilities[key] = replace(old, evidence=evidence)
+
+
+def _direct_callers(name: str, skills: Mapping[str, Skill]) -> list[Skill]:
+    if name not in skills:
+        return []
+    callers = (skill for skill in skills.values() if name in skill.mentions)
+    # Those whose traces show the call come first: the others may never reach it.
+    ranked = sorted(callers, key=lambda s: (name not in s.calls, -s.origin.iteration, s.name))
+    return ranked[:MAX_CALLERS]

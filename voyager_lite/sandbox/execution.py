@@ -1,0 +1,221 @@
+"""One program's run inside the worker: its namespaces, fuel, Bot calls and ending."""
+
+import re
+import sys
+import traceback
+from collections import Counter
+from collections.abc import Callable, Iterable
+from types import FrameType, FunctionType
+from typing import Any, NoReturn, TypedDict
+
+from voyager_lite.errors import ActionFailed
+from voyager_lite.parsing.names import suggestion
+from voyager_lite.sandbox import guards, toolbox, wire
+from voyager_lite.sandbox.limits import Limits
+from voyager_lite.sandbox.policy import compile_program
+
+#: A Bot call costs this much fuel, and one more unit for every `BYTES_PER_FUEL` of its messages.
+CALL_FUEL, BYTES_PER_FUEL = 100, 50
+MAX_CALL_BYTES = 10_000
+MAX_TEXT = 1_000
+_NOT_A_BOT = (int, float, str, list, tuple, dict, type(None))
+
+
+class Ending(TypedDict):
+    """Why a program stopped early, as far as the worker knows."""
+
+    kind: str
+    message: str
+    #: (file, function, line number), outermost first.
+    frames: list[tuple[str, str, int]]
+    #: The number of the uncaught refusal, whose message only the host has.
+    refusal: int | None
+
+
+class _Halt(BaseException):
+    """Unwinds a program that has ended. Catching it gains nothing: the next step raises it anew."""
+
+
+class Execution:
+    """`ask` sends a line to the host and returns the reply.
+
+    A run that is `watched` sends its stack before each Bot call.
+    """
+
+    def __init__(
+        self,
+        skills: dict[str, str],
+        primitives: list[str],
+        limits: Limits,
+        ask: Callable[[bytes], bytes],
+        watched: bool,
+    ) -> None:
+        self.calls: Counter[tuple[str, str]] = Counter()
+        self.ending: Ending | None = None
+        self._skills = skills
+        self._limits = limits
+        self._ask = ask
+        self._watched = watched
+        self._fuel = limits.fuel
+        self._files = {wire.PROGRAM_FILE, *map(wire.skill_file, skills)}
+        self._functions: dict[str, Callable[..., object]] = {}
+        #: The skills whose names the program has given to functions of its own.
+        self._replaced: set[str] = set()
+        self._callers: list[str] = []
+        self._refusals: dict[BaseException, int] = {}
+        self._bot = type("Bot", (), {n: staticmethod(self._primitive(n)) for n in primitives})()
+        # Skills sit among the built-ins, where every namespace sees them and may shadow them.
+        self._builtins = {
+            **toolbox.BUILTINS,
+            "print": self._printer(),
+            **{name: self._traced(name) for name in skills},
+            "__import__": toolbox.importer(),
+            "_getattr_": guards.read,
+            "_write_": guards.writable,
+            "_step_": self._step,
+        }
+
+    def execute(self, source: str, arguments: dict[str, object]) -> None:
+        """Run a program to its end, leaving `ending` and `calls`."""
+        try:
+            self._callers.append("<module>")
+            namespace, entry = self._load(source, wire.PROGRAM_FILE)
+            function = namespace[entry]
+            for name in self._skills.keys() & namespace.keys():
+                if isinstance(namespace[name], FunctionType):
+                    self._functions[name] = namespace.pop(name)
+                    self._replaced.add(name)
+            self._callers.append(entry)
+            function(self._bot, **arguments)
+        except BaseException as error:
+            self.ending = self.ending or self._explain(error)
+        # A generator's `finally` may run long after this, and must not reach the next run's Bot.
+        self._fuel = -1
+
+    def _load(self, source: str, file: str) -> tuple[dict[str, Any], str]:
+        try:
+            code, entry = compile_program(source, file)
+        except SyntaxError as error:
+            where = [(file, file.strip("<>"), error.lineno)] if error.lineno else []
+            self._halt("SyntaxError", error.msg, where)
+        namespace = {"__name__": guards.MODULE, "__builtins__": self._builtins}
+        exec(code, namespace)
+        return namespace, entry
+
+    def _traced(self, name: str) -> Callable[..., object]:
+        def skill(*args: object, **kwargs: object) -> object:
+            first = args[0] if args else kwargs.get("bot")
+            if name not in self._replaced and isinstance(first, _NOT_A_BOT):
+                raise TypeError(f"a skill takes the bot first: call it as {name}(bot, ...)")
+            if name not in self._functions:
+                namespace, entry = self._load(self._skills[name], wire.skill_file(name))
+                self._functions[name] = namespace[entry]
+            if self._callers[-1] != name and self._fuel >= 0:
+                self.calls[self._callers[-1], name] += 1
+            self._callers.append(name)
+            try:
+                return self._functions[name](*args, **kwargs)
+            finally:
+                self._callers.pop()
+
+        skill.__name__ = skill.__qualname__ = name
+        return skill
+
+    def _step(self, cost: int = 1) -> bool:
+        self._fuel -= cost
+        if self._fuel < 0:
+            message = (
+                f"the program used all its {self._limits.fuel:,} steps. Does a loop never end?"
+            )
+            self._halt("out_of_fuel", message)
+        return True
+
+    def _halt(
+        self, kind: str, message: str, inner: Iterable[tuple[str, str, int]] = ()
+    ) -> NoReturn:
+        self._fuel = -1
+        if not self.ending:
+            frames = [*self._stack(), *inner]
+            self.ending = Ending(kind=kind, message=_tidy(message), frames=frames, refusal=None)
+        raise _Halt
+
+    def _primitive(self, name: str) -> Callable[..., object]:
+        def primitive(*args: object, **kwargs: object) -> object:
+            return self._call(name, tuple(map(_tidy, args)) if name == "say" else args, kwargs)
+
+        primitive.__name__ = primitive.__qualname__ = name
+        return primitive
+
+    def _printer(self) -> Callable[..., None]:
+        def print(*values: object, sep: str | None = None, **_: object) -> None:
+            self._call("say", (_tidy((" " if sep is None else sep).join(map(str, values))),), {})
+
+        return print
+
+    def _call(self, name: str, args: tuple[object, ...], kwargs: dict[str, object]) -> object:
+        self._step(CALL_FUEL)
+        try:
+            request = wire.encode("call", name, args, kwargs)
+        except (TypeError, ValueError):
+            request = wire.encode("call", name, None, None)
+        if len(request) > MAX_CALL_BYTES:
+            raise ValueError(f"the arguments of bot.{name} take over {MAX_CALL_BYTES:,} bytes")
+        if self._watched:
+            self._ask(wire.encode("at", self._stack()))
+        reply = self._ask(request)
+        self._fuel -= (len(request) + len(reply)) // BYTES_PER_FUEL
+        match wire.decode(reply):
+            case ["value", value]:
+                return wire.unpack(value)
+            case ["refused", kind, number]:
+                refusal = ActionFailed(kind)
+                self._refusals[refusal] = number
+                raise refusal
+            case ["misused", message]:
+                raise TypeError(message)
+            case _:
+                return self._halt("over", "")
+
+    def _explain(self, error: BaseException) -> Ending:
+        stack = list(traceback.walk_tb(error.__traceback__))
+        ending = Ending(
+            kind=type(error).__name__[:100],
+            message="",
+            frames=self._frames(stack),
+            refusal=self._refusals.get(error) if type(error) is ActionFailed else None,
+        )
+        if isinstance(error, MemoryError):
+            ending["message"] = f"the program needed more than {self._limits.memory_mb} MB"
+            return ending
+        try:
+            ending["message"] = _tidy(error) + self._advice(error, stack[-1][0])
+        except BaseException:  # The program's own `__str__` can fail in any way.
+            ending["message"] = "the error has no readable message"
+        return ending
+
+    def _advice(self, error: BaseException, frame: FrameType) -> str:
+        if isinstance(error, NameError) and error.name == "bot":
+            return ". Use it only as a parameter: the entry is called for you."
+        if isinstance(error, NameError) and error.name:
+            known = [*frame.f_code.co_varnames, *frame.f_globals, *self._builtins]
+            if guards.is_unguarded(error.name) and hasattr(self._bot, error.name):
+                return f". Did you mean bot.{error.name}?"
+            return "." + suggestion(error.name, [n for n in known if not guards.is_reserved(n)])
+        if isinstance(error, AttributeError) and error.name:
+            known = list(filter(guards.is_unguarded, dir(error.obj)))
+            return "." + (suggestion(error.name, known) or f" It has: {', '.join(known[:30])}.")
+        return ""
+
+    def _stack(self) -> list[tuple[str, str, int]]:
+        """Where the program is now, outermost first."""
+        return self._frames(traceback.walk_stack(sys._getframe()))[::-1]
+
+    def _frames(self, stack: Iterable[tuple[FrameType, int]]) -> list[tuple[str, str, int]]:
+        frames = ((frame.f_code.co_filename, frame.f_code.co_name[:100], n) for frame, n in stack)
+        return [frame for frame in frames if frame[0] in self._files]
+
+
+def _tidy(value: object) -> str:
+    """Short text, without the memory addresses that would differ from one run to the next."""
+    text = re.sub(r" at 0x[0-9a-fA-F]+", "", str(value)[: 2 * MAX_TEXT])
+    return text if len(text) <= MAX_TEXT else text[: MAX_TEXT - 3] + "..."

@@ -1,0 +1,1 @@
+"""From settings and a run folder to an agent that is ready to work."""

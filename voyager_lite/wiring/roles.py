@@ -1,0 +1,194 @@
+"""Who plays each role: the built-in parts, a model, or a person. Settings in, roles out."""
+
+import inspect
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+
+from voyager_lite.agent.critic import StateCritic
+from voyager_lite.curriculum import Frontier, RandomOrder, TaskList
+from voyager_lite.errors import BadInput
+from voyager_lite.jobs import setup
+from voyager_lite.jobs.commit_messages import handover
+from voyager_lite.jobs.curriculum import FeatureList
+from voyager_lite.jobs.initializer import ModelInitializer
+from voyager_lite.jobs.job import Job
+from voyager_lite.jobs.placed import Ground
+from voyager_lite.learner import Learner
+from voyager_lite.learner.coder import ready_made
+from voyager_lite.lifecycle.gate import Gate
+from voyager_lite.llm.baselines import NoCritic, OneGoal, Subgoals
+from voyager_lite.llm.coder import ModelCoder
+from voyager_lite.llm.critic import ModelCritic
+from voyager_lite.llm.curriculum import ModelCurriculum
+from voyager_lite.llm.endpoint import Endpoint
+from voyager_lite.llm.models import PROMPTS, Models, notify
+from voyager_lite.llm.prompts import Prompts, read_overrides
+from voyager_lite.llm.recall import searcher
+from voyager_lite.parsing.briefs import Brief, brief_text, read_brief
+from voyager_lite.parsing.names import suggestion, tidy
+from voyager_lite.parsing.vocabulary import Vocabulary
+from voyager_lite.records import Goal
+from voyager_lite.roles import Coder, Critic, Curriculum, Situation
+from voyager_lite.sandbox.primitives import primitives_of
+from voyager_lite.settings import HUMAN, Settings
+from voyager_lite.store import Journal
+from voyager_lite.store.writer import Store
+from voyager_lite.world import Bot, World
+
+CURRICULA = ("frontier", "random", "model", HUMAN, "one_goal", "subgoals")
+
+
+@dataclass
+class RoleFactory:
+    """The roles that an open run's settings call for."""
+
+    store: Store
+    vocabulary: Vocabulary
+
+    @cached_property
+    def models(self) -> Models:
+        """Ask any role's model with `models.ask(role, template, **values)`."""
+        settings, folder = self.store.settings, self.store.folder / PROMPTS
+        prompts = Prompts(
+            read_overrides(folder) if settings.prompts else {},
+            bot=describe_bot(),
+            without=settings.without,
+            skills_kept=settings.skills,
+            rounds=settings.rounds,
+            ticks=settings.ticks,
+        )
+        return Models(self.store, prompts)
+
+    def curriculum(self, pursued: tuple[str, ...] = ()) -> Curriculum:
+        settings = self.store.settings
+        match tidy(settings.curriculum):
+            case "frontier":
+                return Frontier(pursued, settings.weights)
+            case "random":
+                return RandomOrder()
+            case "one_goal":
+                return OneGoal()
+            case "model" | "human":
+                return ModelCurriculum(self.models, settings.without, pursued, self.vocabulary)
+            case "subgoals":
+                planner = ModelCurriculum(self.models, settings.without, vocabulary=self.vocabulary)
+                return Subgoals(planner, self.store.journal)
+        path = self.store.folder / _task_file(settings)
+        return TaskList(read_brief(brief_text(path), str(path), self.vocabulary, stored=True).goals)
+
+    def coder(self) -> Coder:
+        settings = self.store.settings
+        if settings.coder != "model":
+            return Learner(sees_errors="errors" not in settings.without)
+        journal = self.store.journal if settings.history else None
+        return ModelCoder(
+            coder_name(settings), self.models, searcher(self.models), settings.without, journal
+        )
+
+    def critic(self) -> Critic:
+        settings = self.store.settings
+        match settings.critic:
+            case "model" | "human":
+                return ModelCritic(self.models, StateCritic(), settings.without)
+            case "no_error":
+                return NoCritic(earliest=1)
+            case "none":
+                return NoCritic(earliest=settings.rounds)
+        return StateCritic()
+
+    def gate_critic(self) -> Critic:
+        """Rehearsals are judged by state. Only a goal in prose needs the model."""
+        critic = self.critic()
+        if isinstance(critic, ModelCritic):
+            return replace(critic, without=(), explains=False)
+        return StateCritic()
+
+
+def coder_name(settings: Settings) -> str:
+    return settings.model_for("coder") if settings.coder == "model" else Learner.name
+
+
+def describe_bot() -> dict[str, object]:
+    """The Bot's API for a prompt, from its signatures and docstrings."""
+
+    def text(documented: object) -> str:
+        return " ".join((inspect.getdoc(documented) or "").split())
+
+    def signature(name: str) -> str:
+        parameters = primitives_of(Bot)[name].signature.parameters.values()
+        return f"{name}({', '.join(str(p.replace(annotation=p.empty)) for p in parameters)})"
+
+    defined = (name for base in reversed(Bot.__mro__) for name in vars(base))
+    names = [name for name in dict.fromkeys(defined) if name in primitives_of(Bot)]
+    return {"summary": text(Bot), "methods": [(signature(n), text(getattr(Bot, n))) for n in names]}
+
+
+def check_models(settings: Settings) -> None:
+    """Refuse a model that could never be asked, before a folder is made for it."""
+    if settings.api_base and not settings.models_used():
+        raise BadInput("--api-base needs --model")
+    if settings.replay:
+        Journal(settings.replay).close()
+        return
+    for model in settings.models_used():
+        if Endpoint(model, settings, notify).cost(1, 1) is None and settings.max_cost is not None:
+            raise BadInput(
+                f"the price of {model} is unknown, so max_cost cannot be kept. "
+                "Set price in a config file, or use --max-tokens or --max-calls."
+            )
+
+
+def copies(settings: Settings, vocabulary: Vocabulary) -> dict[str, str]:
+    """The run's own copies of its task list and its prompts, with which it can be moved."""
+    overrides = read_overrides(Path(settings.prompts)) if settings.prompts else {}
+    prompts = {f"{PROMPTS}/{name}": text for name, text in overrides.items()}
+    return prompts | _task_copy(settings, vocabulary)
+
+
+def _task_file(settings: Settings) -> str:
+    return f"tasks{Path(settings.curriculum).suffix}"
+
+
+def _task_copy(settings: Settings, vocabulary: Vocabulary) -> dict[str, str]:
+    if tidy(settings.curriculum) in CURRICULA:
+        return {}
+    path = Path(settings.curriculum)
+    if ".py" in path.suffix:
+        raise BadInput(
+            f"the curriculum {path} is Python, not a task list. Pass an object to vl.learn, or "
+            "name a class in an experiment's spec as FILE.py:Name"
+        )
+    if not path.is_file():
+        hint = suggestion(settings.curriculum, CURRICULA)
+        raise BadInput(f"the curriculum {path} is not {', '.join(CURRICULA)} or a file.{hint}")
+    text = brief_text(path)
+    read_brief(text, str(path), vocabulary).tell_caveat()
+    return {_task_file(settings): text}
+
+
+def make_job(factory: RoleFactory, gate: Gate, world: World) -> Job:
+    store, vocabulary = factory.store, factory.vocabulary
+
+    def plan(situation: Situation) -> tuple[Brief, Sequence[Goal]]:
+        settings = store.settings
+        brief = setup.brief_of_job(
+            settings, store.journal.file(setup.brief_file(settings)), vocabulary
+        )
+        if not setup.has_a_planner(settings):
+            return brief, ()
+        planner = ModelCurriculum(factory.models, settings.without)
+        return ModelInitializer(planner, vocabulary).plan(brief, situation)
+
+    return Job(store, gate, vocabulary, plan, Ground(world))
+
+
+def job_curriculum(factory: RoleFactory, own: Curriculum | None, coder: Coder) -> FeatureList:
+    """The features come first. The run's usual curriculum finds the steps toward them."""
+    return FeatureList(
+        toward=lambda pursued: own or factory.curriculum(pursued),
+        bold=not isinstance(coder, Learner),
+        ready_made=ready_made,
+        handover=lambda: handover(factory.store.journal),
+    )
