@@ -99,7 +99,7 @@ class Game:
         longest = _TEXT_PER_NAME * (len(self.rules.slots) + len(self.highest))
         return spaces.Text(longest, charset=string.printable)
 
-    def encode(self, ids: Array, states: Array, bags: Array) -> Array:
+    def encode(self, ids: Array, states: Array, bags: Array, mechanics: Array | None) -> Array:
         """The observations of some worlds, in any form but text."""
         rows = len(ids)
         if self.observation == "onehot":
@@ -108,7 +108,7 @@ class Game:
             return vectors
         if self._screen:
             frames = np.empty((rows, *self._screen.shape), np.uint8)
-            scene = (self.rules.tables, (states, bags), self._screen.paints)
+            scene = (self.rules.tables, (states, bags, mechanics), self._screen.paints)
             self.pool.run(kernels.write_pixels, rows, *scene, frames.reshape(rows, -1))
             return frames
         return ids

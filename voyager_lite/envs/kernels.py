@@ -204,9 +204,10 @@ def write_one_hot(
 def write_pixels(
     progress: Array, thread: int, tables: Array, worlds: tuple, paints: Paints, frames: Array
 ) -> None:
-    states, bags = worlds
+    states, bags, all_mechanics = worlds
     rows = claim(progress, thread, range(0), len(states))
     while len(rows):
         for row in rows:
-            paint(tables[0], states[row], bags[row], paints, frames[row])
+            mechanics = row_of(all_mechanics, row)
+            paint(tables[0], states[row], bags[row], mechanics, paints, frames[row])
         rows = claim(progress, thread, rows, len(states))

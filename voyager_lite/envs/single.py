@@ -65,7 +65,7 @@ class WorldEnv(gym.Env[Any, Any]):
         if game.observation == "text":
             seen = str(self.world.observe())
         elif game.observation != "ids":
-            seen = game.encode(seen[None], body.states, body.bag[None])[0]
+            seen = game.encode(seen[None], body.states, body.bag[None], body.mechanics)[0]
         return seen, float(reward), bool(ended), False, {"achievements": unlocked}
 
     def action_masks(self) -> Array:

@@ -131,7 +131,7 @@ class WorldVectorEnv(VectorEnv[Any, Any, Any]):
             raise gym.error.ResetNeeded("An episode has ended, and autoreset is disabled.")
         np.putmask(orders, batch.over, RESTART)
         ids, rewards, terminated, truncated, unlocked = self._advance(orders)
-        observations = self._game.encode(ids, batch.states, batch.bags)
+        observations = self._game.encode(ids, batch.states, batch.bags, batch.mechanics)
         ended = terminated | truncated
         info: Info = {}
         if np.count_nonzero(ended):
@@ -150,7 +150,10 @@ class WorldVectorEnv(VectorEnv[Any, Any, Any]):
         for row in rows.tolist():
             last[row] = observations[row].copy()
         ids = self._advance(np.where(ended, RESTART, SKIP), light=True)[0]
-        observations[rows] = self._game.encode(ids[rows], batch.states[rows], batch.bags[rows])
+        mechanics = None if batch.mechanics is None else batch.mechanics[rows]
+        observations[rows] = self._game.encode(
+            ids[rows], batch.states[rows], batch.bags[rows], mechanics
+        )
         return last
 
     def _require_start(self) -> None:
@@ -193,7 +196,7 @@ class WorldVectorEnv(VectorEnv[Any, Any, Any]):
     def _observe(self) -> Array:
         batch, ids = self._batch, np.empty((self.num_envs, len(self._game.highest)), np.int16)
         kernels.write_ids(self.rules.tables, batch.states, batch.bags, ids)
-        return self._game.encode(ids, batch.states, batch.bags)
+        return self._game.encode(ids, batch.states, batch.bags, batch.mechanics)
 
     def action_masks(self) -> Array:
         """For each row and action, whether the rules allow it now."""
@@ -203,8 +206,11 @@ class WorldVectorEnv(VectorEnv[Any, Any, Any]):
     def render(self) -> Any:
         self._require_start()
         model, frames = World(self.rules), []
-        for state, bag in zip(self._batch.states, self._batch.bags, strict=True):
-            model.body.states[0], model.body.bag[:] = state, bag
+        batch, body = self._batch, model.body
+        for row, state in enumerate(batch.states):
+            body.states[0], body.bag[:] = state, batch.bags[row]
+            if body.mechanics is not None and batch.mechanics is not None:
+                body.mechanics[0] = batch.mechanics[row]
             frames.append(self._game.render(model))
         return tuple(frames)
 

@@ -30,7 +30,7 @@ def test_every_shape_is_a_rectangle_of_known_letters():
         assert (pixels[..., 3] == 1).sum() == len("".join(rows).replace(".", "")), name
 
 
-@pytest.mark.parametrize("name", ["overworld", "crafter"])
+@pytest.mark.parametrize("name", ["overworld", "crafter", "survival"])
 def test_built_in_rulebooks_name_only_shapes_that_exist(name):
     book = load_rules(name).book
     entries = [*book.items.values(), *book.blocks.values(), *book.creatures.values()]
@@ -56,7 +56,9 @@ def test_a_frame_is_its_sprites_laid_over_one_another(side):
         world = World(RULES, seed)
         world.replay(random.Random(seed).choices(range(1, 5), k=30))
         frame = np.full(screen.shape, 77, np.uint8)
-        paint_one(RULES.tables, world.body.states, world.body.bag, screen.paints, frame.ravel())
+        paint_one(
+            RULES.tables, world.body.states, world.body.bag, None, screen.paints, frame.ravel()
+        )
         cells = world.body.around(COLUMNS // 2, ROWS // 2)
         kinds = cells >> BLOCK_BITS
         kinds[ROWS // 2, COLUMNS // 2] = 0

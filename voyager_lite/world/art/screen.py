@@ -7,6 +7,8 @@ import numpy as np
 from PIL import Image
 
 from voyager_lite.errors import BadInput
+from voyager_lite.world.art.lettering import lettering
+from voyager_lite.world.art.overlays import overlays_of
 from voyager_lite.world.art.painter import HUD_ROWS, MOST_SHOWN, PLAN, Paints, paint_one
 from voyager_lite.world.art.sprites import SIDE, Sprites
 from voyager_lite.world.engine.jit import blank
@@ -19,20 +21,11 @@ _SMALLEST_SIDE, _SMALL_SIDE, _LARGE_SIDE, _LARGEST_SIDE = -(-LANES // 3), 7, 3 *
 _PANEL = np.array([34, 36, 48])
 #: The share of red, green and blue that full dark takes.
 _NIGHT = np.array([0.92, 0.86, 0.62])
-_LETTERS = "0123456789+"
-_FONT = """
-### .#. ### ### #.# ### ### ### ### ### ...
-#.# ##. ..# ..# #.# #.. #.. ..# #.# #.# .#.
-#.# .#. ### .## ### ### ### .#. ### ### ###
-#.# .#. #.. ..# ..# ..# #.# .#. #.# ..# .#.
-### ### ### ### ..# ### ### .#. ### ### ...
-"""
 
 
 def _count(text: str, side: int) -> Array:
     """An overlay with white figures in its lower right corner."""
-    font = np.array([[mark == "#" for mark in f" {row}"] for row in _FONT.strip().splitlines()])
-    ink = np.hstack([font[:, 4 * _LETTERS.index(letter) :][:, :4] for letter in text])
+    ink = lettering(text)
     scale = max(1, side // SIDE)
     ink = ink.repeat(scale, axis=0).repeat(scale, axis=1)[:, -side:]
     overlay = np.zeros((side, side, 4), np.uint8)
@@ -45,6 +38,13 @@ def _overlays(sprites: Array) -> Array:
     flat = sprites.reshape(-1, *sprites.shape[-3:])
     pairs = np.stack([flat[..., :3], 255 - flat[..., 3:].repeat(3, axis=-1)], axis=1)
     return pairs.reshape(-1, *pairs.shape[2:])
+
+
+def _contents(rules: Rules, side: int) -> Array:
+    """By slot: a small icon in the lower right corner of a tile, for what a container holds."""
+    small = round(0.6 * side)
+    icons = Sprites(rules, small).icons
+    return np.pad(icons, [(0, 0), (side - small, 0), (side - small, 0), (0, 0)])
 
 
 def _shadow(columns: int, rows: int, side: int, width: int) -> Array:
@@ -81,17 +81,23 @@ class Screen:
             "player": _overlays(sprites.player),
             "counts": _overlays(np.array([_count(text, side) for text in counts])),
         }
+        overlays = overlays_of(rules)
+        if rules.book.mechanics:
+            series["overlays"] = _overlays(overlays.sprites(side))
+            series["contents"] = _overlays(_contents(rules, side))
         plan, tiles = blank(1, PLAN), sprites.blocks[..., :3]
         plan["side"], plan["pitch"], plan["n_icons"] = side, self.shape[1] * 3, len(sprites.icons)
         for name, more in series.items():
             plan[name], tiles = len(tiles), np.concatenate([tiles, more.astype(np.uint8)])
+        shadow = _shadow(columns, rows, side, self.shape[1])
         #: What `paint` needs. It is only read, so threads can share it.
-        self.paints: Paints = (plan, tiles.ravel(), _shadow(columns, rows, side, self.shape[1]))
+        self.paints: Paints = (plan, tiles.ravel(), shadow, overlays.styles)
 
     def draw(self, world: World) -> Array:
         """A new frame of a world that has this screen's rulebook."""
         frame, body = np.empty(self.shape, np.uint8), world.body
-        paint_one(world.rules.tables, body.states, body.bag, self.paints, frame.reshape(-1))
+        state = body.states, body.bag, body.mechanics
+        paint_one(world.rules.tables, *state, self.paints, frame.reshape(-1))
         return frame
 
 

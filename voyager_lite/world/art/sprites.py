@@ -56,19 +56,25 @@ def _letters(shape: str) -> tuple[Array, Array]:
     return letters, beside & ~solid
 
 
-def sprite(look: Look) -> Array:
+def sprite(look: Look, outlined: bool = True) -> Array:
     """A look at its drawn size, as RGBA from 0 to 1, with colour multiplied by opacity."""
     letters, outline = _letters(str(look.shape))
     pixels = _palette(look)[letters]
-    pixels[outline] = _OUTLINE
+    if outlined:
+        pixels[outline] = _OUTLINE
     return pixels
 
 
-def over(top: Array, beneath: Array) -> Array:
-    return top + beneath * (1 - top[..., 3:])
+def turned(pixels: Array, way: int) -> Array:
+    """A sprite that faces east, turned to face one of `WAYS`."""
+    return np.rot90(pixels, _TURNS[way])
 
 
-def _beneath(book: Rulebook, name: str) -> str:
+def over(top: Array, bottom: Array) -> Array:
+    return top + bottom * (1 - top[..., 3:])
+
+
+def beneath(book: Rulebook, name: str) -> str:
     """The block to show through the clear parts of another: what it leaves, or stands on."""
     painted = [stroke for stroke in book.terrain if stroke.block == name and stroke.layers]
     placed = [rule.on for key, rule in book.place.items() if (rule.block or key) == name]
@@ -84,7 +90,7 @@ def _blocks(rules: Rules) -> Array:
         below = name
         # Two steps reach the ground under a fruit that leaves a plant, which leaves soil.
         for _ in range(2):
-            below = _beneath(rules.book, below)
+            below = beneath(rules.book, below)
             tile = over(tile, bare[below])
         tiles.append(over(tile, tiles[0]))
     return np.array(tiles)
@@ -94,18 +100,18 @@ def _creatures(rules: Rules) -> Array:
     figures = np.zeros((len(rules.creatures), len(WAYS), SIDE, SIDE, 4))
     for kind, (name, look) in enumerate(looks.creature_looks(rules).items(), 1):
         flies, figure = rules.book.creatures[name].behaviour == "fly", sprite(look)
-        figures[kind] = [np.rot90(figure, turns * flies) for turns in _TURNS]
+        figures[kind] = [turned(figure, way) if flies else figure for way in range(len(WAYS))]
     return figures
 
 
-def _resized(tiles: Array, side: int) -> Array:
-    """Each new pixel is the mean of the area that it covers."""
+def resized(tiles: Array, side: int) -> Array:
+    """Sprites as bytes, at another size. Each new pixel is the mean of the area that it covers."""
     weights = np.eye(SIDE).repeat(side, axis=0).reshape(side, SIDE, SIDE).mean(axis=1)
-    resized = np.empty((*tiles.shape[:-3], side, side, 4), np.uint8)
+    result = np.empty((*tiles.shape[:-3], side, side, 4), np.uint8)
     for number, tile in enumerate(tiles):  # all at once, a large rulebook takes hundreds of MB
         planes = weights @ np.moveaxis(tile, -1, -3) @ weights.T
-        resized[number] = (np.moveaxis(planes, -3, -1) * 255).round()
-    return resized
+        result[number] = (np.moveaxis(planes, -3, -1) * 255).round()
+    return result
 
 
 class Sprites:
@@ -118,10 +124,10 @@ class Sprites:
         held = looks.meter_looks(rules) | looks.item_looks(rules)
         poses = [_HERO.model_copy(update={"shape": f"hero_{pose}"}) for pose in POSES]
         #: By block id; opaque.
-        self.blocks = _resized(_blocks(rules), side)
+        self.blocks = resized(_blocks(rules), side)
         #: By slot: meters, then items.
-        self.icons = _resized(np.array([sprite(look) for look in held.values()]), side)
+        self.icons = resized(np.array([sprite(look) for look in held.values()]), side)
         #: By kind and way. Only missiles turn.
-        self.creatures = _resized(_creatures(rules), side)
+        self.creatures = resized(_creatures(rules), side)
         #: In the order of `POSES`.
-        self.player = _resized(np.array([sprite(pose) for pose in poses]), side)
+        self.player = resized(np.array([sprite(pose) for pose in poses]), side)
