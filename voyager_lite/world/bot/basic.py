@@ -69,11 +69,12 @@ class BasicBot(BaseBot):
     def step(self, way: str = "ahead") -> bool:
         """Face a way and move one tile, even onto what burns. It pushes an obstacle that can be
         pushed. Walking into a shut exit runs any test that it has, and goes through on a pass."""
-        return self._do(self._rules.action_names[FIRST_MOVE + self._way(way)])
+        action = self._rules.action_names[FIRST_MOVE + self._way(way)]
+        return self._do(action) or self._explain("step", why=self._obstacle("ahead"))
 
     def step_back(self) -> bool:
         """Move one tile backward, without turning."""
-        return self._do("step_back")
+        return self._do("step_back") or self._explain("step back", why=self._obstacle("back"))
 
     def turn(self, way: str) -> None:
         """Face a way, without moving."""
@@ -86,7 +87,7 @@ class BasicBot(BaseBot):
 
     def attack(self) -> bool:
         """Strike the creature ahead once, with the best weapon held."""
-        return self._do("attack")
+        return self._do("attack") or self._explain("attack")
 
     def place(self, item: str, facing: str | None = None) -> bool:
         """Set something down ahead. It faces away from the player, or is rotated to `facing`."""
@@ -100,7 +101,7 @@ class BasicBot(BaseBot):
 
     def rotate(self) -> bool:
         """Turn the block ahead a quarter turn to the right."""
-        return self._do("rotate")
+        return self._do("rotate") or self._explain("rotate")
 
     def use(self, item: str | None = None) -> bool:
         """Use an item on the tile ahead. With none, use an empty hand: to work a switch, to take a
@@ -116,19 +117,21 @@ class BasicBot(BaseBot):
         """Put items in the container ahead, one in each tick. Showing an empty crafter an item in
         this way makes that its product."""
         name = self._validator.name(item, self._rules.items, "an item")
-        done = all(self._do(f"put_{name}") for _ in range(max(1, self._count(count))))
+        done = all(self._do(f"put_{name}") for _ in range(self._count(count)))
         why = "" if self.count(name) else "none is held"
         return done or self._explain("put", name, why=why)
 
     def drop(self, item: str) -> bool:
         """Throw away one stack of an item for good, to free a slot of the inventory."""
-        return self._do(f"drop_{self._validator.name(item, self._rules.items, 'an item')}")
+        name = self._validator.name(item, self._rules.items, "an item")
+        return self._do(f"drop_{name}") or self._explain("drop", name, why="none is held")
 
     def climb(self, down: bool = False) -> bool:
         """Go to the layer above or below. Going up also leaves a structure, from any room."""
         before = self._body.place[2], self.room()
         self._do("dig_down" if down else "climb_up")
-        return (self._body.place[2], self.room()) != before
+        moved = (self._body.place[2], self.room()) != before
+        return moved or self._explain("climb", why="there is no way through from this tile")
 
     def craft(self, item: str, count: int = 1) -> None:
         """Craft at least `count` more of an item. Any station that it takes must be near. A refusal
@@ -168,10 +171,11 @@ class BasicBot(BaseBot):
     def _do(self, action: str) -> bool:
         """Repeat an action until its work, or the test that it started, is over."""
         body, room, tested = self._body, self.room(), False
-        self._turns.act(action)
+        while self._makes_headway(action):
+            pass
         acted = not self._turns.was_refused()
-        while body.state["working"] != NONE or (body.room is not None and body.room["step"]):
-            tested = body.state["working"] == NONE
+        while body.room is not None and body.room["step"]:
+            tested = True
             self._turns.act(action)
         if self.room() > room:
             text = f"Passed room {room}." if room else "Went into a structure."
@@ -179,6 +183,20 @@ class BasicBot(BaseBot):
         elif tested:
             self._turns.log.add(Event("test", "", room_senses.test_report(body)))
         return acted or self.room() > room
+
+    def _makes_headway(self, action: str) -> bool:
+        """Play an action once. Did it put work into something that is still unfinished?"""
+        state = self._body.state
+        before = state["working"], state["work"]
+        self._turns.act(action)
+        return bool(state["working"] != NONE and (state["working"], state["work"]) != before)
+
+    def _obstacle(self, side: str) -> str:
+        tile, goal = self.look(side), self.goal()
+        if goal and goal.exit == (tile.x, tile.y):
+            unmet = [str(each) for each in goal.conditions if not (each.met or each.after_test)]
+            return f"the exit needs {'; '.join(unmet)}" if unmet else "the exit stayed shut"
+        return f"{tile.creature or tile.name} is in the way"
 
     def _rotate_to(self, way: int) -> None:
         while way != NONE and self.look().facing not in ("", WAYS[way]) and self.rotate():
@@ -196,7 +214,12 @@ class BasicBot(BaseBot):
         return True
 
     def _explain(
-        self, verb: str, name: str, deeds: list[int] | None = None, item: str = "", why: str = ""
+        self,
+        verb: str,
+        name: str = "",
+        deeds: list[int] | None = None,
+        item: str = "",
+        why: str = "",
     ) -> bool:
         """Say in the feedback why a hand had no effect. Returns False, for the caller to return."""
         tile = self.look()

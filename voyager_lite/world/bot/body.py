@@ -59,6 +59,8 @@ class Body:
         #: The rooms that can be entered, and their plans.
         self.rooms = rooms or rules.rooms
         self.plans = rules.plans_of(rooms) if rooms else rules.plans
+        # The rooms still to come are no part of a snapshot, so it fits only the same challenge.
+        self._label = str(self.plans["goal"]["checksum"].tolist()) if rooms else ""
         self.controllers = blank(1, CONTROLLER)
         self.seen = blank((len(rules.book.layers), SIGHTS), SIGHTING)
         self.state, self.controller = self.states[0], self.controllers[0]
@@ -162,14 +164,15 @@ class Body:
             "seen": self.seen,
             "refusals": self.controllers["refusals"],
         }
-        return snapshots.pack(parts | self._mechanics_part())
+        return snapshots.pack(parts | self._mechanics_part(), self._label)
 
     def restore(self, snapshot: bytes) -> None:
         refusals = np.zeros(1, np.int32)
         fixed = {"state": self.states, "bag": self.bag, "seen": self.seen, "refusals": refusals}
         loose = {"archive": PAGE, "atlas": PAGE}
+        what = "this challenge" if self._label else "a world"
         archive, atlas = snapshots.unpack(
-            snapshot, fixed | self._mechanics_part(), loose, "a world"
+            snapshot, fixed | self._mechanics_part(), loose, what, self._label
         )
         self.archive = pages.table_of(archive, len(archive), self.rules.pages_per_tick)
         self.atlas = pages.table_of(atlas, len(atlas))

@@ -68,6 +68,13 @@ def block_beyond(rules: Tables, world: State, archive: Array, canvas: Canvas, la
 
 
 @helper
+def stops_a_climb(rules: Tables, block: int) -> bool:
+    """Whether a block burns, or can be neither entered nor mined."""
+    solid = not rules.passage[block] & THE_PLAYER
+    return rules.blocks[block].burns > 0 or (solid and rules.gathering[block] == NONE)
+
+
+@helper
 def _climb(
     rules: Tables,
     world: State,
@@ -82,9 +89,9 @@ def _climb(
     if not 0 <= layer < rules.n_layers:
         return
     block = block_beyond(rules, world, archive, canvas, layer)
-    solid, deed = not rules.passage[block] & THE_PLAYER, rules.gathering[block]
-    if rules.blocks[block].burns or (solid and deed == NONE):
+    if stops_a_climb(rules, block):
         return
+    solid, deed = not rules.passage[block] & THE_PLAYER, rules.gathering[block]
     digs = solid and can_do(rules, world, bag, deed)
     if (digs and not work_on(rules, world, bag, deed)) or (solid and not digs and down > 0):
         return

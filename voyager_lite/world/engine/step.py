@@ -18,7 +18,7 @@ from voyager_lite.world.engine.layout import (
     State,
     Tables,
 )
-from voyager_lite.world.engine.mechanics.actions import face_placed_block, handle
+from voyager_lite.world.engine.mechanics.actions import handle, set_up_placed_block
 from voyager_lite.world.engine.mechanics.containers import drop_inventory
 from voyager_lite.world.engine.mechanics.goals import check_goal
 from voyager_lite.world.engine.mechanics.reactions import run_tiles
@@ -83,7 +83,7 @@ def _run_mechanics(
     rules: Tables, world: State, bag: Array, archive: Array, mechanics: Mechanics, plans: Array
 ) -> None:
     alive = bag[COUNT, HEALTH] > 0
-    face_placed_block(rules, world, mechanics)
+    set_up_placed_block(rules, world, mechanics)
     if not alive:
         drop_inventory(rules, world, bag, mechanics)
     stirred = run_tiles(rules, world, mechanics)

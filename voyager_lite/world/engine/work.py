@@ -2,7 +2,6 @@
 
 from voyager_lite.world.engine.bag import (
     first_held,
-    fitting,
     free_stacks,
     give,
     new_stacks,
@@ -79,15 +78,29 @@ def can_do(rules: Tables, world: State, bag: Array, index: int) -> bool:
 
 
 @helper
+def _stacks_freed(rules: Tables, bag: Array, deed: Row) -> int:
+    """How many stacks of the inventory a deed's inputs would leave empty."""
+    freed = 0
+    for n in range(deed.n_needs):
+        need = deed.needs[n]
+        owed = need.count if need.role == INPUT else 0
+        for m in range(need.group.first, need.group.first + need.group.size if owed else 0):
+            paid = min(owed, bag[COUNT, rules.members[m]])
+            freed -= new_stacks(rules, bag, rules.members[m], -paid)
+            owed -= paid
+    return freed
+
+
+@helper
 def overflow(rules: Tables, bag: Array, deed: Row) -> int:
     """The first item that a deed is sure to give and that would not all fit, or NONE."""
     stacks = 0
     for g in range(deed.n_gifts):
         slot, amount = deed.gifts[g].slot, deed.gifts[g].whole
-        stacks += new_stacks(rules, bag, slot, amount)
-        if slot >= rules.n_meters and fitting(rules, bag, slot, amount) < amount:
+        if slot >= rules.n_meters and bag[COUNT, slot] + amount > rules.slots[slot].most:
             return slot
-        if stacks > 1 and stacks > free_stacks(rules, bag):
+        stacks += new_stacks(rules, bag, slot, amount)
+        if stacks and stacks > free_stacks(rules, bag) + _stacks_freed(rules, bag, deed):
             return slot
     return NONE
 

@@ -40,6 +40,7 @@ from voyager_lite.world.engine.layout import (
     STRIDES,
     THE_PLAYER,
     TURN,
+    WEAR,
     WORK,
     Array,
     Canvas,
@@ -50,9 +51,9 @@ from voyager_lite.world.engine.layout import (
 )
 from voyager_lite.world.engine.mechanics.containers import put_by_hand, take_by_hand
 from voyager_lite.world.engine.mechanics.goals import conditions_hold, start_test
-from voyager_lite.world.engine.mechanics.layout import FACING, is_fixed, is_locked
+from voyager_lite.world.engine.mechanics.layout import FACING, LEVEL, is_fixed, is_locked
 from voyager_lite.world.engine.mechanics.rooms import first_plan, leave_room
-from voyager_lite.world.engine.player import deed_for, move
+from voyager_lite.world.engine.player import block_beyond, deed_for, move, stops_a_climb
 from voyager_lite.world.engine.window import arrive, follow, must_slide
 from voyager_lite.world.engine.work import can_do, overflow
 
@@ -145,10 +146,25 @@ def _handle_items(
     if action.does == PUT:
         at = ahead(world)
         return not is_locked(mechanics, at) and put_by_hand(rules, world, bag, mechanics, at, item)
-    # A drop throws away the stack that is least full.
+    # A drop throws away the stack that is least full, or the tool that is worn.
     held = bag[COUNT, item]
-    bag[COUNT, item] -= (held - 1) % rules.slots[item].stack + 1 if held else 0
+    if held:
+        bag[COUNT, item] -= (held - 1) % rules.slots[item].stack + 1
+        bag[WEAR, item] = 0
     return held > 0
+
+
+@helper
+def _climb_out(
+    rules: Tables, world: State, archive: Array, canvas: Canvas, mechanics: Mechanics
+) -> bool:
+    """A structure lies just below its entrance's layer, so climbing leads out of any room."""
+    x, y, layer = world.left + world.x, world.top + world.y, world.layer
+    if stops_a_climb(rules, block_beyond(rules, world, archive, canvas, layer)):
+        return False
+    leave_room(rules, world, archive, mechanics)
+    arrive(rules, world, archive, canvas, mechanics, x, y, layer)
+    return True
 
 
 @inlined
@@ -188,21 +204,17 @@ def handle(
     elif does != CLIMB or not in_room(world):
         return number
     elif action.argument < 0 and mechanics.room.entrance:
-        # A structure lies just below its entrance's layer, so climbing leads out of any room.
-        x, y, layer = world.left + world.x, world.top + world.y, world.layer
-        leave_room(rules, world, archive, mechanics)
-        arrive(rules, world, archive, canvas, mechanics, x, y, layer)
-        mechanics.acted = True
+        mechanics.acted = _climb_out(rules, world, archive, canvas, mechanics)
     world.working = NONE
     return NOOP
 
 
 @inlined
-def face_placed_block(rules: Tables, world: State, mechanics: Mechanics) -> None:
-    """A block that was set down in this tick faces as the player does."""
-    if (
-        world.deed != NONE
-        and rules.deeds[world.deed].leaves == world.cells[ahead(world)] & BLOCK_MASK
-    ):
-        mechanics.tiles[ahead(world), FACING] = world.facing
-        wake(world, ahead(world))
+def set_up_placed_block(rules: Tables, world: State, mechanics: Mechanics) -> None:
+    """A block that was set down in this tick faces as the player does. A machine starts cold."""
+    at = ahead(world)
+    if world.deed != NONE and rules.deeds[world.deed].leaves == world.cells[at] & BLOCK_MASK:
+        mechanics.tiles[at, FACING] = world.facing
+        if part_at(rules, world, at).machine:
+            mechanics.tiles[at, LEVEL] = 0
+        wake(world, at)

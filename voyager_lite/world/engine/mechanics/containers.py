@@ -5,7 +5,15 @@ its recipe, which stays when the stack is emptied.
 """
 
 from voyager_lite.world.engine.bag import fitting, give
-from voyager_lite.world.engine.cells import floor_of, is_member, part_at, set_block, spot, wake
+from voyager_lite.world.engine.cells import (
+    floor_of,
+    is_inner,
+    is_member,
+    part_at,
+    set_block,
+    spot,
+    wake,
+)
 from voyager_lite.world.engine.jit import helper
 from voyager_lite.world.engine.layout import (
     BLOCK_MASK,
@@ -102,6 +110,8 @@ def insert(rules: Tables, world: State, mechanics: Mechanics, at: int, item: int
 @helper
 def _move_one(rules: Tables, world: State, mechanics: Mechanics, source: int, target: int) -> None:
     """Move an item from the first stack that has any. A machine gives up only its output."""
+    if not (is_inner(source) and is_inner(target)):
+        return  # the rim of the window is paused
     part, tile = part_at(rules, world, source), mechanics.tiles[source]
     for stack in range(OUTPUT_STACK if part.machine else 0, part.stacks):
         if tile[AMOUNT + stack]:
@@ -132,7 +142,7 @@ def _can_make(rules: Tables, part: Row, tile: Array, deed: Row) -> bool:
     product, made = deed.gifts[0], tile[AMOUNT + OUTPUT_STACK]
     if deed.n_gifts > 1 or (made and tile[ITEM + OUTPUT_STACK] != product.slot):
         return False
-    fuel = tile[AMOUNT + FUEL_STACK]
+    fuel = tile[AMOUNT + FUEL_STACK] if rules.slots[tile[ITEM + FUEL_STACK]].fuel else 0
     for n in range(deed.n_needs):
         if deed.needs[n].role == INPUT:
             stack = _stack_with(rules, tile, deed.needs[n])
@@ -211,14 +221,14 @@ def take_by_hand(rules: Tables, world: State, bag: Array, mechanics: Mechanics, 
 def tidy_container(rules: Tables, world: State, mechanics: Mechanics, at: int) -> None:
     """Leave a broken container's items in a pile, and remove a pile that is empty."""
     tile, part = mechanics.tiles[at], part_at(rules, world, at)
-    if not is_empty(tile):
-        if not part.stacks:
-            set_block(rules, world, at, rules.mechanics.pile)
-        return
-    if world.cells[at] & BLOCK_MASK == rules.mechanics.pile:
-        set_block(rules, world, at, floor_of(rules, world))
     for stack in range(OUTPUT_STACK if part.machine == CRAFT else STACKS):
-        tile[ITEM + stack] = 0
+        if not tile[AMOUNT + stack]:
+            tile[ITEM + stack] = 0
+    if is_empty(tile):
+        if world.cells[at] & BLOCK_MASK == rules.mechanics.pile:
+            set_block(rules, world, at, floor_of(rules, world))
+    elif not part.stacks:
+        set_block(rules, world, at, rules.mechanics.pile)
 
 
 @helper

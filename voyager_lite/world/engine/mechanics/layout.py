@@ -39,8 +39,10 @@ CONDITION = record(measure="i2", mark="i2", after_test="?", n_names="i2", names=
 #: Each of the first three has a bit for each port.
 TEST_STEP = record(inputs="i2", on="i2", off="i2", ticks="i2", least_changes="i4",
                    most_changes="i4")
-#: `exit` is a tile, or 0. `dawn` is 0 in a room that has no night.
+#: `exit` is a tile, or 0. `dawn` is 0 in a room that has no night. `checksum` is that of the whole
+#: plan, so that a room that changes with the rules is not taken for the one that was archived.
 GOAL = record(
+    checksum="u4",
     width="i4", height="i4", exit="i4", dusk="i4", dawn="i4", n_conditions="i4", n_steps="i4",
     conditions=(CONDITION, CONDITIONS), steps=(TEST_STEP, 64),
 )

@@ -1,5 +1,6 @@
 """Compiling rooms to the `PLAN` records that the engine lays them out from."""
 
+import zlib
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
@@ -9,6 +10,7 @@ from voyager_lite.world.engine.jit import blank
 from voyager_lite.world.engine.layout import BLOCK_BITS, BLOCKS, WAYS, WINDOW, Array, Row, fill
 from voyager_lite.world.engine.mechanics import layout
 from voyager_lite.world.engine.mechanics.layout import PLAN, ROOM_MARGIN, UNBOUNDED
+from voyager_lite.world.engine.snapshots import as_bytes
 from voyager_lite.world.rules.rooms import Condition, Room, RoomTile, TestStep
 
 
@@ -28,6 +30,8 @@ def compile_plans(
             _compile_condition(row, condition, things, slots)
         for n, step in enumerate(room.test):
             goal["steps"][n] = _test_step(step)
+    for n in range(len(plans)):
+        plans["goal"]["checksum"][n] = zlib.crc32(as_bytes(plans[n : n + 1]).data)
     return plans
 
 

@@ -114,7 +114,9 @@ def _clear_ahead(rules: Tables, world: State, mechanics: Mechanics, at: int, way
         )
     is_loose = kind == NOBODY and rules.gathering[world.cells[at]] != NONE and not part.stacks
     has_space = occupant(world.cells[beyond]) == NOBODY and not is_fixed(mechanics, beyond)
-    if not (is_loose and has_space and part_at(rules, world, beyond).replaceable):
+    if not (
+        is_loose and has_space and is_inner(beyond) and part_at(rules, world, beyond).replaceable
+    ):
         return False
     set_block(rules, world, beyond, world.cells[at])
     mechanics.tiles[beyond, FACING] = mechanics.tiles[at, FACING]
@@ -173,6 +175,8 @@ def _count_down(rules: Tables, world: State, mechanics: Mechanics) -> None:
         if tile[TIMER] > 1:
             tile[TIMER] -= 1
             tile_sets.add(mechanics.waiting, at)
+            if part_at(rules, world, at).feels_weight:
+                wake(world, at)
         elif tile[TIMER]:
             index, tile[REACTION], tile[TIMER] = tile[REACTION] - 1, 0, 0
             wake(world, at)

@@ -6,7 +6,7 @@ leaves it, and goes on from there if they come back.
 """
 
 from voyager_lite.world.engine import tile_sets
-from voyager_lite.world.engine.cells import ahead, in_room, occupant, occupy, spot, wake
+from voyager_lite.world.engine.cells import ahead, in_room, occupant, occupy, set_block, spot, wake
 from voyager_lite.world.engine.creatures import add_creature, creature_at, remove_creature
 from voyager_lite.world.engine.jit import helper
 from voyager_lite.world.engine.layout import (
@@ -142,13 +142,12 @@ def _bring_to_life(rules: Tables, world: State, mechanics: Mechanics) -> None:
 
 @helper
 def _stand_at_start(rules: Tables, world: State, plan: Row) -> None:
-    """The start of a room is the tile of the door that led to it. Coming in clears that tile."""
+    """Coming in clears the start of whatever has been left there since."""
     at = plan.start
     if occupant(world.cells[at]) != NOBODY:
         remove_creature(world, creature_at(world, at))
     if not rules.passage[world.cells[at]] & THE_PLAYER or rules.blocks[world.cells[at]].burns:
-        world.cells[at] = plan.cells[at]
-        wake(world, at)
+        set_block(rules, world, at, plan.cells[at])
     occupy(world, at, PLAYER)
     world.x, world.y, world.facing, world.working = at % WINDOW, at // WINDOW, plan.facing, NONE
 
@@ -185,9 +184,12 @@ def open_room(
 def enter_room(
     rules: Tables, world: State, bag: Array, archive: Array, mechanics: Mechanics, plans: Array
 ) -> None:
-    """Go through a room's exit or a structure's entrance, into the room of `next_plan`."""
+    """Go through a room's exit or a structure's entrance, into the room of `next_plan`.
+
+    The room starts on the tile of that exit, or just below where the player stood at the entrance.
+    """
     room, plan = mechanics.room, plans[mechanics.next_plan]
-    door = room.goal.exit if in_room(world) else ahead(world)
+    door = room.goal.exit if in_room(world) else spot(world.x, world.y)
     if in_room(world):
         room.solved = True
         _put_away(rules, world, archive, mechanics)

@@ -4,7 +4,14 @@ Each column of `mechanics.tiles` is archived as a page of its own, for each chun
 """
 
 from voyager_lite.world.engine import tile_sets
-from voyager_lite.world.engine.cells import chunk_of, in_room, spot, wake, wake_neighbours
+from voyager_lite.world.engine.cells import (
+    chunk_of,
+    in_room,
+    is_inner,
+    spot,
+    wake,
+    wake_neighbours,
+)
 from voyager_lite.world.engine.jit import helper
 from voyager_lite.world.engine.layout import (
     CHUNK,
@@ -17,7 +24,7 @@ from voyager_lite.world.engine.layout import (
     State,
     Tables,
 )
-from voyager_lite.world.engine.mechanics.layout import COLUMNS
+from voyager_lite.world.engine.mechanics.layout import COLUMNS, TIMER
 from voyager_lite.world.engine.pages import archive_page, chunk_key, find_page, subkey
 
 #: The most pages that one tick can add: each chunk's blocks and columns, and a room's progress.
@@ -26,7 +33,8 @@ PAGES_PER_TICK = SPAN * SPAN * (COLUMNS + 1) + 1
 
 @helper
 def room_key(mechanics: Mechanics) -> int:
-    return subkey(mechanics.room.entrance, mechanics.room.plan)
+    room = mechanics.room
+    return subkey(subkey(room.entrance, room.plan), room.goal.checksum)
 
 
 @helper
@@ -94,3 +102,5 @@ def load_tiles(rules: Tables, world: State, archive: Array, mechanics: Mechanics
                     tile_sets.add(mechanics.stateful, at)
                     wake(world, at)
                     wake_neighbours(rules, world, at)
+                    if column == TIMER and is_inner(at):
+                        tile_sets.add(mechanics.waiting, at)
