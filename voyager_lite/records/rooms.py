@@ -14,7 +14,7 @@ class Tile:
     creature: str = ""
     #: Whether the player could step onto it now, unharmed.
     free: bool = False
-    #: A compass direction, for a block that faces a way.
+    #: A compass direction, for a block that faces a way or a missile in flight.
     facing: str = ""
     #: How much of its signal it has (power, flow or moisture), and how much light.
     level: int = 0

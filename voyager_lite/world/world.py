@@ -21,7 +21,7 @@ from voyager_lite.world.bot.bot import Bot
 from voyager_lite.world.bot.combined import CombinedBot
 from voyager_lite.world.bot.turns import Turns
 from voyager_lite.world.challenges.catalogue import Challenge, read_challenge
-from voyager_lite.world.challenges.drawing import draw_rooms, with_layouts
+from voyager_lite.world.challenges.drawing import checked_rooms, draw_rooms, with_layouts
 from voyager_lite.world.engine.layout import Array
 from voyager_lite.world.engine.tables import Rules
 from voyager_lite.world.rules.chain import builtin_names
@@ -86,7 +86,8 @@ class World:
         self.rooms: list[Room] = self._rooms(challenge, level)
         stock = self._stock({} if inventory is None else inventory)
         for item, count in (pair for room in self.rooms for pair in room.kit.items()):
-            stock[self.rules.slot_ids[item]] += count
+            slot = self.rules.slot_ids[item]
+            stock[slot] = min(stock[slot] + count, self.rules.book.world.stack)
         self.body: Body = Body(self.rules, int(seed), self._layer(layer), stock, self.rooms)
         self._turns: Turns = Turns(self.body)
         self._bot_name: str = bot or ("basic" if self.rooms else "assisted")
@@ -94,9 +95,11 @@ class World:
 
     def _rooms(self, challenge: Any, level: int) -> list[Room]:
         if isinstance(challenge, str | PathLike):
-            challenge = read_challenge(fspath(challenge), level)
-        if not challenge or isinstance(challenge[0], Room):
-            return list(challenge or ())
+            challenge = read_challenge(fspath(challenge), level, self.rules.book)
+        if not challenge:
+            return []
+        if isinstance(challenge[0], Room):
+            return checked_rooms(self.rules.book, challenge)
         return draw_rooms(self.rules.book, challenge, self.seed)
 
     def _layer(self, layer: int) -> int:

@@ -1,7 +1,5 @@
 """Boards drawn in ASCII, played as the room of a challenge under the survival rules."""
 
-from functools import cache
-
 from voyager_lite.world import World, load_rules
 from voyager_lite.world.engine.layout import BLOCK_BITS, BLOCK_MASK, COUNT, PLAYER, WAYS, WINDOW
 from voyager_lite.world.engine.mechanics.layout import AMOUNT, ITEM, LEVEL, LIGHT, ROOM_MARGIN
@@ -64,7 +62,10 @@ class Board:
         self.world = World("survival", seed, bot=bot, challenge=rooms)
         self.bot, self.rules, self.body = self.world.bot, self.world.rules, self.world.body
         first = ROOM_MARGIN + 1
-        self._area = slice(first, first + len(room.rows) - 2), slice(first, first + len(room.rows[0]) - 2)
+        self._area = (
+            slice(first, first + len(room.rows) - 2),
+            slice(first, first + len(room.rows[0]) - 2),
+        )
 
     def wait(self, ticks=1):
         self.world.replay([0] * ticks)
@@ -110,9 +111,9 @@ class Board:
         return " ".join("".join(map(self._sign, row)) for row in cells.tolist())
 
 
-def plain(*rooms, spawning=False):
+def plain(*rooms, zombies=False):
     """Survival on a flat plain of dug ground. An entrance can be placed, and leads to the rooms."""
-    book = _survival()
+    book = load_rules("survival").book
     layouts = [[f"room_{number}" for number in range(len(rooms) + 1)]]
     entrance = book.blocks["temple_entrance"].model_copy(update={"placed": True})
     changes = {
@@ -121,16 +122,13 @@ def plain(*rooms, spawning=False):
         "items": book.items | {"temple_entrance": book.items["water_bucket"]},
         "blocks": book.blocks | {"temple_entrance": entrance},
         "structures": {
-            name: Structure(loot=each.loot, layouts=layouts) for name, each in book.structures.items()
+            name: Structure(loot=each.loot, layouts=layouts)
+            for name, each in book.structures.items()
         },
         "rooms": dict(zip(layouts[0], [*rooms, END], strict=True)),
     }
-    if not spawning:
-        unborn = {name: c.model_copy(update={"spawn": None}) for name, c in book.creatures.items()}
-        changes["creatures"] = unborn
-    return load_rules(book.model_copy(update=changes))
-
-
-@cache
-def _survival():
-    return load_rules("survival").book
+    creatures = {name: c.model_copy(update={"spawn": None}) for name, c in book.creatures.items()}
+    if zombies:
+        often = book.creatures["zombie"].spawn.model_copy(update={"appear": 1})
+        creatures["zombie"] = creatures["zombie"].model_copy(update={"spawn": often})
+    return load_rules(book.model_copy(update=changes | {"creatures": creatures}))

@@ -60,7 +60,9 @@ def test_a_hand_that_has_no_effect_takes_a_tick_returns_false_and_says_why(drawi
     assert [event.text[: len(told)] for event in events] == [told]
 
 
-@pytest.mark.parametrize("call", [("step", "up"), ("look", "ahead", -1), ("find", 3), ("tile", 1, "a")])
+@pytest.mark.parametrize(
+    "call", [("step", "up"), ("look", "ahead", -1), ("find", 3), ("tile", 1, "a")]
+)
 def test_a_wrong_argument_is_refused(call):
     with pytest.raises(ActionFailed):
         getattr(Board(">").bot, call[0])(*call[1:])

@@ -4,8 +4,9 @@ import pytest
 
 from tests.world.mechanics.board import Board, plain
 from voyager_lite import World
-from voyager_lite.world.engine.layout import WINDOW
+from voyager_lite.world.engine.layout import BLOCK_MASK, WINDOW
 from voyager_lite.world.engine.mechanics.layout import LIGHT
+from voyager_lite.world.engine.nature import ROUND
 
 SEEDS = range(5)
 
@@ -55,28 +56,23 @@ def test_a_spawner_in_a_room_with_a_night_works_only_then_and_dawn_ends_its_mons
 
 
 def test_monsters_appear_only_on_unlit_tiles():
-    rules, newcomers = plain(spawning=True), 0
-    for seed in SEEDS:
-        world = World(rules, seed, {"torch": 9}, layer=1, bot="basic")
-        state, light = world.body.state, world.body.mechanics[0]["tiles"][:, LIGHT]
-        for way in ("north", "east", "south", "west"):
-            for _ in range(8):
-                world.bot.step(way)
-            world.bot.place("torch")
-        for _ in range(150):
-            state["cells"] &= 0x7FF  # remove every creature, so that each one found is new
-            state["n_creatures"] = 0
-            world.replay([0] * (10 - world.tick % 10))
-            for x, y, kind, *_ in state["creatures"][: state["n_creatures"]].tolist():
-                if is_monster(rules, kind):
-                    newcomers += 1
-                    assert light[y * WINDOW + x] == 0
-    assert newcomers > 40
-
-
-def is_monster(rules, kind):
-    creature = rules.book.creatures[rules.creatures[kind]]
-    return bool(creature.damage or creature.missile)
+    world = World(plain(zombies=True), inventory={"torch": 4}, layer=1, bot="basic")
+    for way in ("north", "east", "south", "west"):
+        for _ in range(7):
+            world.bot.step(way)
+        world.bot.place("torch")
+    state, light = world.body.state, world.body.mechanics[0]["tiles"][:, LIGHT]
+    lights = []
+    for _ in range(100):
+        # With every creature removed before a round, those found after it have just appeared.
+        state["cells"] &= BLOCK_MASK
+        state["n_creatures"] = 0
+        world.replay([0] * (ROUND - world.tick % ROUND))
+        zombies = state["creatures"][: state["n_creatures"]]
+        lights += light[zombies["y"] * WINDOW + zombies["x"]].tolist()
+    assert (light > 0).mean() > 0.2
+    assert len(lights) > 100
+    assert not any(lights)
 
 
 @pytest.mark.parametrize("monster", "ZSC")
@@ -102,7 +98,7 @@ def test_a_creeper_blows_up_on_its_fourth_tick_beside_the_player():
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_a_blow_and_a_step_back_put_a_creepers_fuse_out(seed):
-    board = Board("......>C......", seed=seed, kit={"iron_sword": 1})
+    board = Board("......>..C....", seed=seed, kit={"iron_sword": 1})
     while board.bot.find("creeper"):
         if board.bot.look().creature:
             board.bot.attack()

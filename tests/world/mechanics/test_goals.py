@@ -113,7 +113,9 @@ def test_a_failed_test_can_be_run_again():
     assert board.bot.step("east")
 
 
-@pytest.mark.parametrize(("bounds", "passes"), [((9, 11), True), ((0, 8), False), ((12, 20), False)])
+@pytest.mark.parametrize(
+    ("bounds", "passes"), [((9, 11), True), ((0, 8), False), ((12, 20), False)]
+)
 def test_a_test_counts_the_changes_of_its_outputs(bounds, passes):
     board = Board("-T-m ---# ..>X", PORTS, test=[{"ticks": 10, "changes": bounds}], warm_up=5)
     assert board.bot.step() == passes
@@ -123,7 +125,9 @@ def test_a_test_counts_the_changes_of_its_outputs(bounds, passes):
 def test_a_machine_is_judged_on_what_it_has_done_when_the_test_ends(ticks, passes):
     signs = {"a": {"block": "chest", "holds": [("coal", 3)]}, "c": {"mark": 1}}
     stored = {"measure": "stored", "names": ["coal"], "mark": 1, "at_least": 3, "after_test": True}
-    assert Board("ahc .>X", signs, test=[{"ticks": ticks}], conditions=[stored]).bot.step() == passes
+    assert (
+        Board("ahc .>X", signs, test=[{"ticks": ticks}], conditions=[stored]).bot.step() == passes
+    )
 
 
 def test_a_player_who_dies_on_the_way_out_has_not_passed():

@@ -5,8 +5,6 @@ import pytest
 from tests.world.mechanics.board import Board
 
 
-
-
 def test_water_runs_seven_tiles_at_two_ticks_each():
     board = Board("W......... ^:::::::::", {"^": {"block": "flagstone"}})
     frames = board.film(30)
@@ -101,7 +99,14 @@ def test_water_puts_out_fire():
 
 @pytest.mark.parametrize(
     ("before", "after"),
-    [(">B.", ".>B"), (">B#", ">B#"), (">BB.", ">BB."), (">BZ", ">BZ"), (">BV", ">BV"), (">BX", ">Bx")],
+    [
+        (">B.", ".>B"),
+        (">B#", ">B#"),
+        (">BB.", ">BB."),
+        (">BZ", ">BZ"),
+        (">BV", ">BV"),
+        (">BX", ">Bx"),
+    ],
 )
 def test_a_boulder_is_pushed_only_onto_free_ground(before, after):
     board = Board(before)

@@ -22,15 +22,18 @@ def tile(body: Body, dx: int, dy: int) -> Tile:
     state = body.mechanics["tiles"][0, at].tolist()
     mark, holds = state[layout.MARK], Counter[str]()
     for item, amount in zip(state[ITEM : ITEM + STACKS], state[AMOUNT:], strict=True):
-        if item and (amount or rules.book.blocks[name].stacks):
+        if item:
             holds[rules.slots[item]] += amount
+    facing = WAYS[state[layout.FACING]] if rules.book.blocks[name].turns else ""
+    if kind and rules.book.creatures[rules.creatures[kind]].behaviour == "fly":
+        facing = _heading(body, at)
     return Tile(
         x + dx,
         y + dy,
         name,
         creature=rules.creatures[kind],
         free=free,
-        facing=WAYS[state[layout.FACING]] if rules.book.blocks[name].turns else "",
+        facing=facing,
         level=level,
         light=state[layout.LIGHT],
         mark=0 if mark & (layout.INPUT_PORT | layout.OUTPUT_PORT) else mark & NUMBER_MASK,
@@ -39,6 +42,12 @@ def tile(body: Body, dx: int, dy: int) -> Tile:
         fixed=bool(mark & layout.FIXED),
         holds=dict(holds),
     )
+
+
+def _heading(body: Body, at: int) -> str:
+    """The way that the missile on a tile flies."""
+    creatures = body.state["creatures"][: body.state["n_creatures"]]
+    return WAYS[creatures["way"][creatures["y"] * WINDOW + creatures["x"] == at][0]]
 
 
 def tiles_in_view(body: Body) -> list[Tile]:

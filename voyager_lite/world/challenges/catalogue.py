@@ -1,5 +1,7 @@
 """Finding a family by its name or its file, and reading a challenge as it is typed."""
 
+import inspect
+import os.path
 import pkgutil
 import re
 import runpy
@@ -14,9 +16,12 @@ from voyager_lite.errors import BadInput
 from voyager_lite.parsing import names
 from voyager_lite.world.challenges import families
 from voyager_lite.world.challenges.draft import Draft
-from voyager_lite.world.rules.mechanics import LEVELS, MOST_ROOMS
+from voyager_lite.world.rules.mechanics import LEVELS, MOST_ROOMS, Structure
+from voyager_lite.world.rules.schema import Rulebook
 
 GROUPS = ("routes", "land", "fights", "machines")
+#: A numbered line of a docstring, with the indented lines that continue it.
+_NUMBERED = re.compile(r"^\d\. (.*(?:\n +.*)*)", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -29,6 +34,8 @@ class Family:
     draw: Callable[[Draft, int], None]
     #: A reference solution for each level. A user's family need not have any.
     solutions: tuple[Callable[..., object], ...]
+    #: What each level asks for, from the docstring's numbered lines. Empty if it has not all five.
+    levels: tuple[str, ...] = ()
 
 
 #: A chain of rooms: the family and the level of each. A chain of several is a dungeon.
@@ -66,20 +73,38 @@ def _family(name: str, module: Mapping[str, Any], source: str) -> Family:
         raise BadInput(f"{source} needs a GROUP, which is one of {', '.join(GROUPS)}.")
     if len(solutions) not in (0, LEVELS) or not all(map(callable, solutions)):
         raise BadInput(f"{source}: SOLUTIONS needs one function for each of the {LEVELS} levels.")
-    description = (module.get("__doc__") or "").strip().partition("\n")[0]
-    return Family(name, group, description, module["draw"], solutions)
+    description, _, rest = inspect.cleandoc(module.get("__doc__") or "").partition("\n")
+    levels = tuple(" ".join(text.split()) for text in _NUMBERED.findall(rest))
+    levels = levels if len(levels) == LEVELS else ()
+    return Family(name, group, description, module["draw"], solutions, levels)
 
 
-def read_challenge(typed: str, level: int = 1) -> Challenge:
-    """Read "NAME", "NAME:LEVEL", or several of those joined by "+". `level` is the default."""
-    parts = str(typed).split("+")
+def rooms_of(structure: Structure) -> Challenge:
+    return tuple((family(room.family), room.level) for room in structure.rooms)
+
+
+def read_challenge(typed: str, level: int = 1, book: Rulebook | None = None) -> Challenge:
+    """Read "NAME", "NAME:LEVEL", or several of those joined by "+". `level` is the default.
+
+    Given a rulebook, the name of one of its structures stands for that structure's rooms.
+    """
+    typed = str(typed).strip()
+    structures = (
+        {name: each for name, each in book.structures.items() if each.rooms} if book else {}
+    )
+    if (name := names.match(typed, [*structures, *builtin_names()])) in structures:
+        return rooms_of(structures[name])
+    # A file's own name can have a "+" in it.
+    parts = [typed] if os.path.isfile(typed) else typed.split("+")  # noqa: PTH113 (takes any text)
     if len(parts) > MOST_ROOMS:
         raise BadInput(f"a dungeon has at most {MOST_ROOMS} rooms, not {len(parts)}.")
-    chain = []
-    for part in map(str.strip, parts):
-        given = re.fullmatch(r"(.+?)\s*:\s*(-?\d{1,9})", part)
-        name, own_level = (given[1], int(given[2])) if given else (part, level)
-        if own_level not in range(1, LEVELS + 1):
-            raise BadInput(f"a level is a whole number from 1 to {LEVELS}, not {own_level!r}.")
-        chain.append((family(name), int(own_level)))
-    return tuple(chain)
+    return tuple(_read_room(part.strip(), level) for part in parts)
+
+
+def _read_room(typed: str, level: int) -> tuple[Family, int]:
+    name, colon, number = typed.rpartition(":")
+    if colon and re.fullmatch(r"-?\d{1,9}", number.strip()):
+        typed, level = name.strip(), int(number)
+    if level not in range(1, LEVELS + 1):
+        raise BadInput(f"a level is a whole number from 1 to {LEVELS}, not {level!r:.60}.")
+    return family(typed), int(level)

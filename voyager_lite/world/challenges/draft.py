@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from voyager_lite.errors import BadInput
+from voyager_lite.world.rules.mechanics import Mechanics
 from voyager_lite.world.rules.rooms import Condition, Measure, Room, RoomTile, TestStep, Way
 from voyager_lite.world.rules.schema import Rulebook
 
@@ -23,6 +24,12 @@ def beside(place: Place) -> list[Place]:
     return [(place[0] + dx, place[1] + dy) for dx, dy in STEPS.values()]
 
 
+def mechanics_of(book: Rulebook) -> Mechanics:
+    if book.mechanics is None:
+        raise BadInput("Challenges need a rulebook with mechanics, such as survival.")
+    return book.mechanics
+
+
 class Draft:
     """A room being drawn. Names are those of `survival`, even in a renamed world.
 
@@ -31,8 +38,6 @@ class Draft:
     """
 
     def __init__(self, book: Rulebook, rng: random.Random) -> None:
-        if book.mechanics is None:
-            raise BadInput("Challenges need a rulebook with mechanics, such as survival.")
         #: The only source of randomness that a family may use.
         self.rng = rng
         self.tiles: dict[Place, dict[str, Any]] = {}
@@ -41,7 +46,7 @@ class Draft:
         #: As in `Room`.
         self.ticks, self.warm_up = 500, 0
         self.night: tuple[int, int] | None = None
-        self._book, self._mechanics = book, book.mechanics
+        self._book, self._mechanics = book, mechanics_of(book)
         self._start: tuple[Place, Way] | None = None
         self._exit: Place | None = None
         self._conditions: list[Condition] = []

@@ -1,16 +1,16 @@
 """Drawing the rooms of a challenge, and of a rulebook's structures, from a seed."""
 
 import random
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from pydantic import ValidationError
 
 from voyager_lite.errors import BadInput
 from voyager_lite.parsing.files import first_mistake
-from voyager_lite.world.challenges.catalogue import Challenge, family
-from voyager_lite.world.challenges.draft import STEPS, Draft, area
+from voyager_lite.world.challenges.catalogue import Challenge, rooms_of
+from voyager_lite.world.challenges.draft import STEPS, Draft, area, mechanics_of
 from voyager_lite.world.rules.mechanics import MOST_STACKS
-from voyager_lite.world.rules.room_mistakes import room_mistakes
+from voyager_lite.world.rules.room_mistakes import chain_mistakes, room_mistakes
 from voyager_lite.world.rules.rooms import Room
 from voyager_lite.world.rules.schema import Rulebook
 
@@ -39,6 +39,18 @@ def draw_rooms(
     return [*rooms, _last_room(book, loot or {}).finish(facing)[0]]
 
 
+def checked_rooms(book: Rulebook, rooms: Sequence[Room]) -> list[Room]:
+    """Rooms that were made by hand, once it is sure that they can be played one after another."""
+    mechanics_of(book)
+    items = book.item_names()
+    for number, room in enumerate(rooms, 1):
+        if problem := next(room_mistakes(room, book, items), ""):
+            raise BadInput(f"room {number}: {problem}")
+    if problem := next(chain_mistakes(rooms), ""):
+        raise BadInput(problem)
+    return list(rooms)
+
+
 def _told(error: Exception) -> str:
     if isinstance(error, ValidationError):
         return first_mistake(error)
@@ -47,13 +59,12 @@ def _told(error: Exception) -> str:
 
 def _last_room(book: Rulebook, loot: Mapping[str, int]) -> Draft:
     """The loot is in chests along the far wall, and the first is straight ahead."""
-    assert book.mechanics is not None
     draft, stacks = Draft(book, random.Random(0)), list(loot.items())
     draft.put(area(0, -1, 1, 1), fixed=True)
     draft.start((0, 0))
     for y, first in zip((0, -1, 1), range(0, len(stacks), MOST_STACKS), strict=False):
         holds = stacks[first : first + MOST_STACKS]
-        draft.put((2, y), book.mechanics.loot_chest, holds=holds, fixed=True)
+        draft.put((2, y), mechanics_of(book).loot_chest, holds=holds, fixed=True)
     return draft
 
 
@@ -66,10 +77,12 @@ def with_layouts(book: Rulebook) -> Rulebook:
     for name, structure in book.structures.items():
         if structure.layouts:
             continue
-        challenge = tuple((family(room.family), room.level) for room in structure.rooms)
         layouts = []
         for layout in range(1, LAYOUTS + 1):
-            drawn = draw_rooms(book, challenge, f"structure {layout}", structure.loot)
+            try:
+                drawn = draw_rooms(book, rooms_of(structure), f"structure {layout}", structure.loot)
+            except BadInput as error:
+                raise BadInput(f"structures.{name}: {error}") from None
             layouts.append([f"{name}_{layout}_{n}" for n in range(1, len(drawn) + 1)])
             rooms |= zip(layouts[-1], drawn, strict=True)
         structures[name] = structure.model_copy(update={"layouts": layouts})

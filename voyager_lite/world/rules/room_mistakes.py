@@ -1,6 +1,6 @@
 """What the schema cannot see in a room: names that mean nothing, and layouts that cannot work."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 
 from voyager_lite.parsing.names import suggestion
 from voyager_lite.world.rules.rooms import Room
@@ -17,7 +17,15 @@ def room_mistakes(room: Room, book: Rulebook, items: Collection[str]) -> Iterato
         yield from unknown
     else:
         yield from _layout_mistakes(room, book)
+        yield from _tile_mistakes(room, book)
         yield from _goal_mistakes(room)
+
+
+def chain_mistakes(rooms: Sequence[Room]) -> Iterator[str]:
+    if not all(room.exit for room in rooms[:-1]):
+        yield "every room but the last needs an exit."
+    if rooms[-1].exit:
+        yield "the last room must have no exit."
 
 
 def _unknown_names(room: Room, book: Rulebook, items: Collection[str]) -> Iterator[str]:
@@ -60,6 +68,16 @@ def _layout_mistakes(room: Room, book: Rulebook) -> Iterator[str]:
         for sign in rim
     ):
         yield f"it must have {mechanics.wall} all around."
+    if mechanics and room.exit:
+        door = room.tile(*room.exit)
+        if door.block != mechanics.shut_exit or door.creature:
+            yield f"its exit must be on {mechanics.shut_exit}, with no creature there."
+    for item, count in room.kit.items():
+        if count > book.world.stack:
+            yield f"its kit has {count} {item}, but at most {book.world.stack} can be held."
+
+
+def _tile_mistakes(room: Room, book: Rulebook) -> Iterator[str]:
     for tile in room.legend:
         if len(tile.holds) > book.blocks[tile.block].stacks:
             yield f"{tile.block} cannot hold {len(tile.holds)} stacks."
@@ -73,12 +91,17 @@ def _goal_mistakes(room: Room) -> Iterator[str]:
     for condition in room.conditions:
         if condition.at_least is None and condition.at_most is None:
             yield f"a condition on {condition.measure} needs at_least or at_most."
-        if not condition.names and condition.measure not in ("dark", "harm", "ticks"):
-            yield f"a condition on {condition.measure} needs the names of what it counts."
+        if condition.at_most is not None and (condition.at_least or 0) > condition.at_most:
+            yield f"a condition on {condition.measure} has at_least above at_most."
+        if bool(condition.names) == (condition.measure in ("dark", "harm", "ticks")):
+            wanted = "takes no names" if condition.names else "needs the names of what it counts"
+            yield f"a condition on {condition.measure} {wanted}."
         if condition.mark and all(tile.mark != condition.mark for tile in room.legend):
             yield f"a condition refers to mark {condition.mark}, which no tile has."
         if condition.after_test and not room.test:
             yield "a condition holds after the test, but there is no test."
+    if room.night and room.night[0] >= room.night[1]:
+        yield "its night must fall before it ends."
     inputs, outputs = ({getattr(t, port) for t in room.legend} for port in ("input", "output"))
     for step in room.test:
         if not (inputs.issuperset(step.inputs) and outputs.issuperset(step.on + step.off)):
