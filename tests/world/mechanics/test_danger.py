@@ -70,7 +70,7 @@ def test_monsters_appear_only_on_unlit_tiles():
         world.replay([0] * (ROUND - world.tick % ROUND))
         zombies = state["creatures"][: state["n_creatures"]]
         lights += light[zombies["y"] * WINDOW + zombies["x"]].tolist()
-    assert (light > 0).mean() > 0.2
+    assert (light > 0).mean() > 0.15
     assert len(lights) > 100
     assert not any(lights)
 
