@@ -4,20 +4,15 @@
 2. Several moats.
 3. The corridor winds.
 4. There is too little to build with, so the bridge behind must be taken up again.
-5. A lake with islands, and only enough blocks for the shortest crossing.
+5. A lake with islands, and only enough bridges for the best crossing: it takes scouting and a plan.
 """
 
 import heapq
+from collections.abc import Collection
 
 from voyager_lite.world.bot.basic import BasicBot
-from voyager_lite.world.challenges.draft import Draft, Place, area, beside
-from voyager_lite.world.challenges.moves import (
-    Known,
-    exit_of,
-    look_around,
-    neighbours,
-    way_between,
-)
+from voyager_lite.world.challenges.draft import Draft, Place, area
+from voyager_lite.world.challenges.moves import exit_of, neighbours, survey, way_between
 from voyager_lite.world.challenges.shapes import corridor
 
 GROUP = "routes"
@@ -38,30 +33,24 @@ def draw(room: Draft, level: int) -> None:
         moats += path[at:end]
         at = end + rng.randint(1, 4)
     room.put(moats, "lava")
+    room.require("blocks", "lava", at_most=0)
     room.kit["dirt"] = 2 if level == 4 else len(moats)
     room.ticks = 10 * length if level == 4 else 4 * length
 
 
 def _draw_lake(room: Draft) -> None:
-    """It can be seen whole from the shore. What it is bridged with cannot be taken up again."""
-    rng = room.rng
-    room.put(area(0, 0, 0, 8), "flagstone")
-    lake = area(1, 0, 5, 8)
-    room.put(lake, "lava")
-    room.put(rng.sample(lake, 11), "flagstone")
-    room.start((0, 4))
-    shore = (6, rng.randrange(9))
-    room.put(shore, "flagstone")
-    room.exit((7, shore[1]))
-    costs, queue = {(0, 4): 0}, [(0, (0, 4))]
-    while queue:
-        cost, place = heapq.heappop(queue)
-        for other in beside(place):
-            if other in room.tiles and other not in costs:
-                costs[other] = cost + (room.tiles[other]["block"] == "lava")
-                heapq.heappush(queue, (costs[other], other))
-    room.kit["bridge"] = costs[shore]
-    room.ticks = 120
+    """All of it can be seen, through glass, from a gallery on each side. Bridges stay where put."""
+    rng, length = room.rng, room.rng.randint(16, 20)
+    lake, door = area(1, -3, length, 3), (length + 1, rng.randint(-3, 3))
+    room.put(area(0, -5, length, 5), "flagstone")
+    room.put(area(1, -4, length, -4) + area(1, 4, length, 4), "glass", fixed=True)
+    room.start((0, 0))
+    room.exit(door)
+    lava = set(rng.sample(lake, len(lake) * 2 // 3))
+    room.put(sorted(lava), "lava")
+    crossing = cheapest_crossing((0, 0), door, {*area(0, -3, length, 3), door}, lava)
+    room.kit["bridge"] = len(lava.intersection(crossing))
+    room.ticks = 350
 
 
 def bridge(bot: BasicBot) -> None:
@@ -101,29 +90,32 @@ def leapfrog(bot: BasicBot) -> None:
             bot.turn("back")
 
 
-def cheapest_crossing(start: Place, door: Place, known: Known) -> list[Place]:
-    """The way to the door with the least lava on it."""
-    queue, reached = [(0, 0, [start])], set()
+def cheapest_crossing(
+    start: Place, door: Place, ground: Collection[Place], lava: Collection[Place]
+) -> list[Place]:
+    """The way to the door with the least lava on it, and the shortest of those."""
+    queue, reached = [(0, 0, [start])], {start}
     while True:
-        cost, _, path = heapq.heappop(queue)
+        cost, steps, path = heapq.heappop(queue)
         if path[-1] == door:
             return path[1:]
-        if path[-1] not in reached:
-            reached.add(path[-1])
-            for other in neighbours(path[-1]):
-                name = known[other].name if other in known else "flagstone"
-                if name != "bedrock" and (other in known or door in [other, *neighbours(other)]):
-                    heapq.heappush(queue, (cost + (name == "lava"), len(path), [*path, other]))
+        for other in neighbours(path[-1]):
+            if other in ground and other not in reached:
+                reached.add(other)
+                heapq.heappush(queue, (cost + (other in lava), steps + 1, [*path, other]))
 
 
 def cross_lake(bot: BasicBot) -> None:
-    known: Known = {}
-    look_around(bot, known)
-    for place in cheapest_crossing(bot.position(), exit_of(bot), known):
-        bot.turn(way_between(bot.position(), place))
-        if bot.look().name == "lava":
+    """Look at the whole lake, and only then choose where to cross."""
+    known, door = survey(bot), exit_of(bot)
+    lava = {place for place, tile in known.items() if tile.name == "lava"}
+    ground = lava | {place for place, tile in known.items() if tile.free} | {door}
+    for place in cheapest_crossing(bot.position(), door, ground, lava):
+        way = way_between(bot.position(), place)
+        if place in lava:
+            bot.turn(way)
             bot.place("bridge")
-        bridge(bot)
+        bot.step(way)
 
 
 SOLUTIONS = (cross_moats, cross_moats, cross_winding_moats, leapfrog, cross_lake)
