@@ -213,4 +213,10 @@ def solve_sokoban(bot: BasicBot) -> None:
     leave(bot, known)
 
 
-SOLUTIONS = (push_along_corridor, push_into_passages, push_round_corner, solve_sokoban, solve_sokoban)
+SOLUTIONS = (
+    push_along_corridor,
+    push_into_passages,
+    push_round_corner,
+    solve_sokoban,
+    solve_sokoban,
+)

@@ -7,7 +7,7 @@
 5. There is time for only the shortest round of pick-ups and deliveries, so it must be planned.
 """
 
-from voyager_lite.room_records import Tile
+from voyager_lite.records.rooms import Tile
 from voyager_lite.world.bot.basic import BasicBot
 from voyager_lite.world.challenges.draft import Draft, Place, area, beside
 from voyager_lite.world.challenges.families._routes import distance, step_along_wall

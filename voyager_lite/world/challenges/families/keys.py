@@ -205,7 +205,7 @@ def raid_vaults(bot: BasicBot) -> None:
     for place in sorted(floor):
         if place not in space_of:
             space = flood(place, floor)
-            space_of.update({other: place for other in space})
+            space_of.update(dict.fromkeys(space, place))
             keys[place] = sum(known[other].name == "key_stand" for other in space)
     doors: Doors = {}
     for place, tile in known.items():

@@ -108,4 +108,10 @@ def search_with_map(bot: BasicBot) -> None:
     leave(bot, known)
 
 
-SOLUTIONS = (leave_along_wall, search_along_wall, search_along_wall, search_with_map, search_with_map)
+SOLUTIONS = (
+    leave_along_wall,
+    search_along_wall,
+    search_along_wall,
+    search_with_map,
+    search_with_map,
+)
