@@ -15,7 +15,7 @@ from statistics import fmean
 from voyager_lite import ActionFailed, World
 from voyager_lite.errors import AttemptOver
 from voyager_lite.sandbox import Sandbox
-from voyager_lite.trials import CHALLENGE_LIMITS, try_instance
+from voyager_lite.trials import try_instance
 from voyager_lite.world import Rules, load_rules
 from voyager_lite.world.challenges.catalogue import builtin_names, read_challenge
 from voyager_lite.world.challenges.reference import reference_program
@@ -115,7 +115,7 @@ def main() -> None:
     if options.variant is not None:
         rules = load_rules(generate(rules.book, rename=True, rewire=True, seed=options.variant))
     seeds, header = range(options.first_seed, options.first_seed + options.seeds), True
-    with Sandbox(CHALLENGE_LIMITS) as sandbox:
+    with Sandbox() as sandbox:
         for name in options.families:
             for level in options.levels:
                 row = audit(rules, name, level, seeds, sandbox)

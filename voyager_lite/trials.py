@@ -1,20 +1,30 @@
-"""Trying a program on instances of a challenge."""
+"""Trying a program on instances of a challenge, and checking a family of challenges."""
 
+import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from types import MappingProxyType
 
+from voyager_lite.errors import BadInput
 from voyager_lite.records import Event, Failure, Program
 from voyager_lite.sandbox import Limits, Sandbox
-from voyager_lite.world.world import World
+from voyager_lite.world.challenges.catalogue import Challenge
+from voyager_lite.world.challenges.checking import drawing_mistakes, load_in_time
+from voyager_lite.world.challenges.reference import reference_program
+from voyager_lite.world.engine.tables import Rules
+from voyager_lite.world.rules.mechanics import LEVELS
+from voyager_lite.world.world import World, load_rules
 
-#: A basic Bot takes several calls for each tick, where the assisted one takes many ticks in a call.
+#: For every 1,000 ticks that a challenge allows, rounded up. It is far more than other programs
+#: get, since the basic Bot takes several calls for a tick and a program must plan its own routes.
 CHALLENGE_LIMITS = Limits(fuel=30_000_000, cpu_seconds=30)
+#: The instances of each level that `check_family` draws, and those that it also solves.
+_DRAWN, _SOLVED = range(20), range(5)
 
 
 @dataclass(frozen=True)
 class Trial:
-    """How a program did on one instance."""
+    """How a program did on one instance. A pass stands even if the program then fails."""
 
     seed: int
     passed: bool
@@ -25,15 +35,54 @@ class Trial:
     failure: Failure | None
 
 
+def limits_for(ticks: int) -> Limits:
+    """The sandbox's limits for a challenge that allows so many ticks."""
+    times, base = max(1, math.ceil(ticks / 1000)), CHALLENGE_LIMITS
+    return replace(base, fuel=base.fuel * times, cpu_seconds=base.cpu_seconds * times)
+
+
 def try_instance(
     program: Program,
     world: World,
     sandbox: Sandbox,
     skills: Mapping[str, str] = MappingProxyType({}),
 ) -> Trial:
-    """Run a program in a world that was made with a challenge, for the ticks that it allows."""
+    """Run a program in a world that was made with a challenge, for the ticks that it allows.
+
+    This sets the sandbox's limits to suit the challenge.
+    """
+    if sandbox.limits != (limits := limits_for(world.ticks_allowed)):
+        sandbox.close()  # a worker keeps the limits that it was started with
+        sandbox.limits = limits
     with world.attempt(ticks=world.ticks_allowed) as events:
         result = sandbox.run(program, world.bot, skills)
     return Trial(
         world.seed, world.passed, world.progress, world.tick, tuple(events), result.failure
     )
+
+
+def check_family(path: str) -> str:
+    """Say what was checked of a family's file. `BadInput` lists its mistakes, one to a line."""
+    family, rules = load_in_time(path), load_rules("survival")
+    if mistakes := list(drawing_mistakes(rules.book, family, _DRAWN)):
+        raise BadInput("\n".join(mistakes))
+    drawn = f"each level was drawn from {len(_DRAWN)} seeds"
+    if not family.solutions:
+        return f"{drawn}. It has no SOLUTIONS to run."
+    with Sandbox() as sandbox:
+        for level in range(1, LEVELS + 1):
+            if problem := _reference_mistake(rules, ((family, level),), sandbox):
+                mistakes.append(f"{family.name}, level {level}, {problem}")
+    if mistakes:
+        raise BadInput("\n".join(mistakes))
+    return f"{drawn}, and its solution passed the first {len(_SOLVED)}."
+
+
+def _reference_mistake(rules: Rules, challenge: Challenge, sandbox: Sandbox) -> str:
+    program = reference_program(challenge, rules.book)
+    for seed in _SOLVED:
+        trial = try_instance(program, World(rules, seed, challenge=challenge), sandbox)
+        if not trial.passed:
+            why = " ".join(str(trial.failure or "it ended inside the room.").split())
+            return f"seed {seed}: its solution did not pass: {why}"
+    return ""

@@ -13,17 +13,36 @@ Source = Annotated[str, typer.Argument(metavar="NAME|FILE", help="A built-in rul
 
 
 @app.command()
-def check(rules: Source = "overworld") -> None:
-    """Name each mistake in a rulebook, and list the items that cannot be obtained."""
+def check(
+    rules: Annotated[
+        str,
+        typer.Argument(metavar="NAME|FILE", help="A rulebook, or a challenge family's .py file."),
+    ] = "overworld",
+) -> None:
+    """Name each mistake in a rulebook, and list the items that cannot be obtained.
+
+    Given a family's file, draw each of its levels and run its reference solutions.
+    """
+    if rules.lower().endswith(".py"):
+        from voyager_lite.trials import check_family
+
+        typer.echo(f"{rules}: no mistakes; {check_family(rules)}")
+    else:
+        _check_rulebook(rules)
+
+
+def _check_rulebook(rules: str) -> None:
+    from voyager_lite.world.challenges.checking import things_in_challenges
+    from voyager_lite.world.challenges.drawing import with_layouts
     from voyager_lite.world.rules.check import lookalikes, never_met, unreachable
     from voyager_lite.world.rules.load import builtin_base, read_rulebook
 
-    book = read_rulebook(rules)
+    book = with_layouts(read_rulebook(rules))
     total, lost = len(book.item_names()), unreachable(book)
     typer.echo(f"{rules}: no mistakes; {total - len(lost)} of {total} items can be obtained.")
     for name in lost:
         typer.echo(f"unreachable: {name}")
-    unmet = never_met(book)
+    unmet = never_met(book, things_in_challenges(book) if book.mechanics else ())
     for name in unmet:
         nearest = suggestion(name, book.blocks.keys() - unmet, likeness=0.8)
         typer.echo(f"never appears: the block {name}.{nearest}")
@@ -49,7 +68,13 @@ def generate(
     rename: Annotated[
         bool, typer.Option("--rename", help="Replace every word. Names keep their shape.")
     ] = False,
-    rewire: Annotated[bool, typer.Option("--rewire", help="Change most recipes.")] = False,
+    scramble: Annotated[
+        bool,
+        typer.Option("--scramble", help="Replace every whole name, so that none share a word."),
+    ] = False,
+    rewire: Annotated[
+        bool, typer.Option("--rewire", help="Change most recipes, and any ranges and delays.")
+    ] = False,
     grow: Annotated[int, typer.Option(metavar="N", help="Add N items in further tiers.")] = 0,
     seed: Annotated[int, typer.Option(help="The same seed gives the same variant.")] = 0,
     rules: Annotated[str, typer.Option(metavar="NAME|FILE", help="Start from this.")] = "overworld",
@@ -59,5 +84,7 @@ def generate(
     from voyager_lite.world.rules.load import read_rulebook, to_toml
 
     book = read_rulebook(rules)
-    variant = variants.generate(book, rename=rename, rewire=rewire, grow=grow, seed=seed)
+    variant = variants.generate(
+        book, rename=rename, scramble=scramble, rewire=rewire, grow=grow, seed=seed
+    )
     typer.echo(to_toml(variant), nl=False)

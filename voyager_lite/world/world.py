@@ -100,7 +100,7 @@ class World:
             return []
         if isinstance(challenge[0], Room):
             return checked_rooms(self.rules.book, challenge)
-        return draw_rooms(self.rules.book, challenge, self.seed)
+        return draw_rooms(self.rules.book, challenge, self.seed, items=self.rules.items)
 
     def _layer(self, layer: int) -> int:
         if layer not in range(len(self.rules.book.layers)):

@@ -66,7 +66,7 @@ def test_monsters_appear_only_on_unlit_tiles():
     for _ in range(100):
         # With every creature removed before a round, those found after it have just appeared.
         state["cells"] &= BLOCK_MASK
-        state["n_creatures"] = 0
+        state["n_creatures"], state["lived"] = 0, 0b111_111_111  # any chunk can have some
         world.replay([0] * (ROUND - world.tick % ROUND))
         zombies = state["creatures"][: state["n_creatures"]]
         lights += light[zombies["y"] * WINDOW + zombies["x"]].tolist()

@@ -56,7 +56,10 @@ def family(name_or_path: str) -> Family:
             return _family(path.stem, runpy.run_path(name_or_path), name_or_path)
         except BadInput:
             raise
-        except Exception as error:  # the file is the user's code, and can raise anything
+        except (
+            Exception,
+            SystemExit,
+        ) as error:  # the file is the user's code, and can raise anything
             raise BadInput(f"cannot load {path}: {type(error).__name__}: {error}") from None
     name = names.match(name_or_path, builtin_names())
     if name is None:

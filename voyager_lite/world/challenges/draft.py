@@ -7,7 +7,15 @@ from typing import Any
 
 from voyager_lite.errors import BadInput
 from voyager_lite.world.rules.mechanics import Mechanics
-from voyager_lite.world.rules.rooms import Condition, Measure, Room, RoomTile, TestStep, Way
+from voyager_lite.world.rules.rooms import (
+    ROOM_SIDE,
+    Condition,
+    Measure,
+    Room,
+    RoomTile,
+    TestStep,
+    Way,
+)
 from voyager_lite.world.rules.schema import Rulebook
 
 Place = tuple[int, int]
@@ -85,7 +93,7 @@ class Draft:
             self.tiles.pop(place, None)
 
     def start(self, place: Place, facing: Way = "east") -> None:
-        self._start = place, facing
+        self._start = place, _checked(facing)
 
     def exit(self, place: Place) -> None:
         self._exit = place
@@ -104,13 +112,19 @@ class Draft:
     def finish(self, facing: Way) -> tuple[Room, Way]:
         """The room, turned so that it is entered `facing` a way; and the way that it is left."""
         if self._start is None or self._start[0] not in self.tiles:
-            raise BadInput("the room has no start on a tile that was drawn")
+            raise BadInput("it has no start on a tile that was drawn.")
         turn = _Turn(self._start[1], facing, mirrored=self.rng.random() < 0.5)
         tiles = {turn.place(place): state for place, state in self.tiles.items()}
         door = self._exit and turn.place(self._exit)
         # There is a wall all around, and the exit can be a part of it.
         xs, ys = zip(*(place for place in tiles if place != door), strict=True)
         left, top = min(xs) - 1, min(ys) - 1
+        if (side := max(max(xs) - left, max(ys) - top)) > ROOM_SIDE - 2:
+            raise BadInput(
+                f"it is {side} tiles across, and at most {ROOM_SIDE - 2} fit in the walls."
+            )
+        if door and not (left <= door[0] <= max(xs) + 1 and top <= door[1] <= max(ys) + 1):
+            raise BadInput("its exit must be inside the room, or in its wall.")
         wall = {"block": self._mechanics.wall}
         legend: dict[str, tuple[int, dict[str, Any]]] = {}
 
@@ -144,11 +158,17 @@ class Draft:
         if tile.get("creature"):
             tile["creature"] = self.name(tile["creature"])
         if "facing" in tile:
-            tile["facing"] = turn.way(tile["facing"])
+            tile["facing"] = turn.way(_checked(tile["facing"]))
         if "holds" in tile:
             holds = tile["holds"].items() if isinstance(tile["holds"], dict) else tile["holds"]
             tile["holds"] = [(self.name(item), count) for item, count in holds]
         return RoomTile(**tile)
+
+
+def _checked(way: Way) -> Way:
+    if way not in STEPS:
+        raise BadInput(f"facing must be one of {', '.join(STEPS)}, not {way!r:.60}.")
+    return way
 
 
 def _listed(places: Place | Iterable[Place]) -> Sequence[Place]:

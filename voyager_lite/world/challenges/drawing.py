@@ -1,7 +1,8 @@
 """Drawing the rooms of a challenge, and of a rulebook's structures, from a seed."""
 
 import random
-from collections.abc import Mapping, Sequence
+import traceback
+from collections.abc import Collection, Mapping, Sequence
 
 from pydantic import ValidationError
 
@@ -11,7 +12,7 @@ from voyager_lite.world.challenges.catalogue import Challenge, rooms_of
 from voyager_lite.world.challenges.draft import STEPS, Draft, area, mechanics_of
 from voyager_lite.world.rules.mechanics import MOST_STACKS
 from voyager_lite.world.rules.room_mistakes import chain_mistakes, room_mistakes
-from voyager_lite.world.rules.rooms import Room
+from voyager_lite.world.rules.rooms import Condition, Room, RoomTile, TestStep
 from voyager_lite.world.rules.schema import Rulebook
 
 #: How many layouts each structure has.
@@ -19,11 +20,18 @@ LAYOUTS = 8
 
 
 def draw_rooms(
-    book: Rulebook, challenge: Challenge, seed: int | str, loot: Mapping[str, int] | None = None
+    book: Rulebook,
+    challenge: Challenge,
+    seed: int | str,
+    loot: Mapping[str, int] | None = None,
+    items: Collection[str] = (),
 ) -> list[Room]:
-    """A room for each part of a challenge, and a last one that has any loot and no exit."""
+    """A room for each part of a challenge, and a last one that has any loot and no exit.
+
+    `items` are the rulebook's. A caller that has them saves the time that listing them takes.
+    """
     facing, rooms = random.Random(f"facing {seed}").choice(list(STEPS)), []
-    items = book.item_names()
+    items = items or book.item_names()
     for number, (each, level) in enumerate(challenge):
         draft = Draft(book, random.Random(f"{each.name} {level} {seed} {number}"))
         try:
@@ -33,8 +41,9 @@ def draw_rooms(
                 raise BadInput("it has no exit.")
             if problem := next(room_mistakes(room, book, items), ""):
                 raise BadInput(problem)
-        except Exception as error:  # a family may be the user's code, and can raise anything
-            raise BadInput(f"{each.name}, level {level}, seed {seed}: {_told(error)}") from error
+        except (Exception, SystemExit) as error:  # a family may be the user's code
+            where = f"{each.name}, level {level}, seed {seed}{_line_in_family(error)}"
+            raise BadInput(f"{where}: {_told(error)}") from error
         rooms.append(room)
     return [*rooms, _last_room(book, loot or {}).finish(facing)[0]]
 
@@ -51,9 +60,18 @@ def checked_rooms(book: Rulebook, rooms: Sequence[Room]) -> list[Room]:
     return list(rooms)
 
 
-def _told(error: Exception) -> str:
+def _line_in_family(error: BaseException) -> str:
+    """The last line of the family's own file that led to an error, which `draw_rooms` caught."""
+    _, *frames = traceback.extract_tb(error.__traceback__)
+    if not frames or frames[0].name == Draft.finish.__name__:
+        return ""
+    return f", line {[f.lineno for f in frames if f.filename == frames[0].filename][-1]}"
+
+
+def _told(error: BaseException) -> str:
     if isinstance(error, ValidationError):
-        return first_mistake(error)
+        fields = {*RoomTile.model_fields, *Condition.model_fields, *TestStep.model_fields}
+        return first_mistake(error, fields)
     return str(error) if isinstance(error, BadInput) else f"{type(error).__name__}: {error}"
 
 

@@ -2,6 +2,7 @@
 
 import ast
 import inspect
+import textwrap
 from collections.abc import Callable, Mapping
 from types import FunctionType, ModuleType
 from typing import Any
@@ -33,6 +34,8 @@ class _Collector:
 
     def add(self, value: Any, name: str = "") -> str:
         """Write a value's definition, after all that it uses, and return its name there."""
+        if callable(value) and not getattr(value, "__name__", "").isidentifier():
+            raise BadInput(f"a solution can use only functions made by def, not {value!r:.60}.")
         name = value.__name__ if isinstance(value, FunctionType) else name
         if (name, id(value)) in self._names:
             return self._names[name, id(value)]
@@ -47,11 +50,14 @@ class _Collector:
         elif callable(value):
             self.parts[name] = f"from {value.__module__} import {value.__name__} as {name}"
         else:
-            self.parts[name] = self._in_new_names(ast.parse(f"{name} = {value!r}"))
+            try:
+                self.parts[name] = self._in_new_names(ast.parse(f"{name} = {value!r}"))
+            except SyntaxError:
+                raise BadInput(f"a solution uses {name}, which is no plain constant.") from None
         return name
 
     def _function(self, function: Callable[..., object], name: str) -> str:
-        (tree,) = ast.parse(inspect.getsource(function)).body
+        (tree,) = ast.parse(textwrap.dedent(inspect.getsource(function))).body
         assert isinstance(tree, ast.FunctionDef)
         tree.name, tree = name, _WithoutAnnotations().visit(tree)
         local = {node.arg for node in ast.walk(tree) if isinstance(node, ast.arg)}

@@ -7,7 +7,10 @@ from voyager_lite.world.rules.schema import Rulebook
 
 
 def refuse_other_things(old: Rulebook, new: Rulebook) -> None:
-    """A saved world knows things by their place in the rulebook, so those places must stay."""
+    """A saved world knows things by their place in the rulebook, so those places must stay.
+
+    The structures of both rulebooks must have had their layouts drawn.
+    """
     for (what, before), after in zip(_things(old).items(), _things(new).values(), strict=True):
         for was, now in zip_longest(before, after, fillvalue="nothing"):
             if was != now:
@@ -27,5 +30,10 @@ def _things(book: Rulebook) -> dict[str, tuple[str, ...]]:
         "biomes": book.biome_names(),
         "layers": tuple(f"layer {number}" for number in range(len(book.layers))),
         "milestones": tuple(book.milestones),
+        "mechanics": ("a [mechanics] table",) if book.mechanics else (),
+        "structures": tuple(
+            f"{name} with {len(each.layouts)} layouts of {len(each.layouts[0]) - 1} rooms"
+            for name, each in book.structures.items()
+        ),
         "bounds": (f"size {book.world.size}", f"view {book.world.view}", f"day {book.world.day}"),
     }

@@ -1,12 +1,13 @@
 """What a player who starts with nothing can get, and how soon."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 
 from voyager_lite.parsing import names
 from voyager_lite.world.rules.deeds import Deed, list_deeds
+from voyager_lite.world.rules.mechanics import SPECIAL_BLOCKS
 from voyager_lite.world.rules.schema import Rulebook
 
 _MOST_COMPARED = 500
@@ -43,9 +44,15 @@ def depths(book: Rulebook) -> dict[str, int]:
     return {str(name): depth for (kind, name), depth in _reach(book).items() if kind == "item"}
 
 
-def never_met(book: Rulebook) -> tuple[str, ...]:
-    """The blocks that nothing paints, places or leaves. A misspelt override is one."""
-    reached = _reach(book)
+def never_met(book: Rulebook, shown: Iterable[str] = ()) -> tuple[str, ...]:
+    """The blocks that nothing paints, places or leaves. A misspelt override is one.
+
+    `shown` names things that are met outside the open world, as are those in the rulebook's rooms.
+    """
+    shown = [*shown, *(tile.block for room in book.rooms.values() for tile in room.legend)]
+    if book.mechanics:
+        shown += [getattr(book.mechanics, field) for field in SPECIAL_BLOCKS]
+    reached = _reach(book, shown)
     wrecks = {block.wreck for block in book.blocks.values()}
     return tuple(n for n in book.blocks if ("sight", n) not in reached and n not in wrecks)
 
@@ -62,7 +69,7 @@ def lookalikes(book: Rulebook, base: Rulebook) -> dict[str, str]:
     return found
 
 
-def _reach(book: Rulebook) -> dict[Fact, int]:
+def _reach(book: Rulebook, shown: Iterable[str] = ()) -> dict[Fact, int]:
     rules = [
         *_terrain_rules(book),
         *_living_rules(book),
@@ -76,7 +83,7 @@ def _reach(book: Rulebook) -> dict[Fact, int]:
                 waiting[fact].append((number, group))
     unmet = [set(range(len(rule.needs))) for rule in rules]
     reached: dict[Fact, int] = {}
-    now: list[Fact] = [("layer", 0)]
+    now: list[Fact] = [("layer", 0), *(("sight", name) for name in shown)]
     depth = 0
     while now:
         later: list[Fact] = []

@@ -16,6 +16,7 @@ def contents(book: Rulebook) -> dict[str, Any]:
         "blocks": list(book.blocks),
         "creatures": list(book.creatures),
         "biomes": book.biome_names(),
+        "structures": list(book.structures),
         "meters": list(book.meters),
         "layers": len(book.layers),
         "milestones": {name: book.members(*refs) for name, refs in book.milestones.items()},
@@ -23,12 +24,16 @@ def contents(book: Rulebook) -> dict[str, Any]:
 
 
 def recipe_book(book: Rulebook) -> str:
-    """Each obtainable item, with a line for every deed that gives it."""
+    """Each obtainable item, with a line for every deed and structure that gives it."""
     tags = {tuple(members): f"#{tag}" for tag, members in book.tags.items() if len(members) > 1}
     sources = defaultdict(list)
     for deed in list_deeds(book):
         for name, amount in deed.gives.items():
             sources[name].append(f"  {amount:g} from {_phrase(deed, tags)}")
+    for structure, entry in book.structures.items():
+        rooms = ", ".join(f"{room.family}:{room.level}" for room in entry.rooms)
+        for name, amount in entry.loot.items():
+            sources[name].append(f"  {amount} from the loot of {structure}: {rooms}".rstrip(": "))
     return "\n".join(line for name in obtainable(book) for line in (name, *sources[name]))
 
 

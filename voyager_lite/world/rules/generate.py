@@ -11,7 +11,13 @@ from voyager_lite.world.rules.schema import Rulebook
 
 
 def generate(
-    book: Rulebook, *, rename: bool = False, rewire: bool = False, grow: int = 0, seed: int = 0
+    book: Rulebook,
+    *,
+    rename: bool = False,
+    scramble: bool = False,
+    rewire: bool = False,
+    grow: int = 0,
+    seed: int = 0,
 ) -> Rulebook:
     """A variant in which everything that was obtainable still is, and so is all that is new.
 
@@ -26,8 +32,8 @@ def generate(
             book = rewiring.rewire(book, random.Random(f"rewire {seed}"))
         if grow:
             book = growing.grow(book, grow, random.Random(f"grow {seed}"))
-        if rename:
-            book = renaming.rename(book, random.Random(f"rename {seed}"))
+        if rename or scramble:
+            book = renaming.rename(book, random.Random(f"rename {seed}"), whole_names=scramble)
     except ValidationError as error:
         first = error.errors()[0]
         where = ".".join(map(str, first["loc"]))

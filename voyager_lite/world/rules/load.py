@@ -40,9 +40,9 @@ def read_rulebook(name_or_path: str | Path) -> Rulebook:
 
 
 def builtin_base(name_or_path: str | Path) -> Rulebook | None:
-    """The built-in rulebook that a file's chain of `extends` leads to, if any."""
-    root = next(iter(read_chain(name_or_path)))
-    return read_rulebook(root) if root.parent == BUILTIN else None
+    """The first built-in rulebook that a file's chain of `extends` leads to, if any."""
+    bases = [path for path in read_chain(name_or_path) if path.parent == BUILTIN]
+    return read_rulebook(bases[-1]) if bases else None
 
 
 def from_toml(text: str) -> Rulebook:

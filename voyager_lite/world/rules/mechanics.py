@@ -15,6 +15,10 @@ MOST_STACKS = 4
 MOST_ROOMS = 8
 LEVELS = 5
 MOST_RANGE = 30
+#: The longest side of the view.
+VIEW_SIDE = 11
+#: The fields of `Mechanics` that name a block which the engine itself sets down.
+SPECIAL_BLOCKS = ("pile", "wall", "floor", "shut_exit", "open_exit", "loot_chest")
 
 
 class Mechanics(Entry):

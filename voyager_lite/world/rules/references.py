@@ -7,10 +7,14 @@ from dataclasses import dataclass
 from itertools import combinations
 
 from voyager_lite.world.rules.deeds import list_deeds
+from voyager_lite.world.rules.mechanics import SPECIAL_BLOCKS
+from voyager_lite.world.rules.mechanics_mistakes import mechanics_mistakes
 from voyager_lite.world.rules.schema import Rulebook
 
 MAX_ITEMS = 8_000
 MAX_DEEDS = 16_000
+MAX_ACTIONS = 16_000
+MAX_ROOMS = 2_000
 MAX_NEEDED_NAMES = 200_000
 MAX_BIOMES = 255
 MAX_SLOTS = 8
@@ -36,7 +40,9 @@ def find_mistakes(book: Rulebook) -> list[Mistake]:
     """Everything that would stop a rulebook from being compiled."""
     checks = (_unknown_names, _clashes, _oddities, _terrain_oddities, _missing_layers)
     mistakes = [mistake for check in checks for mistake in check(book)]
-    return mistakes or list(_excesses(book)) or list(_miscounts(book))
+    # Each of these counts on those before it having found nothing.
+    mistakes = mistakes or list(_excesses(book)) or list(_miscounts(book))
+    return mistakes or [Mistake(*problem) for problem in mechanics_mistakes(book)]
 
 
 def _references(book: Rulebook) -> Iterator[tuple[Where, str, Iterable[str | None]]]:
@@ -49,6 +55,7 @@ def _references(book: Rulebook) -> Iterator[tuple[Where, str, Iterable[str | Non
         yield ("milestones", name), "item", refs
     yield from _thing_references(book)
     yield from _making_references(book)
+    yield from _mechanics_references(book)
     for index, layer in enumerate(book.layers):
         yield ("layers", index), "block", [layer.fill, layer.floor]
     for index, stroke in enumerate(book.terrain):
@@ -62,6 +69,8 @@ def _thing_references(book: Rulebook) -> Iterator[tuple[Where, str, Iterable[str
     for name, block in book.blocks.items():
         yield ("blocks", name), "item", [block.tool, block.helper, name if block.placed else None]
         yield ("blocks", name), "block", [block.leaves, block.grows_into, block.wreck]
+        yield ("blocks", name, "toggles"), "block", [block.toggles]
+        yield ("blocks", name, "enters"), "structure", [block.enters]
         yield ("blocks", name), "achievement", [block.achievement]
     for name, creature in book.creatures.items():
         yield ("creatures", name, "missile"), "flying creature", [creature.missile]
@@ -88,6 +97,25 @@ def _making_references(book: Rulebook) -> Iterator[tuple[Where, str, Iterable[st
         yield ("use", name), "achievement", [use.achievement]
 
 
+def _mechanics_references(book: Rulebook) -> Iterator[tuple[Where, str, Iterable[str | None]]]:
+    if mechanics := book.mechanics:
+        yield ("mechanics", "opaque"), "block", mechanics.opaque
+        yield ("mechanics", "light"), "signal", [mechanics.light]
+        for field in SPECIAL_BLOCKS:
+            yield ("mechanics", field), "block", [getattr(mechanics, field)]
+    for name, signal in book.signals.items():
+        for field, refs in signal.model_dump(exclude={"range"}).items():
+            yield ("signals", name, field), "block", refs
+    for name, reaction in book.reactions.items():
+        yield ("reactions", name), "block", [*reaction.on, reaction.becomes, reaction.thrusts]
+        yield ("reactions", name), "signal", [reaction.given, reaction.without]
+        yield ("reactions", name), "creature", [reaction.creature]
+    for name, structure in book.structures.items():
+        yield ("structures", name, "loot"), "item", structure.loot
+        for layout in structure.layouts:
+            yield ("structures", name, "layouts"), "room", layout
+
+
 def _unknown_names(book: Rulebook) -> Iterator[Mistake]:
     items, biomes = set(book.item_names()), set(book.biome_names())
     kinds: dict[str, Collection[str]] = {
@@ -96,6 +124,9 @@ def _unknown_names(book: Rulebook) -> Iterator[Mistake]:
         "creature": book.creatures,
         "biome": biomes,
         "field": book.fields,
+        "signal": book.signals,
+        "structure": book.structures,
+        "room": book.rooms,
         "achievement": set(book.world.achievements),
         "flying creature": [name for name, c in book.creatures.items() if c.behaviour == "fly"],
         "block or creature": {*book.blocks, *book.creatures},
@@ -204,10 +235,18 @@ def _excesses(book: Rulebook) -> Iterator[Mistake]:
     needed = sum(len(d.helpers) + sum(len(need.names) for need in d.needs) for d in deeds)
     sites = [refs for stroke in book.terrain for refs in (stroke.on, stroke.within)]
     sites += [creature.spawn.on for creature in book.creatures.values() if creature.spawn]
+    sites += [reaction.on for reaction in book.reactions.values()]
     needed += sum(len(book.members(*refs)) for refs in sites)
+    actions = len({(d.verb, d.name) for d in deeds if d.verb not in ("mine", "attack")})
+    if book.mechanics:  # which has actions to put and to drop each item, and to use some
+        usable = book.members(*(use.item for use in book.use.values()))
+        actions += 2 * len(book.item_names()) + len(usable)
+    layouts = [layout for structure in book.structures.values() for layout in structure.layouts]
     for what, count, limit in (
         ("items", len(book.item_names()), MAX_ITEMS),
         ("deeds", len(deeds), MAX_DEEDS),
+        ("actions", actions, MAX_ACTIONS),
+        ("rooms in its layouts", sum(map(len, layouts)), MAX_ROOMS),
         ("names among its needs", needed, MAX_NEEDED_NAMES),
         ("achievements", len(book.world.achievements), MAX_ACHIEVEMENTS),
         ("biomes", len(book.biome_names()), MAX_BIOMES),

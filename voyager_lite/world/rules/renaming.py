@@ -14,7 +14,11 @@ from voyager_lite.world.rules.schema import Rulebook
 #: The middle pairs can be said, but English has no words of this shape with them.
 SOUNDS = ("bdfgklmnprstvz", "aeiou", ("kv", "zv", "dz", "gv", "zr", "vk", "zg", "vd", "zb", "vz"))
 ENDINGS = ("aeiou", "klmnrt")
-WORD = re.compile(r"[a-z0-9]+")
+WORD, NAME = re.compile(r"[a-z0-9]+"), re.compile(r"[a-z0-9_]+")
+#: These fields hold the engine's own words, prose or drawings. `renamed` is dealt with by itself.
+_NOT_NAMES = {
+    "look", "form", "behaviour", "texts", "does", "family", "measure", "facing", "rows", "renamed",
+}  # fmt: skip
 
 
 def word_maker(book: Rulebook, rng: random.Random) -> Callable[[], str]:
@@ -31,39 +35,31 @@ def word_maker(book: Rulebook, rng: random.Random) -> Callable[[], str]:
     return invent
 
 
-def rename(book: Rulebook, rng: random.Random) -> Rulebook:
-    """The same world in another language. A word is replaced alike wherever it occurs."""
+def rename(book: Rulebook, rng: random.Random, whole_names: bool = False) -> Rulebook:
+    """The same world in another language. A word is replaced alike wherever it occurs.
+
+    With `whole_names`, each name becomes one word of its own, so that no name hints at another.
+    """
+    unit = NAME if whole_names else WORD
     invented: dict[str, str] = defaultdict(word_maker(book, rng))
 
     def translate(value: Any) -> Any:
         if isinstance(value, str):
-            return WORD.sub(lambda word: invented[word[0]], value)
+            return unit.sub(lambda found: invented[found[0]], value)
         if isinstance(value, list | tuple):
             return [translate(part) for part in value]
         if isinstance(value, dict):
             return {translate(key): translate(part) for key, part in value.items()}
         if isinstance(value, Entry):
-            # These hold the engine's own words, or prose, and not names.
-            kept = (
-                "look",
-                "form",
-                "behaviour",
-                "texts",
-                "does",
-                "family",
-                "measure",
-                "facing",
-                "rows",
-                "renamed",
-            )
-            return {key: part if key in kept else translate(part) for key, part in value}
+            return {key: part if key in _NOT_NAMES else translate(part) for key, part in value}
         return value
 
     tables = translate(book)
     # Results are reported by milestone, so those keep their names.
     tables["milestones"] = dict(zip(book.milestones, tables["milestones"].values(), strict=True))
     if book.mechanics:
-        things = (*book.item_names(), *book.blocks, *book.creatures, *book.signals, *book.reactions)
+        named = (book.meters, book.blocks, book.creatures, book.signals, book.reactions)
+        things = itertools.chain(book.item_names(), *named)
         earlier = book.mechanics.renamed or {name: name for name in things}
         tables["mechanics"]["renamed"] = {first: translate(now) for first, now in earlier.items()}
     return Rulebook.model_validate(tables)
