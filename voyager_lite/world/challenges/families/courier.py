@@ -92,15 +92,31 @@ def _draw_square(room: Draft, counts: list[int]) -> list[tuple[Place, Place]]:
     """The chests are in the walls of a square, and all are in view from the start in its middle."""
     room.put(area(-4, -4, 4, 4), "flagstone")
     walls = [place for n in range(-3, 4) for place in ((n, -5), (n, 5), (-5, n), (5, n))]
-    door, *chests = room.rng.sample(walls, 2 * len(counts) + 1)
-    inside = {wall: next(p for p in beside(wall) if p in room.tiles) for wall in [door, *chests]}
-    steps, _ = shortest_round((0, 0), [inside[chest] for chest in chests], inside[door])
+    inside = {wall: next(p for p in beside(wall) if p in room.tiles) for wall in walls}
+    while True:
+        door, *chests = room.rng.sample(walls, 2 * len(counts) + 1)
+        stops = [inside[chest] for chest in chests]
+        steps, _ = shortest_round((0, 0), stops, inside[door])
+        if _nearest_first_steps((0, 0), stops, inside[door]) >= steps + 8:
+            break
     # Each chest and the exit take a turn. A pick-up takes a tick, and so does each item put.
     room.ticks = steps + len(chests) + 1 + len(counts) + sum(counts) + 1
     room.require("ticks", at_most=room.ticks)
     room.start((0, 0))
     room.exit(door)
     return list(zip(chests[::2], chests[1::2], strict=True))
+
+
+def _nearest_first_steps(here: Place, stops: list[Place], end: Place) -> int:
+    """The length of the round that always goes to the nearest stop that can be made."""
+    steps, ready = 0, list(range(0, len(stops), 2))
+    while ready:
+        gap, stop = min((distance(here, stops[n]), n) for n in ready)
+        steps, here = steps + gap, stops[stop]
+        ready.remove(stop)
+        if stop % 2 == 0:
+            ready.append(stop + 1)
+    return steps + distance(here, end)
 
 
 def orders(bot: BasicBot) -> dict[int, tuple[str, int]]:

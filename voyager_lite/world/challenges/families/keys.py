@@ -28,6 +28,8 @@ from voyager_lite.world.challenges.moves import (
 from voyager_lite.world.challenges.shapes import corridor
 
 GROUP = "routes"
+#: The numbers of keys that a vault may hold.
+OUTER_KEYS, INNER_KEYS = (0, 0, 0, 0, 0, 2), (0, 0, 0, 2, 3, 3)
 #: The two spaces that each door joins. A space is floor that no door divides, and is named by one
 #: of its places.
 Doors = dict[Place, tuple[Place, Place]]
@@ -87,11 +89,14 @@ def _draw_vaults(room: Draft, level: int) -> None:
     right, gallery = 4 * columns + 2, (0, 0)
     vaults = [(x, y) for x in range(3, right, 4) for y in range(2, 10, 2)]
     while True:
-        keys = {vault: rng.choice((0, 0, 0, 2, 3)) for vault in vaults} | {gallery: 2}
+        # The vaults beside the gallery are mostly empty, and those behind them are richer.
+        keys = {(x, y): rng.choice(OUTER_KEYS if y in (2, 8) else INNER_KEYS) for x, y in vaults}
+        keys[gallery] = level - 2
         doors = _choose_doors(room, vaults, gallery, level)
         most, plan = best_plan(gallery, doors, keys)
         opened = {space for door in plan for space in doors[door]}
-        has_outlay = any(keys[space] == 0 for space in opened)
+        # Empty vaults must be paid for on the way, so that taking only sure gains fails.
+        has_outlay = sum(keys[space] == 0 for space in opened) >= (1 if level == 4 else 3)
         has_trap = any(space not in opened for pair in doors.values() for space in pair)
         if 4 <= most < right and has_outlay and has_trap:
             break
@@ -120,7 +125,7 @@ def _choose_doors(room: Draft, vaults: list[Place], gallery: Place, level: int) 
             doors[x, y + 1] = (x, y), (x, y + 2)
         if (x + 4, y) in vaults and level == 5:
             doors[x + 2, y] = (x, y), (x + 4, y)
-    return {door: pair for door, pair in doors.items() if level == 4 or room.rng.random() < 0.6}
+    return {door: pair for door, pair in doors.items() if level == 4 or room.rng.random() < 0.45}
 
 
 def clear_ahead(bot: BasicBot) -> None:
