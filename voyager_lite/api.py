@@ -1,8 +1,9 @@
-"""Settings in, parts wired, loop called."""
+"""The Python interface: `learn`, `solve` and `resume`."""
 
 import secrets
 import time
 from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, field
 from os import PathLike, fspath
 from pathlib import Path
@@ -11,16 +12,19 @@ from typing import Any
 from voyager_lite.agent.loop import Agent, Watcher
 from voyager_lite.errors import BadInput
 from voyager_lite.jobs import setup
+from voyager_lite.jobs.job import Job
 from voyager_lite.llm import trust
 from voyager_lite.parsing.files import read_text
 from voyager_lite.parsing.programs import MAX_SOURCE, entry_of, parse
-from voyager_lite.records import Outcome, Program
-from voyager_lite.roles import Coder, Critic, Curriculum
+from voyager_lite.records import PLUGIN_ROLES, Outcome, Program
 from voyager_lite.sandbox import Sandbox
-from voyager_lite.settings import read_settings, settle
-from voyager_lite.store import Status
+from voyager_lite.settings import anchored_plugin, is_reference, read_settings, settle
+from voyager_lite.store import Status, database
 from voyager_lite.store.exports import gather
-from voyager_lite.wiring.runs import OwnRoles, check_resume, opened, put_in_force, reopened
+from voyager_lite.store.files import SETTINGS
+from voyager_lite.wiring import plugins
+from voyager_lite.wiring.outside_state import guarded
+from voyager_lite.wiring.runs import check_resume, opened, put_in_force, reopened
 from voyager_lite.wiring.worlds import WorldEnvironment
 from voyager_lite.world import load_rules
 
@@ -44,9 +48,6 @@ def learn(
     run: AnyPath | None = None,
     *,
     config: AnyPath | None = None,
-    curriculum: AnyPath | Curriculum | None = None,
-    coder: str | Coder | None = None,
-    critic: str | Critic | None = None,
     watch: Watcher | None = None,
     shifts: int | None = None,
     trusted: bool = True,
@@ -54,23 +55,22 @@ def learn(
 ) -> Run:
     """Learn in the folder `run`, or in a new one under runs/. A run that is there is resumed.
 
-    `settings` are the fields of `Settings`, and win over the `config` file. Raises `BadInput`, or
-    `Stopped` when the run ends early and can be resumed. Pass `trusted=False` if you read
-    `settings` from someone else's file: an endpoint among them is then sent no key.
+    `settings` are the fields of `Settings`, and win over the `config` file. `curriculum`,
+    `retriever`, `memory`, `coder`, `critic` and `agent` also take a plug-in's object or class.
+    Raises `BadInput`, or `Stopped` when the run ends early and can be resumed. Pass `trusted=False`
+    if you read `settings` from someone else's file: an endpoint among them is then sent no key,
+    and a plug-in that they name is not run.
     """
-    if isinstance(curriculum, str | PathLike):
-        settings["curriculum"], curriculum = curriculum, None
-    if isinstance(coder, str):
-        settings["coder"], coder = coder, None
-    if isinstance(critic, str):
-        settings["critic"], critic = critic, None
+    given = _take_plugins(settings)
     wanted = settle(config, **settings)
     if trusted:
         trust.remember(wanted, settings)
-    folder = new_folder() if run is None else Path(run)
     setup.check_shifts(shifts, wanted)
-    with opened(folder, wanted, curriculum, coder, critic) as agent:
-        return _work(agent, watch, shifts)
+    # A config names its plug-ins as a keyword would, unless it came out of a run folder.
+    named = settings if config and _is_of_a_run(Path(config)) else PLUGIN_ROLES
+    own = plugins.load(wanted, given, named if trusted else ())
+    with opened(new_folder() if run is None else Path(run), wanted, own) as agent:
+        return _work(agent, own, watch, shifts)
 
 
 def solve(*goals: str | Sequence[str], **options: Any) -> Run:
@@ -91,29 +91,29 @@ def solve(*goals: str | Sequence[str], **options: Any) -> Run:
 def resume(
     run: AnyPath,
     *,
-    curriculum: Curriculum | None = None,
-    coder: Coder | None = None,
-    critic: Critic | None = None,
     watch: Watcher | None = None,
     shifts: int | None = None,
     change_rules: AnyPath | None = None,
     trusted: bool = True,
     **budgets: Any,
 ) -> Run:
-    """Go on with a run, to `iterations` in all. Roles of your own must be passed in again.
+    """Go on with a run, to `iterations` in all. Plug-ins that were objects must be passed again.
 
     `change_rules` is a rulebook that holds from now on. The agent is not told. `trusted` is as
     in `learn`.
     """
-    own = OwnRoles(curriculum, coder, critic)
+    given = _take_plugins(budgets)
+    named = {role: budgets.pop(role) for role in PLUGIN_ROLES if is_reference(budgets.get(role))}
+    named = {role: anchored_plugin(reference, Path()) for role, reference in named.items()}
     rules = None if change_rules is None else load_rules(fspath(change_rules))
-    check_resume(Path(run), budgets, shifts, rules)
+    settings = check_resume(Path(run), budgets, shifts, rules)
+    own = plugins.load(settings.changed(**named), given, named if trusted else ())
     if rules:
         put_in_force(Path(run), rules, budgets, own)
     with reopened(Path(run), budgets, own) as agent:
         if trusted:
             trust.remember(agent.store.settings, budgets)
-        return _work(agent, watch, shifts)
+        return _work(agent, own, watch, shifts)
 
 
 def try_program(file: AnyPath, **settings: Any) -> Outcome:
@@ -126,9 +126,7 @@ def try_program(file: AnyPath, **settings: Any) -> Outcome:
         raise BadInput(f"{file}, line {error.lineno or 1}: {error.msg}") from None
     library = gather(wanted.library).library
     with Sandbox() as sandbox:
-        environment = WorldEnvironment(
-            load_rules(wanted.rules), wanted.hints, wanted.ticks, sandbox
-        )
+        environment = WorldEnvironment.of(wanted, sandbox, load_rules(wanted.rules))
         return environment.start(wanted.seed).perform(program, library)
 
 
@@ -137,9 +135,20 @@ def new_folder() -> Path:
     return Path("runs", f"{time.strftime('%Y%m%d-%H%M%S')}-{secrets.token_hex(2)}")
 
 
-def _work(agent: Agent, watch: Watcher | None, shifts: int | None) -> Run:
+def _take_plugins(keywords: dict[str, Any]) -> plugins.Plugins:
+    """Remove from some keywords the plug-ins that are given as objects or classes."""
+    roles = [role for role in PLUGIN_ROLES if not isinstance(keywords.get(role), str | PathLike)]
+    return {role: each for role in roles if (each := keywords.pop(role, None)) is not None}
+
+
+def _is_of_a_run(config: Path) -> bool:
+    return config.name == SETTINGS or config.with_name(database.NAME).exists()
+
+
+def _work(agent: Agent, own: plugins.Plugins, watch: Watcher | None, shifts: int | None) -> Run:
     agent.watch, store = watch, agent.store
-    if agent.job:
-        agent.job.start(agent.situation(), shifts)
-    store.report(agent.run())
+    with guarded(own, store) if own else nullcontext():
+        if isinstance(agent.job, Job):
+            agent.job.start(agent.situation(), shifts)
+        store.report(agent.run())
     return Run(**vars(store.status), folder=store.folder)

@@ -1,7 +1,8 @@
 """Registering the Gymnasium environments without importing Gymnasium.
 
-That import would triple the start-up time of the command line and of the sandbox's worker. So if
-Gymnasium is not loaded yet, the environments are registered at the moment when it is.
+That import would double the start-up time of the command line and of the sandbox's worker.
+Gymnasium has no entry points for plug-ins, so if it is not loaded yet, an import hook registers
+the environments when it is.
 """
 
 import sys
@@ -26,6 +27,11 @@ def _register(gymnasium: "ModuleType") -> None:
             kwargs={"rules": name.lower()},
         )
     gymnasium.register("VoyagerLite/Skills-v0", entry_point="voyager_lite.envs.skills:SkillsEnv")
+    gymnasium.register(
+        "VoyagerLite/Challenge-v0",
+        entry_point="voyager_lite.envs.challenge:ChallengeEnv",
+        vector_entry_point="voyager_lite.envs.challenge:make_vector",
+    )
 
 
 class _AfterGymnasium:

@@ -1,13 +1,13 @@
-"""The three roles that the loop is handed, and all that they get to see.
+"""The roles in the loop, and all that they get to see. Any of them can be a plug-in.
 
-A role keeps no state of its own: it answers from the `Situation`, which the run folder can
-rebuild. That is what makes a resumed run equal an uninterrupted one.
+A role answers from the `Situation`, which the run folder can rebuild. That is what makes a resumed
+run equal an uninterrupted one. docs/plugins.md shows how to write one.
 """
 
 import random
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Protocol
+from typing import Any, Protocol
 
 from voyager_lite.memory import Capability, Facts, Lesson
 from voyager_lite.records import (
@@ -21,7 +21,7 @@ from voyager_lite.records import (
     TaskRecord,
     Verdict,
 )
-from voyager_lite.skills_lib import Library
+from voyager_lite.skills_lib import Library, Skill
 
 
 @dataclass
@@ -42,6 +42,18 @@ class Knowledge:
     capabilities: dict[str, Capability] = field(default_factory=dict)
     #: What the user has written for the agent, by file name.
     notes: dict[str, str] = field(default_factory=dict)
+    #: The plug-ins' state: a JSON value for each "ROLE/NAME/KEY".
+    state: dict[str, str] = field(default_factory=dict)
+
+
+class Model(Protocol):
+    """A language model whose calls are counted, capped and journalled by the run."""
+
+    def ask(self, prompt: str, system: str = ...) -> str:
+        """The reply, without any thinking."""
+
+    def embed(self, text: str) -> list[float]:
+        """The text's vector, from the run's `embedding_model`."""
 
 
 @dataclass(frozen=True)
@@ -55,6 +67,15 @@ class Situation:
     knowledge: Knowledge
     #: The failed rounds at the current task so far.
     rounds: tuple[Attempt, ...] = ()
+    #: For the coder: the skills that the retriever recalled (None if the run has no retriever),
+    #: and the lines that the memory recalled.
+    skills: tuple[Skill, ...] | None = None
+    memories: tuple[str, ...] = ()
+    #: For a plug-in: its own state, which is committed with the iteration, and its model.
+    state: dict[str, Any] = field(default_factory=dict)
+    model: Model | None = None
+    #: For a plug-in's own prompts: the Bot's methods, and the Python that programs can use.
+    bot_reference: str = ""
 
     def random(self) -> random.Random:
         """A generator that gives the same numbers whenever this iteration is repeated."""
@@ -64,6 +85,19 @@ class Situation:
 class Curriculum(Protocol):
     def propose(self, situation: Situation) -> Task | None:
         """The next task, or None when nothing is left to learn."""
+
+
+class Retriever(Protocol):
+    def retrieve(self, task: Task, situation: Situation) -> Iterable[Skill | str]:
+        """The skills to give the coder, or their names; the most useful first."""
+
+
+class Memory(Protocol):
+    def observe(self, attempt: Attempt, situation: Situation) -> None:
+        """Take in an attempt, once the critic has judged it."""
+
+    def recall(self, task: Task, situation: Situation) -> Iterable[str]:
+        """Lines to add to the coder's prompt."""
 
 
 class Coder(Protocol):
@@ -83,3 +117,13 @@ class Coder(Protocol):
 class Critic(Protocol):
     def judge(self, task: Task, outcome: Outcome, situation: Situation) -> Verdict:
         """Whether the outcome meets the task, and what went wrong if not."""
+
+
+class Policy(Protocol):
+    """A whole agent, which takes the place of all the roles above."""
+
+    def act(self, situation: Situation) -> tuple[Goal | str | None, Program] | None:
+        """The next program, after the goal to judge it by, if it has one. None ends the run."""
+
+    def observe(self, attempt: Attempt, situation: Situation) -> None:
+        """Take in what the program did."""

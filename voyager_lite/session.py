@@ -8,58 +8,30 @@ from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Any
 
-from voyager_lite.agent.critic import StateCritic
+from voyager_lite.agent.guest import FREE, GUEST_SETTINGS, Guest
 from voyager_lite.agent.loop import Agent
 from voyager_lite.errors import Stopped
 from voyager_lite.lifecycle.imports import Search
-from voyager_lite.records import Attempt, Goal, Outcome, Program, Task, Verdict
-from voyager_lite.roles import Situation
+from voyager_lite.records import Goal, Program, Task
 from voyager_lite.settings import settle
 from voyager_lite.skills_lib import Library
 from voyager_lite.store import Entry, database
-from voyager_lite.wiring.roles import describe_bot
-from voyager_lite.wiring.runs import OwnRoles, journal_to_resume, opened, reopened
+from voyager_lite.wiring.runs import journal_to_resume, opened, reopened
+from voyager_lite.wiring.worlds import WorldEpisode
 from voyager_lite.world import World
 
-#: The goal of a program that is only run, and not judged.
-FREE = Goal("other", "free play")
-#: The loop runs what the guest gives it, once, and sets no task or program of its own.
-_GUEST_SETTINGS = {"rounds": 1, "iterations": 2**31, "light_loop": False, "agenda": False}
-
-
-class Guest:
-    """Curriculum, coder and critic of one attempt at a time."""
-
-    def __init__(self, name: str) -> None:
-        self.name = name
-        self.task: Task | None = None
-        self.program: Program | None = None
-
-    def propose(self, situation: Situation) -> Task | None:
-        task, self.task = self.task, None
-        return task
-
-    def write(self, task: Task, situation: Situation) -> Program | None:
-        return self.program
-
-    def distil(self, attempt: Attempt, situation: Situation) -> list[tuple[Goal, Program]]:
-        return [] if attempt.task.goal == FREE else [(attempt.task.goal, attempt.program)]
-
-    def judge(self, task: Task, outcome: Outcome, situation: Situation) -> Verdict:
-        if task.goal == FREE:
-            return Verdict(outcome.failure is None)
-        return StateCritic().judge(task, outcome, situation)
+__all__ = ["FREE", "Session", "session"]
 
 
 class Session:
-    def __init__(self, agent: Agent, guest: Guest) -> None:
+    def __init__(self, agent: Agent[WorldEpisode], guest: Guest) -> None:
         self.agent, self._guest = agent, guest
         #: False once an attempt has been cut short: the world may then be ahead of the journal.
         self.in_step = True
 
     @property
     def world(self) -> World:
-        return self.agent.life.world
+        return self.agent.episode.world
 
     @property
     def library(self) -> Library:
@@ -77,18 +49,11 @@ class Session:
         return store.journal.entries(first=store.status.iterations)[0]
 
 
-def bot_reference() -> str:
-    """The Bot's API, as a guest reads it."""
-    described: dict[str, Any] = describe_bot()
-    methods = (f"bot.{signature}\n    {text}" for signature, text in described["methods"])
-    return "\n".join([described["summary"], "", *methods])
-
-
 @contextmanager
 def session(folder: Path, guest_name: str, **settings: Any) -> Iterator[Session]:
     """Start a guest's run, or go on with it under its stored settings, where none are given."""
     guest = Guest(guest_name)
-    with _opened(folder, guest, settings | _GUEST_SETTINGS) as agent:
+    with _opened(folder, guest, settings | GUEST_SETTINGS | {"iterations": 2**31}) as agent:
         # A guest browses the library, so all that was imported is rehearsed now.
         search = Search(agent.gate, agent.store.settings, agent.situation())
         search.adopt(
@@ -101,10 +66,11 @@ def session(folder: Path, guest_name: str, **settings: Any) -> Iterator[Session]
 
 def _opened(folder: Path, guest: Guest, settings: dict[str, Any]) -> AbstractContextManager[Agent]:
     wanted = settle(None, **settings)
+    roles = dict.fromkeys(("curriculum", "coder", "critic"), guest)
     if (folder / database.NAME).exists():
         given = {name: getattr(wanted, name) for name in settings}
         if "rules" not in given:  # the run has its own copy, and the file may be gone
-            return reopened(folder, given, OwnRoles(guest, guest, guest))
+            return reopened(folder, given, roles)
         with journal_to_resume(folder) as journal:
             wanted = journal.settings().changed(**given)
-    return opened(folder, wanted, guest, guest, guest)
+    return opened(folder, wanted, roles)

@@ -17,14 +17,16 @@ from pydantic import (
     ConfigDict,
     Field,
     JsonValue,
+    PlainSerializer,
     ValidationError,
+    WrapValidator,
     model_validator,
 )
 
 from voyager_lite.errors import BadInput
 from voyager_lite.parsing.files import Listed, parse_toml, read_text, tidy_keys
 from voyager_lite.parsing.names import suggestion, tidy
-from voyager_lite.records import HintLevel
+from voyager_lite.records import PLUGIN_ROLES, HintLevel
 
 #: The settings that may change when a run is resumed.
 BUDGETS = (
@@ -52,6 +54,17 @@ _CREDENTIAL = re.compile(
     r'|(auth|access|session|identity|_ad).token)": ',
     re.I,
 )
+
+
+def is_reference(value: object) -> bool:
+    """Whether a value names a plug-in, as "FILE.py:Name" or "package.module:Name" does."""
+    return isinstance(value, str) and bool(re.fullmatch(r".+:[^\W\d]\w*", value))
+
+
+def _reference(value: str) -> str:
+    if value and not is_reference(_possible(value)):
+        raise ValueError("name a plug-in as FILE.py:Name or package.module:Name")
+    return value
 
 
 def _few(goals: tuple[str, ...]) -> tuple[str, ...]:
@@ -85,16 +98,20 @@ def _parameters(request: dict[str, JsonValue]) -> dict[str, JsonValue]:
         if (setting := _OWN_PARAMETERS.get(name)) is not None:
             advice = f"; use the setting {setting}" if setting else ""
             raise ValueError(f"the run sets {name} itself{advice}")
-    if _CREDENTIAL.search(json.dumps(request, allow_nan=False)):
+    return _storable(request)
+
+
+def _storable(table: dict[str, Any]) -> dict[str, Any]:
+    if _CREDENTIAL.search(json.dumps(table, allow_nan=False)):
         raise ValueError("it is stored in the run folder, so keys go in the environment instead")
     try:
-        text = tomli_w.dumps({"request": request})
+        text = tomli_w.dumps({"request": table})
     except TypeError:
         raise ValueError("run.toml cannot hold a null inside a value") from None
     if len(text.encode()) > MAX_CONFIG_BYTES // 4:
         raise ValueError(f"it is longer than {MAX_CONFIG_BYTES // 4:,} bytes")
     parse_toml(text, "as TOML")  # refuses what nests too deep to be read back
-    return request
+    return table
 
 
 Tidied = BeforeValidator(lambda v: tidy(v) if isinstance(v, str) else v)
@@ -103,9 +120,13 @@ NameOrPath = Annotated[
     BeforeValidator(lambda v: fspath(v) if isinstance(v, PathLike) else v),
     AfterValidator(_possible),
 ]
+#: Lets a plug-in's reference through as it is, where any other value would be checked.
+OrPlugin = WrapValidator(lambda value, check: value if is_reference(value) else check(value))
+Plugin = Annotated[str, AfterValidator(_reference)]
+PluginRole = Literal["curriculum", "retriever", "memory", "coder", "critic", "agent"]
 Hints = Annotated[HintLevel, Tidied]
 Dollars = Annotated[float, Field(ge=0, allow_inf_nan=False)]
-ModelRole = Annotated[Literal["curriculum", "coder", "critic", "describer"], Tidied]
+ModelRole = Annotated[Literal[PluginRole, "describer"], Tidied]
 #: What the roles can be made to do without. docs/models.md and docs/experiments.md explain each.
 Aid = Literal[
     "facts",
@@ -121,6 +142,8 @@ Aid = Literal[
 ]
 #: What the automatic curriculum weighs. docs/experiments.md explains each.
 Weight = Literal["unlocking", "new_layer", "gathering", "journeys", "effort", "jitter"]
+_CoderName = Literal["auto", "built_in", "model"]
+_CriticName = Literal[_CoderName, "human", "no_error", "none"]
 Factor = Annotated[float, Field(ge=0, le=1000)]
 
 
@@ -131,13 +154,20 @@ class Settings(BaseModel):
     #: A built-in rulebook's name, or a file.
     rules: NameOrPath = "overworld"
     hints: Hints = "feedback"
-    #: One of `wiring.roles.CURRICULA`, or a file that lists tasks. For each role, "auto" stands for
-    #: "model" if it has one, and otherwise for the built-in one.
+    #: The basic Bot has hands and senses only. The assisted one also finds its way, and fights.
+    bot: Annotated[Literal["basic", "assisted"], Tidied] = "assisted"
+    #: One of `wiring.roles.CURRICULA`, a file that lists tasks, or a plug-in. For each role, "auto"
+    #: stands for "model" if it has one, and otherwise for the built-in one.
     curriculum: NameOrPath = "auto"
-    coder: Annotated[Literal["auto", "built_in", "model"], Tidied] = "auto"
-    critic: Annotated[Literal["auto", "built_in", "model", "human", "no_error", "none"], Tidied] = (
-        "auto"
-    )
+    coder: Annotated[_CoderName, Tidied, OrPlugin, PlainSerializer(str)] = "auto"
+    critic: Annotated[_CriticName, Tidied, OrPlugin, PlainSerializer(str)] = "auto"
+    retriever: Plugin = ""
+    memory: Plugin = ""
+    agent: Plugin = ""
+    #: By role: the keywords with which its plug-in is made.
+    arguments: Annotated[
+        dict[Annotated[PluginRole, Tidied], dict[str, JsonValue]], AfterValidator(_storable)
+    ] = {}
     #: What `solve` is to bring about: goals in words, or a file of them.
     goals: Annotated[tuple[str, ...], Listed, AfterValidator(_few)] = ()
     brief: NameOrPath = ""
@@ -215,6 +245,10 @@ class Settings(BaseModel):
     @property
     def is_a_job(self) -> bool:
         return bool(self.goals or self.brief)
+
+    def plugins(self) -> dict[str, str]:
+        """By role: the references to plug-ins among these settings."""
+        return {role: value for role in PLUGIN_ROLES if is_reference(value := getattr(self, role))}
 
     def model_for(self, role: str) -> str:
         """The name of a role's model, or "" if it has none."""
@@ -302,14 +336,22 @@ def anchored(settings: Settings, folder: Path) -> Settings:
     def directory(name: str) -> str:
         return found(name, os.path.isdir)
 
+    plugins = {role: anchored_plugin(name, folder) for role, name in settings.plugins().items()}
     return settings.changed(
+        **{"curriculum": file(settings.curriculum)} | plugins,
         rules=file(settings.rules),
-        curriculum=file(settings.curriculum),
         brief=found(settings.brief, lambda _: True),
         library=[directory(name) for name in settings.library],
         prompts=directory(settings.prompts),
         replay=directory(settings.replay),
     )
+
+
+def anchored_plugin(reference: str, folder: Path) -> str:
+    """The reference with an absolute path, if it names a file that exists from `folder`."""
+    module, _, name = reference.rpartition(":")
+    path = os.path.realpath(folder / f"{os.path.expanduser(module.removesuffix('.py'))}.py")  # noqa: PTH111
+    return f"{path}:{name}" if os.path.isfile(path) else reference  # noqa: PTH113
 
 
 def _validated(values: Mapping[str, Any]) -> Settings:
@@ -321,6 +363,6 @@ def _validated(values: Mapping[str, Any]) -> Settings:
         if first["type"] == "extra_forbidden":
             hint = suggestion(name, Settings.model_fields)
             raise BadInput(f"there is no setting called {name}.{hint}") from None
-        may_hold_a_key = name in ("api_base", "request")
+        may_hold_a_key = name in ("api_base", "request", "arguments")
         value = "" if may_hold_a_key else f" = {first['input']!r:.60}"
         raise BadInput(f"{name}{value}: {first['msg'].removeprefix('Value error, ')}") from None

@@ -7,6 +7,7 @@ import pytest
 import voyager_lite as vl
 from tests import glade
 from tests.llm.server import CutOff
+from voyager_lite.lab import fingerprint
 from voyager_lite.lab.experiment import experiment
 from voyager_lite.lab.pools import Here
 from voyager_lite.lab.spec import read_spec
@@ -166,3 +167,17 @@ def test_a_key_goes_to_a_specs_endpoint_only_once_the_user_names_it(
     assert "a-test-key" not in repr(server.requests)
     cli("experiment", "spec.toml", "--out", "two", "--workers", 1, "--api-base", f"{server.url}/v1")
     assert "a-test-key" in repr(server.requests)
+
+
+def test_paying_again_after_the_code_has_changed_takes_the_users_word(
+    lab, server, model, cli, monkeypatch
+):
+    spec = lab.write("[arms.a]", "seeds = 1", f"{model}iterations = 1")
+    command = ("experiment", spec, "--out", lab.folder / "out", "--workers", 1)
+    assert cli(*command)[0] == 0
+    paid = len(server.requests)
+    monkeypatch.setitem(fingerprint._package_files(), "agent/loop.py", "edited")
+    code, _, error = cli(*command)
+    assert (code, "--reuse" in error, "--rerun" in error) == (2, True, True)
+    assert (cli(*command, "--reuse")[0], len(server.requests)) == (0, paid)
+    assert (cli(*command, "--rerun")[0], len(server.requests)) == (0, 2 * paid)

@@ -1,17 +1,18 @@
 import re
 import shutil
+from dataclasses import replace
 
 import pytest
 
 import voyager_lite as vl
 from tests.glade import CHOP, IDLE
 from tests.llm.server import in_turn
+from voyager_lite.agent.retrieval import DefaultRetriever
 from voyager_lite.learner import Learner
 from voyager_lite.llm.coder import ModelCoder
 from voyager_lite.llm.curriculum import ModelCurriculum
 from voyager_lite.llm.endpoint import tokens_in
 from voyager_lite.llm.prompts import BUILT_IN, TRIM_ORDER, Prompts
-from voyager_lite.llm.recall import by_words
 from voyager_lite.sandbox.primitives import primitives_of
 from voyager_lite.wiring.roles import describe_bot
 from voyager_lite.world import Bot, load_rules
@@ -47,7 +48,9 @@ def test_prompts_stay_in_budget_however_much_is_learned(tmp_path):
         def write(self, task, situation):
             views = {
                 "curriculum": ModelCurriculum(None).view(situation) | {"complaint": ""},
-                "coder": ModelCoder("", None, by_words).view(task, situation),
+                "coder": ModelCoder("", None).view(
+                    task, replace(situation, skills=DefaultRetriever().retrieve(task, situation))
+                ),
             }
             texts = (PROMPTS.system(role) + next(PROMPTS.user(role, views[role])) for role in views)
             sizes.append(sum(map(tokens_in, texts)))

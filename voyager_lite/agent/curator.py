@@ -1,16 +1,16 @@
-"""The curator: what an attempt leaves behind, besides facts."""
+"""What the agent keeps from an attempt: facts, skills, lessons and the record of its task."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from voyager_lite.agent.answers import checked
 from voyager_lite.curriculum import agenda
-from voyager_lite.lifecycle.candidates import offers
+from voyager_lite.lifecycle.candidates import candidates
 from voyager_lite.lifecycle.gate import Gate
 from voyager_lite.lifecycle.standing import mark_stale, place
 from voyager_lite.memory import Capability, Fact, Lesson, lessons
 from voyager_lite.memory.ladder import TRANSIENT, cause_of
-from voyager_lite.records import Attempt, Goal, Origin, Program
+from voyager_lite.records import Attempt, Goal, Origin, Program, TaskRecord
 from voyager_lite.roles import Coder, Knowledge, Situation
 from voyager_lite.settings import HUMAN, Settings
 from voyager_lite.skills_lib.scan import suspicious
@@ -24,7 +24,7 @@ class Curator:
     gate: Gate
     coder: Coder
 
-    def absorb(self, attempt: Attempt, situation: Situation) -> None:
+    def learn_facts(self, attempt: Attempt, situation: Situation) -> None:
         """Take in facts and evidence, and set aside the skills that rest on refuted facts."""
         knowledge, outcome = situation.knowledge, attempt.outcome
         facts, events = knowledge.facts, outcome.events
@@ -41,8 +41,8 @@ class Curator:
             refuted = [f.key for f in believed if _contradicted(f, facts.entries.get(f.key, f))]
             mark_stale(refuted, knowledge)
 
-    def keep_skills(self, attempt: Attempt, situation: Situation) -> tuple[Ruling, ...]:
-        """Offer the gate the skills of a passed attempt."""
+    def add_skills(self, attempt: Attempt, situation: Situation) -> tuple[Ruling, ...]:
+        """Add the skills of a passed attempt to the library, if they also pass at the gate."""
         if not self.settings.skills or (attempt.outcome.failure and not self.gate.rehearses):
             return ()
         drafts = (
@@ -53,7 +53,7 @@ class Curator:
         knowledge, rulings = situation.knowledge, []
         # In a job, a feature passes only by a skill that the gate has passed.
         can_wait = self.settings.rehearse == "on_demand" and not self.settings.is_a_job
-        for skill in offers(attempt, drafts, knowledge, origin):
+        for skill in candidates(attempt, drafts, knowledge, origin):
             hold = self._why_hold(skill.source, attempt, situation)
             if can_wait and not hold and not knowledge.library.get(skill.name):
                 place(skill, knowledge, "untried", "no task has needed it yet")
@@ -61,7 +61,9 @@ class Curator:
                 rulings.append(self.gate.admit(skill, situation, hold))
         return tuple(rulings)
 
-    def reflect(self, attempt: Attempt, rulings: Sequence[Ruling], knowledge: Knowledge) -> None:
+    def learn_lessons(
+        self, attempt: Attempt, rulings: Sequence[Ruling], knowledge: Knowledge
+    ) -> None:
         """Keep what an attempt teaches about its kind of task."""
         if not self.settings.lessons:
             return
@@ -74,7 +76,10 @@ class Curator:
             said = lessons.correction(attempt.verdict.remark, knowledge.lessons, attempt.iteration)
             lessons.keep(said, knowledge.lessons)
 
-    def end_task(self, goal: Goal, rulings: Iterable[Ruling], knowledge: Knowledge) -> None:
+    def end_task(self, last: Attempt, rulings: Iterable[Ruling], knowledge: Knowledge) -> None:
+        goal = last.task.goal
+        record = knowledge.tasks.get(goal.key, TaskRecord(goal))
+        knowledge.tasks[goal.key] = record.after(last)
         if self.settings.agenda:
             failed_transfer = any(not ruling.kept for ruling in rulings)
             agenda.review(goal, failed_transfer, knowledge)

@@ -1,13 +1,26 @@
-"""The light loop: a task that a trusted skill covers is replayed, and no coder is asked."""
+"""Skill reuse (the setting `light_loop`): a trusted skill is run again, with no coder asked."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from voyager_lite.learner.care import LOW
+from voyager_lite.lifecycle.imports import Search
 from voyager_lite.parsing.names import words
-from voyager_lite.records import Goal, Program
+from voyager_lite.records import Goal, Program, Task
 from voyager_lite.roles import Knowledge, Situation
+from voyager_lite.settings import Settings
 from voyager_lite.skills_lib import Skill, find_entry
 from voyager_lite.skills_lib.trace import deeds_in
+
+
+def existing_program(
+    task: Task, situation: Situation, imports: Search, settings: Settings
+) -> Program | None:
+    """Before a task's first round: verify the imported skills for it, and look for one to reuse."""
+    if situation.rounds or task.fault:
+        return None
+    imports.toward(task.goal)
+    return replay(task.goal, situation) if settings.light_loop else None
 
 
 def replay(goal: Goal, situation: Situation) -> Program | None:
@@ -43,7 +56,7 @@ def _call(skill: Skill, count: int) -> str | None:
         arguments["count"] = count
     elif count > skill.goal.count:
         return None
-    return f"{skill.name}(bot{''.join(f', {k}={v!r}' for k, v in arguments.items())})"
+    return replace(skill, arguments=arguments).call
 
 
 def _is_trusted(skill: Skill, steps: Iterable[Skill], knowledge: Knowledge) -> bool:

@@ -107,8 +107,7 @@ def summary(journal: Journal) -> str:
     if status.ended == Ending.ITERATIONS_DONE:
         steps.append(f"voyager-lite resume {folder} --iterations {2 * status.iterations or 160}")
     elif status.ended == Ending.TICKS_SPENT:
-        spent = status.ticks + status.rehearsal_ticks
-        steps.append(f"voyager-lite resume {folder} --max-ticks {2 * spent or 100_000}")
+        steps.append(f"voyager-lite resume {folder} --max-ticks {2 * status.all_ticks or 100_000}")
     elif live and not status.ended:
         steps.append(f"voyager-lite view {folder}")
     elif status.ended not in (Ending.NOTHING_LEFT, Ending.SOLVED):

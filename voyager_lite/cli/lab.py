@@ -21,6 +21,7 @@ Workers = Annotated[
     int | None, Option(metavar="N", min=1, help="Local processes.  [default: one for each core]")
 ]
 Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Run on this Dask cluster.")]
+Rerun = Annotated[bool, Option("--rerun", help="Pay again for model runs that other code made.")]
 Force = Annotated[
     bool, Option("--force", help="Replace files in --out that this command did not write.")
 ]
@@ -42,6 +43,7 @@ def experiment(
     reuse: Annotated[
         bool, Option("--reuse", help="Keep runs that other code made. The report then says so.")
     ] = False,
+    rerun: Rerun = False,
     force: Force = False,
 ) -> None:
     """Compare arms over paired seeds, and write a table, figures and a report.
@@ -53,7 +55,7 @@ def experiment(
     from voyager_lite.lab.sweep import Runner
 
     wanted = read_spec(spec, **options.given(seeds=seeds, max_cost=max_cost))
-    runner = Runner(runs or out / "runs", workers, scheduler)
+    runner = Runner(runs or out / "runs", workers, scheduler, rerun)
     settings = options.given(model=model, api_base=api_base, request=options.request_of(request))
     results = lab.experiment(
         wanted, spec.parent, out, runner, run=run, reuse=reuse, force=force, **settings
@@ -82,6 +84,7 @@ def tune(
     api_base: options.ApiBase = None,
     request: options.Request = None,
     max_cost: options.MaxCost = None,
+    rerun: Rerun = False,
     force: Force = False,
 ) -> None:
     """Try changes to a prompt or to the curriculum's weights, and print those kept as a diff.
@@ -93,7 +96,7 @@ def tune(
     from voyager_lite.lab.tune import CONFIG, Tuner
 
     wanted = read_spec(spec, **options.given(seeds=seeds, max_cost=max_cost))
-    runner = Runner(runs or out / "runs", workers, scheduler)
+    runner = Runner(runs or out / "runs", workers, scheduler, rerun)
     settings = options.given(model=model, api_base=api_base, request=options.request_of(request))
     tuner = Tuner(wanted, spec.parent, out, runner, role, feedback, settings, force)
     try:

@@ -13,6 +13,7 @@ def mcp(
     seed: options.Seed = None,
     rules: options.Rules = None,
     hints: options.Hints = None,
+    bot: options.Bot = None,
     library: options.Libraries = None,
 ) -> None:
     """Serve a world to an MCP client, over stdin and stdout.
@@ -27,7 +28,7 @@ def mcp(
     from voyager_lite.session import session
 
     folder = run or new_folder()
-    settings = options.given(seed=seed, rules=rules, hints=hints, library=library)
+    settings = options.given(seed=seed, rules=rules, hints=hints, bot=bot, library=library)
     with session(folder, "mcp", **settings) as opened:
         echo(f"Recording in {folder}.", err=True)
         serve(opened)

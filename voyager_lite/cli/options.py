@@ -23,6 +23,14 @@ Rules = Annotated[
 Hints = Annotated[
     str | None, Option(metavar="LEVEL", help="book, feedback or opaque.  [default: feedback]")
 ]
+Bot = Annotated[
+    str | None,
+    Option(metavar="basic|assisted", help="What programs act through.  [default: assisted]"),
+]
+Plugins = Annotated[
+    list[str] | None,
+    Option(metavar="ROLE=FILE.py:Name", help="Your own code for a role. Repeatable."),
+]
 Libraries = Annotated[
     list[str] | None,
     Option(metavar="DIR|GIT_URL", help="Draw on a run or an export. Repeatable."),
@@ -118,6 +126,19 @@ def request_of(pairs: list[str] | None, unset: list[str] | None = None) -> dict[
                 raise BadInput(f"the value of --request {name} is not valid JSON") from None
             request[name] = value
     return request or None
+
+
+def plugins_of(pairs: list[str] | None) -> dict[str, str]:
+    """The settings that --plugin gives."""
+    from voyager_lite.records import PLUGIN_ROLES
+    from voyager_lite.settings import is_reference
+
+    found = {
+        role.strip().lower(): name for role, _, name in (p.partition("=") for p in pairs or ())
+    }
+    if not all(role in PLUGIN_ROLES and is_reference(name) for role, name in found.items()):
+        raise BadInput(f"--plugin takes ROLE=FILE.py:Name. The roles are {', '.join(PLUGIN_ROLES)}")
+    return found
 
 
 def given(**options: Any) -> dict[str, Any]:

@@ -27,7 +27,9 @@ def learn(
     ] = None,
     rules: options.Rules = None,
     hints: options.Hints = None,
+    bot: options.Bot = None,
     curriculum: options.Curriculum = None,
+    plugin: options.Plugins = None,
     library: options.Libraries = None,
     promotion: options.Promotion = None,
     max_ticks: options.MaxTicks = None,
@@ -110,6 +112,7 @@ def resume(
     max_calls: options.MaxCalls = None,
     stall: options.Stall = None,
     unset: options.Unset = None,
+    plugin: options.Plugins = None,
 ) -> None:
     """Go on with a run from where it stopped."""
     from voyager_lite import api
@@ -147,6 +150,7 @@ def _work(call: Callable[..., "Status"], folder: Path, context: Context) -> None
 
     typed = dict(context.params)
     typed["request"] = options.request_of(typed["request"], typed.pop("unset", None))
+    typed |= options.plugins_of(typed.pop("plugin"))
     with watched(folder) as watch:
         ended = call(**options.given(**typed) | {"run": folder, "watch": watch})
     if ended.features and not ended.solved:

@@ -28,7 +28,7 @@ def review(ended: Goal, failed_transfer: bool, knowledge: Knowledge) -> None:
     capabilities = knowledge.capabilities
     if (done := capabilities.get(ended.key)) and done.on_agenda:
         capabilities[ended.key] = replace(done, on_agenda=False, practices=done.practices + 1)
-    tasks = sum(task.passes + task.failures for task in knowledge.tasks.values())
+    tasks = sum(task.tries for task in knowledge.tasks.values())
     if failed_transfer or tasks % TASKS_A_REVIEW == 0:
         chosen = sorted(filter(_is_weak, capabilities.values()), key=_strength)[:MOST_ENTRIES]
         for key, each in capabilities.items():

@@ -119,6 +119,6 @@ def journeys(situation: Situation) -> Iterator[Option]:
         fresh = (max(finds, default=0) + _FIRST_LOOK) / (tiles[layer] + _FIRST_LOOK)
         record = situation.knowledge.tasks.get(fact.goal().key)
         # On a small map the tiles run out, so the looks are counted too.
-        looks = record.passes + record.failures if record else 0
+        looks = record.tries if record else 0
         if fresh > 1 / _EXPLORED and looks * _FIRST_LOOK < 4 * (tiles[layer] + _FIRST_LOOK):
             yield Option(fact, fact.goal(), 0.6 * fresh, "more of it may show something new", looks)

@@ -58,7 +58,7 @@ def search_for(goal: Goal, situation: Situation) -> Goal | None:
 
     def looks(journey: Goal) -> int:
         record = tasks.get(journey.key)
-        return record.passes + record.failures if record else 0
+        return record.tries if record else 0
 
     layers = range(situation.observation.layers)
     return min((Goal("reach", f"layer_{layer}") for layer in layers), key=looks)

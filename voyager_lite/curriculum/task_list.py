@@ -37,7 +37,7 @@ class TaskList:
 def _next_look(goal: Goal, situation: Situation) -> Goal | None:
     look = search_for(goal, situation)
     record = look and situation.knowledge.tasks.get(look.key)
-    return None if record and record.passes + record.failures >= _MOST_LOOKS else look
+    return None if record and record.tries >= _MOST_LOOKS else look
 
 
 def _missing_part(goal: Goal, situation: Situation) -> Goal | None:

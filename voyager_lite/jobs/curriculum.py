@@ -7,11 +7,11 @@ from math import inf
 
 from voyager_lite.curriculum.options import rest_left
 from voyager_lite.curriculum.prerequisites import lacking, member_to_try, search_for
+from voyager_lite.learner.coder import ready_made
 from voyager_lite.memory import Beliefs, beliefs_of
 from voyager_lite.memory.facts import GATHERING
 from voyager_lite.records import ON_CALL, Feature, Goal, Task
 from voyager_lite.roles import Curriculum, Situation
-from voyager_lite.skills_lib import Library, Skill
 
 #: With nothing else left to do, a feature is given up after this many vain tasks in a row.
 MOST_SETBACKS = 8
@@ -31,8 +31,6 @@ class FeatureList:
     toward: Callable[[tuple[str, ...]], Curriculum]
     #: Whether to try a feature that the facts show no way to. A model may know one.
     bold: bool = False
-    #: Finds a skill for a goal that the coder can call even if the facts show no way to it.
-    ready_made: Callable[[Goal, Library], Skill | None] = lambda goal, library: None
     #: What the coder is told of the job so far.
     handover: Callable[[], str] = str
 
@@ -68,9 +66,9 @@ class FeatureList:
 
     def _has_skill(self, feature: Feature, situation: Situation) -> bool:
         knowledge = situation.knowledge
-        waiting = self.ready_made(feature.goal, knowledge.reserve)
+        waiting = ready_made(feature.goal, knowledge.reserve)
         is_on_call = waiting is not None and waiting.standing in ON_CALL
-        return is_on_call or self.ready_made(feature.goal, knowledge.library) is not None
+        return is_on_call or ready_made(feature.goal, knowledge.library) is not None
 
     def _step(
         self, pursued: tuple[str, ...], left: list[Feature], situation: Situation

@@ -44,7 +44,9 @@ def carried(
         for caller in library.callers(name):
             skills.pop(caller.name, None)
     facts = Facts(kept("facts", knowledge.facts.entries), kept("facts", knowledge.facts.things))
-    return Knowledge(facts, Library(skills), lessons=kept("lessons", knowledge.lessons))
+    state = {key: text for key, text in knowledge.state.items() if not names.search(key)}
+    lessons = kept("lessons", knowledge.lessons)
+    return Knowledge(facts, Library(skills), lessons=lessons, state=kept("state", state))
 
 
 def every_fact(book: Rulebook) -> Knowledge:

@@ -1,12 +1,13 @@
 """The numbers that can be read off a run folder."""
 
+import inspect
 import json
 import math
 import random
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from itertools import accumulate
 from pathlib import Path
 from typing import Any
@@ -14,13 +15,16 @@ from typing import Any
 from voyager_lite.agent.critic import StateCritic
 from voyager_lite.errors import BadInput
 from voyager_lite.lab import fingerprint
+from voyager_lite.lifecycle.gate import Gate
 from voyager_lite.memory.facts import tiles_seen
 from voyager_lite.parsing.names import suggestion
-from voyager_lite.records import Attempt, Task
+from voyager_lite.records import Attempt
 from voyager_lite.roles import Situation
 from voyager_lite.sandbox import Sandbox
+from voyager_lite.settings import anchored_plugin, is_reference
 from voyager_lite.store import Journal
 from voyager_lite.store.outputs import replace_files
+from voyager_lite.wiring import plugins
 from voyager_lite.wiring.worlds import WorldEnvironment
 from voyager_lite.world import Rules, World, load_rules
 from voyager_lite.world.rules.load import from_toml
@@ -30,6 +34,7 @@ from voyager_lite.world.rules.schema import Rulebook
 CACHE = "measures.json"
 #: Retention is tried on at most this many skills, drawn at random.
 RETENTION_SAMPLE = 20
+OwnMeasure = Callable[[Journal], object]
 
 
 class Reading:
@@ -103,14 +108,13 @@ def _retention(run: Reading) -> float | None:
     knowledge, dice = run.journal.knowledge(), random.Random(f"{run.status.seed}/retention")
     skills, passes = list(knowledge.library.named.values()), []
     with Sandbox() as sandbox:
-        environment = WorldEnvironment(run.rules, run.settings.hints, run.settings.ticks, sandbox)
+        gate = Gate(WorldEnvironment.of(run.settings, sandbox, run.rules), StateCritic())
+        situation = Situation(run.status.seed, 0, gate.environment.start(0).observation, knowledge)
         for skill in dice.sample(skills, min(RETENTION_SAMPLE, len(skills))):
             held = {item: n for item, n in skill.inventory.items() if item in run.rules.items}
-            episode = environment.start(dice.getrandbits(31), held, skill.layer)
-            outcome = episode.perform(skill.program, knowledge.library)
-            there = Situation(run.status.seed, 0, outcome.before, knowledge)
-            verdict = StateCritic().judge(Task(skill.goal), outcome, there)
-            passes.append(verdict.passed and not outcome.failure)
+            seed = dice.getrandbits(31)
+            rehearsal, _ = gate.rehearse(replace(skill, inventory=held), seed, {}, situation)
+            passes.append(rehearsal.failure is None)
     return _percent(passes)
 
 
@@ -134,17 +138,47 @@ MEASURES = {
     "code_lines": Measure(
         lambda run: sum(len(attempt.program.source.splitlines()) for attempt in run.attempts), -1
     ),
-    "all_ticks": Measure(lambda run: run.status.ticks + run.status.rehearsal_ticks, 0),
+    "all_ticks": Measure(lambda run: run.status.all_ticks, 0),
 }
 
 
 def measure(name: str) -> Measure:
-    """Any name that is not in `MEASURES` is a milestone or an item to wait for."""
+    """Any name that is not in `MEASURES` is a plug-in, or a milestone or item to wait for."""
 
     def wait(run: Reading) -> int | None:
         return run.status.milestones.get(name) or run.journal.items().get(name)
 
+    if is_reference(name):  # `read_own` gives its values
+        return Measure(lambda run: None, better=0)
     return MEASURES.get(name) or Measure(wait, -1, is_wait=True)
+
+
+def load_own(
+    names: Iterable[str], arguments: dict[str, dict[str, Any]], folder: Path
+) -> dict[str, OwnMeasure]:
+    """The measures that are plug-ins, each with its arguments."""
+    own, unused = dict[str, OwnMeasure](), set(arguments)
+    for name in filter(is_reference, names):
+        function, _ = plugins.find("measure", anchored_plugin(name, folder))
+        short = name.rpartition(":")[2]
+        try:
+            inspect.signature(function).bind("journal", **arguments.get(short, {}))
+        except TypeError as error:
+            raise BadInput(f"the measure {name} cannot be called with a journal: {error}") from None
+        own[name] = partial(function, **arguments.get(short, {}))
+        unused.discard(short)
+    if unused:
+        raise BadInput(f"arguments.{min(unused)} names no measure. A role's go in its arm.")
+    return own
+
+
+def read_own(name: str, own: OwnMeasure, folder: Path) -> float | None:
+    with Journal(folder) as journal:
+        try:
+            value: Any = own(journal)
+            return None if value is None or not math.isfinite(value) else float(value)
+        except Exception as error:  # a user's function can raise anything
+            raise BadInput(f"the measure {name} failed on {folder}: {error!r}") from None
 
 
 def check(names: Iterable[str], book: Rulebook) -> None:

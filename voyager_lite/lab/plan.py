@@ -7,15 +7,16 @@ from typing import Any
 
 from voyager_lite.errors import BadInput
 from voyager_lite.jobs import setup
-from voyager_lite.lab import measures, own_roles
+from voyager_lite.lab import measures
 from voyager_lite.lab.spec import MAX_ROWS, MAX_RUNS, Arm, Spec, read_arm
-from voyager_lite.lab.trial import INPUTS, Trial, varied
+from voyager_lite.lab.trial import INPUTS, Trial, find_plugins, varied
 from voyager_lite.llm import trust
 from voyager_lite.parsing.names import suggestion, tidy, words
 from voyager_lite.settings import HUMAN, Settings, anchored, read_settings
 from voyager_lite.store import Journal, database
 from voyager_lite.store.exports import gather
 from voyager_lite.store.remote import fetched, is_remote
+from voyager_lite.wiring import plugins
 from voyager_lite.wiring.roles import CURRICULA, check_models, copies
 from voyager_lite.world import load_rules
 from voyager_lite.world.rules.chain import builtin_names
@@ -38,6 +39,8 @@ class Cell:
     against: str
     note: str
     trials: tuple[Trial, ...]
+    #: The measures that are plug-ins, by their references.
+    own_measures: Mapping[str, measures.OwnMeasure]
 
 
 def plan(spec: Spec, folder: Path, overrides: Mapping[str, Any] | None = None) -> list[Cell]:
@@ -47,22 +50,24 @@ def plan(spec: Spec, folder: Path, overrides: Mapping[str, Any] | None = None) -
         raise BadInput(f"an experiment can have at most {MAX_ROWS:,} pairs of an arm and a case")
     if both := spec.arms.keys() & spec.teachers.keys():
         raise BadInput(f"{min(both)} is both an arm and a teacher; rename one")
+    own = measures.load_own(spec.measures, spec.arguments, folder)
+    built_in = tuple(name for name in spec.measures if name not in own)
     planner, rows = _Planner(spec, folder, overrides or {}), []
     for case in cases:
         for name in spec.arms:
             try:
                 trial = planner.trial(case, (name,))
-                measures.check(spec.measures, trial.rulebook())
+                measures.check(built_in, trial.rulebook())
                 against = trial.arm.against or next(iter(spec.arms))
                 _require(against, spec.arms, "against")
             except (OSError, ValueError) as error:  # `BadInput`, or a path that cannot be one
                 raise BadInput(f"arm {name}{case and f', case {case}'}: {error}") from None
-            rows.append((case, name, against, replace(trial, measures=spec.measures)))
+            rows.append((case, name, against, replace(trial, measures=built_in)))
     if spec.seeds * sum(len(trial.lineage()) for *_, trial in rows) > MAX_RUNS:
         raise BadInput(f"an experiment can have at most {MAX_RUNS:,} runs, teachers' included")
     seeds = range(spec.first_seed, spec.first_seed + spec.seeds)
     return [
-        Cell(case, name, against, trial.arm.note, tuple(map(trial.seeded, seeds)))
+        Cell(case, name, against, trial.arm.note, tuple(map(trial.seeded, seeds)), own)
         for case, name, against, trial in rows
     ]
 
@@ -100,15 +105,14 @@ class _Planner:
         arm = read_arm(table)
         values = {**(arm.model_extra or {}), **self.overrides}
         files: dict[str, bytes] = {}
-        references = {
-            role: values.pop(role)
-            for role in own_roles.ROLES
-            if own_roles.is_reference(values.get(role))
-        }
-        _, code = own_roles.make(references, self.folder)
-        roles = {role: self._own_role(role, name, files) for role, name in references.items()}
         base = read_settings(self.folder / arm.config) if arm.config else Settings()
-        settings = anchored(base.changed(**values), self.folder).with_roles()
+        settings = anchored(base.changed(**values), self.folder)
+        references = settings.plugins()
+        found, code = find_plugins(references, self.folder)
+        plugins.settings_for(plugins.load(settings, found, ()), settings)  # only to check them
+        roles = {role: _packed_plugin(role, name, files) for role, name in references.items()}
+        unset = {role: Settings.model_fields[role].default for role in references}
+        settings = settings.changed(**unset).with_roles()
         trust.remember(settings, self.overrides)
         clones: dict[str, bytes] = {}
         for number, source in enumerate(settings.library):
@@ -119,9 +123,10 @@ class _Planner:
         portable = _portable(_checked(settings, arm), files)
         return Trial(arm, portable, roles, files, clones, code, trust.is_named(settings))
 
-    def _own_role(self, role: str, reference: str, files: dict[str, bytes]) -> str:
-        path = own_roles.file_of(reference, self.folder)
-        return f"{_pack(path, role, files)}:{reference.rpartition(':')[2]}" if path else reference
+
+def _packed_plugin(role: str, reference: str, files: dict[str, bytes]) -> str:
+    home, _, name = reference.rpartition(":")
+    return f"{_pack(Path(home), role, files)}:{name}" if home.endswith(".py") else reference
 
 
 def _require(name: str, known: Mapping[str, object], key: str) -> None:

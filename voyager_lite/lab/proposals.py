@@ -6,12 +6,12 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import get_args
 
-from voyager_lite import api
 from voyager_lite.llm.prompts import BUILT_IN, read_overrides
 from voyager_lite.llm.replies import Unusable, said
 from voyager_lite.settings import Settings, Weight
 from voyager_lite.store import Journal
 from voyager_lite.wiring.roles import RoleFactory
+from voyager_lite.wiring.runs import opened
 from voyager_lite.world.rules.vocabulary import vocabulary_of
 
 MOST_FAILURES, LONGEST_FAILURE, LONGEST_ADVICE, MOST_DISCARDED = 12, 300, 1000, 3
@@ -67,10 +67,10 @@ class Coach:
         """`runs` are the best candidate's, and `cap` is for all the coach's calls together."""
         room = 2 * self.settings.prompt_tokens  # this prompt quotes another
         settings = self.settings.changed(iterations=0, max_cost=cap, prompt_tokens=room)
-        with api.opened(self.folder, settings) as agent:
-            models = RoleFactory(
-                agent.store, vocabulary_of(api.load_rules(settings.rules).book)
-            ).models
+        with opened(self.folder, settings.changed(arguments={}), {}) as agent:
+            world = agent.episode.world
+            factory = RoleFactory(agent.store, vocabulary_of(world.rules.book), type(world.bot))
+            models = factory.models
             reply = models.ask(
                 self.role,
                 "tuner",

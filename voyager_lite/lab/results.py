@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from voyager_lite.lab.measures import measure, measured
+from voyager_lite.lab.measures import measure, measured, read_own
 from voyager_lite.lab.plan import Cell
 from voyager_lite.lab.stats import Estimate, estimate, median
 from voyager_lite.lab.trial import State, Trial, never_answered, state_of, status_of
@@ -28,17 +28,12 @@ class Sample:
         return bool(self.status.coder)
 
     @property
-    def is_metered(self) -> bool:
-        """A role of the user's own may call a model, and the run would not know of it."""
-        return self.is_started and not self.trial.roles
-
-    @property
     def tokens(self) -> int | None:
-        return self.status.tokens if self.is_metered else None
+        return self.status.tokens if self.is_started else None
 
     @property
     def cost_usd(self) -> float | None:
-        return self.status.cost_usd if self.is_metered else None
+        return self.status.cost_usd if self.is_started else None
 
 
 @dataclass(frozen=True)
@@ -83,14 +78,17 @@ class Result:
 
 def read_results(cells: Sequence[Cell], runs: Path) -> list[Result]:
     return [
-        Result(cell, tuple(_sample(trial, runs / trial.name) for trial in cell.trials))
+        Result(cell, tuple(_sample(cell, trial, runs / trial.name) for trial in cell.trials))
         for cell in cells
     ]
 
 
-def _sample(trial: Trial, folder: Path) -> Sample:
+def _sample(cell: Cell, trial: Trial, folder: Path) -> Sample:
     state, cause = state_of(folder)
     if trial.reused and state == "finished" and (cause := never_answered(folder)):
         state = "failed"  # 0.2.0 counted such a run
-    values = measured(folder, trial.measures) if state == "finished" else {}
+    values = {}
+    if state == "finished":
+        values = measured(folder, trial.measures)
+        values |= {name: read_own(name, own, folder) for name, own in cell.own_measures.items()}
     return Sample(trial, state, cause, status_of(folder), values)

@@ -2,13 +2,13 @@
 
 import re
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, get_args
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from voyager_lite.errors import BadInput
 from voyager_lite.parsing.files import first_mistake, parse_toml, read_text, tidy_keys
-from voyager_lite.settings import Dollars, Settings, Tidied
+from voyager_lite.settings import Dollars, OrPlugin, Settings, Tidied
 
 MAX_SPEC_CHARACTERS = 50_000
 #: Runs, teachers' included; and rows, each of which is one arm on one case.
@@ -20,10 +20,11 @@ Keyed = BeforeValidator(tidy_keys)
 Table = Annotated[dict[str, Any], Keyed]
 Tables = Annotated[dict[str, Table], Keyed]
 Name = Annotated[str, Tidied]
+MeasureName = Annotated[Name, OrPlugin]
 #: As one text, names are parted by commas.
 Names = BeforeValidator(lambda v: re.findall(r"[^,\s][^,]*", v) if isinstance(v, str) else v)
 Unique = AfterValidator(lambda names: tuple(dict.fromkeys(names)))
-Shelf = Literal["skills", "facts", "lessons"]
+Shelf = Literal["skills", "facts", "lessons", "state"]
 
 
 class Variant(BaseModel, extra="forbid", frozen=True):
@@ -45,7 +46,7 @@ class Arm(BaseModel):
     #: An arm or a teacher. The run starts with what that one learned in another world.
     after: Name = ""
     #: The kinds of knowledge that are carried over, less whatever names one of `withhold`.
-    carry: Annotated[tuple[Annotated[Shelf, Tidied], ...], Names] = ("skills", "facts", "lessons")
+    carry: Annotated[tuple[Annotated[Shelf, Tidied], ...], Names] = get_args(Shelf)
     withhold: Annotated[tuple[Name, ...], Names] = ()
     #: Start with every fact in the rulebook.
     every_fact: bool = False
@@ -63,10 +64,12 @@ class Spec(BaseModel, extra="forbid", frozen=True):
     question: str = ""
     seeds: int = Field(default=10, ge=1, le=MAX_RUNS)
     first_seed: int = Field(default=FIRST_SEED, ge=0, lt=2**62)
-    measures: Annotated[tuple[Name, ...], Names, Field(min_length=1), Unique] = ("items",)
+    measures: Annotated[tuple[MeasureName, ...], Names, Field(min_length=1), Unique] = ("items",)
     figures: Annotated[
         tuple[Annotated[Literal["items", "ticks", "map", "measures"], Tidied], ...], Names
     ] = ("items", "measures")
+    #: By the name of its function: the keywords for a measure that is a plug-in.
+    arguments: dict[str, dict[str, Any]] = {}
     #: For all the runs together.
     max_cost: Dollars | None = None
     #: What every arm starts from.

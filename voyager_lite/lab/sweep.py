@@ -29,6 +29,8 @@ class Runner:
     runs: Path
     workers: int | None = None
     scheduler: str | None = None
+    #: Whether to pay again for the model calls of runs that other code made.
+    rerun: bool = False
 
     def sweep(self, trials: Iterable[Trial], max_cost: float | None = None) -> None:
         """Do every trial that is not finished. One that fails says so in its folder."""
@@ -40,11 +42,7 @@ class Runner:
             left = [trial for trial in every.values() if not _is_finished(self.runs, trial)]
             if not left:
                 return
-            if outdated := sum(bool(self._older_run(trial)) for trial in left):
-                notify(
-                    f"{outdated} runs in {self.runs} were made by other code, so they are being "
-                    "made again. The old ones stay where they are; `experiment --reuse` uses them."
-                )
+            self._check_older_runs(left)
             purse = _Purse(self.runs, every.values(), max_cost)
             done = len(every) - len(left)
             with (
@@ -61,6 +59,23 @@ class Runner:
             return replace(trial, reused=self._older_run(trial))
 
         return tuple(map(reusing, trials))
+
+    def _check_older_runs(self, left: list[Trial]) -> None:
+        """Runs that other code made are made again, but not at a price without the user's word."""
+        older = {name: trial for trial in left if (name := self._older_run(trial))}
+        live = (name for name, trial in older.items() if not trial.settings.replay)
+        paid = sum(status_of(self.runs / name).model_calls > 0 for name in live)
+        if paid and not self.rerun:
+            raise BadInput(
+                f"{paid} runs in {self.runs} paid for model calls, and the code has changed since. "
+                "Give --rerun to make them again and pay again, or `experiment --reuse` to keep "
+                "them. Nothing was run."
+            )
+        if older:
+            notify(
+                f"{len(older)} runs in {self.runs} were made by other code, so they are being "
+                "made again. The old ones stay where they are; `experiment --reuse` uses them."
+            )
 
     def _older_run(self, trial: Trial) -> str:
         """For a trial with no run yet, the latest that other code made with the same settings."""

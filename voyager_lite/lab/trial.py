@@ -11,8 +11,9 @@ from pathlib import Path
 from typing import Any, Literal
 
 from voyager_lite import api
+from voyager_lite.agent.between_tasks import has_stalled
 from voyager_lite.errors import EmptyReplies, Stopped
-from voyager_lite.lab import head_start, own_roles
+from voyager_lite.lab import fingerprint, head_start
 from voyager_lite.lab.measures import measured
 from voyager_lite.lab.spec import Arm, Variant
 from voyager_lite.llm.replies import Unusable, said
@@ -21,6 +22,7 @@ from voyager_lite.store import Ending, Journal, Reply, Status, database
 from voyager_lite.store.exports import export, read_knowledge
 from voyager_lite.store.outputs import replace_files, write_folder
 from voyager_lite.store.remote import is_remote
+from voyager_lite.wiring import plugins
 from voyager_lite.world import load_rules
 from voyager_lite.world.rules.generate import generate
 from voyager_lite.world.rules.load import from_toml, to_toml
@@ -119,6 +121,13 @@ def _hashes(files: dict[str, bytes]) -> dict[str, str]:
     return {name: hashlib.sha256(content).hexdigest() for name, content in files.items()}
 
 
+def find_plugins(references: dict[str, str], folder: Path) -> tuple[dict[str, Any], str]:
+    """The classes that some references name, and the fingerprint of the code that a run uses."""
+    found = {role: plugins.find(role, name, folder) for role, name in references.items()}
+    code = fingerprint.of_run(module for _, module in found.values())
+    return {role: source for role, (source, _) in found.items()}, code
+
+
 def varied(book: Rulebook, variant: Variant | None, seed: int) -> Rulebook:
     if variant is None:
         return book
@@ -186,14 +195,13 @@ def _ran_its_course(folder: Path) -> bool:
         return False
     with Journal(folder) as journal:
         status, settings = journal.status(), journal.settings()
-    stalled = settings.models_used() and 0 < settings.stall <= status.iterations - status.last_gain
-    return bool(stalled) or status.ended == Ending.TICKS_SPENT
+    return has_stalled(status, settings) or status.ended == Ending.TICKS_SPENT
 
 
 def never_answered(folder: Path) -> str:
     """Names a model that gave no answer at all. Such a run says nothing about how well it plays."""
     with Journal(folder) as journal:
-        roles = ["curriculum", "planner", "coder"]
+        roles = ["curriculum", "planner", "coder", "agent"]
         if "state_check" in journal.settings().without:  # otherwise the critic only explains
             roles.append("critic")
         for role in roles:
@@ -217,7 +225,7 @@ def _run(trial: Trial, folder: Path) -> None:
         values = anchored(trial.settings, folder).model_dump(include=_ALLOWANCES | {"replay"})
     else:
         values = unpack(trial, folder)
-    roles, code = own_roles.make(trial.roles, folder)
+    roles, code = find_plugins(trial.roles, folder)
     if code != trial.code:
         raise Stopped(
             "its worker has other code than the sweep started with: this package or a module that "

@@ -30,15 +30,19 @@ class Learner:
             situation = replace(situation, rounds=tuple(map(_without_error, situation.rounds)))
         knowledge, inventory = situation.knowledge, situation.observation.inventory
         beliefs = beliefs_of(knowledge.facts)
+        library, hidden = knowledge.library, set()
+        if situation.skills is not None:  # a step whose skill was not recalled is written again
+            library = Library({skill.name: skill for skill in situation.skills})
+            hidden = knowledge.library.named.keys() - library.named.keys()
         goal, count = beliefs.narrowed(task.goal), task.goal.count
         if goal.verb == "hold":
             count -= task.goal.amount_in(inventory)
-        if not situation.rounds and (skill := ready_made(task.goal, knowledge.library)):
+        if not situation.rounds and (skill := ready_made(task.goal, library)):
             return _calling(skill, count)
         fact = _deed_for(goal, beliefs)
         if fact is None or (situation.rounds and _is_hopeless(fact, beliefs, situation.rounds)):
             return None
-        writer = Writer(beliefs, knowledge.library, rewrite=_blamed(situation.rounds))
+        writer = Writer(beliefs, library, _blamed(situation.rounds), hidden)
         lines = care(situation.observation, writer)
         if goal.verb == "place" and task.feature and not situation.rounds:
             goal = in_rows(goal)
@@ -87,9 +91,8 @@ def ready_made(goal: Goal, library: Library) -> Skill | None:
 
 def _calling(skill: Skill, count: int) -> Program:
     """A program that calls a skill, as it was verified, often enough to make up a count."""
-    arguments = "".join(f", {name}={value!r}" for name, value in skill.arguments.items())
     times = math.ceil(count / skill.goal.count)
-    lines = [f"for _ in range({times}):", f"    {skill.name}(bot{arguments})"]
+    lines = [f"for _ in range({times}):", f"    {skill.call}"]
     return Program("\n".join(["def main(bot):", *indented(lines), ""]))
 
 

@@ -28,8 +28,15 @@ def indented(lines: Iterable[str]) -> list[str]:
 class Writer:
     """Writes one file. A step that has no skill yet, or is to be rewritten, is written out too."""
 
-    def __init__(self, beliefs: Beliefs, library: Library, rewrite: Collection[str] = ()) -> None:
-        self.beliefs, self.library, self.rewrite = beliefs, library, rewrite
+    def __init__(
+        self,
+        beliefs: Beliefs,
+        library: Library,
+        rewrite: Collection[str] = (),
+        hidden: Collection[str] = (),
+    ) -> None:
+        """`hidden` are the skills that a retriever left out. Their steps get other names."""
+        self.beliefs, self.library, self.rewrite, self.hidden = beliefs, library, rewrite, hidden
         #: The functions so far, each after those that it calls.
         self.functions: dict[str, tuple[Fact | None, list[str]]] = {}
         self._begun: set[str] = set()
@@ -39,7 +46,7 @@ class Writer:
 
     def call(self, fact: Fact, count: str = "") -> str:
         """The call that does a deed."""
-        name = function_name(fact)
+        name = self._name(fact)
         skill = self.library.named.get(name)
         fits = skill and "count" in skill.arguments and skill.goal.key == fact.goal().key
         if name in self.rewrite or not fits:
@@ -47,11 +54,15 @@ class Writer:
         return f"{name}(bot{count and f', {count}'})"
 
     def define(self, fact: Fact) -> None:
-        name = function_name(fact)
+        name = self._name(fact)
         if name not in self._begun:
             self._begun.add(name)
             body = [f'"""{self._description(fact)}"""', *self._body(fact)]
             self.functions[name] = (fact, [f"def {name}(bot, count=1):", *indented(body)])
+
+    def _name(self, fact: Fact) -> str:
+        name = function_name(fact)
+        return f"{name}_again" if name in self.hidden else name
 
     def fetch(self, names: tuple[str, ...], item: str, amount: str = "1") -> list[str]:
         """Lines that get more of `item` until `names` come to `amount` together."""

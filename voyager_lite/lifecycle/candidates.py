@@ -12,7 +12,7 @@ from voyager_lite.roles import Knowledge
 from voyager_lite.skills_lib import Library, Skill, find_entry, make_skill, split_redefined
 
 
-def offers(
+def candidates(
     attempt: Attempt, drafts: Iterable[tuple[Goal, Program]], knowledge: Knowledge, origin: Origin
 ) -> Iterator[Skill]:
     """The library skills that it redefines, each with its stored goal; then the coder's drafts.
@@ -20,7 +20,7 @@ def offers(
     Each is made only after the gate has ruled on the one before.
     """
     offered: set[str] = set()
-    for skill in _candidates(attempt, drafts, knowledge, origin):
+    for skill in _with_repeats(attempt, drafts, knowledge, origin):
         known = [knowledge.library.named.get(skill.name)]
         if (held := knowledge.reserve.get(skill.name)) and held.standing in ("pending", "rejected"):
             known.append(held)
@@ -29,7 +29,7 @@ def offers(
             yield skill
 
 
-def _candidates(
+def _with_repeats(
     attempt: Attempt, drafts: Iterable[tuple[Goal, Program]], knowledge: Knowledge, origin: Origin
 ) -> Iterator[Skill]:
     library = knowledge.library

@@ -92,13 +92,14 @@ class Gate:
         seeds = random.Random(f"{situation.seed}/gate/{skill.name}")
         trial = _Trial()
         while not (trial.passed or trial.failed):
-            rehearsal, calls = self._rehearse(skill, seeds.getrandbits(31), change, situation)
+            rehearsal, calls = self.rehearse(skill, seeds.getrandbits(31), change, situation)
             trial = _Trial((*trial.rehearsals, rehearsal), trial.calls | calls)
         return trial
 
-    def _rehearse(
+    def rehearse(
         self, skill: Skill, seed: int, change: Mapping[str, Skill], situation: Situation
     ) -> tuple[Rehearsal, set[str]]:
+        """Run a skill in one fresh world. Also returns the skills that it called."""
         try:
             episode = self.environment.start(seed, skill.inventory, skill.layer)
         except BadInput as error:  # it was verified under other rules

@@ -37,7 +37,7 @@ def screened(
 
     Whatever cannot be used as it is gets a warning.
     """
-    knowledge = Knowledge()
+    knowledge = Knowledge(state=dict(imported.state))
     _screen_skills(imported.library, knowledge, own_words, vocabulary)
     if settings.lessons:
         _screen_lessons(imported.lessons.values(), knowledge, own_words, settings)

@@ -8,9 +8,7 @@ from dataclasses import dataclass, replace
 from voyager_lite.llm import context, inventory, memory
 from voyager_lite.llm.code_extraction import program_in
 from voyager_lite.llm.models import Models
-from voyager_lite.llm.recall import MOST_RECALLED, Search
 from voyager_lite.llm.replies import Unusable, clipped, labelled, said
-from voyager_lite.memory import Fact
 from voyager_lite.parsing.programs import entry_of, parse
 from voyager_lite.records import Attempt, Goal, Program, Task
 from voyager_lite.roles import Situation
@@ -19,7 +17,7 @@ from voyager_lite.skills_lib.scan import suspicious
 from voyager_lite.skills_lib.trace import blamed
 from voyager_lite.store import Journal, Reply
 
-MOST_SKILLS, MOST_SHOWN = 10, 3
+MOST_SHOWN = 3
 LONGEST_SOURCE, LONGEST_DESCRIPTION = 2500, 200
 
 
@@ -27,7 +25,6 @@ LONGEST_SOURCE, LONGEST_DESCRIPTION = 2500, 200
 class ModelCoder:
     name: str
     models: Models
-    search: Search
     without: tuple[str, ...] = ()
     #: Where to look up earlier attempts, unless that is switched off.
     journal: Journal | None = None
@@ -68,7 +65,7 @@ class ModelCoder:
             facts = context.told(related, knowledge.facts, observation.inventory)
         last = situation.rounds[-1] if situation.rounds else None
         feedback = context.feedback(last.outcome, self.without) if last else []
-        skills = self._recall(task, related, knowledge.library)
+        skills = [each for each in situation.skills or () if not suspicious(each.description)]
         in_full = skills if "summaries" in self.without else _blamed(last, knowledge.library)
         asked = re.findall(r"\w+", show)[:MOST_SHOWN]
         wanted = filter(None, map(knowledge.library.named.get, asked))
@@ -83,6 +80,7 @@ class ModelCoder:
             **memory.hot(knowledge),
             "lessons": memory.warm(task.goal, knowledge, asked),
             "earlier": memory.cold(query, self.journal, began, knowledge) if self.journal else [],
+            "memories": situation.memories,
             "signs": memory.signs(observation),
             "may_ask": self.journal and began > 1 and not (show or search),
             "task": task,
@@ -103,17 +101,6 @@ class ModelCoder:
             "error": error,
             "critique": _critique(last) if last else "",
         }
-
-    def _recall(self, task: Task, related: list[Fact], library: Library) -> list[Skill]:
-        """The skills for the goal and for what it is known to need, then those that sound alike."""
-        keys = [task.goal.key]
-        for fact in related:
-            keys += [fact.goal().key, *(f"get {name}" for name in fact.gained)]
-        needed = {skill.name: skill for skill in map(library.for_goal, keys) if skill}
-        alike = self.search(library, f"{task.goal.key} {task.context}")
-        chosen = [*needed.values()][: MOST_SKILLS - MOST_RECALLED // 2]
-        chosen += [skill for skill in alike if skill not in chosen]
-        return [skill for skill in chosen if not suspicious(skill.description)][:MOST_SKILLS]
 
     def _program(self, source: str, goal: Goal) -> Program:
         entry = find_entry(source)

@@ -2,7 +2,9 @@
 
 import hashlib
 import json
+import random
 import sys
+from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from itertools import chain
@@ -10,10 +12,11 @@ from typing import Any
 
 from tqdm import tqdm
 
-from voyager_lite.errors import Stopped
+from voyager_lite.errors import BadInput, Stopped
 from voyager_lite.llm.calls import Caller
 from voyager_lite.llm.endpoint import Endpoint, tokens_in
 from voyager_lite.llm.prompts import Prompts
+from voyager_lite.llm.replies import without_thinking
 from voyager_lite.settings import HUMAN
 from voyager_lite.store import Journal, Reply
 from voyager_lite.store.codec import compact
@@ -22,7 +25,7 @@ from voyager_lite.store.writer import Store
 #: Prompt and reply tokens in an iteration, over all roles, for the estimate.
 TYPICAL_TOKENS = (3000, 300)
 #: The run's folder of templates, and the settings that a system message can use.
-PROMPTS, _IN_SYSTEM_MESSAGE = "prompts", {"without", "skills", "rounds", "ticks"}
+PROMPTS, _IN_SYSTEM_MESSAGE = "prompts", {"without", "skills", "rounds", "ticks", "bot"}
 #: More than one iteration asks of one template.
 _LATEST = 20
 
@@ -58,10 +61,22 @@ class Models:
 
         return self._reply(template, (model, self._iteration, system, whole), call, before_upgrade)
 
-    def embed(self, model: str, text: str) -> list[float]:
+    def embed(self, text: str) -> list[float]:
         """Vectors are journalled by model and text, so another model means a new index."""
+        if not (model := self.store.settings.embedding_model):
+            raise BadInput("a plug-in asks for an embedding, so the run needs an embedding_model")
         reply = self._reply("embedding", (model, text), lambda: self._caller(model).embed(text))
         return json.loads(reply.text)
+
+    def ask_plain(self, role: str, system: str, prompt: str, repeats: int) -> Reply:
+        """The reply to a plug-in's own messages, which it has sent `repeats` times before."""
+        if not (model := self.store.settings.model_for(role)):
+            raise BadInput(f"the {role} asks a model, so the run needs one: give --model")
+
+        def call() -> Reply:
+            return replace(self._caller(model).chat(role, system, [prompt]), system=system)
+
+        return self._reply(role, (model, self._iteration, system, prompt, role, repeats), call)
 
     @property
     def _iteration(self) -> int:
@@ -86,7 +101,9 @@ class Models:
                 )
             reply = replace(reply, cost_usd=0.0)
         else:
+            state = random.getstate()  # a live call must not change what a plug-in draws next
             reply = call()
+            random.setstate(state)
         self.store.record_reply(key, reply)
         return reply
 
@@ -129,6 +146,24 @@ class Models:
         if endpoint.listing.get("supports_reasoning"):
             return f"{estimate} Any thinking is extra, and can be many times that."
         return estimate
+
+
+@dataclass
+class PluginModel:
+    """`Situation.model`. A prompt that is repeated in one call of a plug-in gets a new reply."""
+
+    models: Models
+    role: str
+    _asked: Counter[tuple[str, str]] = field(default_factory=Counter)
+
+    def ask(self, prompt: str, system: str = "You help an agent in a crafting game.") -> str:
+        system, prompt = (str(text).encode(errors="replace").decode() for text in (system, prompt))
+        self._asked[system, prompt] += 1
+        reply = self.models.ask_plain(self.role, system, prompt, self._asked[system, prompt] - 1)
+        return "" if reply.refusal else without_thinking(reply.text).strip()
+
+    def embed(self, text: str) -> list[float]:
+        return self.models.embed(text)
 
 
 def _system_inputs(journal: Journal, template: str) -> tuple[object, str]:

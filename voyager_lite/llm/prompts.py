@@ -28,6 +28,7 @@ TRIM_ORDER = (
     "skills",
     "feedback",
     "program",
+    "memories",
 )
 
 

@@ -1,4 +1,4 @@
-"""Keys go only where this user has sent them.
+"""Keys go only where this user has sent them, and only plug-ins that they have named are run.
 
 A run folder, a config file or a spec may be a stranger's. So whatever in it can steer a request
 (an address, or a parameter that is more than an option of the model) is trusted only once this
@@ -36,12 +36,15 @@ def remember(settings: Settings, given: Mapping[str, Any]) -> None:
         named += [_destination(model, each) for each in _address_in(model)]
     named += [["parameter", *item] for item in (given.get("request") or {}).items()]
     for each in named:
-        if _is_recorded(each):
-            continue
-        path = _record_of(each)
+        record(each)
+
+
+def record(named: list[object]) -> None:
+    if not is_recorded(named):
+        path = _record_of(named)
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_text(json.dumps(each) + "\n", encoding="utf-8")
+            path.write_text(json.dumps(named) + "\n", encoding="utf-8")
         except OSError:
             _unwritten.add(path)
 
@@ -49,13 +52,13 @@ def remember(settings: Settings, given: Mapping[str, Any]) -> None:
 def unnamed_address(model: str, settings: Settings) -> str | None:
     """Where the model's requests would go, if this user has never sent its provider's key there."""
     addresses = filter(None, [settings.api_base, *_address_in(model)])
-    return next((each for each in addresses if not _is_recorded(_destination(model, each))), None)
+    return next((each for each in addresses if not is_recorded(_destination(model, each))), None)
 
 
 def unnamed_parameters(settings: Settings) -> Iterator[str]:
     """As NAME=VALUE, the parameters that might steer a request and that only a file has named."""
     for name, value in settings.request.items():
-        if _might_steer(name, value) and not _is_recorded(["parameter", name, value]):
+        if _might_steer(name, value) and not is_recorded(["parameter", name, value]):
             yield f"{name}={json.dumps(value)}"
 
 
@@ -91,6 +94,6 @@ def _record_of(named: list[object]) -> Path:
     return Path(get_app_dir("voyager-lite"), "trusted", f"{digest[:32]}.json")
 
 
-def _is_recorded(named: list[object]) -> bool:
+def is_recorded(named: list[object]) -> bool:
     path = _record_of(named)
     return path in _unwritten or os.path.exists(path)  # noqa: PTH110 (pathlib raises if denied)

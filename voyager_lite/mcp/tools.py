@@ -14,10 +14,10 @@ from voyager_lite.parsing.goals import parse_goal
 from voyager_lite.parsing.names import suggestion
 from voyager_lite.parsing.programs import MAX_SOURCE, entry_of, parse
 from voyager_lite.records import Goal, Hint, Program
-from voyager_lite.sandbox import describe_language
-from voyager_lite.session import Session, bot_reference
+from voyager_lite.session import Session
 from voyager_lite.skills_lib import Skill
 from voyager_lite.store import Entry
+from voyager_lite.wiring.roles import bot_reference
 from voyager_lite.world.rules.vocabulary import vocabulary_of
 
 Value = int | float | str | bool
@@ -69,7 +69,7 @@ class Tool:
 
 def read_reference(session: Session, _: Arguments) -> Answer:
     """The methods of `bot`, and the Python that a program can use. Read it before writing one."""
-    return Answer(f"{bot_reference()}\n\n{describe_language()}")
+    return Answer(bot_reference(type(session.world.bot)))
 
 
 def observe(session: Session, _: Arguments) -> Answer:

@@ -26,6 +26,15 @@ Standing = Literal[
 ]
 #: A skill of one of these goes through the gate when a task needs it.
 ON_CALL: tuple[Standing, ...] = ("imported", "untried", "archived", "suspended")
+#: The parts of an agent that a plug-in can replace or add, and the methods that each must have.
+PLUGIN_ROLES = {
+    "curriculum": ("propose",),
+    "retriever": ("retrieve",),
+    "memory": ("observe", "recall"),
+    "coder": ("write", "distil"),
+    "critic": ("judge",),
+    "agent": ("act", "observe"),
+}
 GoalVerb = Literal[
     "get", "hold", "mine", "attack", "use", "place", "eat", "equip", "sleep", "reach", "build",
     "smelt", "other",
@@ -386,3 +395,14 @@ class TaskRecord:
     streak: int = 0
     #: The iteration in which it last ended.
     last: int = 0
+
+    @property
+    def tries(self) -> int:
+        return self.passes + self.failures
+
+    def after(self, last: Attempt) -> "TaskRecord":
+        """With one more task counted, which ended in this attempt."""
+        goal, now = last.task.goal, last.iteration
+        if last.verdict.passed:
+            return TaskRecord(goal, self.passes + 1, self.failures, 0, now)
+        return TaskRecord(goal, self.passes, self.failures + 1, self.streak + 1, now)

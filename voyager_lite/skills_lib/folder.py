@@ -120,7 +120,6 @@ def skill_files(skill: Skill) -> dict[str, str]:
         ]
     if summary != skill.description:
         metadata["full_description"] = skill.description
-    arguments = "".join(f", {name}={value!r}" for name, value in skill.arguments.items())
     page = [
         "---",
         f"name: {_quoted(slug)}",
@@ -131,7 +130,7 @@ def skill_files(skill: Skill) -> dict[str, str]:
         "",
         f"A Voyager Lite skill, in [{_script(slug)}]({_script(slug)}). It is called as:",
         "",
-        f"    {skill.name}(bot{arguments})",
+        f"    {skill.call}",
         "",
     ]
     if skill.members:

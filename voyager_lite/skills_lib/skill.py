@@ -41,6 +41,11 @@ class Skill:
         """The program that replays it."""
         return Program(self.source, self.arguments)
 
+    @property
+    def call(self) -> str:
+        """The Python that calls it, with the arguments that it was verified with."""
+        return f"{self.name}(bot{''.join(f', {k}={v!r}' for k, v in self.arguments.items())})"
+
 
 def make_skill(
     program: Program,

@@ -13,7 +13,7 @@ from voyager_lite.store.entries import Status
 from voyager_lite.store.files import FEATURES, MEMORY, PROGRESS, RULES, SETTINGS, Files
 from voyager_lite.store.lock import locked
 from voyager_lite.store.outputs import sync_folder
-from voyager_lite.store.saving import Storable, copied, memory_text, put, save
+from voyager_lite.store.saving import copied, memory_text, put, save
 
 
 def refuse_clutter(folder: Path, names: Iterable[str]) -> None:
@@ -28,8 +28,7 @@ def create(
     settings: Settings,
     status: Status,
     knowledge: Knowledge,
-    world: Storable,
-    *,
+    world_digest: str,
     rulebook: str,
     made_with: Mapping[str, str],
     files: Mapping[str, str],
@@ -54,10 +53,10 @@ def create(
         with closing(sqlite3.connect(draft)) as db:
             db.executescript(f"PRAGMA journal_mode = OFF; BEGIN; {database.SCHEMA}")
             readable = Files(db, folder)
-            save(db, readable, status, copied(Knowledge()), knowledge, world.digest())
+            save(db, readable, status, copied(Knowledge()), knowledge, world_digest)
             readable.stage(texts)
             put(db, settings=settings.model_dump(), made_with=made_with, rulebook=rulebook)
-            put(db, world=world.digest())
+            put(db, world=world_digest)
             db.commit()
         draft.replace(folder / database.NAME)
         sync_folder(folder)

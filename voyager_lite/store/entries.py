@@ -1,6 +1,6 @@
 """What the journal records, besides knowledge."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Any
 
@@ -10,6 +10,8 @@ from voyager_lite.records import Attempt, Failure
 FORMAT = 1
 #: The version from the first entry that is stored compressed. Nothing else differs.
 PACKED_FORMAT = 2
+#: A key of `made_with`. It is there if every plug-in declares that it is `metered`.
+METERED = "metered_plugins"
 
 
 class Ending(StrEnum):
@@ -55,6 +57,14 @@ class Entry:
     #: Whether it replayed a trusted skill, with no coder asked.
     light: bool = False
 
+    def for_storing(self) -> "Entry":
+        before, after = (
+            replace(each, hints={}, marks={}, seen=(), tiles=())
+            for each in (self.attempt.outcome.before, self.attempt.outcome.after)
+        )
+        outcome = replace(self.attempt.outcome, before=before, after=after)
+        return replace(self, attempt=replace(self.attempt, outcome=outcome))
+
 
 def words_of(entry: Entry) -> tuple[str, str]:
     """What a search finds an attempt by: its goal, and all that was written or said in it."""
@@ -75,7 +85,7 @@ class Reply:
     iteration: int
     template: str
     model: str
-    #: The user message as it was sent. The system message is the same in every call.
+    #: The user message as it was sent.
     prompt: str
     text: str
     cut_off: bool = False
@@ -86,6 +96,8 @@ class Reply:
     refusal: str = ""
     #: The request's parameters as they went to the server, without the messages.
     sent: dict[str, Any] = field(default_factory=dict)
+    #: A plug-in's system message. That of a built-in role is the same in every call.
+    system: str = ""
 
 
 @dataclass(frozen=True)
@@ -113,7 +125,7 @@ class Status:
     ticks: int = 0
     rehearsal_ticks: int = 0
     model_calls: int = 0
-    #: All three are None with a role of the user's own, which may call a model unseen. The cost is
+    #: All three are None with a plug-in that may call a model unseen. The cost is
     #: also None when a model's price is unknown.
     cost_usd: float | None = 0.0
     prompt_tokens: int | None = 0
@@ -156,6 +168,11 @@ class Status:
     digest: str = ""
     #: Every item ever held, in the order in which they were first held.
     items: list[str] = field(default_factory=list)
+
+    @property
+    def all_ticks(self) -> int:
+        """What a budget of ticks counts: those played, and those of rehearsals."""
+        return self.ticks + self.rehearsal_ticks
 
     @property
     def tokens(self) -> int | None:

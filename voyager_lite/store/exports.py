@@ -1,4 +1,6 @@
-"""Knowledge outside a run: an export holds `skills/`, `facts.json` and `lessons.json`."""
+"""Knowledge outside a run: an export holds `skills/`, `facts.json`, `lessons.json` and, for
+plug-ins, `state.json`.
+"""
 
 import json
 from collections.abc import Iterable, Mapping
@@ -7,7 +9,7 @@ from os import PathLike, fspath
 from pathlib import Path
 from typing import Literal, TypeVar
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, JsonValue, ValidationError
 
 from voyager_lite.errors import BadInput
 from voyager_lite.memory import Evidence, Fact, Facts, Lesson, Thing
@@ -17,13 +19,13 @@ from voyager_lite.records import ON_CALL, Origin
 from voyager_lite.roles import Knowledge
 from voyager_lite.skills_lib import Library, Skill, read_skills, skill_files
 from voyager_lite.store import database
-from voyager_lite.store.codec import encode
+from voyager_lite.store.codec import compact, encode
 from voyager_lite.store.journal import Journal
 from voyager_lite.store.outputs import write_folder
 from voyager_lite.store.remote import fetched
 
-FACTS, LESSONS = "facts.json", "lessons.json"
-#: Characters in either file.
+FACTS, LESSONS, STATE = "facts.json", "lessons.json", "state.json"
+#: Characters in each file.
 MAX_FACTS = 50_000_000
 
 
@@ -38,7 +40,12 @@ class _LessonsFile(BaseModel):
     lessons: dict[str, Lesson] = {}
 
 
-_File = TypeVar("_File", _FactsFile, _LessonsFile)
+class _StateFile(BaseModel):
+    format: Literal[1]
+    state: dict[str, JsonValue] = {}
+
+
+_File = TypeVar("_File", bound=BaseModel)
 
 
 def read_knowledge(folder: Path) -> Knowledge:
@@ -50,10 +57,12 @@ def read_knowledge(folder: Path) -> Knowledge:
         raise BadInput(f"{folder} is neither a run folder nor an export: there is no such folder")
     facts = _read(folder / FACTS, _FactsFile)
     lessons = _read(folder / LESSONS, _LessonsFile).lessons.values()
+    state = _read(folder / STATE, _StateFile).state
     return Knowledge(
         Facts(entries=facts.facts, things=facts.things),
         Library(read_skills(folder)),
         lessons={lesson.name: lesson for lesson in lessons},
+        state={key: compact(value) for key, value in state.items()},
     )
 
 
@@ -94,6 +103,7 @@ def gather(sources: Iterable[str | PathLike[str]]) -> Knowledge:
             other = read_library(folder)
         origin = Origin(f"library {number}")
         knowledge.facts.adopt(other.facts.entries, other.facts.things)
+        knowledge.state |= other.state
         for skill in passed_on(other):
             members = tuple(replace(member, origin=origin) for member in skill.members)
             knowledge.library.put(replace(skill, origin=origin, members=members))
@@ -115,6 +125,8 @@ def export(knowledge: Knowledge, folder: Path, force: bool = False) -> None:
         LESSONS: _text(lessons=_in_force(knowledge)),
         "skills/": "",
     }
+    if knowledge.state or (folder / STATE).exists():
+        texts[STATE] = _text(state={key: json.loads(text) for key, text in knowledge.state.items()})
     for skill in passed_on(knowledge):
         texts |= skill_files(skill)
     write_folder(folder, texts, force)

@@ -13,9 +13,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from voyager_lite.errors import BadInput
+from voyager_lite.records import PLUGIN_ROLES, Attempt
 from voyager_lite.store import database, lock
 from voyager_lite.store.codec import Record, decode, unpacked
-from voyager_lite.store.entries import Commit, Entry, Reply, Status
+from voyager_lite.store.entries import METERED, Commit, Entry, Reply, Status
 
 if TYPE_CHECKING:
     from voyager_lite.roles import Knowledge
@@ -52,19 +53,18 @@ class Journal:
     def status(self) -> Status:
         with self._reading():
             stored = self._meta("status")
-            if (
-                "metered_tokens" not in stored
-            ):  # stored by 0.2.0, whose totals were the metered ones
+            if "metered_tokens" not in stored:  # 0.2.0 stored only the totals
                 stored["metered_tokens"] = sum(stored.get(name, 0) for name in _TOKENS)
                 stored["metered_cost_usd"] = stored["cost_usd"]
-            if self._has_own_roles:
+            if self._has_unmetered_plugins:
                 stored |= dict.fromkeys((*_TOKENS, "cost_usd"))
             return Status(**stored, items=list(self.items()))
 
     @cached_property
-    def _has_own_roles(self) -> bool:
-        """A role of the user's own may call a model unseen, so the run's spending is unknown."""
-        return not self.made_with().keys().isdisjoint(("curriculum", "coder", "critic"))
+    def _has_unmetered_plugins(self) -> bool:
+        """Such a plug-in may call a model unseen, so the run's spending is unknown."""
+        made_with = self.made_with()
+        return not made_with.keys().isdisjoint(PLUGIN_ROLES) and METERED not in made_with
 
     def to_bytes(self) -> bytes:
         """A `run.db` that holds the whole journal and needs no log, even of a live run."""
@@ -159,6 +159,17 @@ class Journal:
         with self._reading():
             return [decode(Entry, text) for text in self._attempts("entry", first, last)]
 
+    def open_rounds(self) -> tuple[Attempt, ...]:
+        """The failed rounds at the task that is unfinished, if one is."""
+        status = self.status()
+        entries = self.entries(first=status.iterations - status.open_rounds + 1)
+        return tuple(entry.attempt for entry in entries)
+
+    def outside_state(self) -> dict[str, str]:
+        """A hash of each variable or file that a plug-in has changed outside its `state`."""
+        rows = self._rows("SELECT value FROM meta WHERE key = 'outside_state'")
+        return json.loads(rows[0][0]) if rows else {}
+
     def actions(self, first: int = 1, last: int = END) -> list[int]:
         """The actions of those iterations. All of them, replayed, rebuild the world."""
         with self._reading():
@@ -185,7 +196,7 @@ class Journal:
     def shelf(
         self, name: str, kind: type[Record], iteration: int | None = None
     ) -> dict[str, Record]:
-        """One kind of knowledge, by its name in `shelves.KINDS`."""
+        """One kind of knowledge, by its name in `knowledge_tables.KINDS`."""
         with self._reading():
             if iteration is None:
                 sql = (

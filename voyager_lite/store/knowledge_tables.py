@@ -1,11 +1,11 @@
-"""Knowledge as the store sees it: named dicts of frozen records.
+"""Knowledge as the store sees it: named dicts of frozen records, each called a shelf.
 
-To store a new kind of knowledge, add it to `KINDS`, `shelves_of` and `assemble`.
+To store a new kind of knowledge, add a dict to `Knowledge` and its name to `KINDS`.
 """
 
 from collections.abc import Iterator
 from itertools import takewhile
-from typing import Any
+from typing import Any, cast
 
 from voyager_lite.memory import Capability, Fact, Facts, Lesson, Thing
 from voyager_lite.records import Feature, TaskRecord
@@ -24,28 +24,25 @@ KINDS: dict[str, type] = {
     "capabilities": Capability,
     "notes": str,
     "features": Feature,
+    "state": str,
 }
 
 
 def shelves_of(knowledge: Knowledge) -> Shelves:
-    return {
+    nested = {
         "facts": knowledge.facts.entries,
         "things": knowledge.facts.things,
         "skills": knowledge.library.skills,
-        "tasks": knowledge.tasks,
         "reserve": knowledge.reserve.skills,
-        "lessons": knowledge.lessons,
-        "capabilities": knowledge.capabilities,
-        "notes": knowledge.notes,
-        "features": knowledge.features,
     }
+    return {name: nested[name] if name in nested else getattr(knowledge, name) for name in KINDS}
 
 
 def assemble(shelves: Shelves) -> Knowledge:
-    facts = Facts(entries=shelves["facts"], things=shelves["things"])
-    library, reserve = Library(shelves["skills"]), Library(shelves["reserve"])
-    plain = ("tasks", "features", "lessons", "capabilities", "notes")
-    return Knowledge(facts, library, reserve=reserve, **{name: shelves[name] for name in plain})
+    plain = dict(shelves)
+    facts = Facts(entries=plain.pop("facts"), things=plain.pop("things"))
+    library, reserve = Library(plain.pop("skills")), Library(plain.pop("reserve"))
+    return Knowledge(facts, library, reserve=reserve, **cast(Any, plain))
 
 
 def changes(saved: dict[str, Any], live: dict[str, Any]) -> Iterator[tuple[str, Any]]:

@@ -2,12 +2,14 @@
 
 On a cluster's file system one machine may not see another's locks. So the writer also leaves a
 note of who it is, and a reader that finds the lock free looks at that before it says "killed".
+A writer that finds its note replaced stops, so that only the newer one goes on.
 """
 
 import hashlib
 import os
 import platform
-from collections.abc import Iterator
+import secrets
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -35,15 +37,22 @@ def locked(folder: Path, patience: float = _PATIENCE_SECONDS) -> Iterator[None]:
 
 
 @contextmanager
-def noted(folder: Path) -> Iterator[None]:
-    """Leave the holder's note for as long as it writes."""
-    note = f"{folder.stat().st_ino} {_machine()} {os.getpid()}\n"
-    (folder / NOTE).write_text(note, encoding="utf-8")
+def noted(folder: Path) -> Iterator[Callable[[], bool]]:
+    """Leave the holder's note for as long as it writes. Yields a test that it is still there."""
+    note = f"{folder.stat().st_ino} {_machine()} {os.getpid()} {secrets.token_hex(4)}\n"
+
+    def is_ours() -> bool:
+        with suppress(OSError):
+            return (folder / NOTE).read_bytes() == note.encode()
+        return False
+
+    (folder / NOTE).write_bytes(note.encode())
     try:
-        yield
+        yield is_ours
     finally:
         with suppress(OSError):
-            (folder / NOTE).unlink()
+            if is_ours():
+                (folder / NOTE).unlink()
 
 
 def is_held(folder: Path) -> bool | None:
@@ -70,7 +79,7 @@ def _is_seen_held(folder: Path) -> bool | None:
 
 def _holder_may_live(folder: Path) -> bool:
     try:
-        inode, machine, process = (folder / NOTE).read_text(encoding="utf-8").split()
+        inode, machine, process, *_ = (folder / NOTE).read_text(encoding="utf-8").split()
         if int(inode) != folder.stat().st_ino:  # this is a copy of the writer's folder
             return False
         return machine != _machine() or _is_running(int(process))

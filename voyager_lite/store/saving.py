@@ -3,7 +3,6 @@
 import hashlib
 import sqlite3
 from dataclasses import replace
-from typing import Protocol
 
 from voyager_lite.memory.lessons import hot, memory_page
 from voyager_lite.roles import Knowledge
@@ -13,13 +12,6 @@ from voyager_lite.store.codec import compact, encode
 from voyager_lite.store.entries import Status
 from voyager_lite.store.files import MEMORY, Files
 from voyager_lite.store.knowledge_tables import Shelves, changes, shelves_of
-
-
-class Storable(Protocol):
-    """What the store needs of a world."""
-
-    def digest(self) -> str: ...
-    def snapshot(self) -> bytes: ...
 
 
 def save(

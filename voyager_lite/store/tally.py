@@ -1,6 +1,6 @@
 """How each thing that a run does changes its status."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import TypeVar
 
@@ -11,17 +11,23 @@ Amount = TypeVar("Amount", int, float)
 
 
 def iterated(
-    status: Status, entry: Entry, ticks: int, open_rounds: int, milestones: Iterable[str]
+    status: Status,
+    entry: Entry,
+    ticks: int,
+    open_rounds: int,
+    milestones: Mapping[str, Iterable[str]],
 ) -> Status:
     attempt, now = entry.attempt, entry.attempt.iteration
     gained = entry.first_held or any(ruling.kept for ruling in entry.rulings)
+    unreached = (name for name in milestones if status.milestones[name] is None)
+    reached = [name for name in unreached if not set(entry.first_held).isdisjoint(milestones[name])]
     return replace(
         _judged(rehearsed(status, entry.rulings), attempt.verdict),
         last_gain=now if gained else status.last_gain,
         iterations=now,
         ticks=status.ticks + ticks,
         items=[*status.items, *entry.first_held],
-        milestones=status.milestones | dict.fromkeys(milestones, now),
+        milestones=status.milestones | dict.fromkeys(reached, now),
         last_task=str(attempt.task.goal),
         last_passed=attempt.verdict.passed,
         open_rounds=open_rounds,

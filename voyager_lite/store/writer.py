@@ -1,13 +1,16 @@
 """The run folder's only writer. A transaction is the commit point; the readable files follow it."""
 
+import json
 import sqlite3
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
 
+from voyager_lite.environment import Environment, Episode
+from voyager_lite.errors import Stopped
 from voyager_lite.settings import HUMAN, Settings
 from voyager_lite.store import database, lock, log, settings_file, tally
 from voyager_lite.store.codec import compact, encode, packed
@@ -15,7 +18,7 @@ from voyager_lite.store.entries import PACKED_FORMAT, Entry, Reply, Ruling, Stat
 from voyager_lite.store.files import FEATURES, PROGRESS, RULES, SETTINGS, Edit, Files, set_aside
 from voyager_lite.store.journal import Journal
 from voyager_lite.store.reports import feature_list, progress, reports
-from voyager_lite.store.saving import Storable, copied, put, put_status, save
+from voyager_lite.store.saving import copied, put, put_status, save
 from voyager_lite.store.survey import Survey
 
 #: Resuming replays the actions since the last snapshot, so this bounds its time.
@@ -29,13 +32,16 @@ class Store:
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
+        #: Each is called before a commit, and returns values to put in the `meta` table.
+        self.before_commit: list[Callable[[Status], dict[str, object]]] = []
         with ExitStack() as stack, database.explained(folder):
             database.require(folder)
             stack.enter_context(lock.locked(folder))
-            stack.enter_context(lock.noted(folder))
+            self._is_holder = stack.enter_context(lock.noted(folder))
             log.drop_if_mismatched(folder)
             self._db = stack.enter_context(closing(database.open_for_writing(folder)))
-            self._log = stack.enter_context(closing(log.Log(self._db, folder)))
+            self._log = log.Log(self._db, folder)
+            stack.callback(lambda: self._is_holder() and self._log.close())
             database.check_pages(self._db, folder)
             self.journal = stack.enter_context(Journal(folder))
             self.settings = self.journal.settings()
@@ -53,35 +59,35 @@ class Store:
         self.close()
 
     def record(
-        self,
-        entry: Entry,
-        actions: Sequence[int],
-        world: Storable,
-        *,
-        open_rounds: int,
-        milestones: Iterable[str],
-    ) -> None:
-        """Commit one iteration, with the milestones that it reached."""
-        status = tally.iterated(self.status, entry, len(actions), open_rounds, milestones)
+        self, entry: Entry, episode: Episode, open_rounds: int, environment: Environment
+    ) -> Entry:
+        """Commit one iteration. Returns its entry as it is stored."""
+        first_held = tuple(sorted(set(episode.held()).difference(self.status.items)))
+        entry, actions = replace(entry.for_storing(), first_held=first_held), episode.actions
+        status = tally.iterated(
+            self.status, entry, len(actions), open_rounds, environment.milestones
+        )
         now, tick = status.iterations, status.ticks
-        text, digest = encode(entry), world.digest()
+        text, digest = encode(entry), episode.digest()
         if isinstance(stored := packed(text), bytes):
             status = replace(status, format=PACKED_FORMAT)
         with self._commit(status, text, digest) as db:
             db.execute("INSERT INTO attempts VALUES (?, ?, ?)", (now, stored, compact(actions)))
-            if status.format != self.status.format:  # after the INSERT has begun the transaction
+            if status.format != self.status.format:
                 db.execute(f"PRAGMA user_version = {status.format}")
             sql = "INSERT INTO attempt_words (rowid, goal, story) VALUES (?, ?, ?)"
             db.execute(sql, (now, *words_of(entry)))
             db.executemany("INSERT INTO items VALUES (?, ?)", [(n, now) for n in entry.first_held])
             if tick // SNAPSHOT_TICKS > self.status.ticks // SNAPSHOT_TICKS:
-                db.execute("INSERT INTO snapshots VALUES (?, ?)", (now, world.snapshot()))
+                db.execute("INSERT INTO snapshots VALUES (?, ?)", (now, episode.snapshot()))
             put(db, world=digest)
+        return entry
 
     def record_reply(self, key: str, reply: Reply) -> None:
         """Put a reply and its cost on the disk, and nothing else of the iteration in flight."""
         status = self.status if reply.model == HUMAN else tally.charged(self.status, reply)
         with self._transaction() as db:
+            self._check_journal_unmoved()
             db.execute("INSERT INTO replies VALUES (?, ?, ?)", (key, reply.template, encode(reply)))
             put_status(db, status)
         self.status = status
@@ -98,12 +104,12 @@ class Store:
             pass
         self._sync()
 
-    def change_rules(self, rulebook: str, world: Storable) -> None:
+    def change_rules(self, rulebook: str, episode: Episode) -> None:
         """Commit new rules. Older actions mean nothing under them, so a snapshot goes with them."""
         now = self.status.iterations
         with self._commit(self.status, rulebook) as db:
             db.execute("REPLACE INTO rule_changes VALUES (?, ?)", (now, rulebook))
-            db.execute("REPLACE INTO snapshots VALUES (?, ?)", (now, world.snapshot()))
+            db.execute("REPLACE INTO snapshots VALUES (?, ?)", (now, episode.snapshot()))
             self._files.stage({RULES: rulebook})
 
     def survey(self) -> Survey:
@@ -176,6 +182,7 @@ class Store:
 
         It uses only what is committed, so it is safe to call after an interruption.
         """
+        self._check_still_holder()
         with database.explained(self.folder):
             self._db.rollback()
             with self._transaction() as db:
@@ -194,6 +201,9 @@ class Store:
     ) -> Iterator[sqlite3.Connection]:
         with database.explained(self.folder):
             with self._transaction() as db:
+                self._check_journal_unmoved()
+                for prepare in self.before_commit:
+                    put(db, **prepare(status))
                 yield db
                 status = save(db, self._files, status, self._saved, self.knowledge, *evidence)
                 if message:
@@ -209,10 +219,25 @@ class Store:
 
     @contextmanager
     def _transaction(self) -> Iterator[sqlite3.Connection]:
+        self._check_still_holder()
         with database.explained(self.folder):
             self._log.prepare()
             with self._db as db:
                 yield db
+
+    def _check_still_holder(self) -> None:
+        """Where a file system hides locks, a second writer gets in. The first must then stop."""
+        if not self._is_holder():
+            self._db.close()  # before the reader, since the last to close would rewrite run.db
+            raise Stopped(f"another process has taken over writing to {self.folder}")
+
+    def _check_journal_unmoved(self) -> None:
+        """Begin a transaction, if the journal is still where this writer left it."""
+        self._db.execute("BEGIN IMMEDIATE")
+        ((text,),) = self._db.execute("SELECT value FROM meta WHERE key = 'status'")
+        stored, ours = json.loads(text), self.status
+        if (stored["digest"], stored["model_calls"]) != (ours.digest, ours.model_calls):
+            raise Stopped(f"another process has written to {self.folder}")
 
     def _sync(self) -> None:
         """Wait for the disk, for what could not simply be done again: money, or a person's work."""

@@ -1,12 +1,16 @@
-"""Who plays each role: the built-in parts, a model, or a person. Settings in, roles out."""
+"""From settings and plug-ins to the roles of an agent."""
 
 import inspect
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from voyager_lite.agent.critic import StateCritic
+from voyager_lite.agent.guest import PolicyGuest
+from voyager_lite.agent.loop import Agent
+from voyager_lite.agent.retrieval import DefaultRetriever
 from voyager_lite.curriculum import Frontier, RandomOrder, TaskList
 from voyager_lite.errors import BadInput
 from voyager_lite.jobs import setup
@@ -16,7 +20,6 @@ from voyager_lite.jobs.initializer import ModelInitializer
 from voyager_lite.jobs.job import Job
 from voyager_lite.jobs.placed import Ground
 from voyager_lite.learner import Learner
-from voyager_lite.learner.coder import ready_made
 from voyager_lite.lifecycle.gate import Gate
 from voyager_lite.llm.baselines import NoCritic, OneGoal, Subgoals
 from voyager_lite.llm.coder import ModelCoder
@@ -25,19 +28,50 @@ from voyager_lite.llm.curriculum import ModelCurriculum
 from voyager_lite.llm.endpoint import Endpoint
 from voyager_lite.llm.models import PROMPTS, Models, notify
 from voyager_lite.llm.prompts import Prompts, read_overrides
-from voyager_lite.llm.recall import searcher
 from voyager_lite.parsing.briefs import Brief, brief_text, read_brief
 from voyager_lite.parsing.names import suggestion, tidy
 from voyager_lite.parsing.vocabulary import Vocabulary
 from voyager_lite.records import Goal
 from voyager_lite.roles import Coder, Critic, Curriculum, Situation
+from voyager_lite.sandbox import describe_language
 from voyager_lite.sandbox.primitives import primitives_of
-from voyager_lite.settings import HUMAN, Settings
+from voyager_lite.settings import HUMAN, Settings, is_reference
 from voyager_lite.store import Journal
 from voyager_lite.store.writer import Store
-from voyager_lite.world import Bot, World
+from voyager_lite.wiring.plugins import Hosted, Plugins
+from voyager_lite.wiring.worlds import WorldEpisode
+from voyager_lite.world import Bot
+from voyager_lite.world.rules.vocabulary import vocabulary_of
 
 CURRICULA = ("frontier", "random", "model", HUMAN, "one_goal", "subgoals")
+
+
+def make_agent(store: Store, episode: WorldEpisode, own: Plugins) -> Agent[WorldEpisode]:
+    """Each role is the user's plug-in if there is one, and otherwise what the settings say."""
+    settings, world = store.settings, episode.world
+    store.knowledge.facts.by_analogy = "analogy" not in settings.without
+    factory = RoleFactory(store, vocabulary_of(world.rules.book), type(world.bot))
+    reference = bot_reference(factory.bot) if own else ""
+    roles: Plugins = {r: Hosted(r, each, factory.models, reference) for r, each in own.items()}
+    if policy := roles.get("agent"):
+        guest = PolicyGuest(policy.name, policy, factory.vocabulary)
+        roles = dict.fromkeys(("curriculum", "coder", "critic", "memory"), guest)
+    coder = roles.get("coder") or factory.coder()
+    is_learner = isinstance(own.get("coder", coder), Learner)
+    retriever = roles.get("retriever")
+    if not (retriever or is_learner or policy) and settings.model_for("coder"):
+        retriever = DefaultRetriever(factory.models, "facts" not in settings.without)
+    gate = Gate(episode.environment, roles.get("critic") or factory.gate_critic(), settings.gate)
+
+    def toward(pursued: tuple[str, ...]) -> Curriculum:
+        return roles.get("curriculum") or factory.curriculum(pursued)
+
+    curriculum, job = toward(()), None
+    if settings.is_a_job:  # its features come first, and the usual curriculum finds steps to them
+        job = Job(store, gate, factory.vocabulary, factory.initializer, Ground(world))
+        curriculum = FeatureList(toward, not is_learner, lambda: handover(store.journal))
+    critic, memory = roles.get("critic") or factory.critic(), roles.get("memory")
+    return Agent(store, episode, curriculum, coder, critic, gate, retriever, memory, job)
 
 
 @dataclass
@@ -46,6 +80,7 @@ class RoleFactory:
 
     store: Store
     vocabulary: Vocabulary
+    bot: type
 
     @cached_property
     def models(self) -> Models:
@@ -53,7 +88,7 @@ class RoleFactory:
         settings, folder = self.store.settings, self.store.folder / PROMPTS
         prompts = Prompts(
             read_overrides(folder) if settings.prompts else {},
-            bot=describe_bot(),
+            bot=describe_bot(self.bot),
             without=settings.without,
             skills_kept=settings.skills,
             rounds=settings.rounds,
@@ -83,9 +118,17 @@ class RoleFactory:
         if settings.coder != "model":
             return Learner(sees_errors="errors" not in settings.without)
         journal = self.store.journal if settings.history else None
-        return ModelCoder(
-            coder_name(settings), self.models, searcher(self.models), settings.without, journal
-        )
+        return ModelCoder(coder_name(settings), self.models, settings.without, journal)
+
+    def initializer(self, situation: Situation) -> tuple[Brief, Sequence[Goal]]:
+        """A job's brief with its goals and, if a model plans, some first steps."""
+        settings = self.store.settings
+        text = self.store.journal.file(setup.brief_file(settings))
+        brief = setup.brief_of_job(settings, text, self.vocabulary)
+        if not setup.has_a_planner(settings):
+            return brief, ()
+        planner = ModelCurriculum(self.models, settings.without)
+        return ModelInitializer(planner, self.vocabulary).plan(brief, situation)
 
     def critic(self) -> Critic:
         settings = self.store.settings
@@ -110,19 +153,27 @@ def coder_name(settings: Settings) -> str:
     return settings.model_for("coder") if settings.coder == "model" else Learner.name
 
 
-def describe_bot() -> dict[str, object]:
+def describe_bot(bot: type = Bot) -> dict[str, Any]:
     """The Bot's API for a prompt, from its signatures and docstrings."""
 
     def text(documented: object) -> str:
         return " ".join((inspect.getdoc(documented) or "").split())
 
     def signature(name: str) -> str:
-        parameters = primitives_of(Bot)[name].signature.parameters.values()
+        parameters = primitives_of(bot)[name].signature.parameters.values()
         return f"{name}({', '.join(str(p.replace(annotation=p.empty)) for p in parameters)})"
 
-    defined = (name for base in reversed(Bot.__mro__) for name in vars(base))
-    names = [name for name in dict.fromkeys(defined) if name in primitives_of(Bot)]
-    return {"summary": text(Bot), "methods": [(signature(n), text(getattr(Bot, n))) for n in names]}
+    defined = (name for base in reversed(bot.__mro__) for name in vars(base))
+    names = [name for name in dict.fromkeys(defined) if name in primitives_of(bot)]
+    methods = [(signature(name), text(getattr(bot, name))) for name in names]
+    return {"summary": text(bot), "methods": methods, "is_assisted": issubclass(bot, Bot)}
+
+
+def bot_reference(bot: type) -> str:
+    """The Bot's API and the sandbox's language, as a guest or a plug-in reads them."""
+    described = describe_bot(bot)
+    methods = (f"bot.{signature}\n    {text}" for signature, text in described["methods"])
+    return "\n".join([described["summary"], "", *methods, "", describe_language()])
 
 
 def check_models(settings: Settings) -> None:
@@ -152,13 +203,12 @@ def _task_file(settings: Settings) -> str:
 
 
 def _task_copy(settings: Settings, vocabulary: Vocabulary) -> dict[str, str]:
-    if tidy(settings.curriculum) in CURRICULA:
+    if tidy(settings.curriculum) in CURRICULA or is_reference(settings.curriculum):
         return {}
     path = Path(settings.curriculum)
     if ".py" in path.suffix:
         raise BadInput(
-            f"the curriculum {path} is Python, not a task list. Pass an object to vl.learn, or "
-            "name a class in an experiment's spec as FILE.py:Name"
+            f"the curriculum {path} is Python, not a task list. Name its class: {path}:Name"
         )
     if not path.is_file():
         hint = suggestion(settings.curriculum, CURRICULA)
@@ -166,29 +216,3 @@ def _task_copy(settings: Settings, vocabulary: Vocabulary) -> dict[str, str]:
     text = brief_text(path)
     read_brief(text, str(path), vocabulary).tell_caveat()
     return {_task_file(settings): text}
-
-
-def make_job(factory: RoleFactory, gate: Gate, world: World) -> Job:
-    store, vocabulary = factory.store, factory.vocabulary
-
-    def plan(situation: Situation) -> tuple[Brief, Sequence[Goal]]:
-        settings = store.settings
-        brief = setup.brief_of_job(
-            settings, store.journal.file(setup.brief_file(settings)), vocabulary
-        )
-        if not setup.has_a_planner(settings):
-            return brief, ()
-        planner = ModelCurriculum(factory.models, settings.without)
-        return ModelInitializer(planner, vocabulary).plan(brief, situation)
-
-    return Job(store, gate, vocabulary, plan, Ground(world))
-
-
-def job_curriculum(factory: RoleFactory, own: Curriculum | None, coder: Coder) -> FeatureList:
-    """The features come first. The run's usual curriculum finds the steps toward them."""
-    return FeatureList(
-        toward=lambda pursued: own or factory.curriculum(pursued),
-        bold=not isinstance(coder, Learner),
-        ready_made=ready_made,
-        handover=lambda: handover(factory.store.journal),
-    )

@@ -4,7 +4,6 @@ import logging
 import platform
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
-from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -12,26 +11,25 @@ from typing import Any
 from voyager_lite.agent.loop import Agent
 from voyager_lite.errors import BadInput, Stopped
 from voyager_lite.jobs import setup
-from voyager_lite.lifecycle.gate import Gate
 from voyager_lite.lifecycle.imports import screened
-from voyager_lite.roles import Coder, Critic, Curriculum
+from voyager_lite.records import PLUGIN_ROLES
 from voyager_lite.sandbox import Sandbox
 from voyager_lite.settings import BUDGETS, Settings
 from voyager_lite.skills_lib import warn_of_strays
 from voyager_lite.store import Ending, Journal, Status, database, lock, log
 from voyager_lite.store.creation import create
+from voyager_lite.store.entries import METERED
 from voyager_lite.store.exports import gather
 from voyager_lite.store.writer import Store
 from voyager_lite.wiring.edits import take_in_edits
+from voyager_lite.wiring.plugins import Plugins, name_of, settings_for
 from voyager_lite.wiring.roles import (
-    RoleFactory,
     check_models,
     coder_name,
     copies,
-    job_curriculum,
-    make_job,
+    make_agent,
 )
-from voyager_lite.wiring.worlds import WorldEnvironment
+from voyager_lite.wiring.worlds import WorldEnvironment, WorldEpisode
 from voyager_lite.world import Rules, World, load_rules
 from voyager_lite.world.rules.changes import refuse_other_things
 from voyager_lite.world.rules.load import from_toml, to_toml
@@ -41,30 +39,9 @@ from voyager_lite.world.rules.vocabulary import vocabulary_of, words_of
 _READ_BY_ROLES = ("tasks", "prompts/")
 
 
-@dataclass(frozen=True)
-class OwnRoles:
-    """The roles that a caller passed in. None stands for the one that the settings give."""
-
-    curriculum: Curriculum | None
-    coder: Coder | None
-    critic: Critic | None
-
-    def names(self) -> dict[str, str]:
-        roles = vars(self).items()
-        return {
-            k: getattr(role, "name", type(role).__name__) for k, role in roles if role is not None
-        }
-
-
-def opened(
-    folder: Path,
-    wanted: Settings,
-    curriculum: Curriculum | None = None,
-    coder: Coder | None = None,
-    critic: Critic | None = None,
-) -> AbstractContextManager[Agent]:
+def opened(folder: Path, wanted: Settings, own: Plugins) -> AbstractContextManager[Agent]:
     """The agent of a run, new or resumed, ready for its next iteration."""
-    own = OwnRoles(curriculum, coder, critic)
+    wanted = settings_for(own, wanted)
     rules = load_rules(wanted.rules)
     vocabulary = vocabulary_of(rules.book)
     wanted, files = setup.prepare(wanted, vocabulary)
@@ -77,39 +54,37 @@ def opened(
 
 
 def _start(
-    folder: Path, settings: Settings, rules: Rules, own: OwnRoles, files: dict[str, str]
+    folder: Path, settings: Settings, rules: Rules, own: Plugins, files: dict[str, str]
 ) -> None:
     """Check every input, and only then make the folder."""
     setup.check_folder(folder, settings)
     check_models(settings)
+    if "memory" in own and "memories" not in files.get("prompts/coder.jinja", "memories"):
+        raise BadInput("your coder.jinja does not use `memories`, so the memory would do nothing")
     knowledge = screened(
         gather(settings.library), words_of(rules.book), settings, vocabulary_of(rules.book)
     )
-    world = World(rules, settings.seed, hints=settings.hints)
+    world = World(rules, settings.seed, hints=settings.hints, bot=settings.bot)
     knowledge.facts.absorb(world.observe(), (), 0)
+    coder = own.get("agent") or own.get("coder")
     status = Status(
         seed=settings.seed,
         rules=Path(settings.rules).name,
         hints=settings.hints,
-        coder=own.coder.name if own.coder else coder_name(settings),
+        coder=name_of(coder) if coder else coder_name(settings),
         milestones=dict.fromkeys(rules.milestones),
     )
     made_with = {"voyager_lite": version("voyager-lite"), "python": platform.python_version()}
-    create(
-        folder,
-        settings,
-        status,
-        knowledge,
-        world,
-        rulebook=to_toml(rules.book),
-        made_with=made_with | own.names(),
-        files=files,
-    )
+    made_with |= {role: name_of(plugin) for role, plugin in own.items()}
+    if own and all(getattr(plugin, "metered", False) for plugin in own.values()):
+        made_with[METERED] = ", ".join(own)
+    rulebook, digest = to_toml(rules.book), world.digest()
+    create(folder, settings, status, knowledge, digest, rulebook, made_with, files)
 
 
 @contextmanager
 def reopened(
-    folder: Path, budgets: dict[str, Any], own: OwnRoles, rules: Rules | None = None
+    folder: Path, budgets: dict[str, Any], own: Plugins, rules: Rules | None = None
 ) -> Iterator[Agent]:
     with Store(folder) as store, Sandbox() as sandbox:
         _refuse_other_roles(store.journal, own)
@@ -120,9 +95,8 @@ def reopened(
         if any(name.startswith(_READ_BY_ROLES) for name in (*survey.missing, *survey.stale)):
             store.restore(survey, _READ_BY_ROLES)
             survey = store.survey()
-        agent = _wire(
-            store, WorldEnvironment(rules, store.settings.hints, store.settings.ticks, sandbox), own
-        )
+        environment = WorldEnvironment.of(store.settings, sandbox, rules)
+        agent = make_agent(store, _episode(store, environment), own)
         vocabulary = vocabulary_of(rules.book)
         take_in_edits(survey, store, agent.gate, agent.situation(), vocabulary, budgets)
         warn_of_strays(folder)
@@ -139,8 +113,8 @@ def reopened(
 
 def check_resume(
     folder: Path, budgets: dict[str, Any], shifts: int | None, rules: Rules | None
-) -> None:
-    """Refuse what `resume` was asked for, if need be, before anything is written."""
+) -> Settings:
+    """Check what `resume` was asked for, before anything is written. Returns the settings."""
     with journal_to_resume(folder) as journal:
         wanted, status = journal.settings().changed(**budgets), journal.status()
         setup.check_shifts(shifts, wanted)
@@ -148,6 +122,7 @@ def check_resume(
             raise BadInput(f"{_past_budget(status, wanted)} It counts those already done.")
         if rules:
             refuse_other_things(from_toml(journal.rulebook()), rules.book)
+    return wanted
 
 
 def journal_to_resume(folder: Path) -> Journal:
@@ -166,28 +141,24 @@ def _past_budget(status: Status, settings: Settings) -> str:
     )
 
 
-def put_in_force(folder: Path, rules: Rules, budgets: dict[str, Any], own: OwnRoles) -> None:
+def put_in_force(folder: Path, rules: Rules, budgets: dict[str, Any], own: Plugins) -> None:
     with reopened(folder, budgets, own) as agent:
-        if (rulebook := to_toml(rules.book)) != agent.store.journal.rulebook():
-            agent.store.change_rules(rulebook, agent.episode.world)
+        if not _same_rules(agent.store.journal.rulebook(), rules):
+            agent.store.change_rules(to_toml(rules.book), agent.episode)
 
 
-def _wire(store: Store, environment: WorldEnvironment, own: OwnRoles) -> Agent:
+def _episode(store: Store, environment: WorldEnvironment) -> WorldEpisode:
     episode = environment.start(store.settings.seed)
     episode.restore(*store.journal.world())
-    if episode.world.digest() != store.journal.world_digest():
-        raise database.damaged(
-            store.folder, "its actions do not lead to the world that it recorded"
-        )
-    store.knowledge.facts.by_analogy = "analogy" not in store.settings.without
-    factory = RoleFactory(store, vocabulary_of(environment.rules.book))
-    gate = Gate(environment, own.critic or factory.gate_critic(), rehearses=store.settings.gate)
-    curriculum, coder = own.curriculum or factory.curriculum(), own.coder or factory.coder()
-    agent = Agent(store, episode, curriculum, coder, own.critic or factory.critic(), gate)
-    if store.settings.is_a_job:
-        agent.job = make_job(factory, gate, episode.world)
-        agent.curriculum = job_curriculum(factory, own.curriculum, coder)
-    return agent
+    if episode.digest() != store.journal.world_digest():
+        cause = "its actions do not lead to the world that it recorded"
+        raise database.damaged(store.folder, cause)
+    return episode
+
+
+def _same_rules(stored: str, rules: Rules) -> bool:
+    """Another version may have written the same rules in other words. Their order matters."""
+    return to_toml(from_toml(stored)) == to_toml(rules.book)
 
 
 def _refuse_other_start(
@@ -196,7 +167,7 @@ def _refuse_other_start(
     """Repeating a command resumes its run only if it, and the files that it names, are the same."""
     with journal_to_resume(folder) as journal:
         journal.settings().repeated_as(settings)
-        if journal.rulebook(-1) != to_toml(rules.book):
+        if not _same_rules(journal.rulebook(-1), rules):
             raise BadInput(f"the rules in {settings.rules} have changed since the run was started")
         for name, text in files.items():
             if journal.file(name) != text:
@@ -206,9 +177,9 @@ def _refuse_other_start(
                 )
 
 
-def _refuse_other_roles(journal: Journal, own: OwnRoles) -> None:
-    before, now = journal.made_with(), own.names()
-    for role in vars(own):
+def _refuse_other_roles(journal: Journal, own: Plugins) -> None:
+    before, now = journal.made_with(), {role: name_of(each) for role, each in own.items()}
+    for role in PLUGIN_ROLES:
         if before.get(role) != now.get(role):
             was, given = (names.get(role, "the built-in one") for names in (before, now))
             raise BadInput(f"the run's {role} is {was}, not {given}")

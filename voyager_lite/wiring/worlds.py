@@ -2,9 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Self
 
 from voyager_lite.records import Failure, HintLevel, Outcome, Program
 from voyager_lite.sandbox import Sandbox
+from voyager_lite.settings import Settings
 from voyager_lite.skills_lib import Library, Skill
 from voyager_lite.world import Rules, World
 
@@ -18,6 +20,11 @@ class WorldEnvironment:
     #: For one attempt.
     ticks: int
     sandbox: Sandbox
+    bot: str = "assisted"
+
+    @classmethod
+    def of(cls, settings: Settings, sandbox: Sandbox, rules: Rules) -> Self:
+        return cls(rules, settings.hints, settings.ticks, sandbox, settings.bot)
 
     @property
     def milestones(self) -> Mapping[str, Sequence[str]]:
@@ -26,7 +33,7 @@ class WorldEnvironment:
     def start(
         self, seed: int, inventory: Mapping[str, int] | None = None, layer: int = 0
     ) -> "WorldEpisode":
-        return WorldEpisode(self, World(self.rules, seed, inventory, layer, self.hints))
+        return WorldEpisode(self, World(self.rules, seed, inventory, layer, self.hints, self.bot))
 
 
 class WorldEpisode:
