@@ -29,7 +29,7 @@ KINDS: dict[str, type] = {
 
 
 def shelves_of(knowledge: Knowledge) -> Shelves:
-    nested = {
+    nested: Shelves = {
         "facts": knowledge.facts.entries,
         "things": knowledge.facts.things,
         "skills": knowledge.library.skills,

@@ -41,7 +41,7 @@ class Store:
             log.drop_if_mismatched(folder)
             self._db = stack.enter_context(closing(database.open_for_writing(folder)))
             self._log = log.Log(self._db, folder)
-            stack.callback(lambda: self._is_holder() and self._log.close())
+            stack.callback(lambda: self._log.close() if self._is_holder() else None)
             database.check_pages(self._db, folder)
             self.journal = stack.enter_context(Journal(folder))
             self.settings = self.journal.settings()
