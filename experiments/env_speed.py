@@ -2,7 +2,7 @@
 
     python experiments/env_speed.py > experiments/results/env_speed.md
 
-It takes about a minute, and a few more with `craftax` and `envpool` (which needs Python 3.12).
+It takes about two minutes, and a few more with `craftax` and `envpool` (which needs Python 3.12).
 The contenders take turns, so that all meet the same load on the machine.
 """
 
@@ -23,8 +23,8 @@ import psutil
 from crafter_fidelity import Ours, chooser
 
 import voyager_lite as vl
-from voyager_lite.envs.kernels import seed_after
 from voyager_lite.errors import AttemptOver
+from voyager_lite.world.challenges.catalogue import read_challenge
 
 #: Each `next` gets a stretch of play ready, and gives a function that plays it and counts steps.
 Contender = Iterator[Callable[[], int]]
@@ -34,6 +34,10 @@ ROUNDS, ROWS, FIRST_SEED = 5, 1024, 1000
 JOURNEYS, JOURNEY_TICKS = 32, 1500
 #: Craftax makes this many worlds a step, for the six or so of its rows whose episodes end.
 FRESH_WORLDS = 16
+#: The challenges whose reference solutions are replayed, and what runs in them.
+SOLVED = {"moat:4": "lava", "lamp:5": "a circuit", "smelter:5": "machines"}
+#: The `instances` option of the rows that name it.
+INSTANCES = 1000
 DICE = np.random.default_rng(0)
 
 
@@ -132,38 +136,56 @@ def jax_craftax() -> Contender:
     return batched(envs, envs.n_actions, ROWS, 30, 200)
 
 
-def scripted_life(seed: int) -> vl.World:
-    game = Ours(seed)
-    choose = chooser("scripted", game, seed)
+def scripted_life(env: gym.Env) -> list[int]:
+    game = Ours(env.world.seed)
+    choose = chooser("scripted", game, env.world.seed)
     while not game.step(choose()) and game.game.world.tick < JOURNEY_TICKS:
         pass
-    return game.game.world
+    return game.game.world.actions
 
 
-def roving_life(seed: int) -> vl.World:
+def roving_life(env: gym.Env) -> list[int]:
     """The Bot makes for one far place after another, and fights whatever comes at it."""
-    world, dice = vl.World("overworld", seed), random.Random(seed)
+    world, dice = env.world, random.Random(env.world.seed)
     with suppress(AttemptOver), world.attempt(ticks=JOURNEY_TICKS):
         while True:
             with suppress(vl.ActionFailed):
                 world.bot.goto(dice.randint(-500, 500), dice.randint(-500, 500))
             world.bot.wait(1)
-    return world
+    return world.actions
 
 
-def travelling(name: str, life: Callable[[int], vl.World]) -> Contender:
+def solving(challenge: str, **options) -> Contender:
+    """Replay a challenge's reference solution, in the actions of `Challenge-v0`."""
+
+    def life(env: gym.Env) -> list[int]:
+        world, actions = vl.World("survival", env.world.seed, challenge=challenge), []
+        with suppress(AttemptOver), world.attempt(ticks=world.ticks_allowed):
+            for family, level in read_challenge(challenge):
+                family.solutions[level - 1](world.bot)
+        for action in world.actions:
+            actions.append(env.action_for(action))
+            if any(env.step(actions[-1])[2:4]):
+                return actions
+        raise RuntimeError(f"The solution of {challenge} stopped early on seed {world.seed}.")
+
+    return travelling("Challenge", life, challenge=challenge, **options)
+
+
+def travelling(name: str, life: Callable[[gym.Env], list[int]], **options) -> Contender:
     """Replay recorded lives. Rows that share one start at different ticks."""
-    tapes = []
+    tapes, env = [], gym.make(f"VoyagerLite/{name}-v0", **options).unwrapped
     for seed in range(FIRST_SEED, FIRST_SEED + JOURNEYS):
         tape: list[int] = []
+        env.reset(seed=seed)
         while len(tape) < JOURNEY_TICKS:
-            world = life(seed)
             # The step after an episode's last is its reset.
-            tape, seed = [*tape, *world.actions, 0], seed_after(world.body.states)
+            tape += [*life(env), 0]
+            env.reset()
         tapes.append(tape[:JOURNEY_TICKS])
     journeys, starts = np.arange(ROWS) % JOURNEYS, np.arange(ROWS) // JOURNEYS * 3
     actions = np.array(tapes)[journeys, (np.arange(JOURNEY_TICKS)[:, None] - starts).clip(0)]
-    envs, seeds = gym.make_vec(f"VoyagerLite/{name}-v0", ROWS), FIRST_SEED + journeys
+    envs, seeds = gym.make_vec(f"VoyagerLite/{name}-v0", ROWS, **options), FIRST_SEED + journeys
     while True:
         envs.reset(seed=seeds)
         for tick in range(starts.max() + 1):
@@ -184,6 +206,22 @@ def contenders() -> dict[str, Contender]:
         "`make_vec` Overworld, 1,024 worlds": vector("Overworld", warm_up=4000),
         "`make_vec` Overworld, 16,384 worlds": vector("Overworld", 16_384, 100, 400),
         "`make_vec` Overworld, 1,024 worlds, roving Bot": travelling("Overworld", roving_life),
+        "`make_vec` survival, 1,024 worlds": vector("Overworld", warm_up=4000, rules="survival"),
+        "`make_vec` survival, 1,024 worlds, roving Bot": travelling(
+            "Overworld", roving_life, rules="survival"
+        ),
+        "`make_vec` Challenge `maze:2`, 1,024 worlds, every instance new": vector(
+            "Challenge", ticks=500, challenge="maze:2"
+        ),
+        "The same, with 1,000 instances": vector(
+            "Challenge", ticks=500, challenge="maze:2", instances=INSTANCES
+        ),
+        **{
+            f"Reference solution of `{challenge}` ({what}), 1,000 instances": solving(
+                challenge, instances=INSTANCES
+            )
+            for challenge, what in SOLVED.items()
+        },
         "`gym.make` Crafter": single(gym.make("VoyagerLite/Crafter-v0"), 40_000),
         "`gym.make` Overworld": single(gym.make("VoyagerLite/Overworld-v0"), 40_000),
     }

@@ -16,13 +16,20 @@ from voyager_lite.envs.game import OBSERVATIONS
 pytestmark = pytest.mark.filterwarnings("error")
 
 
-@pytest.fixture(params=["Overworld", "Crafter", "Skills"])
+@pytest.fixture(params=["Overworld", "Overworld survival", "Crafter", "Skills", "Challenge"])
 def make(request, library):
-    skills = {"library": library, "rules": "crafter"} if request.param == "Skills" else {}
+    name, own = (
+        request.param.split()[0],
+        {
+            "Overworld survival": {"rules": "survival"},
+            "Skills": {"library": library, "rules": "crafter"},
+            "Challenge": {"challenge": "creeper:1+lamp:2"},
+        }.get(request.param, {}),
+    )
     made = []
 
     def make(**options):
-        made.append(gym.make(f"VoyagerLite/{request.param}-v0", **skills, **options))
+        made.append(gym.make(f"VoyagerLite/{name}-v0", **own, **options))
         return made[-1]
 
     yield make
@@ -66,6 +73,15 @@ def test_a_snapshot_brings_back_the_same_future_even_in_another_environment(make
     snapshot = env.unwrapped.snapshot()
     assert np.array_equal(other.unwrapped.restore(snapshot), observation)
     assert data_equivalence(play(other), play(env), exact=True)
+
+
+def test_a_reset_to_a_snapshot_starts_the_time_limit_again(make):
+    env = make(max_episode_steps=3)
+    observation, _ = env.reset(seed=1)
+    snapshot = env.unwrapped.snapshot()
+    for _ in range(3):
+        assert not any(env.step(0)[3] for _ in range(2))
+        assert np.array_equal(env.reset(options={"snapshot": snapshot})[0], observation)
 
 
 @pytest.mark.parametrize("action", [-1, 10**6, 2**70, 1.0, "noop", None, [0, 1]])

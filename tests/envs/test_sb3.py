@@ -63,3 +63,9 @@ def test_an_attribute_is_set_only_in_the_rows_named():
     envs.set_attr("level", 2, indices=[1])
     assert envs.get_attr("level") == [1, 2, 1]
     assert envs.get_attr("action_space", 0) == [envs.action_space]
+
+
+def test_ppo_logs_a_challenges_success_rate(capsys):
+    envs = SB3VecEnv("VoyagerLite/Challenge-v0", 4, challenge="maze", max_episode_steps=10)
+    sb3.PPO("MlpPolicy", envs, n_steps=16, n_epochs=1, verbose=1).learn(64)
+    assert "success_rate" in capsys.readouterr().out

@@ -72,3 +72,16 @@ def test_a_library_from_another_world_is_refused():
     gym.make("VoyagerLite/Skills-v0", library=library).close()
     with pytest.raises(vl.BadInput, match="not in this world"):
         gym.make("VoyagerLite/Skills-v0", library=library, rules="crafter")
+
+
+def test_skills_run_under_survival():
+    library = Path(__file__).parents[2] / "skills_lib"
+    with gym.make(SKILLS, library=library, rules="survival", ticks=300) as env:
+        env.reset(seed=0)
+        mines_logs = next(n for n, name in enumerate(env.unwrapped.action_names) if "log" in name)
+        observation, reward, *_, info = env.step(mines_logs)
+        assert (info["failure"], reward > 0, observation in env.observation_space) == (
+            "",
+            True,
+            True,
+        )

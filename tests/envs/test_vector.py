@@ -12,6 +12,7 @@ import voyager_lite as vl
 from tests.world.engine.test_step import TINY
 
 OVERWORLD, CRAFTER = "VoyagerLite/Overworld-v0", "VoyagerLite/Crafter-v0"
+CHALLENGE = "VoyagerLite/Challenge-v0"
 
 
 def travels(envs, steps, seed=0):
@@ -26,6 +27,13 @@ def play(envs, steps=100):
     return tuple(envs.step(actions) for actions in travels(envs, steps))
 
 
+def assert_same_progress(ours, theirs):
+    for key in {"passed", "progress"} & {*ours, *theirs}:
+        rows = theirs[f"_{key}"]
+        assert np.array_equal(ours[f"_{key}"], rows)
+        assert np.array_equal(ours[key][rows], theirs[key][rows])
+
+
 def assert_rows_match_singles(
     name, rows, steps, mode=AutoresetMode.NEXT_STEP, threads=1, **options
 ):
@@ -38,10 +46,12 @@ def assert_rows_match_singles(
         (*ours, info), (*theirs, their_info) = native.step(actions), singles.step(actions)
         assert data_equivalence(tuple(ours), tuple(theirs), exact=True)
         assert np.array_equal(native.action_masks(), singles.call("action_masks"))
+        assert_same_progress(info, their_info)
         if (ended := ours[2] | ours[3]).any():
             if mode is AutoresetMode.SAME_STEP:
                 assert data_equivalence(info["final_obs"], their_info["final_obs"], exact=True)
                 info, their_info = info["final_info"], their_info["final_info"]
+                assert_same_progress(info, their_info)
             assert np.array_equal(info["achievements"][ended], their_info["achievements"][ended])
             assert np.array_equal(info["_achievements"], ended)
             if mode is AutoresetMode.DISABLED:
@@ -57,6 +67,31 @@ def assert_rows_match_singles(
 def test_each_row_is_a_single_environment(name, mode):
     envs = assert_rows_match_singles(name, 8, 900, mode, max_episode_steps=400)
     assert len(envs._batch.annex) > 0
+
+
+@pytest.mark.parametrize("mode", AutoresetMode)
+def test_each_row_of_survival_is_a_single_environment(mode):
+    assert_rows_match_singles(OVERWORLD, 6, 450, mode, rules="survival", max_episode_steps=200)
+
+
+@pytest.mark.parametrize("mode", AutoresetMode)
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"challenge": "moat", "level": 1, "instances": 5},
+        {"challenge": "maze:1+creeper:1+lamp:2", "reward": "progress", "max_episode_steps": 150},
+    ],
+)
+def test_each_row_of_a_challenge_is_a_single_environment(mode, options):
+    assert_rows_match_singles(CHALLENGE, 6, 400, mode, **options)
+
+
+@pytest.mark.parametrize("observation", ["onehot", "pixels"])
+def test_threads_and_observation_kinds_keep_it_so_in_a_challenge(observation):
+    options = {"observation": observation, "max_episode_steps": 5, "instances": 10}
+    assert_rows_match_singles(
+        CHALLENGE, 70, 12, AutoresetMode.SAME_STEP, 2, challenge="smelter", **options
+    )
 
 
 @pytest.mark.parametrize("observation", ["ids", "onehot", "pixels"])
@@ -99,8 +134,12 @@ def test_text_comes_as_one_string_a_row():
 
 
 @pytest.mark.parametrize("mode", ["rgb_array", "ansi"])
-def test_rows_render_as_single_environments_do(mode):
-    envs, env = gym.make_vec(CRAFTER, 2, render_mode=mode), gym.make(CRAFTER, render_mode=mode)
+@pytest.mark.parametrize(("name", "own"), [(CRAFTER, {}), (CHALLENGE, {"challenge": "smelter"})])
+def test_rows_render_as_single_environments_do(name, own, mode):
+    envs, env = (
+        gym.make_vec(name, 2, render_mode=mode, **own),
+        gym.make(name, render_mode=mode, **own),
+    )
     envs.reset(seed=[8, 2]), env.reset(seed=2)
     assert np.array_equal(envs.render()[1], env.render())
 
@@ -114,8 +153,12 @@ def test_earlier_results_are_never_overwritten():
     assert data_equivalence(result, kept, exact=True)
 
 
-def test_copies_and_snapshots_play_on_as_the_original_does():
-    envs, restored = (gym.make_vec(CRAFTER, 20, threads=2) for _ in range(2))
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [(CRAFTER, {}), (OVERWORLD, {"rules": "survival"}), (CHALLENGE, {"challenge": "maze+moat"})],
+)
+def test_copies_and_snapshots_play_on_as_the_original_does(name, options):
+    envs, restored = (gym.make_vec(name, 20, threads=2, **options) for _ in range(2))
     envs.reset(seed=0)
     last = play(envs, 150)[-1][0]
     assert np.array_equal(restored.restore(envs.snapshot()), last)
@@ -202,16 +245,17 @@ def test_the_limit_on_steps_takes_the_special_values_of_gym_make(limit, cut):
     assert envs.step([0])[3].tolist() == [cut]
 
 
-def test_call_and_attributes_answer_as_gymnasiums_own_vector_environment():
-    native = gym.make_vec(CRAFTER, 3, render_mode="ansi")
-    singles = gym.make_vec(CRAFTER, 3, "sync", render_mode="ansi")
+@pytest.mark.parametrize(("name", "own"), [(CRAFTER, {}), (CHALLENGE, {"challenge": "lamp"})])
+def test_call_and_attributes_answer_as_gymnasiums_own_vector_environment(name, own):
+    native = gym.make_vec(name, 3, render_mode="ansi", **own)
+    singles = gym.make_vec(name, 3, "sync", render_mode="ansi", **own)
     for envs in (native, singles):
         envs.reset(seed=1)
         envs.set_attr("level", [1, 2, 3])
         envs.set_attr("label", "all")
     assert np.array_equal(native.call("action_masks"), singles.call("action_masks"))
-    for name in ("render", "action_names", "action_space", "observation_space", "level", "label"):
-        assert native.call(name) == native.get_attr(name) == singles.get_attr(name)
+    for key in ("render", "action_names", "action_space", "observation_space", "level", "label"):
+        assert native.call(key) == native.get_attr(key) == singles.get_attr(key)
 
 
 def test_what_a_row_cannot_do_is_refused():

@@ -4,7 +4,8 @@ import hashlib
 
 import numpy as np
 
-from voyager_lite.envs.kernels import ROW_INFO
+from voyager_lite.envs.game import Worlds
+from voyager_lite.envs.records import ROW_INFO
 from voyager_lite.world.engine import pages
 from voyager_lite.world.engine.jit import blank
 from voyager_lite.world.engine.layout import CANVAS, EVER, PAGE, STATE, Array
@@ -14,10 +15,14 @@ from voyager_lite.world.engine.tables import Rules
 
 
 class Batch:
-    """Each world has a small archive. One that outgrows it uses the annex until its next reset."""
+    """Each world has a small table for its archive of changed chunks.
 
-    def __init__(self, rules: Rules, size: int, threads: int) -> None:
-        self.rules = rules
+    An archive that outgrows its table moves to the annex, one array that all rows share, until the
+    row's next reset.
+    """
+
+    def __init__(self, rules: Rules, size: int, threads: int, label: str) -> None:
+        self.rules, self._game_label = rules, label
         self.states, self.row_infos = blank(size, STATE), blank(size, ROW_INFO)
         self.bags = np.zeros((size, EVER + 1, len(rules.slots)), np.int32)
         self.mechanics = blank(size, MECHANICS) if rules.book.mechanics else None
@@ -27,8 +32,12 @@ class Batch:
         #: Which archives must grow before the next tick, and which episodes have ended.
         self.cramped, self.over = np.zeros(size, np.bool_), np.zeros(size, np.bool_)
 
+    def worlds(self, rows: Array | slice = slice(None)) -> Worlds:
+        mechanics = None if self.mechanics is None else self.mechanics[rows]
+        return self.states[rows], self.bags[rows], mechanics
+
     def parts(self) -> tuple[Array | None, ...]:
-        """The arrays as `kernels.advance` takes them, with room for another tick."""
+        """The arrays as `kernels.advance` takes them, after growing any full archive."""
         for row in self.cramped.nonzero()[0].tolist():
             self._move_to_annex(
                 row,
@@ -53,7 +62,7 @@ class Batch:
         row_info["start"], row_info["size"] = start, len(archive)
 
     def _rebuild_annex(self, wanted: int) -> None:
-        """Keep only the archives in use, with as much room again."""
+        """Make a new annex that holds the archives in use and `wanted` pages, twice over."""
         in_use = {row: self._archive(row) for row in self.row_infos["size"].nonzero()[0].tolist()}
         self.annex = blank(2 * (wanted + int(self.row_infos["size"].sum())), PAGE)
         self._annex_used = 0
@@ -61,13 +70,14 @@ class Batch:
             self._move_to_annex(row, archive)
 
     def _fixed(self) -> dict[str, Array]:
+        """The arrays whose size never changes, by the names that snapshots store them under."""
         names = ("states", "bags", "tables", "cramped", "over")
         fixed = {name: getattr(self, name) for name in names} | {"berths": self.row_infos}
         return fixed if self.mechanics is None else fixed | {"mechanics": self.mechanics}
 
     def _label(self) -> str:
-        """A hash of the rulebook, so that a snapshot is refused under any other."""
-        text = self.rules.book.model_dump_json(exclude_defaults=True)
+        """A hash of the rulebook and any challenge, so that others refuse the snapshot."""
+        text = self.rules.book.model_dump_json(exclude_defaults=True) + self._game_label
         return hashlib.sha256(text.encode()).hexdigest()
 
     def snapshot(self) -> bytes:

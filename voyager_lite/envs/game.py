@@ -1,7 +1,8 @@
-"""What the single and the vector environment share: rules, goal, and the forms of observation."""
+"""What a single and a vector environment share: the rules, the settings and the spaces."""
 
 import itertools
 import string
+import sys
 from collections.abc import Collection
 from typing import Any
 
@@ -9,19 +10,21 @@ import numpy as np
 from gymnasium import spaces
 
 from voyager_lite.envs import kernels
+from voyager_lite.envs.observations import BINARY, ONE_HOT, parts_of
+from voyager_lite.envs.records import CONFIG, EPISODE, Challenges
 from voyager_lite.envs.thread_pool import ThreadPool
 from voyager_lite.errors import BadInput
 from voyager_lite.parsing import names
 from voyager_lite.world import art
 from voyager_lite.world.engine.jit import blank
 from voyager_lite.world.engine.layout import NONE, Array
-from voyager_lite.world.engine.simd import LANES
 from voyager_lite.world.world import RulesLike, World, load_rules
 
+Info = dict[str, Any]
+#: The states, the bags and the mechanics (or None) of some worlds, with a row for each.
+Worlds = tuple[Array, Array, Array | None]
 OBSERVATIONS = ("ids", "onehot", "pixels", "text")
 METADATA: dict[str, Any] = {"render_modes": ["rgb_array", "ansi"], "render_fps": 8}
-#: The parts of the ids that are classes rather than quantities.
-_CLASSES = ("blocks", "creatures", "facing", "layer")
 #: A generous bound on the characters that the text spends on one name.
 _TEXT_PER_NAME = 200
 
@@ -37,33 +40,39 @@ def check_count(option: str, value: object) -> None:
 
 
 class Game:
+    """Episodes in the open world. `ChallengeGame` overrides what differs in a challenge."""
+
+    is_challenge = False
+    #: An episode that draws its seed takes one below this.
+    n_seeds = 2**63
+    #: Part of the label of a vector environment's snapshots, so that other games refuse them.
+    label = ""
+
     def __init__(
         self,
-        rules: RulesLike,
-        observation: str,
-        goal: str | None,
-        render_mode: str | None,
-        threads: int = 1,
+        rules: RulesLike = "overworld",
+        observation: str = "ids",
+        goal: str | None = None,
+        render_mode: str | None = None,
     ) -> None:
         check_choice("observation", observation, OBSERVATIONS)
         check_choice("render_mode", render_mode, (None, *METADATA["render_modes"]))
         self.rules, self.observation = load_rules(rules), observation
-        self.render_mode, self.pool = render_mode, ThreadPool(threads)
+        self.render_mode, self.pool = render_mode, ThreadPool(1)
         self._screen = art.Screen(self.rules) if observation == "pixels" else None
+        self.action_names = self.rules.action_names
         self.achievement_names = tuple(self.rules.book.world.achievements) or self.rules.items
-        self.aims = blank(1, kernels.AIM)
-        self.aims["goal"] = NONE if goal is None else self._slot_of(goal)
-        self.aims["first_achievement"] = len(self.rules.slots) - len(self.achievement_names)
-        parts = self._highest_ids()
-        ends = itertools.accumulate(map(len, parts.values()))
-        #: Where each part of the ids lies.
-        self.layout = {n: slice(e - len(parts[n]), e) for n, e in zip(parts, ends, strict=True)}
-        self.highest = np.array(list(itertools.chain(*parts.values())), np.int16)
-        self._scales = self.highest.astype(np.float32)
-        for name in _CLASSES:
-            self._scales[self.layout[name]] = 0
-        widths = np.where(self._scales, 1, self.highest + 1)
-        self._offsets, self._one_hot_size = np.cumsum(widths) - widths, int(widths.sum())
+        #: One `CONFIG`, in an array because numba takes those fastest.
+        self.configs = blank(1, CONFIG)
+        self.configs["goal"] = NONE if goal is None else self._slot_of(goal)
+        self.configs["first_achievement"] = len(self.rules.slots) - len(self.achievement_names)
+        self.configs["most_ticks"], self.configs["is_challenge"] = sys.maxsize, self.is_challenge
+        #: The plans of the rooms that can be entered.
+        self.plans = self.rules.plans
+        self.challenges: Challenges = None
+        if self.rules.book.mechanics:  # the types are a challenge's, so both share compiled code
+            self.challenges = blank(0, EPISODE), np.zeros((0, 0, 0), np.int32)
+        self._lay_out_observations()
 
     def _slot_of(self, goal: str) -> int:
         known = self.rules.slots[len(self.rules.book.meters) :]
@@ -73,21 +82,39 @@ class Game:
             raise BadInput(f"The goal {goal!r} is not an item or an achievement.{hint}")
         return self.rules.slot_ids[name]
 
-    def _highest_ids(self) -> dict[str, list[int]]:
-        rules, book = self.rules, self.rules.book
-        area = book.world.view[0] * book.world.view[1]
-        # The last row of the view is written with whole lanes, which a tiny rulebook must pad for.
-        spare = LANES - book.world.view[0] - len(book.meters) - len(rules.items)
-        # No highest value is 0, since Gymnasium warns of an entry that cannot vary.
-        return {
-            "blocks": [len(book.blocks)] * area,
-            "creatures": [max(1, len(book.creatures))] * area,
-            "meters": [meter.max for meter in book.meters.values()],
-            "items": [book.world.stack] * len(rules.items),
-            **({"spare": [1] * spare} if spare > 0 else {}),
-            **{name: [most] for name, most in kernels.STATUS.items()},
-            "layer": [max(1, len(book.layers) - 1)],
-        }
+    def _lay_out_observations(self) -> None:
+        parts = parts_of(self.rules, self.is_challenge)
+        sizes = [len(part.highest) for part in parts.values()]
+        places = itertools.pairwise(itertools.accumulate(sizes, initial=0))
+        #: Where each part of the ids lies.
+        self.layout = {name: slice(*place) for name, place in zip(parts, places, strict=True)}
+        self.highest = np.concatenate([part.highest for part in parts.values()]).astype(np.int16)
+        encodings = np.repeat([part.encoding for part in parts.values()], sizes)
+        highest = self.highest.astype(np.int64)
+        digits = np.array([most.bit_length() for most in highest.tolist()])
+        widths = np.select([encodings == ONE_HOT, encodings == BINARY], [highest + 1, digits], 1)
+        self._one_hot_size = int(widths.sum())
+        self._one_hot = np.cumsum(widths) - widths, encodings, highest.astype(np.float32)
+
+    def set_batch(self, rows: int, threads: int) -> None:
+        """Get ready to serve a vector environment."""
+        self.pool = ThreadPool(threads)
+
+    def new_world(self, seed: int) -> World:
+        """The world of a single environment's next episode."""
+        return World(self.rules, seed)
+
+    def restored(self, world: World, snapshot: bytes) -> World:
+        """The world of a single environment that goes back to a snapshot."""
+        world.restore(snapshot)
+        return world
+
+    def prepare(self, seeds: Array, rows: Array) -> None:
+        """Get the rows of a batch that a mask marks ready for the episodes of their seeds."""
+
+    def info(self) -> dict[str, Array]:
+        """The entries that every step's `info` has, with a value for each row."""
+        return {}
 
     def space(self) -> spaces.Space[Any]:
         if self.observation == "ids":
@@ -99,26 +126,29 @@ class Game:
         longest = _TEXT_PER_NAME * (len(self.rules.slots) + len(self.highest))
         return spaces.Text(longest, charset=string.printable)
 
-    def encode(self, ids: Array, states: Array, bags: Array, mechanics: Array | None) -> Array:
+    def encode(self, ids: Array, worlds: Worlds) -> Array:
         """The observations of some worlds, in any form but text."""
         rows = len(ids)
         if self.observation == "onehot":
             vectors = np.empty((rows, self._one_hot_size), np.float32)
-            self.pool.run(kernels.write_one_hot, rows, ids, self._offsets, self._scales, vectors)
+            self.pool.run(kernels.write_one_hot, rows, ids, self._one_hot, vectors)
             return vectors
         if self._screen:
             frames = np.empty((rows, *self._screen.shape), np.uint8)
-            scene = (self.rules.tables, (states, bags, mechanics), self._screen.paints)
+            scene = (self.rules.tables, worlds, self._screen.paints)
             self.pool.run(kernels.write_pixels, rows, *scene, frames.reshape(rows, -1))
             return frames
         return ids
+
+    def text(self, world: World) -> str:
+        return str(world.observe())
 
     def render(self, world: World) -> Array | str | None:
         if self.render_mode is None:
             return None
         return art.ansi(world) if self.render_mode == "ansi" else art.render(world)
 
-    def masks(self, states: Array, bags: Array) -> Array:
-        masks = np.empty((len(states), len(self.rules.action_names)), np.bool_)
-        kernels.write_masks(self.rules.tables, states, bags, masks)
+    def masks(self, worlds: Worlds) -> Array:
+        masks = np.empty((len(worlds[0]), len(self.action_names)), np.bool_)
+        kernels.write_masks(self.rules.tables, self.configs, worlds, self.challenges, masks)
         return masks

@@ -47,10 +47,12 @@ class SB3VecEnv(VecEnv):
         self._lengths += 1
         infos: list[dict[str, Any]] = [{} for _ in range(self.num_envs)]
         for row in ended.nonzero()[0]:
-            infos[row] = {
+            final = {k: v[row] for k, v in info["final_info"].items() if not k.startswith("_")}
+            if "passed" in final:  # Stable-Baselines3 logs this as the success rate
+                final["is_success"] = final["passed"]
+            infos[row] = final | {
                 "terminal_observation": info["final_obs"][row],
                 "TimeLimit.truncated": bool(truncated[row] and not terminated[row]),
-                "achievements": info["final_info"]["achievements"][row],
                 "episode": {
                     "r": round(float(self._returns[row]), 6),
                     "l": int(self._lengths[row]),

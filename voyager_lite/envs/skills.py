@@ -7,8 +7,8 @@ from typing import Any
 import gymnasium as gym
 import numpy as np
 
-from voyager_lite.envs.game import check_count
-from voyager_lite.envs.single import Info, WorldEnv
+from voyager_lite.envs.game import Info, check_count
+from voyager_lite.envs.single import WorldEnv
 from voyager_lite.errors import BadInput
 from voyager_lite.registration import EPISODE_TICKS
 from voyager_lite.sandbox import Sandbox
@@ -61,13 +61,13 @@ class SkillsEnv(WorldEnv):
         if world.tick == start:
             world.step(NOOP)
         observation, reward, terminated, _, info = self._report()
-        if self._game.aims["goal"] == NONE:
+        if self._game.configs["goal"] == NONE:
             reward = float((self._score() - score) @ (1, self.rules.book.world.health_reward))
         info |= {"ticks": world.tick - start, "failure": str(result.failure or "")}
         return observation, reward, terminated, world.tick >= self._episode_ticks, info
 
     def _score(self) -> Array:
-        """The numbers whose rises are rewarded: achievements unlocked, and health."""
+        """The two numbers whose increase is rewarded: achievements unlocked, and health."""
         bag, first = self.world.body.bag, len(self.rules.slots) - len(self.achievement_names)
         return np.array([np.count_nonzero(bag[EVER, first:]), bag[COUNT, HEALTH]])
 
@@ -79,5 +79,5 @@ class SkillsEnv(WorldEnv):
         self._sandbox.close()
 
     def __getstate__(self) -> dict[str, Any]:
-        """A copy starts a worker of its own."""
+        """A copy starts its own sandbox process."""
         return vars(self) | {"_sandbox": Sandbox()}

@@ -1,10 +1,11 @@
 """Threads that share the rows of one compiled call.
 
-Each thread, the caller among them, claims a few rows at a time: first from a share of its own, so
-that a row stays in one core's cache from call to call, and then from the others'. So a thread that
-the system is slow to wake costs nothing. An idle thread sleeps, and takes no processor time from
-a learner. While the threads do not get to run side by side, as on a busy machine, the caller wakes
-the others less and less often.
+This is work stealing. The rows are split into one share for each thread, the caller included. A
+thread claims a few rows at a time from its own share, which keeps a row in one core's cache from
+call to call, and then from the other shares. So a thread that is slow to wake delays nothing.
+
+Idle threads sleep, and take no processor time from a learner. When the threads do not get to run
+in parallel, as on a busy machine, the caller backs off and does more and more calls alone.
 """
 
 import threading
@@ -20,14 +21,14 @@ from numba.extending import intrinsic, overload
 from voyager_lite.world.engine.jit import helper
 from voyager_lite.world.engine.layout import Array
 
-# `progress` has a cache line that counts the rows done, and done by the caller. Then it has one
-# for each share, which counts the rows claimed from it.
+# The first cache line of `progress` counts the rows done by all threads, and by the caller. Each
+# later line counts the rows that have been claimed from one share.
 _DONE, _OWN, _LINE = 0, 1, 16
 _ROWS_AT_A_TIME = 32
-#: Looks at the progress before the caller goes to sleep: about as long as one claim's rows take.
-_PATIENCE = 4000
-#: The most calls in a row that the caller does alone.
-_LONGEST_REST = 31
+#: How often the caller polls before it sleeps. That takes about as long as one claim's rows do.
+_POLLS = 4000
+#: The most consecutive calls that the caller does alone when it backs off.
+_MOST_BACKOFF = 31
 _INTERPRETED = threading.Lock()
 
 
@@ -57,7 +58,7 @@ def _compiled_fetch_add(counts: Array, index: int, amount: int) -> Any:
 
 @helper
 def claim(progress: Array, thread: int, done: range, rows: int) -> range:
-    """Hand in the rows that a thread has done, and take its next ones: none, once all are taken."""
+    """Count a thread's rows as done, and return its next rows. The range is empty at the end."""
     _fetch_add(progress, _DONE, len(done))
     if thread == 0:
         progress[_OWN] += len(done)
@@ -68,20 +69,20 @@ def claim(progress: Array, thread: int, done: range, rows: int) -> range:
         first = start + _fetch_add(progress, _LINE * (share + 1), _ROWS_AT_A_TIME)
         if first < end:
             return range(first, min(first + _ROWS_AT_A_TIME, end))
-    # At the end, the others will be done sooner than the caller could sleep and wake.
-    for _ in range(_PATIENCE if thread == 0 else 0):
+    # The other threads are nearly done, so polling is quicker than sleeping and waking.
+    for _ in range(_POLLS if thread == 0 else 0):
         if _fetch_add(progress, _DONE, 0) == rows:
             break
     return range(rows, rows)
 
 
-def _serve(jobs: SimpleQueue[Any], bells: SimpleQueue[None], thread: int) -> None:
+def _serve(jobs: SimpleQueue[Any], finished: SimpleQueue[None], thread: int) -> None:
     for function, progress, arguments in iter(jobs.get, None):
         function(progress, thread, *arguments)
-        bells.put(None)
+        finished.put(None)
 
 
-def _dismiss(queues: list[SimpleQueue[Any]]) -> None:
+def _stop(queues: list[SimpleQueue[Any]]) -> None:
     while queues:
         queues.pop().put(None)
 
@@ -90,11 +91,13 @@ class ThreadPool:
     def __init__(self, threads: int) -> None:
         self.threads = threads
         self._queues: list[SimpleQueue[Any]] = [SimpleQueue() for _ in range(1, threads)]
-        self._bells: SimpleQueue[None] = SimpleQueue()
+        self._finished: SimpleQueue[None] = SimpleQueue()
         for thread, jobs in enumerate(self._queues, 1):
-            threading.Thread(target=_serve, args=(jobs, self._bells, thread), daemon=True).start()
-        self._rest = self._rest_left = 0
-        self.close = weakref.finalize(self, _dismiss, self._queues)
+            threading.Thread(
+                target=_serve, args=(jobs, self._finished, thread), daemon=True
+            ).start()
+        self._backoff = self._solo_calls = 0
+        self.close = weakref.finalize(self, _stop, self._queues)
 
     def run(
         self, function: Callable[..., None], rows: int, *arguments: Any, light: bool = False
@@ -105,19 +108,20 @@ class ThreadPool:
         """
         progress = np.zeros(_LINE * (self.threads + 1), np.int64)
         worth_sharing = self._queues and rows > 2 * _ROWS_AT_A_TIME and not light
-        if not worth_sharing or self._rest_left:
-            self._rest_left -= bool(worth_sharing)
+        if not worth_sharing or self._solo_calls:
+            self._solo_calls -= bool(worth_sharing)
             function(progress, 0, *arguments)
             return
         for jobs in self._queues:
-            # One that has yet to pick up its last job is not getting processor time.
+            # A thread that has not picked up its last job is getting no processor time.
             if jobs.empty():
                 jobs.put((function, progress, arguments))
         function(progress, 0, *arguments)
-        while progress[_DONE] < rows or not self._bells.empty():
-            self._bells.get()
-        side_by_side = _ROWS_AT_A_TIME < progress[_OWN] < rows
-        self._rest = self._rest_left = 0 if side_by_side else min(2 * self._rest + 1, _LONGEST_REST)
+        while progress[_DONE] < rows or not self._finished.empty():
+            self._finished.get()
+        in_parallel = _ROWS_AT_A_TIME < progress[_OWN] < rows
+        self._backoff = 0 if in_parallel else min(2 * self._backoff + 1, _MOST_BACKOFF)
+        self._solo_calls = self._backoff
 
     def __reduce__(self) -> tuple[type, tuple[int]]:
         return ThreadPool, (self.threads,)

@@ -11,14 +11,14 @@ from gymnasium.vector.utils import batch_space
 
 from voyager_lite.envs import kernels
 from voyager_lite.envs.batch import Batch
-from voyager_lite.envs.game import METADATA, Game, check_choice, check_count
+from voyager_lite.envs.game import METADATA, Game, Info, check_choice, check_count
 from voyager_lite.envs.kernels import RESTART, SKIP
-from voyager_lite.envs.single import Info, WorldEnv
+from voyager_lite.envs.single import WorldEnv
 from voyager_lite.errors import BadInput
 from voyager_lite.parsing.names import tidy
 from voyager_lite.registration import EPISODE_TICKS
 from voyager_lite.world.engine.layout import Array
-from voyager_lite.world.world import RulesLike, World
+from voyager_lite.world.world import World
 
 Seeds = int | Sequence[int | None] | None
 _MODES = {mode.name.lower(): mode for mode in AutoresetMode}
@@ -33,6 +33,7 @@ def make_vector(
     max_episode_steps: int | None = None,
     autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
     threads: int = 1,
+    env_class: type[WorldEnv] = WorldEnv,
     **options: Any,
 ) -> VectorEnv[Any, Any, Any]:
     """What `gym.make_vec` calls. The `options` are those of a single environment."""
@@ -47,10 +48,11 @@ def make_vector(
         autoreset_mode = _MODES[tidy(str(autoreset_mode))]
     mode = AutoresetMode(autoreset_mode)
     if options.get("observation") != "text":
-        return WorldVectorEnv(num_envs, max_episode_steps, mode, threads, **options)
+        game = env_class.game_class(**options)
+        return WorldVectorEnv(game, num_envs, max_episode_steps, mode, threads)
 
     def single() -> gym.Env[Any, Any]:
-        return gym.wrappers.TimeLimit(WorldEnv(**options), max_episode_steps)
+        return gym.wrappers.TimeLimit(env_class(**options), max_episode_steps)
 
     # Text is written in Python, from what each player has seen, so a batch would gain nothing.
     return SyncVectorEnv([single] * num_envs, autoreset_mode=mode)
@@ -61,27 +63,24 @@ class WorldVectorEnv(VectorEnv[Any, Any, Any]):
 
     def __init__(
         self,
+        game: Game,
         num_envs: int,
         max_episode_steps: int,
         autoreset_mode: AutoresetMode,
         threads: int,
-        rules: RulesLike = "overworld",
-        observation: str = "ids",
-        goal: str | None = None,
-        render_mode: str | None = None,
     ) -> None:
-        self._game = game = Game(rules, observation, goal, render_mode, threads)
-        game.aims["ticks"] = max_episode_steps
+        self._game = game
+        game.set_batch(num_envs, threads)
+        game.configs["most_ticks"] = max_episode_steps
         self.num_envs, self._mode = num_envs, autoreset_mode
         self.metadata = METADATA | {"autoreset_mode": autoreset_mode}
-        self.rules, self.layout, self.render_mode = game.rules, game.layout, render_mode
-        self.action_names = game.rules.action_names
-        self.achievement_names = game.achievement_names
+        self.rules, self.layout, self.render_mode = game.rules, game.layout, game.render_mode
+        self.action_names, self.achievement_names = game.action_names, game.achievement_names
         self.single_observation_space = game.space()
         self.single_action_space = gym.spaces.Discrete(len(self.action_names))
         self.observation_space = batch_space(self.single_observation_space, num_envs)
         self.action_space = batch_space(self.single_action_space, num_envs)
-        self._batch, self._started = Batch(game.rules, num_envs, threads), False
+        self._batch, self._started = Batch(game.rules, num_envs, threads, game.label), False
         #: The generators that were assigned as `np_random`, by row.
         self._generators: dict[int, np.random.Generator] = {}
         #: The attributes that `set_attr` added, each with a value for every row.
@@ -106,14 +105,14 @@ class WorldVectorEnv(VectorEnv[Any, Any, Any]):
             self._require_start()
         seeds, upcoming = self._seeds(seed), self._batch.row_infos["next_seed"]
         if not self._started and len(self._generators) < self.num_envs:
-            upcoming[:] = self.np_random.integers(2**63, size=self.num_envs)
+            upcoming[:] = self.np_random.integers(self._game.n_seeds, size=self.num_envs)
         for row, given in enumerate(seeds):
             if rows[row] and given is not None:
                 upcoming[row] = given % 2**64
                 self._generators.pop(row, None)
         self._advance(np.where(rows, RESTART, SKIP))
         self._batch.over[rows], self._started = False, True
-        return self._observe(), {}
+        return self._observe(), self._info(rows)
 
     def _seeds(self, seed: Any) -> list[int | None]:
         if isinstance(seed, int | np.integer):
@@ -131,7 +130,7 @@ class WorldVectorEnv(VectorEnv[Any, Any, Any]):
             raise gym.error.ResetNeeded("An episode has ended, and autoreset is disabled.")
         np.putmask(orders, batch.over, RESTART)
         ids, rewards, terminated, truncated, unlocked = self._advance(orders)
-        observations = self._game.encode(ids, batch.states, batch.bags, batch.mechanics)
+        observations = self._game.encode(ids, batch.worlds())
         ended = terminated | truncated
         info: Info = {}
         if np.count_nonzero(ended):
@@ -139,9 +138,17 @@ class WorldVectorEnv(VectorEnv[Any, Any, Any]):
         if self._mode is not AutoresetMode.SAME_STEP:
             batch.over[:] = ended
         elif info:
-            info = {"final_info": info, "_final_info": ended.copy(), "_final_obs": ended.copy()}
+            final = info | self._info(ended)
+            info = {"final_info": final, "_final_info": ended.copy(), "_final_obs": ended.copy()}
             info["final_obs"] = self._restart(ended, observations)
+        if self._game.is_challenge:
+            info |= self._info(np.ones(self.num_envs, np.bool_))
         return observations, rewards, terminated, truncated, info
+
+    def _info(self, rows: Array) -> Info:
+        """The game's entries, each with the mask by which Gymnasium marks the rows that have it."""
+        entries = self._game.info()
+        return entries | {f"_{key}": rows.copy() for key in entries}
 
     def _restart(self, ended: Array, observations: Array) -> Array:
         """Put new episodes' first observations in place of the ended ones', and return those."""
@@ -150,10 +157,9 @@ class WorldVectorEnv(VectorEnv[Any, Any, Any]):
         for row in rows.tolist():
             last[row] = observations[row].copy()
         ids = self._advance(np.where(ended, RESTART, SKIP), light=True)[0]
-        mechanics = None if batch.mechanics is None else batch.mechanics[rows]
-        observations[rows] = self._game.encode(
-            ids[rows], batch.states[rows], batch.bags[rows], mechanics
-        )
+        # Only pixels are drawn from the worlds, and picking rows of those makes a large copy.
+        worlds = batch.worlds(rows if self._game.observation == "pixels" else slice(0))
+        observations[rows] = self._game.encode(ids[rows], worlds)
         return last
 
     def _require_start(self) -> None:
@@ -161,22 +167,24 @@ class WorldVectorEnv(VectorEnv[Any, Any, Any]):
             raise gym.error.ResetNeeded("Call reset() first.")
 
     def _checked(self, actions: Any) -> Array:
-        """A copy, which nobody can change between the check and the compiled call."""
+        """The actions as a copy, so that no other thread can change them after the check."""
         self._require_start()
         given, count = np.asarray(actions), len(self.action_names)
         if given.shape == (self.num_envs,) and given.dtype.kind in "iu":
             orders = given.astype(np.int64)
-            # Without its sign, a negative number is a huge one.
+            # Read as unsigned, a negative number is huge, so one comparison checks both ends.
             if not np.count_nonzero(orders.view(np.uint64) >= count):
                 return orders
         raise BadInput(f"The actions must be {self.num_envs} whole numbers from 0 to {count - 1}.")
 
     def _advance(self, orders: Array, light: bool = False) -> tuple[Array, ...]:
-        game, rows = self._game, self.num_envs
+        game, rows, seeds = self._game, self.num_envs, self._batch.row_infos["next_seed"]
         if self._generators:
             for row in np.flatnonzero(orders == RESTART).tolist():
                 if row in self._generators:
-                    self._batch.row_infos["next_seed"][row] = self._generators[row].integers(2**63)
+                    seeds[row] = self._generators[row].integers(game.n_seeds)
+        if game.is_challenge:
+            game.prepare(seeds, orders == RESTART)
         results = (
             np.empty((rows, len(game.highest)), np.int16),
             np.zeros(rows),
@@ -185,7 +193,7 @@ class WorldVectorEnv(VectorEnv[Any, Any, Any]):
             np.zeros((rows, len(self.achievement_names)), np.bool_),
         )
         arguments = (
-            (game.rules.tables, game.aims, game.rules.plans),
+            (game.rules.tables, game.configs, game.plans, game.challenges),
             self._batch.parts(),
             orders,
             results,
@@ -194,23 +202,23 @@ class WorldVectorEnv(VectorEnv[Any, Any, Any]):
         return results
 
     def _observe(self) -> Array:
-        batch, ids = self._batch, np.empty((self.num_envs, len(self._game.highest)), np.int16)
-        kernels.write_ids(self.rules.tables, batch.states, batch.bags, ids)
-        return self._game.encode(ids, batch.states, batch.bags, batch.mechanics)
+        game, worlds = self._game, self._batch.worlds()
+        ids = np.empty((self.num_envs, len(game.highest)), np.int16)
+        kernels.write_ids(self.rules.tables, game.configs, worlds, game.challenges, ids)
+        return game.encode(ids, worlds)
 
     def action_masks(self) -> Array:
         """For each row and action, whether the rules allow it now."""
         self._require_start()
-        return self._game.masks(self._batch.states, self._batch.bags)
+        return self._game.masks(self._batch.worlds())
 
     def render(self) -> Any:
         self._require_start()
         model, frames = World(self.rules), []
-        batch, body = self._batch, model.body
-        for row, state in enumerate(batch.states):
-            body.states[0], body.bag[:] = state, batch.bags[row]
-            if body.mechanics is not None and batch.mechanics is not None:
-                body.mechanics[0] = batch.mechanics[row]
+        for row in range(self.num_envs):
+            body = model.body
+            body.states, bags, body.mechanics = self._batch.worlds(slice(row, row + 1))
+            body.state, body.bag = body.states[0], bags[0]
             frames.append(self._game.render(model))
         return tuple(frames)
 
@@ -263,6 +271,7 @@ class WorldVectorEnv(VectorEnv[Any, Any, Any]):
     def restore(self, snapshot: bytes) -> Array:
         """Go back to a snapshot, and return the observations there."""
         self._batch.restore(snapshot)
+        self._game.prepare(self._batch.states["seed"], np.ones(self.num_envs, np.bool_))
         self._started = True
         return self._observe()
 
