@@ -4,6 +4,7 @@ import itertools
 import string
 import sys
 from collections.abc import Collection
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -27,6 +28,8 @@ OBSERVATIONS = ("ids", "onehot", "pixels", "text")
 METADATA: dict[str, Any] = {"render_modes": ["rgb_array", "ansi"], "render_fps": 8}
 #: A generous bound on the characters that the text spends on one name.
 _TEXT_PER_NAME = 200
+#: A screen is slow to make and is only read, so environments share it.
+_screen_of = lru_cache(maxsize=8)(art.Screen)
 
 
 def check_choice(option: str, value: object, choices: Collection[object]) -> None:
@@ -59,7 +62,7 @@ class Game:
         check_choice("render_mode", render_mode, (None, *METADATA["render_modes"]))
         self.rules, self.observation = load_rules(rules), observation
         self.render_mode, self.pool = render_mode, ThreadPool(1)
-        self._screen = art.Screen(self.rules) if observation == "pixels" else None
+        self._screen = _screen_of(self.rules) if observation == "pixels" else None
         self.action_names = self.rules.action_names
         self.achievement_names = tuple(self.rules.book.world.achievements) or self.rules.items
         #: One `CONFIG`, in an array because numba takes those fastest.

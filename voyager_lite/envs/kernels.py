@@ -32,6 +32,7 @@ from voyager_lite.world.engine.layout import (
     offset_of,
 )
 from voyager_lite.world.engine.mechanics import goals
+from voyager_lite.world.engine.mechanics.layout import MECHANICS, ROOM
 from voyager_lite.world.engine.mechanics.rooms import start_challenge
 from voyager_lite.world.engine.rng import scramble
 from voyager_lite.world.engine.simd import prefetch
@@ -45,6 +46,19 @@ _AHEAD = 3
 _CELLS, _FIRST_PLANT = offset_of(STATE, "cells"), offset_of(STATE, "plants")
 _MID_CELLS = (_CELLS + _FIRST_PLANT) // 2
 _USUAL_CREATURES = offset_of(STATE, "creatures") + 24 * CREATURE.itemsize
+#: The offsets of the fields of the mechanics that every tick reads.
+_BUSY_FIELDS = (
+    0,
+    offset_of(MECHANICS, "waiting"),
+    offset_of(MECHANICS, "room") + offset_of(ROOM, "step"),
+)
+
+
+@inlined
+def _prefetch_mechanics(all_mechanics: Array | None, row: int) -> None:
+    if all_mechanics is not None:
+        for offset in _BUSY_FIELDS:
+            prefetch(all_mechanics, row, offset, offset + 1)
 
 
 @helper
@@ -226,6 +240,7 @@ def advance(
             # is done in three parts, since a processor drops requests when too many are waiting.
             prefetch(states, row + _AHEAD, 0, _USUAL_CREATURES)
             prefetch(bags, row + _AHEAD, 0, bags.strides[1])
+            _prefetch_mechanics(all_mechanics, row + _AHEAD)
             if action == RESTART:
                 row_info.size = 0
             archive = (
