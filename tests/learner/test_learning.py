@@ -6,6 +6,8 @@ from pathlib import Path
 import pytest
 
 import voyager_lite as vl
+from voyager_lite.curriculum import Frontier
+from voyager_lite.memory import Fact
 from voyager_lite.world.rules.check import obtainable
 from voyager_lite.world.rules.generate import generate
 from voyager_lite.world.rules.load import read_rulebook, to_toml
@@ -38,14 +40,31 @@ def test_a_program_tries_at_most_one_deed_that_has_never_succeeded(run):
     assert len(worked) > 50
 
 
-def test_no_program_names_a_thing_before_the_world_has(run):
+def named_too_early(run):
+    """The names in programs that no observation or event of the replayed world had shown."""
+    world, shown, early = vl.World(seed=run.seed), set(), set()
     names = set(obtainable(read_rulebook("overworld")))
     with vl.Journal(run.folder) as journal:
-        for entry in list(journal.entries())[:40]:
-            facts = journal.knowledge(entry.attempt.iteration - 1).facts
-            shown = set(re.findall(r"\w+", repr(facts)))
-            written = set(re.findall(r'"(\w+)"', entry.attempt.program.source))
-            assert written & names <= shown
+        for number, entry in enumerate(journal.entries(1, 40), 1):
+            shown |= set(re.findall(r"\w+", repr(world.observe())))
+            early |= names & set(re.findall(r'"(\w+)"', entry.attempt.program.source)) - shown
+            shown |= set(re.findall(r"\w+", repr(entry.attempt.outcome.events)))
+            world.replay(journal.actions(number, number))
+    return early
+
+
+def test_no_program_names_a_thing_before_the_world_has(run):
+    assert named_too_early(run) == set()
+
+
+def test_a_name_that_is_planted_in_the_facts_is_caught(tmp_path):
+    class Cheat(Frontier):
+        def propose(self, situation):
+            fact = Fact("craft", "iron_pickaxe")
+            situation.knowledge.facts.entries[fact.key] = fact
+            return vl.Task(fact.goal()) if situation.iteration == 2 else super().propose(situation)
+
+    assert "iron_pickaxe" in named_too_early(vl.learn(tmp_path, curriculum=Cheat(), iterations=2))
 
 
 def test_the_learner_eats_when_hungry(run):
