@@ -119,8 +119,8 @@ class Critic(Protocol):
         """Whether the outcome meets the task, and what went wrong if not."""
 
 
-class Policy(Protocol):
-    """A whole agent, which takes the place of all the roles above."""
+class WholeAgent(Protocol):
+    """The `agent` plug-in, which takes the place of all the roles above."""
 
     def act(self, situation: Situation) -> tuple[Goal | str | None, Program] | None:
         """The next program, after the goal to judge it by, if it has one. None ends the run."""

@@ -1,6 +1,6 @@
 """The built-in critic, which judges by the change in the world and never by the program."""
 
-from voyager_lite.records import Goal, Observation, Outcome, Task, Verdict
+from voyager_lite.records import Goal, Observation, Outcome, Task, Verdict, layer_name
 from voyager_lite.roles import Situation
 
 
@@ -29,7 +29,7 @@ def progress(goal: Goal, outcome: Outcome) -> int:
             # Meters also fall with time, so their net change would hide a meal.
             return sum(goal.amount_in(event.gained) for event in deeds)
         return goal.amount_in(after.inventory) - goal.amount_in(before.inventory)
-    if goal.verb == "reach" and {after.biome, f"layer_{after.layer}"} & {*goal.names}:
+    if goal.verb == "reach" and {after.biome, layer_name(after.layer)} & {*goal.names}:
         return goal.count
     return sum(
         event.times
@@ -71,7 +71,7 @@ def _shortfall(goal: Goal, outcome: Outcome) -> str:
     if goal.verb == "build":
         return f"No newly built {goal.name} stands whole in view."
     if goal.verb == "reach":
-        return f"Did not reach {goal.name}: ended on layer_{after.layer}, in {after.biome}."
+        return f"Did not reach {goal.name}: ended on {layer_name(after.layer)}, in {after.biome}."
     if goal.verb == "hold":
         return f"Holding {done} of the {goal.count} {goal.name} wanted."
     if goal.verb == "get":

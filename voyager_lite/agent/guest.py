@@ -7,7 +7,7 @@ from voyager_lite.errors import BadInput
 from voyager_lite.llm.curriculum import goal_in
 from voyager_lite.parsing.vocabulary import Vocabulary
 from voyager_lite.records import Attempt, Goal, Outcome, Program, Task, Verdict
-from voyager_lite.roles import Policy, Situation
+from voyager_lite.roles import Situation, WholeAgent
 
 #: The goal of a program that is only run, and not judged.
 FREE = Goal("other", "free play")
@@ -39,15 +39,15 @@ class Guest:
         return StateCritic().judge(task, outcome, situation)
 
 
-class PolicyGuest(Guest):
+class AgentGuest(Guest):
     """Asks an `agent` plug-in for each task and program. As the memory, it passes on the result."""
 
-    def __init__(self, name: str, policy: Policy, vocabulary: Vocabulary) -> None:
+    def __init__(self, name: str, agent: WholeAgent, vocabulary: Vocabulary) -> None:
         super().__init__(name)
-        self._policy, self._vocabulary = policy, vocabulary
+        self._agent, self._vocabulary = agent, vocabulary
 
     def propose(self, situation: Situation) -> Task | None:
-        match self._policy.act(situation):
+        match self._agent.act(situation):
             case None:
                 return None
             case (Goal() | str() | None as goal, Program() as program):
@@ -59,7 +59,7 @@ class PolicyGuest(Guest):
                 raise BadInput(f"the agent returned {other!r:.80}, not a goal and a Program")
 
     def observe(self, attempt: Attempt, situation: Situation) -> None:
-        self._policy.observe(attempt, situation)
+        self._agent.observe(attempt, situation)
 
     def recall(self, task: Task, situation: Situation) -> list[str]:
         return []

@@ -49,7 +49,7 @@ def watched(folder: Path) -> Iterator[Callable[[Status, Task], None]]:
                 )
             )
         goal = " ".join(str(task.goal).split())
-        job = f"{status.passing}/{status.features} features, " * bool(status.features)
+        job = f"{status.passing}/{status.features} features, " if status.features else ""
         spent = f", {_spending(status)}" if status.model_calls else ""
         bar.set_postfix_str(
             f"{job}{len(status.items)} items, {status.skills} skills{spent}: {goal}", False
@@ -99,11 +99,12 @@ def summary(journal: Journal) -> str:
     steps = [f"voyager-lite skills list {folder}"] if status.skills else []
     if journal.settings().promotion == "human":
         steps.append(f"voyager-lite skills list {folder} --reserve  # what awaits your approval")
-    failed = status.iterations > 0 and not status.last_passed
-    steps += [f"voyager-lite history {folder}  # why the last attempt failed"] * failed
+    if status.iterations and not status.last_passed:
+        steps.append(f"voyager-lite history {folder}  # why the last attempt failed")
     changes = ", ".join(map(str, journal.rule_changes()))
     features = journal.shelf("features", Feature) if status.features else {}
-    steps += [f"git -C {folder} log"] * bool(features)
+    if features:
+        steps.append(f"git -C {folder} log")
     if status.ended == Ending.ITERATIONS_DONE:
         steps.append(f"voyager-lite resume {folder} --iterations {2 * status.iterations or 160}")
     elif status.ended == Ending.TICKS_SPENT:

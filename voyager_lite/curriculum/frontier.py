@@ -56,7 +56,7 @@ class Frontier:
 
         best = max(ready, key=appeal)
         toward = wanted[best.fact.key].toward if best.fact.key in wanted else best.goal.name
-        leads = f" It may lead to {toward}." * (toward != best.goal.name)
+        leads = f" It may lead to {toward}." if toward != best.goal.name else ""
         return Task(best.goal, f"{best.why[0].upper()}{best.why[1:]}.{leads}")
 
 

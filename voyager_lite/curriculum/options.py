@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from voyager_lite.memory import Fact, beliefs_of
+from voyager_lite.memory import Fact, backoff, beliefs_of
 from voyager_lite.memory.facts import GATHERING, MAKING, tiles_seen
-from voyager_lite.records import Goal
+from voyager_lite.records import Goal, layer_name
 from voyager_lite.roles import Situation
 
 _OUTDOORS = (*GATHERING, "place", "sleep")
@@ -16,8 +16,7 @@ _HANDY, _A_FEW = 40, 3
 #: A layer is explored once this many times the tiles seen at its last discovery have been seen.
 _EXPLORED = 4
 _FIRST_LOOK = 4000
-#: A task rests this many iterations after a failure, and twice as long after each further one.
-_REST = 6
+#: A task is given up after this many failures in a row.
 MOST_FAILURES = 5
 
 
@@ -61,7 +60,7 @@ def rest_left(goal: Goal, situation: Situation) -> float:
         return 0
     if record.streak >= MOST_FAILURES:
         return float("inf")
-    return max(0, record.last + _REST * 2 ** (record.streak - 1) - situation.iteration)
+    return max(0, record.last + backoff.FRONTIER.rest(record.streak) - situation.iteration)
 
 
 def option_for(fact: Fact, situation: Situation) -> Option | None:
@@ -111,7 +110,7 @@ def journeys(situation: Situation) -> Iterator[Option]:
     """A look around each layer that may still hold something unseen, down to the first new one."""
     facts, tiles = situation.knowledge.facts, tiles_seen(situation.observation)
     for layer in range(situation.observation.layers):
-        fact = facts.about("reach", f"layer_{layer}")
+        fact = facts.about("reach", layer_name(layer))
         if not tiles[layer]:
             yield Option(fact, fact.goal(), 1.0, "it has never been seen")
             return

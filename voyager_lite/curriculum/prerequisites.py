@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from voyager_lite.memory import Beliefs, Fact, beliefs_of
+from voyager_lite.memory import Beliefs, beliefs_of
 from voyager_lite.memory.facts import GATHERING
-from voyager_lite.records import Feature, Goal
+from voyager_lite.records import Feature, Goal, layer_name, layer_number
 from voyager_lite.roles import Knowledge, Situation
 from voyager_lite.skills_lib import Skill
 
@@ -16,15 +16,16 @@ def needs(goal: Goal, beliefs: Beliefs) -> list[Choice]:
     """The items that the world has said a goal takes. Guesses are left out."""
     facts = beliefs.facts
     if goal.verb == "build":
-        blocks = dict.fromkeys(name for row in goal.blueprint for name in row if name)
+        blocks = dict.fromkeys(goal.blocks)
         return [names for name in blocks for names in needs(Goal("place", name), beliefs)]
     if goal.any_of:  # what a kind takes depends on which member is chosen
         return []
-    deed = _deed(goal, beliefs)
+    deed = next((d for d in beliefs.deeds_for(goal) if d.needs or d.verb == "place"), None)
     if deed is None:
         return []
     if deed.verb == "place" and not deed.needs:
-        return [(deed.name,)] * any(m.key in facts.entries for m in beliefs.makers(deed.name))
+        is_made = any(maker.key in facts.entries for maker in beliefs.makers(deed.name))
+        return [(deed.name,)] if is_made else []
     found = []
     for need in deed.needs:
         if need.role == "station":
@@ -52,7 +53,7 @@ def search_for(goal: Goal, situation: Situation) -> Goal | None:
     """
     facts, tasks = situation.knowledge.facts, situation.knowledge.tasks
     things = filter(None, map(facts.things.get, goal.names))
-    is_sought = goal.verb in (*GATHERING, "reach") and not goal.name.startswith("layer_")
+    is_sought = goal.verb in (*GATHERING, "reach") and layer_number(goal.name) is None
     if not is_sought or any(thing.kind for thing in things):
         return None
 
@@ -61,7 +62,7 @@ def search_for(goal: Goal, situation: Situation) -> Goal | None:
         return record.tries if record else 0
 
     layers = range(situation.observation.layers)
-    return min((Goal("reach", f"layer_{layer}") for layer in layers), key=looks)
+    return min((Goal("reach", layer_name(layer)) for layer in layers), key=looks)
 
 
 def skill_for(goal: Goal, knowledge: Knowledge) -> Skill | None:
@@ -103,11 +104,3 @@ def _prerequisite(names: Choice) -> Feature:
     goal, others = Goal("get", names[0]), names[1:]
     id_ = " or ".join((goal.key, *(others if len(others) < 2 else [f"{len(others)} others"])))
     return Feature(id_, id_, goal, asked=False, or_else=others)
-
-
-def _deed(goal: Goal, beliefs: Beliefs) -> Fact | None:
-    if goal.verb not in ("get", "hold"):
-        return beliefs.facts.about(goal.verb, goal.name, goal.item)
-    if goal.name in beliefs.plans:
-        return beliefs.plans[goal.name].fact
-    return next((maker for maker in beliefs.makers(goal.name) if maker.needs), None)

@@ -114,7 +114,7 @@ class _Flow:
     def settle(self) -> dict[str, Utility]:
         self._follow()
         if self.cold[0]:
-            self._cast_about(*self.cold)
+            self._explore(*self.cold)
         return self.found
 
     def _follow(self) -> None:
@@ -161,8 +161,8 @@ class _Flow:
         if not (leads or (heard_of and toward in self.pursued)) and name == group[0]:
             self.cold = max(self.cold, (worth, toward))
 
-    def _cast_about(self, worth: float, toward: str) -> None:
-        """Share out the worth of a cold trail among journeys and sources never yet worked."""
+    def _explore(self, worth: float, toward: str) -> None:
+        """With no lead to a wanted item, split its priority among layers and untried sources."""
         # What is hard to come by is likelier to lie deep, and what makes a digger is hard to find.
         patience = _PATIENCE_FOR_A_DIGGER if toward in self.diggers else _PATIENCE
         seen = self.situation.observation

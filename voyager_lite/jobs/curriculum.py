@@ -1,6 +1,5 @@
 """The curriculum of `solve`: the next ready feature or, if none is within reach, a step to one."""
 
-from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from math import inf
@@ -138,11 +137,7 @@ def _stock_for_placing(feature: Feature, situation: Situation) -> Task | None:
     if not (verb == "build" or (verb == "place" and feature.passes)):
         return None
     held = [each.goal for each in features if each.goal.verb == "hold"]
-    materials = Counter[str]()
-    for block in (block for each in features for block in _blocks_to_place(each, situation)):
-        for need in beliefs.supplies(beliefs.facts.about("place", block)):
-            if item := beliefs.easiest(need.names):
-                materials[item] += need.count
+    materials = beliefs.materials(b for each in features for b in _blocks_to_place(each, situation))
     stock = {item: Goal("hold", item, count) for item, count in materials.items()}
     for goal in held:
         stock[goal.name] = replace(goal, count=goal.count + goal.amount_in(materials))
@@ -161,7 +156,7 @@ def _blocks_to_place(feature: Feature, situation: Situation) -> list[str]:
     if goal.verb == "place":
         block = member_to_try(goal, beliefs_of(situation.knowledge.facts)).name
         return [block] * _left_to_do(feature, situation)
-    return [name for row in goal.blueprint for name in row if name]
+    return goal.blocks
 
 
 def _stock_up(goal: Goal, situation: Situation) -> Task | None:
@@ -207,8 +202,7 @@ def _wanted(feature: Feature, beliefs: Beliefs) -> list[str]:
     goal, facts = member_to_try(feature.goal, beliefs), beliefs.facts
     if goal.verb in ("get", "hold"):
         return [] if _is_within_reach(feature, beliefs) else [goal.name]
-    blocks = [name for row in goal.blueprint for name in row if name]
-    deeds = [facts.about("place", name) for name in blocks]
+    deeds = [facts.about("place", name) for name in goal.blocks]
     deeds = deeds or [facts.about(goal.verb, goal.name, goal.item)]
     guessed = [need.names for deed in deeds for need in beliefs.blockers(deed)]
     return [names[0] for names in (*lacking(goal, beliefs), *guessed)]

@@ -9,14 +9,12 @@ from voyager_lite.curriculum.prerequisites import append_prerequisites, skill_fo
 from voyager_lite.jobs.placed import Ground, with_blocks
 from voyager_lite.lifecycle.candidates import started_as
 from voyager_lite.lifecycle.gate import Gate
+from voyager_lite.memory import backoff
 from voyager_lite.records import Feature, Goal
 from voyager_lite.roles import Situation
 from voyager_lite.skills_lib import Skill
 from voyager_lite.store import Entry, Ruling
 from voyager_lite.store.codec import compact
-
-#: In iterations. A feature that keeps failing comes back, since the agent gets stronger.
-_LONGEST_REST = 32
 
 
 @dataclass
@@ -131,5 +129,5 @@ class Verifier:
         feature = replace(feature, note=note or "no skill for it has passed the gate")
         if feature.done > before.done or feature.depends_on != before.depends_on:
             return feature
-        wakes = self.situation.iteration + min(2**feature.setbacks, _LONGEST_REST)
+        wakes = self.situation.iteration + backoff.FEATURE.rest(feature.setbacks + 1)
         return replace(feature, setbacks=feature.setbacks + 1, wakes=wakes)

@@ -11,6 +11,7 @@ import numpy as np
 from voyager_lite.lab.spec import Shelf
 from voyager_lite.memory import Fact, Facts, Thing
 from voyager_lite.memory.facts import DIGGING, GATHERING
+from voyager_lite.records import layer_name
 from voyager_lite.roles import Knowledge
 from voyager_lite.skills_lib import Library
 from voyager_lite.store.exports import passed_on
@@ -60,7 +61,7 @@ def every_fact(book: Rulebook) -> Knowledge:
                 entries.setdefault(fact.key, fact)
     for number, layer in enumerate(book.layers):
         if number and (digging := entries.get(f"mine {layer.fill}")):
-            fact = Fact("reach", f"layer_{number}", needs=digging.needs, times=1)
+            fact = Fact("reach", layer_name(number), needs=digging.needs, times=1)
             entries[fact.key] = fact
     return Knowledge(Facts(entries, things))
 

@@ -1,7 +1,6 @@
 """Turning a blueprint into a function that gathers its blocks and lays them."""
 
 import json
-from collections import Counter
 
 from voyager_lite.learner.writer import Writer, indented
 from voyager_lite.records import Goal
@@ -31,12 +30,8 @@ def in_rows(goal: Goal) -> Goal:
 
 def define_building(goal: Goal, writer: Writer) -> str:
     """Write the function, and return its name."""
-    beliefs, stock = writer.beliefs, Counter[str]()
-    blocks = [name for row in goal.blueprint for name in row if name]
-    for block in blocks:
-        for need in beliefs.supplies(beliefs.facts.about("place", block)):
-            if item := beliefs.easiest(need.names):
-                stock[item] += need.count
+    beliefs, blocks = writer.beliefs, goal.blocks
+    stock = beliefs.materials(blocks)
     body = [f'"""Build {goal.name} from {" and ".join(dict.fromkeys(blocks))}."""']
     # The most elaborate comes first: getting it may use up the simpler ones.
     for item in sorted(stock, key=lambda name: -beliefs.plans[name].steps):

@@ -97,14 +97,8 @@ def _calling(skill: Skill, count: int) -> Program:
 
 
 def _deed_for(goal: Goal, beliefs: Beliefs) -> Fact | None:
-    if goal.verb == "other":
-        return None
-    if goal.verb not in ("get", "hold"):
-        return beliefs.facts.about(goal.verb, goal.name, goal.item)
-    if goal.name in beliefs.plans:
-        return beliefs.plans[goal.name].fact
-    makers = beliefs.makers(goal.name)
-    return min(makers, key=lambda fact: len(beliefs.blockers(fact)), default=None)
+    deeds = [] if goal.verb == "other" else beliefs.deeds_for(goal)
+    return min(deeds, key=lambda fact: len(beliefs.blockers(fact)), default=None)
 
 
 def _is_hopeless(fact: Fact, beliefs: Beliefs, rounds: tuple[Attempt, ...]) -> bool:

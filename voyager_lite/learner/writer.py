@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable
 
 from voyager_lite.memory import Beliefs, Fact
 from voyager_lite.memory.facts import GATHERING, MAKING
-from voyager_lite.records import Need
+from voyager_lite.records import Need, layer_number
 from voyager_lite.skills_lib import Library
 
 #: How long a journey looks around once it has arrived.
@@ -70,7 +70,7 @@ class Writer:
         if len(names) > 2:
             tools = f"tools = {quoted(*names)}"
             return [tools, "if bot.lacks(tools):", f"    {self.call(fact)}"]
-        lacks = f"bot.lacks({quoted(*names)}{f', {amount}' * (amount != '1')})"
+        lacks = f"bot.lacks({quoted(*names)}{'' if amount == '1' else f', {amount}'})"
         if fact.verb not in MAKING or fact.name != item:
             return [f"while {lacks}:", f"    {self.call(fact)}"]
         if amount == "1":
@@ -85,7 +85,7 @@ class Writer:
             ready = self._preparation(fact, "batches" if batches else "count")
             return [*batches, *ready, f"bot.{fact.verb}({name}, count)"]
         ready = self._preparation(fact)
-        if fact.verb == "reach" and fact.name.startswith("layer_"):
+        if _is_journey(fact):
             look = f"bot.explore(layer={layer}, ticks={_TICKS_A_LOOK})"
             return [f"for _ in range({_LOOKS} * count):", *indented([*ready, look])]
         arguments = ", ".join(quoted(part) for part in (fact.item, fact.name) if part)
@@ -124,14 +124,18 @@ class Writer:
         layer = self.beliefs.layer_of(fact) if fact.verb in GATHERING else 0
         parts = {
             "on layer": str(layer or ""),
-            "from": listed("input") * (fact.verb in MAKING),
+            "from": listed("input") if fact.verb in MAKING else "",
             "at": listed("station"),
-            "with": listed("tool") * (fact.verb != "use"),
+            "with": "" if fact.verb == "use" else listed("tool"),
             "to get": gives,
         }
         clauses = "".join(f" {word} {text}" for word, text in parts.items() if text)
-        ending = ", and look around" * (fact.verb == "reach" and fact.name.startswith("layer_"))
+        ending = ", and look around" if _is_journey(fact) else ""
         return f"{fact.key[0].upper()}{fact.key[1:]}{clauses}{ending}."
+
+
+def _is_journey(fact: Fact) -> bool:
+    return fact.verb == "reach" and layer_number(fact.name) is not None
 
 
 def _amount(needs: list[Need], batches: str) -> str:

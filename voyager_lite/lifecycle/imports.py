@@ -144,12 +144,7 @@ class Search:
         for wanted in goals:  # which grows as it is walked
             if self._covers(wanted):
                 continue
-            if wanted.verb not in ("get", "hold"):
-                deeds = [facts.about(wanted.verb, wanted.name, wanted.item)]
-            elif plan := beliefs.plans.get(wanted.name):
-                deeds = [plan.fact]
-            else:
-                deeds = beliefs.makers(wanted.name)
+            deeds = beliefs.deeds_for(wanted)
             for deed in (deed for deed in deeds if not self._covers(deed.goal())):
                 items = filter(None, (beliefs.easiest(n.names) for n in beliefs.supplies(deed)))
                 stations = (need.names[0] for need in beliefs.needs(deed) if need.role == "station")

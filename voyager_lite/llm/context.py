@@ -9,7 +9,7 @@ from voyager_lite.llm.inventory import few_of_each_sort, mentioned
 from voyager_lite.llm.replies import clipped
 from voyager_lite.memory import Fact, Facts, beliefs_of
 from voyager_lite.parsing.names import words
-from voyager_lite.records import Goal, Hint, Observation, Outcome, Task
+from voyager_lite.records import Goal, Hint, Observation, Outcome, Task, layer_name
 from voyager_lite.roles import Situation
 
 MOST_FACTS, MOST_ASIDES, MOST_SEEN, MOST_EVENTS, MOST_CHOICES = 14, 3, 24, 14, 3
@@ -70,7 +70,7 @@ def facts_toward(task: Task, facts: Facts, held: Collection[str]) -> list[Fact]:
             names += [_nearest(need.names, facts, held)[0] for need in needs if need.names]
             names += fact.clues[:2] if not (fact.needs or fact.works) else ()
         if (thing := facts.things.get(name)) and thing.layer:
-            names.append(f"layer_{thing.layer}")
+            names.append(layer_name(thing.layer))
     lacked = [name for name in mentioned(f"{task.context} {task.reason}") if name not in held]
     found |= {f.key: f for f in [about[n][0] for n in lacked if about[n]][:MOST_ASIDES]}
     telling = (fact for fact in found.values() if fact.needs or fact.gained or not fact.works)

@@ -7,7 +7,7 @@ from voyager_lite.errors import BadInput
 from voyager_lite.llm import context, inventory, memory
 from voyager_lite.llm.models import Models
 from voyager_lite.llm.replies import Unusable, clipped, labelled, said
-from voyager_lite.memory import Facts
+from voyager_lite.memory import Facts, backoff
 from voyager_lite.parsing import names
 from voyager_lite.parsing.goals import parse_goal
 from voyager_lite.parsing.vocabulary import Vocabulary
@@ -16,8 +16,6 @@ from voyager_lite.roles import Knowledge, Situation
 
 #: A reply with no usable task is sent back once. A second one costs an iteration.
 TRIES = 2
-#: A failed task rests for this many iterations for each failure in a row.
-REST = 5
 MOST_DONE, MOST_TASKS = 8, 12
 #: The warm-up: how many tasks must have passed before each part of the prompt is shown.
 SEEN_FROM, QUESTIONS_FROM = 2, 5
@@ -54,7 +52,7 @@ class ModelCurriculum:
         latest = sorted(knowledge.tasks.values(), key=lambda task: -task.last)
         done = [task.goal.key for task in latest if not task.streak]
         failed = [
-            task.goal.key + " (resting)" * self._rests(task.goal, situation)
+            f"{task.goal.key} (resting)" if self._rests(task.goal, situation) else task.goal.key
             for task in latest
             if task.streak
         ]
@@ -90,7 +88,7 @@ class ModelCurriculum:
         record = situation.knowledge.tasks.get(goal.key)
         if record is None or "resting" in self.without:
             return False
-        return situation.iteration <= record.last + REST * record.streak
+        return situation.iteration <= record.last + backoff.MODEL.rest(record.streak)
 
 
 def no_task(why: str) -> Task:

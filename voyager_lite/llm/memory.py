@@ -50,5 +50,5 @@ def _told(entry: Entry, knowledge: Knowledge) -> str:
     attempt, outcome = entry.attempt, entry.attempt.outcome
     result = "passed" if attempt.verdict.passed else f"failed ({cause_of(outcome)})"
     used = [name for _, name, _ in outcome.calls if name in knowledge.library.named][:4]
-    calling = f", calling {', '.join(dict.fromkeys(used))}" * bool(used)
+    calling = f", calling {', '.join(dict.fromkeys(used))}" if used else ""
     return f"iteration {attempt.iteration}, {attempt.task.goal}: {result}{calling}"

@@ -1,12 +1,14 @@
 """What follows from the facts: the easiest known way to each thing, and what a deed would take."""
 
 import math
+from collections import Counter
+from collections.abc import Iterable
 from dataclasses import replace
 
 from voyager_lite.memory.analogy import Analogies
 from voyager_lite.memory.facts import DIGGING, GATHERING, MAKING, Fact, Facts
 from voyager_lite.memory.plans import Plans
-from voyager_lite.records import Goal, Need
+from voyager_lite.records import Goal, Need, layer_name, layer_number
 
 #: New tiles that come into view with each step, roughly.
 _TILES_A_STEP = 10
@@ -36,8 +38,8 @@ class Beliefs:
 
     def layer_of(self, fact: Fact) -> int:
         """Where a deed is done."""
-        if fact.verb == "reach" and fact.name.startswith("layer_"):
-            return int(fact.name.removeprefix("layer_"))
+        if fact.verb == "reach" and (layer := layer_number(fact.name)) is not None:
+            return layer
         thing = self.facts.things.get(fact.name)
         return thing.layer if thing and fact.verb in (*GATHERING, "reach") else 0
 
@@ -51,7 +53,7 @@ class Beliefs:
             for n in needs
         )
         for layer in range(self.layer_of(fact), 0, -1):
-            for dig in self.facts.about("reach", f"layer_{layer}").needs:
+            for dig in self.facts.about("reach", layer_name(layer)).needs:
                 covered = any(n.role == "tool" and set(n.names) <= set(dig.names) for n in needs)
                 return needs if covered else (*needs, dig)
         return needs
@@ -123,6 +125,21 @@ class Beliefs:
             short = need.count - sum(inventory.get(name, 0) for name in need.names)
             ticks += short * self.unit_cost(need.names) if short > 0 else 0
         return ticks
+
+    def deeds_for(self, goal: Goal) -> list[Fact]:
+        """The deeds that may meet a goal: just one, unless it is an item with no known plan."""
+        if goal.verb not in ("get", "hold"):
+            return [self.facts.about(goal.verb, goal.name, goal.item)]
+        return [self.plans[goal.name].fact] if goal.name in self.plans else self.makers(goal.name)
+
+    def materials(self, blocks: Iterable[str]) -> Counter[str]:
+        """The items that placing some blocks takes, as far as there is a plan for them."""
+        stock = Counter[str]()
+        for block in blocks:
+            for need in self.supplies(self.facts.about("place", block)):
+                if item := self.easiest(need.names):
+                    stock[item] += need.count
+        return stock
 
     def makers(self, name: str) -> list[Fact]:
         """The deeds that may make an item: those heard of or, failing that, any not refuted."""

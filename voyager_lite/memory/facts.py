@@ -18,6 +18,7 @@ from voyager_lite.records import (
     Origin,
     Sighting,
     deed_key,
+    layer_name,
 )
 
 MAKING = ("craft", "smelt")
@@ -76,7 +77,7 @@ class Fact:
         clues = "may give" if self.verb == "use" else "is made with"
         parts = {takes: needs, "gives": gives, clues: () if self.works else self.clues}
         told = [f"{title} {', '.join(names)}" for title, names in parts.items() if names]
-        return f"{self.key}: {'; '.join(told + ['never yet done'] * (not self.works))}"
+        return f"{self.key}: {'; '.join(told if self.works else [*told, 'never yet done'])}"
 
 
 @dataclass(frozen=True)
@@ -125,7 +126,7 @@ class Facts:
     @property
     def digging(self) -> tuple[Need, ...]:
         """What it takes to dig down from the surface, once the world has said."""
-        return self.about("reach", "layer_1").needs
+        return self.about("reach", layer_name(1)).needs
 
     def is_held(self, name: str) -> bool:
         """Whether an item has ever been held in this world."""

@@ -11,7 +11,7 @@ from typing import Literal, get_args
 
 from voyager_lite.memory.ladder import TRANSIENT, Evidence, Rung, cause_of
 from voyager_lite.parsing.names import words
-from voyager_lite.records import Attempt, Event, Goal, GoalVerb, Origin, Standing
+from voyager_lite.records import Attempt, Event, Goal, GoalVerb, Origin, Standing, layer_name
 
 #: A reflection met this often is an error pattern, and a correction given this often is a lesson.
 RECURRING = 2
@@ -92,8 +92,8 @@ class Lesson:
             return self.said or f"Each '{self.topic}' task has taken {names}."
         what, rule = _WORDING[self.cause]
         work = f"Work on {self.topic}" if self.cause == "died" else f"A '{self.topic}' task"
-        told = f"{work} {'often ' * self.is_pattern}{what}. {rule * self.is_pattern}"
-        return told.format(names=names).strip() if self.cause == "missing" else told.strip()
+        told = f"{work} often {what}. {rule}" if self.is_pattern else f"{work} {what}."
+        return told.format(names=names) if self.cause == "missing" else told
 
 
 Lessons = dict[str, Lesson]
@@ -120,7 +120,7 @@ def learned_from(attempt: Attempt, transfers: bool) -> Lesson | None:
     if cause in TRANSIENT:
         return None
     if cause == "died":
-        topic = f"layer_{outcome.after.layer}"
+        topic = layer_name(outcome.after.layer)
     lacked = _needs(e for e in outcome.events if e.refusal == cause == "missing")
     return Lesson("reflection", topic, cause, lacked, origin=origin)
 
@@ -158,7 +158,7 @@ def keep(lesson: Lesson, lessons: Lessons) -> None:
 def credit(attempt: Attempt, lessons: Lessons) -> None:
     """Count a success toward each lesson that bore on it."""
     goal = attempt.task.goal
-    topics = (topic_of(goal), f"layer_{attempt.outcome.after.layer}")
+    topics = (topic_of(goal), layer_name(attempt.outcome.after.layer))
     for name, lesson in lessons.items():
         if lesson.topic and lesson.topic in topics and lesson.is_sound:
             evidence = lesson.evidence.passed(attempt.iteration, goal.key)
@@ -167,7 +167,7 @@ def credit(attempt: Attempt, lessons: Lessons) -> None:
 
 def bearing_on(goal: Goal, layer: int, lessons: Lessons) -> list[Lesson]:
     """The lessons in force for a task on a layer, the best founded first."""
-    topics = (topic_of(goal), f"layer_{layer}")
+    topics = (topic_of(goal), layer_name(layer))
     found = (lesson for lesson in in_force(lessons) if lesson.topic and lesson.topic in topics)
     return sorted(found, key=lambda lesson: -lesson.times)
 

@@ -41,6 +41,17 @@ GoalVerb = Literal[
 ]  # fmt: skip
 
 
+def layer_name(number: int) -> str:
+    """What a goal, an event or a fact calls a layer."""
+    return f"layer_{number}"
+
+
+def layer_number(name: str) -> int | None:
+    """The layer that a name stands for, if it is one's."""
+    number = name.removeprefix("layer_")
+    return int(number) if number != name and number.isdecimal() else None
+
+
 def deed_key(verb: str, name: str, item: str = "") -> str:
     """A deed in words: "VERB NAME", or "use ITEM on NAME"."""
     return (f"{verb} {item} on {name}" if item else f"{verb} {name}").rstrip()
@@ -228,6 +239,11 @@ class Goal:
         names = (self.name, *self.any_of)
         return tuple(Goal(verb, name, item=self.item).key for name in names for verb in verbs)
 
+    @property
+    def blocks(self) -> list[str]:
+        """The blocks of its blueprint."""
+        return [name for row in self.blueprint for name in row if name]
+
     def for_member(self, name: str) -> "Goal":
         """The same goal about one member of its kind."""
         return replace(self, name=name, any_of=())
@@ -307,7 +323,7 @@ class Feature:
             return 0
         if goal.verb == "equip":
             return int(set(goal.names).isdisjoint(observation.equipped))
-        wanted = sum(bool(name) for row in goal.blueprint for name in row) or goal.count
+        wanted = len(goal.blocks) or goal.count
         return 0 if self.blocks is None else max(0, wanted - len(self.blocks))
 
 

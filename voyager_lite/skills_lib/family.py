@@ -32,7 +32,7 @@ def families(skills: Iterable[Skill], taken: Container[str]) -> Iterator[Skill]:
     for same_kind in (True, False):
         groups: defaultdict[object, list[Skill]] = defaultdict(list)
         for name, (skill, shape) in sorted(left.items()):
-            groups[shape, words(name)[0], words(name)[-1] * same_kind].append(skill)
+            groups[shape, words(name)[0], words(name)[-1] if same_kind else ""].append(skill)
         for group in groups.values():
             for start in range(0, len(group) - SMALLEST + 1, LARGEST):
                 part = group[start : start + LARGEST]

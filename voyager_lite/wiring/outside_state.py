@@ -22,7 +22,7 @@ from typing import Any
 import numpy as np
 
 from voyager_lite.errors import BadInput
-from voyager_lite.store import Status
+from voyager_lite.store import Journal, Status
 from voyager_lite.store.writer import Store
 from voyager_lite.wiring.plugins import Plugins
 
@@ -34,14 +34,20 @@ _ADVICE = (
 _opened: dict[int, tuple[set[str], set[str]]] = {}
 
 
+def refuse_if_lost(plugins: Plugins, journal: Journal) -> None:
+    """Raise `BadInput` if a plug-in has lost state that it had at the last commit."""
+    recorded = journal.outside_state()
+    now = _hashes(plugins, recorded) if recorded else {}
+    for key in recorded:
+        if now.get(key) != recorded[key] and not _is_cache(key, plugins):
+            raise BadInput(f"the run would not go on as before: it has lost its {key}. {_ADVICE}.")
+
+
 @contextmanager
 def guarded(plugins: Plugins, store: Store) -> Iterator[None]:
-    """Raises `BadInput` if a plug-in has lost state that it had at the last commit."""
+    """While a run goes on, seed the global generators, and record what the plug-ins change."""
     recorded = store.journal.outside_state()
     start = _hashes(plugins, recorded)
-    for key in (key for key in recorded if not _is_cache(key, plugins)):
-        if start.get(key) != recorded[key]:
-            raise BadInput(f"the run would not go on as before: it has lost its {key}. {_ADVICE}.")
 
     def before_commit(status: Status) -> dict[str, object]:
         for key, value in _hashes(plugins, recorded).items():

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from voyager_lite.agent.critic import StateCritic
-from voyager_lite.agent.guest import PolicyGuest
+from voyager_lite.agent.guest import AgentGuest
 from voyager_lite.agent.loop import Agent
 from voyager_lite.agent.retrieval import DefaultRetriever
 from voyager_lite.curriculum import Frontier, RandomOrder, TaskList
@@ -53,13 +53,13 @@ def make_agent(store: Store, episode: WorldEpisode, own: Plugins) -> Agent[World
     factory = RoleFactory(store, vocabulary_of(world.rules.book), type(world.bot))
     reference = bot_reference(factory.bot) if own else ""
     roles: Plugins = {r: Hosted(r, each, factory.models, reference) for r, each in own.items()}
-    if policy := roles.get("agent"):
-        guest = PolicyGuest(policy.name, policy, factory.vocabulary)
+    if whole_agent := roles.get("agent"):
+        guest = AgentGuest(whole_agent.name, whole_agent, factory.vocabulary)
         roles = dict.fromkeys(("curriculum", "coder", "critic", "memory"), guest)
     coder = roles.get("coder") or factory.coder()
     is_learner = isinstance(own.get("coder", coder), Learner)
     retriever = roles.get("retriever")
-    if not (retriever or is_learner or policy) and settings.model_for("coder"):
+    if not (retriever or is_learner or whole_agent) and settings.model_for("coder"):
         retriever = DefaultRetriever(factory.models, "facts" not in settings.without)
     gate = Gate(episode.environment, roles.get("critic") or factory.gate_critic(), settings.gate)
 

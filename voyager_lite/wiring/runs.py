@@ -22,6 +22,7 @@ from voyager_lite.store.entries import METERED
 from voyager_lite.store.exports import gather
 from voyager_lite.store.writer import Store
 from voyager_lite.wiring.edits import take_in_edits
+from voyager_lite.wiring.outside_state import refuse_if_lost
 from voyager_lite.wiring.plugins import Plugins, name_of, settings_for
 from voyager_lite.wiring.roles import (
     check_models,
@@ -88,6 +89,7 @@ def reopened(
 ) -> Iterator[Agent]:
     with Store(folder) as store, Sandbox() as sandbox:
         _refuse_other_roles(store.journal, own)
+        refuse_if_lost(own, store.journal)
         store.settings.continued_as(store.settings.changed(**budgets))
         if rules is None or store.journal.rule_changes():
             rules = load_rules(from_toml(store.journal.rulebook()))
