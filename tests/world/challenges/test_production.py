@@ -1,0 +1,118 @@
+"""`smelter` and `factory`: only what a line makes by itself, during its test, counts."""
+
+from contextlib import suppress
+
+import pytest
+
+from voyager_lite import World
+from voyager_lite.errors import AttemptOver
+from voyager_lite.world import load_rules
+from voyager_lite.world.challenges.families import factory, smelter
+from voyager_lite.world.challenges.families._production import build_behind, lay_hoppers
+from voyager_lite.world.challenges.moves import face, leave, survey
+from voyager_lite.world.rules.generate import generate
+
+
+def play(challenge, program, seed=0, **inventory):
+    world = World("survival", seed, inventory, challenge=challenge)
+    with suppress(AttemptOver), world.attempt(world.ticks_allowed):
+        program(world.bot)
+    return world
+
+
+def output(world):
+    return world.bot.goal().conditions[-1]
+
+
+def ran_its_test(world):
+    """The test is all that takes anything out of the supply chests."""
+    return not next(each for each in world.bot.goal().conditions if each.mark > 1).met
+
+
+def test_the_supply_cannot_be_taken_or_released_by_hand():
+    bot = World("survival", 0, challenge="smelter:1").bot
+    known, kit = survey(bot), bot.inventory()
+    for place, tile in list(known.items()):
+        if tile.name in ("chest", "hopper", "lever_on"):
+            assert face(bot, place, known)
+            assert not bot.use()
+            assert not bot.dig()
+    assert bot.inventory() == kit
+
+
+@pytest.mark.parametrize("item", ["cobblestone", "stone", "smooth_stone"])
+def test_no_test_starts_while_something_brought_along_is_in_the_line(item):
+    def preload(bot):
+        smelter.add_furnace(bot)
+        build_behind(bot, "hopper")
+        assert bot.put(item)
+        bot.turn("back")
+        smelter.smelt_once(bot)
+
+    world = play("smelter:3", preload, **{item: 1})
+    assert not world.passed and not ran_its_test(world)
+
+
+def test_no_test_starts_while_the_sample_of_the_product_is_in_the_line():
+    def load_sample(bot):
+        build_behind(bot, "hopper")
+        assert bot.put(factory.products_of(bot)[-1])
+        bot.turn("back")
+        factory.build_in_corridor(bot)
+
+    world = play("factory:1", load_sample)
+    assert not world.passed and not ran_its_test(world)
+
+
+def test_walking_into_the_exit_too_early_does_not_use_up_the_test():
+    assert not ran_its_test(play("smelter:2", leave))
+
+
+def test_ore_that_a_failed_test_released_cannot_be_carried_for_a_second_test():
+    def starve(bot):
+        build_behind(bot, "furnace")
+        bot.turn("back")
+        lay_hoppers(bot)
+        leave(bot)
+
+    world = play("smelter:1", starve)
+    assert ran_its_test(world) and output(world).count == 0
+    tick = world.tick
+    assert not world.bot.step()
+    assert world.tick == tick + 1
+
+
+def test_a_furnace_with_one_coal_starves(monkeypatch):
+    def one_coal(bot):
+        monkeypatch.setattr(smelter, "coal_for", lambda count: 1)
+        smelter.smelt_once(bot)
+
+    world = play("smelter:2", one_coal)
+    assert not world.passed and output(world).count == smelter.SMELTS_PER_COAL
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_test_of_three_chests_is_too_short_for_one_furnace(seed):
+    world = World("survival", seed, challenge="smelter:4")
+    one_furnace = output(world).at_least * world.rules.book.reactions["smelt"].after
+    assert world.bot.goal().test[0].ticks < one_furnace
+
+
+def test_gravel_jams_a_line_with_no_filter():
+    world = play("smelter:5", smelter.smelt_in_parallel)
+    assert ran_its_test(world) and not output(world).met
+
+
+def test_crafters_that_are_shown_each_others_products_make_nothing(monkeypatch):
+    products_of = factory.products_of
+    monkeypatch.setattr(factory, "products_of", lambda bot: products_of(bot)[::-1])
+    world = play("factory:3", factory.build_in_corridor)
+    assert ran_its_test(world) and output(world).count == 0
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_each_part_stays_an_input_of_the_next_when_recipes_are_rewired(seed):
+    book = generate(load_rules("survival").book, rename=False, rewire=True, seed=seed)
+    for product, parts in factory.PARTS.items():
+        for part, whole in zip(parts, [*parts, product][1:], strict=True):
+            assert part in book.craft[whole][0].needs
