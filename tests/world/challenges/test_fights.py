@@ -1,0 +1,124 @@
+"""The families of the group "fights": cheats fail, and the top levels need their new ideas."""
+
+from contextlib import suppress
+
+import pytest
+
+from voyager_lite import World
+from voyager_lite.errors import AttemptOver
+from voyager_lite.world.challenges.families import archer, creeper, siege, spawner
+from voyager_lite.world.challenges.families._fights import next_target
+from voyager_lite.world.challenges.moves import exit_of, face, leave, survey, walk_to
+
+
+def play(challenge, program, seed=0, **inventory):
+    world = World("survival", seed, inventory, challenge=challenge)
+    with suppress(AttemptOver), world.attempt(world.ticks_allowed):
+        program(world.bot)
+    return world
+
+
+def passes(challenge, program, seeds):
+    return sum(play(challenge, program, seed).passed for seed in range(seeds))
+
+
+def unmet(world):
+    return [each.measure for each in world.bot.goal().conditions if not each.met]
+
+
+def charge(creature):
+    """A program that walks up to each such creature, and stands there to fight it."""
+
+    def program(bot):
+        ends = [exit_of(bot), bot.position()]
+        while bot.goal().conditions[0].count:
+            if bot.look().creature == creature:
+                bot.attack()
+            else:
+                bot.step(bot.way_to(*next_target(bot, creature, ends)))
+        leave(bot)
+
+    return program
+
+
+@pytest.mark.parametrize("challenge", ["creeper:3", "archer:1", "spawner:4", "siege:3"])
+def test_running_past_the_monsters_does_not_open_the_exit(challenge):
+    assert not play(challenge, leave).passed
+
+
+def test_letting_a_creeper_blow_up_fails_even_in_armour():
+    def wear_armour_and_wait(bot):
+        bot.equip("diamond_chestplate")
+        while bot.goal().conditions[0].count:
+            bot.step()
+
+    assert unmet(play("creeper:1", wear_armour_and_wait, diamond_chestplate=1)) == ["harm"]
+
+
+def test_a_creeper_blows_up_before_it_can_be_struck_down_on_the_spot():
+    assert passes("creeper:2", charge("creeper"), 10) == 0
+
+
+def test_the_solution_for_crowds_knows_how_long_a_fuse_is():
+    species = World("survival").rules.book.creatures["creeper"]
+    assert (species.cooldown, species.range) == (creeper.FUSE, creeper.RANGE)
+
+
+def test_duelling_one_creeper_at_a_time_mostly_fails_in_a_crowd():
+    assert passes("creeper:5", creeper.duel, 8) <= 2
+
+
+def test_charging_at_archers_without_dodging_mostly_fails():
+    assert passes("archer:2", charge("skeleton"), 10) <= 3
+
+
+def test_dodging_without_building_a_ledge_mostly_fails_on_a_causeway():
+    assert passes("archer:4", archer.dodge_and_charge, 10) <= 3
+
+
+@pytest.mark.parametrize("level", [4, 5])
+def test_breaking_spawners_without_stopping_them_first_costs_too_much_harm(level, monkeypatch):
+    monkeypatch.setattr(spawner, "stop_spawners", lambda bot, known: None)
+    assert "harm" in unmet(play(f"spawner:{level}", spawner.clear_hall))
+
+
+def test_lighting_spawners_is_not_enough_where_they_must_be_broken():
+    world = play("spawner:4", lambda bot: spawner.stop_spawners(bot, {}))
+    assert "blocks" in unmet(world)
+
+
+def test_a_spawner_that_is_set_in_a_wall_cannot_be_broken():
+    room = World("survival", 0, challenge="spawner:3").rooms[0]
+    assert {tile.fixed for tile in room.legend if tile.block == "zombie_spawner"} == {True}
+
+
+def test_barring_only_the_way_ahead_fails_between_two_spawners():
+    assert passes("siege:2", siege.bar_ahead, 5) == 0
+
+
+def test_standing_in_front_of_the_spawner_does_not_stop_it():
+    def stand_in_front(bot):
+        known = survey(bot)
+        (place,) = (place for place, tile in known.items() if tile.name == "zombie_spawner")
+        face(bot, place, known)
+        siege.hold_out(bot)
+
+    assert passes("siege:1", stand_in_front, 5) == 0
+
+
+def test_fighting_through_the_night_with_a_sword_from_elsewhere_fails():
+    def fight(bot):
+        while not bot.goal().conditions[0].met:
+            bot.attack()
+
+    assert unmet(play("siege:1", fight, diamond_sword=1)) == ["harm"]
+
+
+def test_hiding_in_a_chamber_without_barring_it_fails():
+    def hide(bot):
+        known = survey(bot)
+        doorways = [place for place, tile in known.items() if tile.free and not tile.fixed]
+        walk_to(bot, max((siege.safe_places((bar,), known) for bar in doorways), key=len), known)
+        siege.hold_out(bot)
+
+    assert passes("siege:4", hide, 3) == 0
