@@ -7,6 +7,7 @@ import voyager_lite as vl
 from tests import glade
 from voyager_lite.cli import main
 from voyager_lite.viewer import frames, gif
+from voyager_lite.viewer.camera import Camera
 from voyager_lite.viewer.documents import Documents
 
 
@@ -46,7 +47,7 @@ def test_each_iteration_is_replayed_under_the_rules_that_held_then(play, tmp_pat
 @pytest.mark.parametrize("seed", range(4))
 def test_the_map_holds_the_tiles_that_were_seen_and_no_others(seed):
     world, seen = vl.World(seed=seed), {}
-    for frame in frames.record(world, random.Random(seed).choices([1, 1, 2, 3, 3, 4], k=150)):
+    for frame in Camera(world).record(random.Random(seed).choices([1, 1, 2, 3, 3, 4], k=150)):
         for n, block in enumerate(frame["blocks"]):
             seen[frame["x"] + n % 11 - 5, frame["y"] + n // 11 - 5] = block
     explored = frames.explored(world)
@@ -60,7 +61,7 @@ def test_the_map_holds_the_tiles_that_were_seen_and_no_others(seed):
 
 
 def test_a_very_long_attempt_is_shown_in_few_frames(glade_rules):
-    shots = frames.record(vl.World(glade_rules), [0] * 25_001)
+    shots = Camera(vl.World(glade_rules)).record([0] * 25_001)
     assert len(shots) <= frames.MOST_FRAMES + 2
     assert shots[-1]["tick"] == 25_001
 

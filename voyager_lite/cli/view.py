@@ -61,8 +61,13 @@ def view(
     echo(f"Wrote {export} ({len(content) / 1e6:.2f} MB).")
 
 
-def serve(documents: "Documents", port: int, browser: bool, obey: "Obey | None" = None) -> None:
-    """Print the page's address, and serve it until Ctrl-C or until the terminal is closed."""
+def serve(
+    documents: "Documents", port: int, browser: bool, obey: "Obey | None" = None, place: str = ""
+) -> None:
+    """Print the page's address, and serve it until Ctrl-C or until the terminal is closed.
+
+    `place` is added to the address, to open the page there.
+    """
     import webbrowser
     from threading import Thread
 
@@ -74,11 +79,11 @@ def serve(documents: "Documents", port: int, browser: bool, obey: "Obey | None" 
         # Windows has no SIGHUP, and `nohup` has asked for it to be ignored.
         if (number := getattr(signal, name, None)) and signal.getsignal(number) != signal.SIG_IGN:
             signal.signal(number, lambda *_: server.stop())
-    echo(server.url)
+    echo(server.url + place)
     echo(f"Showing {documents.folder} at that address. Press Ctrl-C to stop.", err=True)
     with ExitStack() as stack:
         if browser:  # some browsers do not return until they are closed
-            opener = stack.enter_context(redirect_to(server.url))
+            opener = stack.enter_context(redirect_to(server.url + place))
             Thread(target=webbrowser.open, args=(opener,), daemon=True).start()
         server.run()
 

@@ -17,10 +17,14 @@ from voyager_lite.memory.ladder import Rung
 from voyager_lite.store import Ending, Journal
 from voyager_lite.viewer import frames
 from voyager_lite.viewer.attempts import describe_attempt
+from voyager_lite.viewer.camera import Camera
 from voyager_lite.viewer.knowledge import HISTORIES
 from voyager_lite.viewer.play import pending
 from voyager_lite.world import Rules, World, load_rules
 from voyager_lite.world.rules.load import from_toml
+
+#: The map of a room holds what was seen in this many ticks before an iteration, and during it.
+_ROOM_MEMORY = 5000
 
 
 class Documents:
@@ -32,9 +36,9 @@ class Documents:
     def __init__(self, folder: Path, playable: bool = False) -> None:
         self.folder, self.playable = folder, playable
         Journal(folder).close()
-        #: The world that the last step ended in, by the run's digest and the iteration. The next
+        #: The camera where the last step ended, by the run's digest and the iteration. The next
         #: step that is asked for often starts there.
-        self._last_world: dict[tuple[str, int], World] = {}
+        self._last_camera: dict[tuple[str, int], Camera] = {}
 
     def names(self, iterations: int) -> Iterator[str]:
         """The documents of a run this long, besides `run` itself."""
@@ -68,11 +72,24 @@ class Documents:
         world.replay(actions)
         return world
 
+    def camera(self, journal: Journal, iteration: int) -> Camera:
+        """A camera on `world`. In a room, it has watched the player since they came in."""
+        world = self.world(journal, iteration)
+        room, first, actions = world.body.room, iteration, list[int]()
+        ticks = 0 if room is None else min(int(room["tick"]), _ROOM_MEMORY)
+        while first and len(actions) < ticks and first not in journal.rule_changes():
+            first, actions = first - 1, [*journal.actions(first, first), *actions]
+        camera = Camera(world if first == iteration else self.world(journal, first))
+        camera.follow(actions)
+        return camera
+
     def _pulse(self, journal: Journal) -> str:
         """It changes whenever any other document would, and with every move of `play`."""
         moves = ""
         with suppress(OSError):
             moves = (self.folder / pending.FILE).read_text("utf-8", "replace")
+        with suppress(OSError):
+            moves += str((self.folder / pending.CHALLENGES).stat().st_mtime_ns)
         return _hash(f"{journal.status()} {_state(journal)} {self.playable} {moves}")
 
     def _run(self, journal: Journal) -> dict[str, Any]:
@@ -100,16 +117,18 @@ class Documents:
         if iteration and not (entries and entries[-1].attempt.iteration == iteration):
             return None
         digest = journal.status().digest
-        world = self._last_world.pop((digest, iteration - 1), None)
-        if world is None or iteration - 1 in journal.rule_changes():
-            world = self.world(journal, iteration - 1)
+        camera = self._last_camera.pop((digest, iteration - 1), None)
+        # In a room, a camera that has watched for longer could show more than a new one would.
+        is_in_room = camera is not None and camera.world.body.room is not None
+        if camera is None or is_in_room or iteration - 1 in journal.rule_changes():
+            camera = self.camera(journal, iteration - 1)
         step = {
             "iteration": iteration,
             "attempt": describe_attempt(journal, entries) if iteration else None,
-            "explored": frames.explored(world),
-            "frames": frames.record(world, journal.actions(iteration, iteration)),
+            "explored": frames.explored(camera.world),
+            "frames": camera.record(journal.actions(iteration, iteration)),
         }
-        self._last_world = {(digest, iteration): world}
+        self._last_camera = {(digest, iteration): camera}
         return step
 
 

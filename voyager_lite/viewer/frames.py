@@ -1,8 +1,7 @@
-"""A world as plain data for the page: what was in view at each tick, and the explored map."""
+"""A world's art and its explored map, as plain data for the page. `camera.py` makes the frames."""
 
 import base64
 import io
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -10,10 +9,10 @@ from PIL import Image
 
 from voyager_lite.world import Rules, World
 from voyager_lite.world.art import Sprites
-from voyager_lite.world.art.painter import gloom
-from voyager_lite.world.art.sprites import POSES, SIDE
+from voyager_lite.world.art.overlays import overlays_of
+from voyager_lite.world.art.sprites import SIDE
 from voyager_lite.world.bot.layout import UNSEEN
-from voyager_lite.world.engine.layout import BLOCK_MASK, CHUNK, COUNT, Array
+from voyager_lite.world.engine.layout import CHUNK, Array
 from voyager_lite.world.engine.pages import packed
 
 #: The map holds the explored chunks nearest to the player, so that a long run opens as fast.
@@ -27,8 +26,16 @@ def art(rules: Rules) -> dict[str, Any]:
     """One sheet of all the sprites, and where each is on it. A block's place is its id."""
     sprites = Sprites(rules)
     creatures = sprites.creatures.reshape(-1, SIDE, SIDE, 4)
-    series = [sprites.blocks, sprites.icons, creatures, sprites.player]
-    _, icons_at, creatures_at, player_at, _ = np.cumsum([0, *map(len, series)]).tolist()
+    series = [
+        sprites.blocks,
+        sprites.icons,
+        creatures,
+        sprites.player,
+        overlays_of(rules).sprites(),
+    ]
+    _, icons_at, creatures_at, player_at, overlays_at, _ = np.cumsum(
+        [0, *map(len, series)]
+    ).tolist()
     places = {name: creatures_at + 4 * kind + 1 for kind, name in enumerate(rules.creatures)}
     places |= {name: place for place, name in enumerate(rules.blocks)}
     places |= {name: icons_at + slot for slot, name in enumerate(rules.slots[: len(sprites.icons)])}
@@ -39,6 +46,9 @@ def art(rules: Rules) -> dict[str, Any]:
         "places": places,
         "creatures": creatures_at,
         "player": player_at,
+        "overlays": overlays_at,
+        "mechanics": rules.book.mechanics is not None,
+        "blocks": rules.blocks,
         "colours": sprites.blocks[..., :3].mean(axis=(1, 2)).round().tolist(),
         "view": rules.book.world.view,
         "layers": len(rules.book.layers),
@@ -65,50 +75,11 @@ def explored(world: World) -> dict[str, Any]:
     distances = np.hypot(columns - x / CHUNK, rows - y / CHUNK)
     nearest = np.sort(np.argsort(distances, kind="stable")[:MOST_CHUNKS])
     cells = pages["cells"][nearest].astype(np.int16)
-    blocks = map(_as_text, np.where(cells == UNSEEN, -1, cells))
+    blocks = map(as_text, np.where(cells == UNSEEN, -1, cells))
     places = (part[nearest].tolist() for part in (columns, rows, layers))
     return {"side": CHUNK, "chunks": list(zip(*places, blocks, strict=True))}
 
 
-def _as_text(blocks: Array) -> str:
+def as_text(blocks: Array) -> str:
     """A character to a block, counting from "0", which is far quicker to send than a list."""
     return (blocks + ord("0")).astype("<u2").tobytes().decode("utf-16-le")
-
-
-def record(world: World, actions: Sequence[int]) -> list[dict[str, Any]]:
-    """Play some actions, and return a frame for the start and for each tick.
-
-    A frame's `counts` are those of the meters and items that have changed since the one before.
-    """
-    rules, stride = world.rules, len(actions) // (MOST_FRAMES + 1) + 1
-    counts = world.body.bag[COUNT, : len(rules.book.meters) + len(rules.items)]
-    frames, shown = [], np.zeros_like(counts)
-    for start in range(-stride, len(actions), stride):
-        if start >= 0:
-            world.replay(actions[start : start + stride])
-        changed = (counts != shown).nonzero()[0].tolist()
-        frames.append(_frame(world) | {"counts": {rules.slots[i]: int(counts[i]) for i in changed}})
-        shown[:] = counts
-    return frames
-
-
-def _frame(world: World) -> dict[str, Any]:
-    body, state = world.body, world.body.state
-    width, height = world.rules.book.world.view
-    across, down, left, top = width // 2, height // 2, int(state["x"]), int(state["y"])
-    x, y, layer = body.place
-    daylight = float(world.rules.tables[0]["daylight"][state["clock"]])
-    return {
-        "tick": body.tick,
-        "x": x,
-        "y": y,
-        "layer": layer,
-        "pose": POSES.index("asleep") if state["asleep"] else int(state["facing"]),
-        "gloom": gloom(state["asleep"], layer, daylight),
-        "blocks": _as_text(body.around(across, down) & BLOCK_MASK),
-        "creatures": [
-            (there - left, below - top, 4 * kind + way)
-            for there, below, kind, way, *_ in state["creatures"][: state["n_creatures"]].tolist()
-            if abs(there - left) <= across and abs(below - top) <= down
-        ],
-    }

@@ -10,6 +10,7 @@ sheet.src = art.sheet;
 await sheet.decode();
 // As a CSS variable, the sheet would be parsed again for every icon.
 document.head.append(h("style", {}, `.icon { background-image: url(${art.sheet}) }`));
+document.body.classList.toggle("mechanics", art.mechanics);
 document.body.style.setProperty("--columns", art.columns);
 
 const cellOf = (place) => [place % art.columns, Math.floor(place / art.columns)];
@@ -18,6 +19,8 @@ export function stamp(context, place, x, y, size) {
   const [column, row] = cellOf(place);
   context.drawImage(sheet, column * art.side, row * art.side, art.side, art.side, x, y, size, size);
 }
+
+export const stampIcon = (context, name, x, y, size) => stamp(context, places.get(name), x, y, size);
 
 /** The icon of an item, meter, block or creature; nothing for any other name. */
 export function icon(name) {

@@ -5,7 +5,7 @@ import { art } from "art";
 export const UNSEEN = -1;
 
 /** Blocks arrive as text, a character to each, counting from "0". */
-function blocksIn(text) {
+export function blocksIn(text) {
   const blocks = new Int16Array(text.length);
   for (let i = 0; i < text.length; i++) blocks[i] = text.charCodeAt(i) - 48;
   return blocks;
@@ -37,10 +37,13 @@ export class Chart {
     return this.chunks.get(`${column} ${row} ${layer}`)?.blocks[index] ?? UNSEEN;
   }
 
+  /** A room is not on this map, and a tile that is hidden stays as it was last seen. */
   see(frame) {
+    if (frame.room) return;
     const [width, height] = art.view;
     const [left, top] = [frame.x - (width >> 1), frame.y - (height >> 1)];
     blocksIn(frame.blocks).forEach((block, i) => {
+      if (art.mechanics && !block) return;
       const [column, row, index] = this.#locate(left + (i % width), top + Math.floor(i / width));
       this.#chunk(column, row, frame.layer)[index] = block;
     });

@@ -14,7 +14,7 @@ async function ask(path, options) {
   const response = await fetch(path, options).catch(() => {
     throw new Error("The server has stopped. Start it again to go on.");
   });
-  if (!response.ok) throw new Error(await response.text());
+  if (!response.ok) throw Object.assign(new Error(await response.text()), { isRefusal: response.status === 400 });
   return response;
 }
 

@@ -29,10 +29,11 @@ const PANELS = new Map([
   ["progress", ["Progress", progress]],
 ]);
 
+let lastPlayed = null; // the challenge that the Play tab leads back to
 let drawing = false;
 let outdated = false;
 let failed = false;
-let inWorld = null; // the step whose frames the world is showing, or "play"
+let inWorld = null; // the step whose frames the world is showing, or the address of what is being played
 
 /** Fill in what the address leaves out or gets wrong, and show the controls for that place. */
 function settle() {
@@ -43,6 +44,8 @@ function settle() {
   remember({ panel, iteration: wanted === LATEST ? LATEST : app.iteration }, { replace: true });
   for (const tab of byId("tabs").children) tab.setAttribute("aria-selected", tab.value === panel);
   document.body.dataset.panel = panel;
+  document.body.classList.toggle("challenge", panel === "play" && Boolean(place.chosen));
+  if (panel === "play") lastPlayed = place.chosen;
   byId("pending").hidden = !app.run.pending || panel === "play";
   timeline.show();
   showTotals(app);
@@ -64,8 +67,8 @@ async function update() {
 async function draw() {
   const { panel } = place;
   if (panel === "play") {
-    if (inWorld !== "play") await play.enter(app);
-    inWorld = "play";
+    const played = `play${place.chosen ? `/${place.chosen}` : ""}`;
+    if (inWorld !== played) inWorld = (await play.enter()) ? played : null;
   } else {
     play?.leave();
     if (app.step?.iteration !== app.iteration) {
@@ -81,7 +84,7 @@ async function draw() {
     }
   }
   const parts = await PANELS.get(panel)[1](app);
-  if (!outdated) showPanel(parts, panel === "play" ? panel : `${app.iteration}/${panel}`);
+  if (!outdated) showPanel(parts, panel === "play" ? inWorld ?? "" : `${app.iteration}/${panel}`);
 }
 
 /** What was on show belongs to another place, so it must not stay. */
@@ -132,7 +135,7 @@ async function poll() {
   setTimeout(poll, app.run.state === "Live" ? POLL_MS : 2 * POLL_MS);
 }
 
-const open = (panel) => go({ panel, chosen: null });
+const open = (panel) => go({ panel, chosen: panel === "play" ? lastPlayed : null });
 fill(byId("tabs"), [...PANELS].map(([panel, [title]]) =>
   h("button", { role: "tab", value: panel, onclick: () => open(panel) }, title)));
 addEventListener("unhandledrejection", (event) => complain(event.reason));

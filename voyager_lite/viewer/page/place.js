@@ -1,4 +1,5 @@
-// The place on show, which is kept in the address: #12/attempt, #latest/skills/NAME or #play.
+// The place on show, which is kept in the address: #12/attempt, #latest/skills/NAME, #play or
+// #play/NAME:LEVEL/LAYOUT.
 // Nothing else decides what is shown, so a reload, Back and a second tab all agree.
 
 import { h } from "dom";
@@ -19,11 +20,11 @@ function read() {
 }
 
 function hash({ iteration, panel, chosen }) {
-  if (panel === "play") return "#play";
+  if (panel === "play") return `#play${chosen ? `/${chosen.split(/([:/])/).map((part, i) => (i % 2 ? part : encodeURIComponent(part))).join("")}` : ""}`;
   return `#${iteration}/${panel}${chosen ? `/${encodeURIComponent(chosen)}` : ""}`;
 }
 
-/** `chosen` is the node that was chosen in a graph. */
+/** `chosen` is the node that was chosen in a graph, or the challenge that is being played. */
 export let place = read();
 let listener = () => {};
 

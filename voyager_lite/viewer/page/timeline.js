@@ -53,8 +53,8 @@ export function drawStrip() {
 
 export function jump(iteration, options) {
   clearTimeout(pause);
-  const panel = place.panel === "play" ? "attempt" : place.panel;
-  go({ iteration: Math.max(0, Math.min(iteration, last())), panel }, options);
+  const fromPlay = place.panel === "play" && { panel: "attempt", chosen: null };
+  go({ iteration: Math.max(0, Math.min(iteration, last())), ...fromPlay }, options);
 }
 
 export const jumpBy = (count, options) => jump(app.iteration + count, options);

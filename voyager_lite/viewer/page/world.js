@@ -3,6 +3,8 @@
 import { art, icon, stamp } from "art";
 import { Chart, UNSEEN } from "chart";
 import { byId, fill, h, number, spaced } from "dom";
+import { describeTile, showRoom } from "room";
+import { Scene, drawCreatures, drawRoom, drawTile, sightIn } from "scene";
 
 const MAP_SPAN = 110;
 const MOST_SLOTS = 120;
@@ -11,12 +13,15 @@ const slider = byId("tick");
 let start; // the explored map before the first frame
 let frames = [];
 let chart; // the explored map up to frame `charted`
+let scene; // the state of tiles at frame `charted`
 let charted = 0;
+let tileAt = () => null; // from a point of the view
 let position = 0; // a frame's index, with a fraction while the camera glides
 let animation = 0;
 let counts; // the meters and items at frame `charted`
 let recounted = false;
 let chosenLayer = null;
+let pointer = null;
 const listeners = [];
 
 /** Put in some frames, and show the first. */
@@ -58,15 +63,17 @@ export function play(rate, seconds, then = () => {}) {
 export function seek(wanted) {
   position = Math.max(0, Math.min(wanted, frames.length - 1));
   const index = Math.ceil(position);
-  if (!chart || index < charted) [chart, counts, charted] = [new Chart(start), new Map(), -1];
+  if (!chart || index < charted) [chart, scene, counts, charted] = [new Chart(start), new Scene(), new Map(), -1];
   const moved = charted < index;
   while (charted < index) {
     chart.see(frames[++charted]);
+    scene.see(frames[charted]);
     for (const [name, count] of Object.entries(frames[charted].counts)) {
       counts.set(name, count);
       recounted = true;
     }
   }
+  if (moved) showRoom(scene, frames[charted]);
   drawView();
   if (moved) {
     drawMap();
@@ -91,6 +98,14 @@ function drawView() {
   const size = Math.ceil(Math.min(width / columns, height / rows));
   const walked = Math.abs(frame.x - before.x) + Math.abs(frame.y - before.y) === 1;
   const lag = walked ? charted - position : 0;
+  if (frame.room) {
+    const player = { x: frame.x - (frame.x - before.x) * lag, y: frame.y - (frame.y - before.y) * lag };
+    tileAt = drawRoom(context, width, height, scene, frame, player);
+    return;
+  }
+  const isInSight = sightIn(frame);
+  const inSightAt = (x, y) => isInSight(x, y) && scene.at(x, y);
+  tileAt = (x, y) => inSightAt(frame.x + Math.round((x - width / 2) / size), frame.y + Math.round((y - height / 2) / size));
   // From here on, the origin is the corner of the player's tile.
   const [slideX, slideY] = [(frame.x - before.x) * lag * size, (frame.y - before.y) * lag * size];
   context.translate(Math.round((width - size) / 2 + slideX), Math.round((height - size) / 2 + slideY));
@@ -98,16 +113,15 @@ function drawView() {
   const [across, down] = [Math.ceil(width / size / 2) + 1, Math.ceil(height / size / 2) + 1];
   for (let dy = -down; dy <= down; dy++) {
     for (let dx = -across; dx <= across; dx++) {
-      const block = chart.at(frame.x + dx, frame.y + dy, frame.layer);
-      const inView = 2 * Math.abs(dx) < columns && 2 * Math.abs(dy) < rows;
-      context.globalAlpha = inView ? 1 : 0.45;
-      if (block !== UNSEEN) stamp(context, block, dx * size, dy * size, size);
+      const [x, y] = [frame.x + dx, frame.y + dy];
+      const [tile, block] = [inSightAt(x, y), chart.at(x, y, frame.layer)];
+      context.globalAlpha = isInSight(x, y) ? 1 : art.mechanics ? 0.35 : 0.45;
+      if (tile) drawTile(context, tile, dx * size, dy * size, size);
+      else if (block !== UNSEEN) stamp(context, block, dx * size, dy * size, size);
     }
   }
   context.globalAlpha = 1;
-  for (const [dx, dy, figure] of frame.creatures) {
-    stamp(context, art.creatures + figure, dx * size, dy * size, size);
-  }
+  drawCreatures(context, frame, 0, 0, size);
   context.resetTransform();
   stamp(context, art.player + frame.pose, (width - size) >> 1, (height - size) >> 1, size);
 
@@ -122,6 +136,7 @@ function drawView() {
 
 function drawMap() {
   const frame = frames[charted];
+  if (frame.room) return;
   const layer = chosenLayer ?? frame.layer;
   layerButtons.forEach((button, n) => button.setAttribute("aria-pressed", n === layer));
   const [context, width, height] = sized(byId("map"));
@@ -137,8 +152,9 @@ function drawMap() {
 }
 
 function showState() {
-  const { x, y, layer, tick } = frames[charted];
-  byId("place").textContent = `(${x}, ${y}) · layer ${layer} · tick ${number(tick)}`;
+  const { x, y, layer, tick, room } = frames[charted];
+  byId("place").textContent = `(${x}, ${y})${room ? "" : ` · layer ${layer}`} · tick ${number(tick)}`;
+  showPointedTile();
   Object.assign(slider, { max: frames.length - 1, value: charted });
   if (!recounted) return;
   recounted = false;
@@ -155,6 +171,11 @@ function showState() {
     slots.length === MOST_SLOTS && h("span.muted", {}, "and more"));
 }
 
+function showPointedTile() {
+  const tile = pointer && tileAt(pointer.offsetX * devicePixelRatio, pointer.offsetY * devicePixelRatio);
+  fill(byId("pointed"), tile && describeTile(tile)).hidden = !tile;
+}
+
 function chooseLayer(layer) {
   chosenLayer = layer === frames[charted].layer ? null : layer;
   drawMap();
@@ -163,6 +184,10 @@ function chooseLayer(layer) {
 const layerButtons = Array.from({ length: art.layers }, (_, layer) =>
   h("button", { title: `Layer ${layer}`, onclick: () => chooseLayer(layer) }, `${layer}`));
 fill(byId("layers"), art.layers > 1 && layerButtons);
+byId("view").onpointermove = byId("view").onpointerleave = ({ type, offsetX, offsetY }) => {
+  pointer = type === "pointermove" ? { offsetX, offsetY } : null;
+  showPointedTile();
+};
 slider.oninput = () => step(slider.valueAsNumber - Math.round(position));
 new ResizeObserver(() => {
   if (!chart) return;

@@ -1,28 +1,27 @@
 """The world that a person plays in. It runs ahead of the journal by what is pending."""
 
+import copy
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
 from voyager_lite.lifecycle.imports import Search
 from voyager_lite.records import Event, Failure, Outcome, Program
-from voyager_lite.sandbox.wire import PROGRAM_FILE
 from voyager_lite.session import Session
 from voyager_lite.viewer.play import pending
 from voyager_lite.viewer.play.pending import Pending
-from voyager_lite.wiring.worlds import WorldEpisode as Life
+from voyager_lite.viewer.play.programs import TracePoint, as_stopped, tracing
+from voyager_lite.wiring.worlds import WorldEpisode
 from voyager_lite.world import World
 
 _BY_HAND = "A person played this by hand."
-#: Where a program was at one Bot call: the ticks so far, its own line, and the function running.
-TracePoint = tuple[int, int, str]
 
 
-class _Played(Life):
-    """Stands in for the agent's life in an attempt that has already been played elsewhere."""
+class _Played(WorldEpisode):
+    """Stands in for the agent's episode in an attempt that has already been played elsewhere."""
 
-    def __init__(self, life: Life, actions: tuple[int, ...], outcome: Outcome) -> None:
-        super().__init__(life.stage, life.world)
+    def __init__(self, episode: WorldEpisode, actions: tuple[int, ...], outcome: Outcome) -> None:
+        super().__init__(episode.environment, episode.world)
         self.actions, self._outcome = list(actions), outcome
 
     def perform(self, *_: Any, **__: Any) -> Outcome:
@@ -36,7 +35,7 @@ class Game:
 
     def __init__(self, session: Session) -> None:
         self.session, self.store = session, session.agent.store
-        self.world = World(session.world.rules, session.world.seed, hints=session.world.hints)
+        self.world = copy.copy(session.world)
         attempts = [entry.attempt for entry in self.store.journal.entries()]
         self._journalled = [attempt.outcome for attempt in attempts]
         #: The program that was run last, if any was.
@@ -52,7 +51,7 @@ class Game:
 
     def outcomes(self) -> list[Outcome]:
         """All that has been played in the run, oldest first. The last is what is pending."""
-        now, before = self.pending, self.session.agent.life.observation
+        now, before = self.pending, self.session.agent.episode.observation
         latest = Outcome(before, self.world.observe(), now.events, now.failure, now.calls)
         return [*self._journalled, latest]
 
@@ -83,8 +82,7 @@ class Game:
         if source is not None and ticks < len(self.pending.actions):
             self._rewind()
             self._perform(source, ticks)
-            if (failure := self.pending.failure) and failure.kind == "out_of_ticks":
-                self._note(failure=replace(failure, kind="stopped", message="You stopped it."))
+            self._note(failure=as_stopped(self.pending.failure))
 
     def undo(self) -> None:
         """Take back the pending program."""
@@ -96,31 +94,23 @@ class Game:
         """Put what is pending into the journal, as one iteration."""
         if self.pending.is_empty:
             return
-        agent, life, source = self.session.agent, self.session.agent.life, self.pending.source
-        agent.life = played = _Played(life, self.pending.actions, self.outcomes()[-1])
+        agent, episode, source = self.session.agent, self.session.agent.episode, self.pending.source
+        agent.episode = played = _Played(episode, self.pending.actions, self.outcomes()[-1])
         try:
             reason = _BY_HAND if source is None else ""
             entry = self.session.attempt(Program(source or ""), reason=reason)
         finally:
-            agent.life = life
-        life.observation = played.observation
+            agent.episode = episode
+        episode.observation = played.observation
         self._journalled.append(entry.attempt.outcome)
         self._rewind()
         self._note()
 
     def _perform(self, source: str, ticks: int) -> list[TracePoint]:
-        stage, trace = replace(self.session.agent.life.stage, ticks=ticks), []
-
-        def watch(frames: list[tuple[str, str, int]]) -> None:
-            lines = [line for file, _, line in frames if file == PROGRAM_FILE]
-            if lines:
-                trace.append((len(self.world.actions), lines[-1], frames[-1][1]))
-
-        stage.sandbox.watch = watch
-        try:
-            done = Life(stage, self.world).perform(Program(source), self.session.library)
-        finally:
-            stage.sandbox.watch = None
+        environment = replace(self.session.agent.episode.environment, ticks=ticks)
+        with tracing(environment.sandbox, self.world) as trace:
+            episode = WorldEpisode(environment, self.world)
+            done = episode.perform(Program(source), self.session.library)
         self._note(source=source, events=done.events, failure=done.failure, calls=done.calls)
         return trace
 

@@ -5,18 +5,31 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from voyager_lite.errors import ActionFailed, AttemptOver, BadInput
 from voyager_lite.records import Event, Observation, Outcome
-from voyager_lite.world import Rules, World
-from voyager_lite.world.engine.layout import NOOP, WORK
+from voyager_lite.world import World
+from voyager_lite.world.bot.basic import BasicBot
+from voyager_lite.world.bot.bot import Bot
+from voyager_lite.world.engine.layout import APPLY, COUNT, DROP, FIRST_MOVE, NOOP, PUT, WAYS, WORK
 
 _CLIMBS = {"dig_down": 1, "climb_up": -1}
+_IN_MENU = (WORK, APPLY, PUT, DROP)
 
 
-def keys(rules: Rules) -> list[str]:
-    """The actions that have a key. The others are in the menu."""
+def keys(world: World) -> list[str]:
+    """The actions that can have a key. The others are in the menu."""
+    rules = world.rules
     kinds = zip(rules.action_names, rules.tables[0]["actions"]["does"], strict=False)
-    return [name for name, does in kinds if does != WORK]
+    # Climbing would give a challenge up, and is too easily pressed by mistake.
+    left_out = (*_CLIMBS, "sleep") if world.rooms else ()
+    return [name for name, does in kinds if does not in _IN_MENU and name not in left_out]
+
+
+def _is_assisted(world: World) -> bool:
+    """Whether the Bot walks up to things by itself, as it never does in a room."""
+    return isinstance(world.bot, Bot) and world.body.room is None
 
 
 def faced(seen: Observation) -> str:
@@ -24,12 +37,15 @@ def faced(seen: Observation) -> str:
 
 
 def make(world: World, verb: str, item: str, ticks: int) -> list[Event]:
-    """Press a key or take a choice of the menu. A player who dies of it is revived."""
+    """Press a key or take a choice of the menu. A player who dies of it is revived, unless that
+    ends a challenge."""
     with world.attempt(ticks) as events, suppress(AttemptOver):
         with suppress(ActionFailed):
             if verb == "press":
                 _press(world, item)
-            elif verb == "use":
+            elif not hasattr(world.bot, verb):
+                raise BadInput(f"This world's Bot cannot {verb}.")
+            elif verb == "use" and _is_assisted(world):
                 world.bot.use(item, faced(world.observe()))
             else:
                 getattr(world.bot, verb)(item)
@@ -38,23 +54,36 @@ def make(world: World, verb: str, item: str, ticks: int) -> list[Event]:
     if not world.body.state["dead"]:
         return events
     events = [_with_cause(event, world) if event.verb == "die" else event for event in events]
-    world.step(NOOP)
+    if not world.rooms:
+        world.step(NOOP)
     return events
 
 
 def _press(world: World, key: str) -> None:
-    """Walking is a bare action. The Bot does the rest, to finish and report them."""
+    """The Bot does whatever must be finished or reported. Anything else is a bare action."""
     bot, rules, seen = world.bot, world.rules, world.observe()
-    if key not in keys(rules):
-        raise BadInput(f"{key!r:.60} is not one of {', '.join(keys(rules))}.")
-    if key == "do":
-        (bot.attack if faced(seen) in rules.creatures else bot.mine)(faced(seen))
-    elif key in _CLIMBS:
+    if key not in keys(world):
+        raise BadInput(f"{key!r:.60} is not one of {', '.join(keys(world))}.")
+    action, is_assisted = rules.action_ids[key], _is_assisted(world)
+    is_creature = faced(seen) in rules.creatures
+    if is_assisted and key == "do":
+        (bot.attack if is_creature else bot.mine)(faced(seen))
+    elif is_assisted and key in _CLIMBS:
         bot.explore(layer=min(max(seen.layer + _CLIMBS[key], 0), seen.layers - 1), ticks=0)
-    elif key == "sleep":
+    elif is_assisted and key == "sleep":
         bot.sleep()
+    elif not isinstance(bot, BasicBot):
+        world.step(action)
+    elif key == "do":
+        (bot.attack if is_creature else bot.dig)()
+    elif key in _CLIMBS:
+        bot.climb(down=_CLIMBS[key] > 0)
+    elif key == "interact":
+        bot.use()
+    elif action - FIRST_MOVE in range(len(WAYS)):
+        bot.step(WAYS[action - FIRST_MOVE])
     else:
-        world.step(rules.action_ids[key])
+        world.step(action)
 
 
 def _with_cause(death: Event, world: World) -> Event:
@@ -82,7 +111,26 @@ def menu(world: World, outcomes: Sequence[Outcome]) -> Iterator[dict[str, Any]]:
     for verb, item in dict.fromkeys(choices):
         if item in ways[verb]:
             ready = any(_can(world, deed) for deed in ways[verb][item])
-            yield {"verb": verb, "item": item, "ready": ready}
+            # A challenge is not about finding recipes, so those that cannot be made are left out.
+            if ready or not (world.rooms and verb in ("craft", "smelt")):
+                yield {"verb": verb, "item": item, "ready": ready}
+    if isinstance(world.bot, BasicBot):
+        verbs = {"put": _faces_container(world), "drop": _is_full(world)}
+        for verb in filter(verbs.get, verbs):
+            yield from ({"verb": verb, "item": it, "ready": True} for it in world.bot.inventory())
+
+
+def _faces_container(world: World) -> bool:
+    block = world.rules.book.blocks.get(world.bot.look().name)
+    return bool(block and block.stacks)
+
+
+def _is_full(world: World) -> bool:
+    """Whether every slot of the inventory is taken."""
+    rules, tables = world.rules, world.rules.tables[0]
+    items = slice(len(rules.book.meters), len(rules.book.meters) + len(rules.items))
+    stacks = np.ceil(world.body.bag[COUNT, items] / tables["slots"]["stack"][items])
+    return bool(stacks.sum() >= tables["n_stacks"])
 
 
 def _can(world: World, index: int) -> bool:

@@ -5,6 +5,7 @@ It is written to a file in the run folder after every command, so that a kill lo
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeVar
 
 from voyager_lite.errors import BadInput, Stopped
 from voyager_lite.records import Event, Failure
@@ -12,6 +13,10 @@ from voyager_lite.store import outputs
 from voyager_lite.store.codec import decode, encode
 
 FILE = ".play.json"
+#: The folder for what has been played of challenges, none of which goes into the journal.
+CHALLENGES = ".challenges"
+
+Record = TypeVar("Record")
 
 
 @dataclass(frozen=True)
@@ -32,21 +37,31 @@ class Pending:
 
 def read(folder: Path, after: tuple[int, str]) -> Pending:
     """What was pending when the server last ended, unless the journal has it by now."""
-    try:
-        pending = decode(Pending, (folder / FILE).read_text(encoding="utf-8"))
-    except FileNotFoundError:
-        return Pending(after)
-    except (OSError, ValueError):
-        advice = "Delete it to go on without the moves since the last iteration."
-        raise BadInput(f"{folder / FILE} cannot be read. {advice}") from None
-    return pending if pending.after == after else Pending(after)
+    pending = load(folder / FILE, Pending)
+    return pending if pending and pending.after == after else Pending(after)
 
 
 def write(folder: Path, pending: Pending) -> None:
+    keep(folder / FILE, None if pending.is_empty else pending)
+
+
+def load(file: Path, kind: type[Record]) -> Record | None:
     try:
-        if pending.is_empty:
-            (folder / FILE).unlink(missing_ok=True)
+        return decode(kind, file.read_text(encoding="utf-8"))
+    except FileNotFoundError:
+        return None
+    except (OSError, ValueError):
+        advice = "Delete it to go on without the moves that it holds."
+        raise BadInput(f"{file} cannot be read. {advice}") from None
+
+
+def keep(file: Path, record: object) -> None:
+    """Write a record or, given None, delete its file."""
+    try:
+        if record is None:
+            file.unlink(missing_ok=True)
         else:
-            outputs.replace_files({folder / FILE: encode(pending)})
+            file.parent.mkdir(exist_ok=True)
+            outputs.replace_files({file: encode(record)})
     except OSError as error:
-        raise Stopped(f"cannot write {folder / FILE}: {error.strerror}") from None
+        raise Stopped(f"cannot write {file}: {error.strerror}") from None

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from voyager_lite.parsing.names import words
 from voyager_lite.world.art import layers, looks
 from voyager_lite.world.art.layers import SHADES, STRENGTHS
 from voyager_lite.world.art.lettering import lettering
@@ -165,8 +166,8 @@ class Overlays:
             elif part["crosses"] and look.shape == "crossing":
                 kind, figures = layers.CROSSING, _crossings(look, wire or look)
             elif block.turns:
-                arrows = enumerate(_ARROWS)
-                figures = [Overlay(turned(figure, way), name[0] + a, ink) for way, a in arrows]
+                letter, arrows = words(name)[-1][0], enumerate(_ARROWS)
+                figures = [Overlay(turned(figure, way), letter + a, ink) for way, a in arrows]
                 kind = layers.TURNING
             elif figure[..., 3].min() < 1 and beneath(book, name) in floors:
                 kind, figures = layers.PLAIN, [Overlay(figure)]

@@ -3,8 +3,6 @@
 import { h } from "dom";
 import * as cm from "vendor/codemirror";
 
-const STORED_AS = `program of ${document.title}`;
-
 const colours = cm.HighlightStyle.define([
   { tag: [cm.tags.keyword, cm.tags.bool, cm.tags.null], class: "keyword" },
   { tag: cm.tags.string, class: "string" },
@@ -41,11 +39,14 @@ function completion([signature, info]) {
 
 export class Editor {
   #view;
+  #storedAs;
   #methods = [];
   #skills = [];
   #started = false;
 
-  constructor({ onRun, onLeave }) {
+  /** Each `name` has a text of its own. The open world's is "". */
+  constructor(name, { onRun, onLeave }) {
+    this.#storedAs = `program of ${document.title}${name && ` for ${name}`}`;
     const handled = (action) => () => {
       action();
       return true;
@@ -65,12 +66,12 @@ export class Editor {
         cm.EditorView.contentAttributes.of({ id: "source", "aria-label": "Program" }),
         cm.EditorView.updateListener.of(({ transactions }) => {
           const isTyped = transactions.some((each) => each.docChanged && !each.isUserEvent("load"));
-          if (isTyped) localStorage.setItem(STORED_AS, this.text);
+          if (isTyped) localStorage.setItem(this.#storedAs, this.text);
         }),
       ],
     });
     this.element = this.#view.dom;
-    addEventListener("storage", ({ key, newValue }) => key === STORED_AS && newValue !== null && this.#load(newValue));
+    addEventListener("storage", ({ key, newValue }) => key === this.#storedAs && newValue !== null && this.#load(newValue));
   }
 
   get text() {
@@ -79,7 +80,7 @@ export class Editor {
 
   /** The first call puts in what was last typed in this browser or, failing that, `text`. */
   startWith(text) {
-    if (!this.#started) this.#load(localStorage.getItem(STORED_AS) ?? text);
+    if (!this.#started) this.#load(localStorage.getItem(this.#storedAs) ?? text);
     this.#started = true;
   }
 

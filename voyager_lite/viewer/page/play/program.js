@@ -2,25 +2,31 @@
 
 import { fill, h, number, plural, section } from "dom";
 import { Editor } from "play/editor";
-import { finish, onState, order, running } from "play/state";
+import { finish, lineAt, onState, order, running } from "play/state";
+import { tryOnUnseen } from "play/unseen";
 import * as world from "world";
 
 const EXAMPLE = 'def look_around(bot):\n    """Roam for a while."""\n    bot.explore(ticks=40)\n    bot.say(bot.observe().biome)\n';
+const ROOM_EXAMPLE = 'def solve(bot):\n    """Walk until something is in the way."""\n    while bot.look("ahead").free:\n        bot.step()\n    bot.say(bot.look("ahead").name)\n';
 const ADVICE = {
   out_of_ticks: "Does a loop never end? Give it a condition that will become false, or use `for` with a count.",
   out_of_fuel: "Each turn of a loop should act, or bring its end nearer.",
 };
 
-const editor = new Editor({ onRun: run, onLeave: () => runner.focus() });
+/** The open world and each family of challenges have a program of their own. */
+const editors = new Map();
+const editorBox = h("div");
+let editor;
 const button = (id, label, onclick) => h("button", { id, onclick, hidden: "" }, label);
 const runButton = h("button.primary", { id: "run", title: "Ctrl+Enter", onclick: run }, "Run");
 const stopButton = button("stop", "Stop", stop);
 const skipButton = button("skip", "Skip to the end", finish);
 const undoButton = button("undo", "Undo", undo);
+const tryButton = button("try", "Try on 20 unseen layouts", tryIt);
 const status = h("span.muted", { id: "status" });
 const result = h("div.stack", { id: "result", "aria-live": "polite" });
-const runner = h("div.stack", { tabindex: -1 }, h("div.row", {}, runButton, stopButton, skipButton, undoButton, status), result);
-export const program = section("Or write a program", h("div.stack", {}, editor.element, runner));
+const runner = h("div.stack", { tabindex: -1 }, h("div.row", {}, runButton, tryButton, stopButton, skipButton, undoButton, status), result);
+export const program = section("Or write a program", h("div.stack", {}, editorBox, runner));
 
 const entries = h("dl.reference");
 export const reference = h("details", {}, h("summary", {}, "What the bot and your skills can do"), entries);
@@ -49,6 +55,13 @@ function run() {
   ask({ do: "run", source: editor.text });
 }
 
+async function tryIt() {
+  tryButton.disabled = true;
+  fill(status, "Trying it…");
+  await tryOnUnseen(editor.text).catch((error) => fill(status, h("span.bad", {}, error.message)));
+  tryButton.disabled = false;
+}
+
 function stop() {
   world.stop();
   ask({ do: "stop", ticks: world.ticksShown() });
@@ -59,9 +72,9 @@ async function undo() {
 }
 
 function showProgress() {
-  if (!running) return;
+  if (!running || running.challenge?.is_reference) return;
   const ticks = world.ticksShown();
-  const [, line, inside] = running.trace.findLast(([began]) => began < Math.max(ticks, 1)) ?? [];
+  const [, line, inside] = lineAt(running.trace, ticks);
   fill(status, `Running${line ? ` line ${line}, in ${inside}` : ""}: tick ${number(ticks)}`);
   editor.mark(running.result.source, line);
 }
@@ -80,9 +93,9 @@ function showResult({ source, ticks, distance, said, failure }) {
 
 let described;
 function showReference({ bot, skills }) {
-  if (described === JSON.stringify(skills)) return;
-  described = JSON.stringify(skills);
   editor.offer(bot.methods, skills);
+  if (described === JSON.stringify([bot, skills])) return;
+  described = JSON.stringify([bot, skills]);
   const entry = (call, text) => [h("dt", {}, h("code", {}, call)), h("dd.muted", {}, text)];
   fill(entries,
     h("p", {}, "Run calls the last function whose first parameter is ", h("code", {}, "bot"),
@@ -92,12 +105,23 @@ function showReference({ bot, skills }) {
     bot.methods.map(([call, text]) => entry(`bot.${call}`, text)));
 }
 
+function showEditor({ challenge, bot, last_source: lastSource }) {
+  const name = challenge?.rooms.map(({ family }) => family).join("+") ?? "";
+  if (!editors.has(name)) editors.set(name, new Editor(name, { onRun: run, onLeave: () => runner.focus() }));
+  editor = editors.get(name);
+  const canExplore = bot.methods.some(([call]) => call.startsWith("explore("));
+  editor.startWith(lastSource || (canExplore && !challenge ? EXAMPLE : ROOM_EXAMPLE));
+  fill(editorBox, editor.element);
+}
+
 onState((state) => {
-  editor.startWith(state.last_source || EXAMPLE);
+  if (state.challenge?.is_reference) return;
+  showEditor(state);
   showReference(state);
   runButton.disabled = Boolean(running);
   stopButton.hidden = skipButton.hidden = !running;
-  undoButton.hidden = Boolean(running) || !state.result?.ticks;
+  undoButton.hidden = Boolean(running) || !(state.challenge?.can_undo ?? state.result?.ticks);
+  tryButton.hidden = Boolean(running) || !state.challenge;
   program.classList.toggle("running", Boolean(running));
   fill(status);
   fill(result);

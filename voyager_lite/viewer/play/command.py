@@ -1,0 +1,36 @@
+"""What the Play panel sends."""
+
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, ValidationError
+
+from voyager_lite.errors import BadInput
+
+
+class Command(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    do: Literal[
+        "look", "press", "craft", "smelt", "place", "use", "eat", "equip", "put", "drop",
+        "run", "stop", "undo", "save", "commit", "list", "restart", "try",
+    ]  # fmt: skip
+    #: The state of play that the page is showing. Another tab may have moved on from it.
+    version: str = ""
+    #: The challenge on show, as in the address: "NAME:LEVEL/LAYOUT". Empty for the open world.
+    challenge: Annotated[str, Field(max_length=1000)] = ""
+    #: The action to press, or the item of a menu choice.
+    item: str = ""
+    #: The program to run, and the ticks after which to stop it.
+    source: str = ""
+    ticks: NonNegativeInt = 0
+    #: What to save as a skill, under which name, and whether it may replace a skill of that name.
+    goal: str = ""
+    name: str = ""
+    replace: bool = False
+
+
+def read_command(body: bytes) -> Command:
+    try:
+        return Command.model_validate_json(body)
+    except ValidationError as error:
+        raise BadInput(f"That is not a command: {error.errors()[0]['msg']}") from None

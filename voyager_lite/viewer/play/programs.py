@@ -1,0 +1,60 @@
+"""Following a typed program as it runs, and telling the page how it ended."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import Any
+
+from voyager_lite.records import Failure, Outcome
+from voyager_lite.sandbox import Sandbox
+from voyager_lite.sandbox.wire import PROGRAM_FILE
+from voyager_lite.world import World
+
+#: Where a program was at one Bot call: the ticks so far, its own line, and the function running.
+TracePoint = tuple[int, int, str]
+
+
+@contextmanager
+def tracing(sandbox: Sandbox, world: World) -> Iterator[list[TracePoint]]:
+    """Collect a point for each Bot call. Of several in one tick, only the last is kept."""
+    trace: list[TracePoint] = []
+
+    def watch(frames: list[tuple[str, str, int]]) -> None:
+        if lines := [line for file, _, line in frames if file == PROGRAM_FILE]:
+            if trace and trace[-1][0] == len(world.actions):
+                trace.pop()
+            trace.append((len(world.actions), lines[-1], frames[-1][1]))
+
+    sandbox.watch = watch
+    try:
+        yield trace
+    finally:
+        sandbox.watch = None
+
+
+def as_stopped(failure: Failure | None) -> Failure | None:
+    """A program is stopped by running it again with fewer ticks. This says so in its failure."""
+    if failure and failure.kind == "out_of_ticks":
+        return replace(failure, kind="stopped", message="You stopped it.")
+    return failure
+
+
+def describe_result(source: str | None, ticks: int, outcome: Outcome) -> dict[str, Any] | None:
+    """How a program ended, or None for moves by hand."""
+    if source is None:
+        return None
+    before, after, failure = outcome.before, outcome.after, outcome.failure
+    return {
+        "source": source,
+        "ticks": ticks,
+        "distance": abs(after.x - before.x) + abs(after.y - before.y),
+        "said": [event.text for event in outcome.events if event.verb == "say"],
+        "failure": failure and {**vars(failure), "line": _own_line(failure, source)},
+    }
+
+
+def _own_line(failure: Failure, source: str) -> int | None:
+    """The innermost line of a failure that is in the program itself, and not in a skill."""
+    lines = dict(enumerate((line.strip() for line in source.split("\n")), 1))
+    own = (n for _, n, text in failure.frames[::-1] if lines.get(n, "").startswith(text))
+    return next(own, None)

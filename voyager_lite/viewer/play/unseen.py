@@ -1,0 +1,63 @@
+"""Trying a person's program on layouts that they have not seen."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from voyager_lite.records import Failure, Program
+from voyager_lite.sandbox import Sandbox
+from voyager_lite.trials import try_instance
+from voyager_lite.viewer.camera import Camera
+from voyager_lite.world import World
+
+LAYOUTS, FIRST_LAYOUT = 20, 1000
+_FRAMES = 60
+#: A program that ends in one of these ways may have run for many seconds, so no more is tried.
+_RUNAWAY = ("out_of_fuel", "out_of_time", "crashed", "MemoryError")
+
+
+@dataclass(frozen=True)
+class Result:
+    layout: int
+    passed: bool
+    actions: tuple[int, ...]
+    failure: Failure | None
+
+
+@dataclass(frozen=True)
+class Tried:
+    source: str
+    results: tuple[Result, ...]
+
+
+def try_unseen(
+    source: str,
+    world_of: Callable[[int], World],
+    sandbox: Sandbox,
+    skills: Mapping[str, str],
+    earlier: Tried | None,
+) -> Tried:
+    """The layouts follow those of the `earlier` try, which have been seen by now."""
+    first = earlier.results[-1].layout + 1 if earlier else FIRST_LAYOUT
+    results = []
+    for layout in range(first, first + LAYOUTS):
+        world = world_of(layout)
+        trial = try_instance(Program(source), world, sandbox, skills)
+        results.append(Result(layout, trial.passed, tuple(world.actions), trial.failure))
+        if trial.failure and trial.failure.kind in _RUNAWAY:
+            break
+    return Tried(source, tuple(results))
+
+
+def describe_tried(tried: Tried, world_of: Callable[[int], World]) -> dict[str, Any]:
+    results = [
+        {
+            "layout": result.layout,
+            "passed": result.passed,
+            "ticks": len(result.actions),
+            "failure": result.failure and f"{result.failure.kind}: {result.failure.message}",
+            "frames": Camera(world_of(result.layout)).record(result.actions, _FRAMES),
+        }
+        for result in tried.results
+    ]
+    return {"source": tried.source, "wanted": LAYOUTS, "results": results}

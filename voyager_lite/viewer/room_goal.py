@@ -1,0 +1,36 @@
+"""A room's goal as the page lists it: which conditions and which steps of its test are met."""
+
+from typing import Any
+
+from voyager_lite.records.rooms import Condition
+from voyager_lite.world.bot import room_senses
+from voyager_lite.world.bot.body import Body
+
+
+def describe_goal(body: Body) -> dict[str, Any] | None:
+    """None outside a room. Of the steps after one that failed, the world keeps no result."""
+    goal, room = room_senses.goal(body), body.room
+    if goal is None or room is None:
+        return None
+    running, failed = int(room["step"]), int(room["failed_step"])
+    passed = failed - 1 if failed else int(room["steps_passed"])
+    states = dict.fromkeys(range(1, passed + 1), "met") | {failed: "failed", running: "running"}
+    return {
+        "number": goal.number,
+        "rooms": goal.rooms,
+        "exit": goal.exit,
+        "is_open": goal.is_open,
+        "night": goal.night,
+        "conditions": [_condition(each, is_testing=running > 0) for each in goal.conditions],
+        "steps": [
+            {"text": str(step), "state": states.get(n, "")} for n, step in enumerate(goal.test, 1)
+        ],
+    }
+
+
+def _condition(condition: Condition, is_testing: bool) -> dict[str, Any]:
+    """One that had to hold for the test to start stays met, whatever the test does to its count."""
+    text, is_met = str(condition), condition.met
+    if is_testing and not condition.after_test:
+        text, is_met = text.removesuffix(f" (now {condition.count})"), True
+    return {"text": text, "about": condition.names[:1], "state": "met" if is_met else ""}
