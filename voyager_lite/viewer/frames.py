@@ -24,7 +24,7 @@ _SHEET_COLUMNS = 32
 
 def art(rules: Rules) -> dict[str, Any]:
     """One sheet of all the sprites, and where each is on it. A block's place is its id."""
-    sprites = Sprites(rules)
+    sprites, mechanics = Sprites(rules), rules.book.mechanics
     creatures = sprites.creatures.reshape(-1, SIDE, SIDE, 4)
     series = [
         sprites.blocks,
@@ -47,8 +47,9 @@ def art(rules: Rules) -> dict[str, Any]:
         "creatures": creatures_at,
         "player": player_at,
         "overlays": overlays_at,
-        "mechanics": rules.book.mechanics is not None,
+        "mechanics": mechanics is not None,
         "blocks": rules.blocks,
+        "opaque": rules.book.members(*mechanics.opaque, mechanics.wall) if mechanics else [],
         "colours": sprites.blocks[..., :3].mean(axis=(1, 2)).round().tolist(),
         "view": rules.book.world.view,
         "layers": len(rules.book.layers),

@@ -4,10 +4,11 @@ import { art, stamp, stampIcon } from "art";
 import { blocksIn } from "chart";
 
 const HIDDEN = 0;
-const OUT_OF_SIGHT = "rgb(12 13 18 / 0.36)";
-const [UNSEEN_PART, UNSEEN_EXIT, AHEAD] = ["#15161e", "#2aa850", "#ffffff90"];
+const OUT_OF_SIGHT = "rgb(12 13 18 / 0.3)";
+const [UNSEEN_PART, UNSEEN_EXIT, AHEAD, RIM] = ["#15161e", "#2aa850", "#ffffff90", "#c3c8dfb0"];
+const OPAQUE = new Set(art.opaque);
 const LARGEST_TILE = 64;
-/** By pose: the way to the tile that the hands work on. */
+/** The four directions, in the order of the player's poses. */
 const STEPS = [[-1, 0], [1, 0], [0, -1], [0, 1]];
 
 export class Scene {
@@ -82,6 +83,7 @@ export function drawRoom(context, width, height, scene, frame, player = frame) {
   for (const tile of scene.tiles.values()) {
     const [x, y] = [left + tile.x * size, top + tile.y * size];
     drawTile(context, tile, x, y, size);
+    drawRims(context, scene, tile, x, y, size);
     if (frame.passed || isInSight(tile.x, tile.y)) continue;
     context.fillStyle = OUT_OF_SIGHT;
     context.fillRect(x, y, size, size);
@@ -92,6 +94,18 @@ export function drawRoom(context, width, height, scene, frame, player = frame) {
   const [dx, dy] = STEPS[frame.pose] ?? [0, 0];
   if (!frame.passed) outline(context, AHEAD, x + dx * size, y + dy * size, size);
   return (across, down) => scene.at(Math.floor((across - left) / size), Math.floor((down - top) / size));
+}
+
+/** A light line where rock meets open ground, so that the passages of a large room stand out. */
+function drawRims(context, scene, tile, x, y, size) {
+  if (!OPAQUE.has(tile.name)) return;
+  const rim = Math.ceil(size / 14);
+  context.fillStyle = RIM;
+  for (const [dx, dy] of STEPS) {
+    const other = scene.at(tile.x + dx, tile.y + dy);
+    if (!other || OPAQUE.has(other.name)) continue;
+    context.fillRect(x + (dx > 0 ? size - rim : 0), y + (dy > 0 ? size - rim : 0), dx ? rim : size, dy ? rim : size);
+  }
 }
 
 function outline(context, strokeStyle, x, y, size) {

@@ -81,7 +81,7 @@ class Challenges:
             **state,
             "version": self._version(challenge, game, is_reference),
             "frames": game.frames(from_start),
-            "goals": [],
+            "goals": None,
             "last_source": play.source or (tried.source if tried else ""),
             "result": describe_result(play.source, len(play.actions), outcome),
             "challenge": _describe_game(challenge, layout, game) | {"is_reference": is_reference},

@@ -16,6 +16,7 @@ from voyager_lite.viewer.play.programs import describe_result
 from voyager_lite.viewer.play.saving import save
 from voyager_lite.viewer.play.skill_writer import goals_met
 from voyager_lite.viewer.play.state import common_state, fingerprint
+from voyager_lite.world.bot.bot import Bot
 
 
 class Controller:
@@ -83,10 +84,11 @@ class Controller:
         return fingerprint(self.game.store.status.digest + encode(self.game.pending))
 
     def _state(self) -> dict[str, Any]:
-        game, outcomes = self.game, self.game.outcomes()
+        game, outcomes, bot = self.game, self.game.outcomes(), self.game.world.bot
         return common_state(game.world, outcomes, game.session.library) | {
             "version": self._version(),
-            "goals": [goal.key for goal in goals_met(outcomes)],
+            # A skill that is saved from play is written for the assisted Bot.
+            "goals": [g.key for g in goals_met(outcomes)] if isinstance(bot, Bot) else None,
             "last_source": game.last_source,
             "result": describe_result(game.pending.source, len(game.pending.actions), outcomes[-1]),
         }

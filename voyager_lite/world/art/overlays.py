@@ -90,7 +90,7 @@ def _flows(look: Look) -> Iterable[Overlay]:
 
 
 def _label(number: int, colour: str, prefix: str, is_port: bool) -> Overlay:
-    """A port has a frame and a tab with its number. A mark has corners and a bare number."""
+    """A port has a frame, and its number on a bright tab. A mark has corners, and a dark tab."""
     y, x = np.minimum(np.indices((SIDE, SIDE)), np.indices((SIDE, SIDE))[:, ::-1, ::-1])
     frame = (np.minimum(x, y) == 0) & (is_port | (np.maximum(x, y) < 3))
     figures = lettering(str(number))
@@ -100,7 +100,8 @@ def _label(number: int, colour: str, prefix: str, is_port: bool) -> Overlay:
     if is_port:
         pixels = over(_wash(_INK, 1, ink), _wash(colour, 1, frame | tab))
     else:
-        pixels = over(_wash(colour, 0.5, np.roll(ink, (1, 1), (0, 1))), _wash(colour, 0.9, frame))
+        corners = over(_wash(colour, 0.9, frame & ~tab), _wash(_INK, 0.5, tab))
+        pixels = over(_wash(colour, 0.9, ink), corners)
     return Overlay(pixels, f"{prefix}{number}"[-2:], colour)
 
 

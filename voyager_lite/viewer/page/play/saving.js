@@ -45,7 +45,8 @@ export const saving = section("Turn your play into a skill", h("div.stack", {},
 
 let listed;
 onState(({ goals }) => {
-  if (running || listed === goals.join()) return;
+  saving.hidden = !goals;
+  if (running || !goals || listed === goals.join()) return;
   listed = goals.join();
   button.disabled = goal.disabled = !goals.length;
   fill(goal, goals.map((key) => h("option", { value: key }, spaced(key))), !goals.length && h("option", {}, "nothing done yet"));
