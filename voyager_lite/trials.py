@@ -3,9 +3,12 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from pathlib import Path
 from types import MappingProxyType
 
 from voyager_lite.errors import BadInput
+from voyager_lite.parsing.files import read_text
+from voyager_lite.parsing.programs import MAX_SOURCE, entry_of, parse
 from voyager_lite.records import Event, Failure, Program
 from voyager_lite.sandbox import Limits, Sandbox
 from voyager_lite.world.challenges.catalogue import Challenge
@@ -33,6 +36,16 @@ class Trial:
     ticks: int
     events: tuple[Event, ...]
     failure: Failure | None
+
+
+def read_program(path: Path) -> Program:
+    """The program in a file. It must parse, and have a function that takes `bot`."""
+    program = Program(read_text(path, MAX_SOURCE))
+    try:
+        entry_of(parse(program.source))
+    except SyntaxError as error:
+        raise BadInput(f"{path}, line {error.lineno or 1}: {error.msg}") from None
+    return program
 
 
 def limits_for(ticks: int) -> Limits:

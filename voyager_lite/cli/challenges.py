@@ -45,7 +45,13 @@ def list_challenges(as_json: options.Json = False) -> None:
 
 
 def try_challenge(
-    program: "Program", settings: "Settings", typed: str, level: int, seeds: int, as_json: bool
+    program: "Program",
+    settings: "Settings",
+    bot: str,
+    typed: str,
+    level: int,
+    seeds: int,
+    as_json: bool,
 ) -> None:
     """Run a program on instances of a challenge, from `settings.seed` on. Exit 1 if any fails."""
     from voyager_lite.sandbox import Sandbox
@@ -62,7 +68,7 @@ def try_challenge(
     shown, passed = "", 0
     with Sandbox() as sandbox:
         for seed in range(settings.seed, settings.seed + seeds):
-            world = World(rules, seed, hints=settings.hints, bot=settings.bot, challenge=challenge)
+            world = World(rules, seed, hints=settings.hints, bot=bot, challenge=challenge)
             goal = f"{world.bot.goal()}\nIt allows {world.ticks_allowed:,} ticks."
             trial = try_instance(program, world, sandbox, skills)
             # The first instance is shown, unless a later one is the first to fail.

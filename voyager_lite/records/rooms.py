@@ -98,6 +98,8 @@ class RoomGoal:
     #: None after the last room.
     exit: tuple[int, int] | None
     is_open: bool
+    #: Whether every condition holds, but for those that must hold when the test ends.
+    is_met: bool
     #: How much of the goal is met, from 0 to 1.
     progress: float
     conditions: tuple[Condition, ...] = ()

@@ -14,6 +14,13 @@ def test_ways_are_relative_to_the_player_or_of_the_compass():
     assert [bot.way_to(*place) for place in ((9, 3), (2, -4), (0, 2))] == ["ahead", "left", "back"]
 
 
+def test_toward_and_distance_point_at_a_thing_in_view_a_mark_or_the_exit():
+    bot = Board("...=... Yo.>..X ...a...", {"a": {"mark": 2}}).bot
+    targets = ("oak_planks", 2, "Exit", "wheat")
+    assert [bot.toward(target) for target in targets] == ["left", "right", "ahead", "ahead"]
+    assert [bot.distance(target) for target in targets] == [1, 1, 3, 99]
+
+
 def test_senses_take_no_tick_and_each_move_takes_one():
     board = Board("..>.")
     board.bot.find(), board.bot.look(), board.bot.goal(), board.bot.room()

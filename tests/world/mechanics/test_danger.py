@@ -90,6 +90,13 @@ def test_a_skeleton_shoots_only_at_a_player_whom_it_can_see(seed):
     assert not shoots(">o..S")
 
 
+def test_an_arrow_shows_the_way_that_it_flies():
+    board = Board(">=..S")
+    while "/" not in str(board):
+        board.wait()
+    assert board.bot.find("arrow")[0].facing == "west"
+
+
 def test_a_creeper_blows_up_on_its_fourth_tick_beside_the_player():
     board = Board("#=o= #>C# #o=o", {"=": {"fixed": True}})
     assert board.film(10) == {4: "#=.= #>.# #.=."}

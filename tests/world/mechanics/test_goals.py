@@ -130,6 +130,13 @@ def test_a_machine_is_judged_on_what_it_has_done_when_the_test_ends(ticks, passe
     )
 
 
+def test_a_test_starts_only_once_the_other_conditions_are_met():
+    board = Board("l-m .>X", PORTS, test=FOLLOWS, conditions=[{"measure": "ticks", "at_least": 2}])
+    assert not (board.bot.goal().is_met or board.bot.step())
+    goal = board.wait().bot.goal()
+    assert (goal.is_met, goal.is_open, board.bot.step()) == (True, False, True)
+
+
 def test_a_player_who_dies_on_the_way_out_has_not_passed():
     board = Board(">VX")
     board.set_health(8)

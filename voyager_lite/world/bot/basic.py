@@ -4,9 +4,10 @@ from collections import Counter
 
 from voyager_lite.records import Event, deed_key
 from voyager_lite.records.rooms import RoomGoal, Tile
-from voyager_lite.world.bot import room_senses
+from voyager_lite.world.bot import room_senses, targets
 from voyager_lite.world.bot.base import MOST, BaseBot
 from voyager_lite.world.engine.layout import DX, DY, FIRST_MOVE, NONE, RIGHT_OF, WAYS
+from voyager_lite.world.rules.rooms import MOST_MARKS
 
 #: Directions from the player's point of view, by the number of right turns to each.
 SIDES = ("ahead", "right", "back", "left")
@@ -56,14 +57,25 @@ class BasicBot(BaseBot):
 
         return max(SIDES, key=gain)
 
+    def toward(self, target: str | int) -> str:
+        """Which way the nearest such block or creature in view mostly lies, walls or not; "ahead"
+        if none is. `target` can also be "exit", or the number of a mark."""
+        return SIDES[self._sense(target)[0]]
+
+    def distance(self, target: str | int) -> int:
+        """The steps to what `toward` points at, if nothing were in the way; 99 if none is in
+        view."""
+        return self._sense(target)[1]
+
     def room(self) -> int:
         """The number of the room that the player is in. It rises at each exit, and is 0 outside."""
         return 0 if (room := self._body.room) is None else int(room["number"]) + 1
 
     def goal(self) -> RoomGoal | None:
-        """What opens this room's exit, or None outside: .exit (x, y), .is_open, .progress (0 to 1),
-        .conditions (each with .measure, .names, .mark, .at_least, .at_most, .count and .met) and
-        .test (steps, each with .inputs, .ticks, .on, .off and .changes)."""
+        """What opens this room's exit, or None outside: .exit (x, y), .is_open, .is_met (all that
+        must hold before any test does), .progress (0 to 1), .conditions (each with .measure,
+        .names, .mark, .at_least, .at_most, .count and .met) and .test (steps, each with .inputs,
+        .ticks, .on, .off and .changes)."""
         return room_senses.goal(self._body)
 
     def step(self, way: str = "ahead") -> bool:
@@ -167,6 +179,16 @@ class BasicBot(BaseBot):
         for _ in range(SIDES.index(name)):
             way = RIGHT_OF[way]
         return way
+
+    def _sense(self, target: str | int) -> tuple[int, int]:
+        body, things = self._body, self._rules.thing_ids
+        if isinstance(target, str):
+            name = self._validator.name(target, ("exit", *things), 'a block, a creature or "exit"')
+            number = targets.EXIT if name == "exit" else things[name]
+        else:
+            number = targets.EXIT + self._validator.whole(target, "a mark", 1, MOST_MARKS)
+        assert body.mechanics is not None
+        return targets.sense_target(self._rules.tables, body.states, body.mechanics, number)
 
     def _do(self, action: str) -> bool:
         """Repeat an action until its work, or the test that it started, is over."""

@@ -102,6 +102,7 @@ def goal(body: Body) -> RoomGoal | None:
         rooms=passed + len(ahead),
         exit=(int(body.state["left"]) + x, int(body.state["top"]) + y) if door else None,
         is_open=bool(body.state["cells"][door] & BLOCK_MASK == opened),
+        is_met=all(each.met or each.after_test for each in conditions),
         progress=queries.room_progress(body.mechanics),
         conditions=tuple(conditions),
         test=tuple(

@@ -1,0 +1,134 @@
+"""`challenges`, `try --challenge` and `rules check FAMILY.py`, on the manual's own examples."""
+
+import json
+import re
+from pathlib import Path
+
+import pytest
+from typer.testing import CliRunner
+
+from voyager_lite.cli import challenges, main
+from voyager_lite.trials import limits_for
+from voyager_lite.world.challenges import checking
+
+MANUAL = (Path(__file__).parents[2] / "docs/challenges.md").read_text(encoding="utf-8")
+EXAMPLES = dict(re.findall(r"```python\n# (\w+\.py)\n(.*?)```", MANUAL, re.DOTALL))
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch, capsys):
+    """Runs a command beside the examples, and gives its exit status and all that it printed."""
+    monkeypatch.chdir(tmp_path)
+    for name, text in (EXAMPLES | {"idle.py": "def idle(bot): bot.say('hello')"}).items():
+        Path(name).write_text(text, encoding="utf-8")
+
+    def run(command):
+        with pytest.raises(SystemExit) as ending:
+            main(command.split())
+        return ending.value.code, "".join(capsys.readouterr())
+
+    return run
+
+
+def test_challenges_lists_each_family_with_its_group_and_levels():
+    listed = json.loads(CliRunner().invoke(challenges.app, ["--json"]).stdout)
+    maze = next(family for family in listed if family["name"] == "maze")
+    assert (maze["group"], maze["levels"], len(maze["level_descriptions"])) == ("routes", 5, 5)
+    assert re.search(r"^Routes\n(  .*\n)*  maze +\w", CliRunner().invoke(challenges.app).stdout)
+
+
+def test_try_counts_passes_and_ticks(run):
+    status, printed = run("try wall.py --challenge Maze --level 2 --seed 5 --seeds 3 --json")
+    result = json.loads(printed)
+    assert (status, result["passed"], result["tried"], result["challenge"]) == (0, 3, 3, "maze:2")
+    assert [instance["seed"] for instance in result["instances"]] == [5, 6, 7]
+    assert result["ticks"] == sum(instance["ticks"] for instance in result["instances"]) > 0
+
+
+def test_try_shows_the_goal_the_feedback_and_the_first_failing_seed(run):
+    status, printed = run("try idle.py --challenge hay.py --seed 4 --seeds 2")
+    assert status == 1
+    for part in ("hay_block gained since coming in", "hello", "Passed 0 of 2", "failing seed is 4"):
+        assert part in printed
+
+
+def test_a_dungeon_is_passed_only_by_leaving_its_last_room(run):
+    result = json.loads(run("try wall.py --challenge maze:1+maze:2 --json")[1])
+    assert (result["passed"], result["progress"]) == (0, 0.5)
+
+
+def test_a_pass_stands_when_the_program_then_fails_and_skills_can_be_called(run):
+    Path("skills").mkdir()
+    Path("skills/follow_wall.py").write_text(EXAMPLES["wall.py"], encoding="utf-8")
+    Path("on.py").write_text("def on(bot):\n  follow_wall(bot)\n  bot.wait(9999)", encoding="utf-8")
+    status, printed = run("try on.py --challenge maze --library skills --json")
+    assert status == 0
+    assert "out_of_ticks" in json.loads(printed)["instances"][0]["failure"]
+
+
+def test_the_assisted_bot_finds_no_path_in_a_challenge(run):
+    Path("go.py").write_text("def go(bot): bot.goto(*bot.goal().exit)", encoding="utf-8")
+    assert "path-finding does not work" in run("try go.py --challenge maze --bot assisted")[1]
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ("--challenge mase", "Did you mean maze?"),
+        ("--challenge maze+", "there is no challenge called ''"),
+        ("--challenge maze --level 0", "a level is a whole number from 1 to 5"),
+        ("--challenge maze:6", "a level is a whole number from 1 to 5"),
+        ("--challenge maze --seeds 0", "--seeds"),
+        ("--challenge none.py", "cannot load none.py"),
+        ("--challenge maze --bot clever", "bot must be one of basic, assisted"),
+        ("--challenge maze --rules overworld", "Challenges need a rulebook with mechanics"),
+        ("--challenge maze --ticks 5", "each room has its own limit"),
+        ("--seeds 3", "only with --challenge"),
+    ],
+)
+def test_try_refuses_bad_options(run, options, message):
+    status, printed = run(f"try wall.py {options}")
+    assert status == 2
+    assert message in printed
+
+
+def test_fuel_and_time_grow_with_the_ticks_allowed():
+    short, long = limits_for(1000), limits_for(2001)
+    assert (long.fuel, long.cpu_seconds) == (3 * short.fuel, 3 * short.cpu_seconds)
+
+
+def test_the_manuals_family_has_no_mistakes(run):
+    status, printed = run("rules check hay.py")
+    assert (status, "its solution passed" in printed) == (0, True)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ('GROUP = "land"', "", "needs a GROUP"),
+        ("def draw(room, level):", "def draw(room, level)", "SyntaxError"),
+        ("* 5", "* 4", "SOLUTIONS needs one function for each of the 5 levels"),
+        ('bales, "hay_block"', 'bales, "hay_blok"', "no block hay_blok. Did you mean hay_block?"),
+        ('bales, "hay_block"', "bales, fixd=True", "Did you mean fixed?"),
+        ('bales, "hay_block"', 'bales, facing="up"', "facing must be one of"),
+        ('bales, "hay_block"', "(10**9, 0)", "at most 22 fit"),
+        ('bales, "hay_block"', "bale", "level 1, seed 0, line 11: NameError"),
+        ("room.rng.sample", "__import__('random').sample", "Use room.rng for all randomness"),
+        ("room.ticks = 4 * len(path)", "raise SystemExit", "SystemExit"),
+        ("4 * len(path)", "3", "level 1, seed 0: its solution did not pass: out_of_ticks"),
+        ("[dig_through]", "[lambda bot: 0]", "only functions made by def"),
+    ],
+)
+def test_check_names_a_familys_mistake(run, monkeypatch, old, new, message):
+    monkeypatch.setattr("voyager_lite.trials._DRAWN", range(2))
+    Path("hay.py").write_text(EXAMPLES["hay.py"].replace(old, new), encoding="utf-8")
+    status, printed = run("rules check hay.py")
+    assert status == 2
+    assert message in printed
+
+
+@pytest.mark.parametrize("old", ["room.ticks = 4 * len(path)", 'GROUP = "land"'])
+def test_check_stops_a_family_that_never_ends(run, monkeypatch, old):
+    monkeypatch.setattr(checking, "SECONDS", 0.1)
+    Path("hay.py").write_text(EXAMPLES["hay.py"].replace(old, "while True: pass"), encoding="utf-8")
+    assert "Does a loop never end?" in run("rules check hay.py")[1]
