@@ -1,10 +1,10 @@
 """Looking for mistakes in how a family draws its rooms."""
 
-import sys
-import time
+import _thread
+import signal
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from typing import Any
 
 from voyager_lite.errors import BadInput
 from voyager_lite.world.challenges.catalogue import Family, builtin_names, family
@@ -22,21 +22,21 @@ class _TooSlow(BaseException):
 
 @contextmanager
 def _time_limit(what: str) -> Iterator[None]:
-    """Stop Python code that runs on. Tracing does so in any thread and on any system."""
-    deadline, earlier = time.monotonic() + SECONDS, sys.gettrace()
+    """Stop Python code that runs on, in the main thread. Unlike an alarm, this works on Windows."""
 
-    def watch(*_: object) -> Any:
-        if time.monotonic() > deadline:
-            raise _TooSlow
-        return watch
+    def stop(*_: object) -> None:
+        raise _TooSlow
 
-    sys.settrace(watch)
+    earlier = signal.signal(signal.SIGABRT, stop)
+    timer = threading.Timer(SECONDS, _thread.interrupt_main, [signal.SIGABRT])
     try:
+        timer.start()
         yield
     except _TooSlow:
         raise BadInput(f"{what} took over {SECONDS:g} seconds. Does a loop never end?") from None
     finally:
-        sys.settrace(earlier)
+        timer.cancel()
+        signal.signal(signal.SIGABRT, earlier)
 
 
 def load_in_time(path: str) -> Family:
