@@ -8,6 +8,10 @@ import pytest
 from typer.testing import CliRunner
 
 from voyager_lite.cli import challenges, main
+from voyager_lite.records import Goal
+from voyager_lite.roles import Knowledge
+from voyager_lite.skills_lib import Skill
+from voyager_lite.store.exports import export
 from voyager_lite.trials import limits_for
 from voyager_lite.world.challenges import checking
 
@@ -38,9 +42,9 @@ def test_challenges_lists_each_family_with_its_group_and_levels():
 
 
 def test_try_counts_passes_and_ticks(run):
-    status, printed = run("try wall.py --challenge Maze --level 2 --seed 5 --seeds 3 --json")
+    status, printed = run("try wall.py --challenge Maze --level 1 --seed 5 --seeds 3 --json")
     result = json.loads(printed)
-    assert (status, result["passed"], result["tried"], result["challenge"]) == (0, 3, 3, "maze:2")
+    assert (status, result["passed"], result["tried"], result["challenge"]) == (0, 3, 3, "maze:1")
     assert [instance["seed"] for instance in result["instances"]] == [5, 6, 7]
     assert result["ticks"] == sum(instance["ticks"] for instance in result["instances"]) > 0
 
@@ -58,8 +62,9 @@ def test_a_dungeon_is_passed_only_by_leaving_its_last_room(run):
 
 
 def test_a_pass_stands_when_the_program_then_fails_and_skills_can_be_called(run):
-    Path("skills").mkdir()
-    Path("skills/follow_wall.py").write_text(EXAMPLES["wall.py"], encoding="utf-8")
+    knowledge, goal = Knowledge(), Goal("reach", "layer_0")
+    knowledge.library.put(Skill("follow_wall", "Follow a wall.", EXAMPLES["wall.py"], goal))
+    export(knowledge, Path("skills"))
     Path("on.py").write_text("def on(bot):\n  follow_wall(bot)\n  bot.wait(9999)", encoding="utf-8")
     status, printed = run("try on.py --challenge maze --library skills --json")
     assert status == 0

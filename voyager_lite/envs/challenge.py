@@ -124,7 +124,8 @@ class ChallengeGame(Game):
     def _instance(self, seed: int) -> _Instance:
         if seed in self._drawn:
             return self._drawn[seed]
-        instance = _Instance(self.rules, draw_rooms(self.rules.book, self._challenge, seed))
+        rooms = draw_rooms(self.rules.book, self._challenge, seed, items=self.rules.items)
+        instance = _Instance(self.rules, rooms)
         if self.n_seeds <= MOST_INSTANCES and seed < self.n_seeds:
             self._drawn[seed] = instance
         return instance

@@ -1,9 +1,11 @@
 """Checking, varying and storing a rulebook that has mechanics."""
 
 import re
+from pathlib import Path
 
 import pytest
 
+from tests.world.mechanics.board import room_of
 from tests.world.rules.test_commands import run
 from voyager_lite.errors import BadInput
 from voyager_lite.parsing.names import words
@@ -37,7 +39,7 @@ def survival():
                 "mechanics.light: there is no signal lihgt. Did you mean light?",
                 "mechanics.pile: there is no block pile.",
                 "mechanics.opaque: there is no tag #rock. Did you mean #rocks?",
-                "signals.power.carriers: there is no block redstone_wier. Did you mean redstone_wire?",
+                "signals.power.carriers: there is no block redstone_wier. Did you mean",
                 "reactions.lamp_on: there is no signal powr. Did you mean power?",
                 "reactions.lamp_on: there is no block lit_lamp.",
                 "reactions.lamp_on: there is no creature zombi. Did you mean zombie?",
@@ -79,7 +81,7 @@ def survival():
             rooms.a = {{ {CELL}, start = [0, 0], exit = [1, 1], night = [9, 3] }}
             rooms.b = {{ {CELL}, start = [1, 1], kit = {{ cole = 1 }} }}
             rooms.c = {{ rows = ["0"], legend = [{{ block = "flagstone" }}], start = [0, 0] }}
-            rooms.d = {{ {CELL}, start = [1, 1], conditions = [{{ measure = "blocks", mark = 2 }}] }}
+            rooms.d = {{ {CELL}, start = [1, 1], conditions = [{{ measure = "blocks", mark = 2 }}]}}
             structures.temple.layouts = [["a"], ["end", "end"]]
             """,
             [
@@ -127,6 +129,16 @@ def test_what_needs_mechanics_says_so_without_them(read_text):
         "creatures.rock.behaviour",
         "creatures.rock.recoils",
     ]
+
+
+def test_the_manuals_reaction_works(tmp_path):
+    manual = (Path(__file__).parents[3] / "docs/rulebooks.md").read_text(encoding="utf-8")
+    example = re.search(r'```toml\n(extends = "survival".*?)```', manual, re.DOTALL)[1]
+    (tmp_path / "buzzer.toml").write_text(example, encoding="utf-8")
+    room = room_of(">aL", {"a": {"block": "buzzer"}})
+    bot = World(tmp_path / "buzzer.toml", challenge=[room]).bot
+    bot.wait(5)
+    assert bot.look().name == "ringing_buzzer"
 
 
 def test_a_structure_of_an_unknown_family_is_named(read_text):

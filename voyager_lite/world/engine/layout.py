@@ -154,6 +154,8 @@ MECHANICS_RULES = record(
     strengths=("i2", MOST_SIGNALS), structures=(STRUCTURE, 16), smelts=GROUP, uses=GROUP,
     # By tile of the view: a bit for each tile that it hides, if it is opaque.
     shadows=("i8", MOST_VIEW, 2),
+    # The least and the greatest id of an opaque block.
+    first_opaque="i2", last_opaque="i2",
     parts=(PART, BLOCKS), reactions=(REACTION, 500 + BLOCKS),
     # By slot: the deed by which a machine crafts it.
     crafts=("i4", 16_384),

@@ -2,7 +2,8 @@
 
 from voyager_lite.world.engine.cells import part_at, spot
 from voyager_lite.world.engine.jit import helper
-from voyager_lite.world.engine.layout import NONE, State, Tables
+from voyager_lite.world.engine.layout import BLOCK_MASK, NONE, State, Tables
+from voyager_lite.world.engine.simd import LANES, below, highest_bit, load
 
 #: A bit for each tile of the view, by row: the first `BITS` tiles, and the rest.
 Shadows = tuple[int, int]
@@ -37,14 +38,21 @@ def visible_tile(rules: Tables, world: State, dx: int, dy: int) -> int:
 @helper
 def cast_shadows(rules: Tables, world: State) -> Shadows:
     """The tiles of the view that `sees` would refuse, all at once."""
-    first = rest = tile = 0
-    if rules.has_mechanics:
-        for y in range(world.y - rules.view_y, world.y + rules.view_y + 1):
-            for x in range(world.x - rules.view_x, world.x + rules.view_x + 1):
-                opaque = -int(part_at(rules, world, spot(x, y)).opaque)
-                first |= rules.mechanics.shadows[tile, 0] & opaque
-                rest |= rules.mechanics.shadows[tile, 1] & opaque
-                tile += 1
+    table, first, rest = rules.mechanics, 0, 0
+    width, left, top = 2 * rules.view_x + 1, world.x - rules.view_x, world.y - rules.view_y
+    # The tiles on the rim of the view hide nothing.
+    inner_columns = (1 << width - 1) - 2
+    for y in range(1, 2 * rules.view_y if rules.has_mechanics else 0):
+        # Ids rule out most blocks a row at a time, which is far quicker than looking each one up.
+        blocks = load(world.cells, spot(left, top + y), LANES) & BLOCK_MASK
+        columns = ~below(blocks, table.first_opaque) & below(blocks, table.last_opaque + 1)
+        columns &= inner_columns
+        while columns:
+            x = highest_bit(columns)
+            columns ^= 1 << x
+            opaque = -int(part_at(rules, world, spot(left + x, top + y)).opaque)
+            first |= table.shadows[y * width + x, 0] & opaque
+            rest |= table.shadows[y * width + x, 1] & opaque
     return first, rest
 
 

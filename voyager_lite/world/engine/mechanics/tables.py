@@ -81,7 +81,9 @@ class MechanicsCompiler:
 
     def _parts(self) -> None:
         self.parts["signal"] = self.parts["structure"] = NONE
-        self.parts["opaque"][self._ids([*self.mechanics.opaque, self.mechanics.wall])] = True
+        opaque = self._ids([*self.mechanics.opaque, self.mechanics.wall])
+        self.parts["opaque"][opaque] = True
+        fill(self.table, first_opaque=min(opaque), last_opaque=max(opaque))
         structures = list(self.book.structures)
         for name, block in self.book.blocks.items():
             fill(
