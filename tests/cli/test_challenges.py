@@ -21,7 +21,7 @@ EXAMPLES = dict(re.findall(r"```python\n# (\w+\.py)\n(.*?)```", MANUAL, re.DOTAL
 
 @pytest.fixture
 def run(tmp_path, monkeypatch, capsys):
-    """Runs a command beside the examples, and gives its exit status and all that it printed."""
+    """Runs a command beside the examples, and gives its exit status and its output or its error."""
     monkeypatch.chdir(tmp_path)
     for name, text in (EXAMPLES | {"idle.py": "def idle(bot): bot.say('hello')"}).items():
         Path(name).write_text(text, encoding="utf-8")
@@ -29,7 +29,8 @@ def run(tmp_path, monkeypatch, capsys):
     def run(command):
         with pytest.raises(SystemExit) as ending:
             main(command.split())
-        return ending.value.code, "".join(capsys.readouterr())
+        printed = capsys.readouterr()
+        return ending.value.code, printed.out or printed.err
 
     return run
 
