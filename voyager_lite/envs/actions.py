@@ -38,6 +38,7 @@ from voyager_lite.world.engine.mechanics.layout import (
     is_locked,
 )
 from voyager_lite.world.engine.player import can_sleep, deed_for, sleeps_on
+from voyager_lite.world.engine.simd import LANES, below, load
 
 _N_PLAIN, _N_VERBS = len(PLAIN_ACTIONS), len(ITEM_VERBS)
 
@@ -100,6 +101,17 @@ def can_act(rules: Tables, world: State, bag: Array, mechanics: Mechanics) -> bo
 
 
 @helper
+def _next_ever_held(rules: Tables, bag: Array, slot: int) -> int:
+    """The first slot from this one on whose item has ever been held, or NONE."""
+    end = rules.n_meters + rules.n_items
+    while slot + LANES <= end and not below(0, load(bag[EVER], slot, LANES)):
+        slot += LANES
+    while slot < end and not bag[EVER, slot]:
+        slot += 1
+    return slot if slot < end else NONE
+
+
+@helper
 def fill_hotbar(rules: Tables, bag: Array, kits: Array, room: int, hotbar: Array) -> None:
     """List the room's kit, then the other items held, and last those kept for later rooms.
 
@@ -107,22 +119,21 @@ def fill_hotbar(rules: Tables, bag: Array, kits: Array, room: int, hotbar: Array
     """
     own_and_later, later = kits[room], kits[room + 1]
     size, end_of_kit, end_of_spare = 0, 0, 0
-    for slot in range(rules.n_meters, rules.n_meters + rules.n_items):
-        if not bag[EVER, slot]:
-            continue
+    slot = _next_ever_held(rules, bag, rules.n_meters)
+    while slot != NONE:
+        place = NONE
         if own_and_later[slot] > later[slot]:
             place, end_of_kit, end_of_spare = end_of_kit, end_of_kit + 1, end_of_spare + 1
         elif bag[COUNT, slot] > later[slot]:
             place, end_of_spare = end_of_spare, end_of_spare + 1
         elif bag[COUNT, slot]:
             place = size
-        else:
-            continue
-        size += 1
-        for n in range(min(size, HOTBAR_SLOTS) - 1, place, -1):
-            hotbar[n] = hotbar[n - 1]
-        if place < HOTBAR_SLOTS:
+        size += place != NONE
+        if 0 <= place < HOTBAR_SLOTS:
+            for n in range(min(size, HOTBAR_SLOTS) - 1, place, -1):
+                hotbar[n] = hotbar[n - 1]
             hotbar[place] = slot
+        slot = _next_ever_held(rules, bag, slot + 1)
     for n in range(size, HOTBAR_SLOTS):
         hotbar[n] = 0
 
