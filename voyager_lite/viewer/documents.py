@@ -84,7 +84,7 @@ class Documents:
         return camera
 
     def _pulse(self, journal: Journal) -> str:
-        """It changes whenever any other document would, and with every move of `play`."""
+        """A hash for the page to poll. It changes with any document, and each move of `play`."""
         moves = ""
         with suppress(OSError):
             moves = (self.folder / pending.FILE).read_text("utf-8", "replace")

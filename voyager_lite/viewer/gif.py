@@ -1,4 +1,4 @@
-"""A run as an animation: the world on the left, and each attempt's story beside it."""
+"""A run as an animation: the world on the left, and each attempt's text beside it."""
 
 import io
 import textwrap
@@ -82,12 +82,14 @@ def _frames(
             ended = number == len(parts)
             heading = f"Iteration {iteration}  ·  items: {len(world.held())}  ·  coder: {coder}"
             page.paste(Image.fromarray(screen.draw(world)))
-            page.paste(_story(heading, earlier, entry, ended, page.height), (width, 0))
+            page.paste(_text_panel(heading, earlier, entry, ended, page.height), (width, 0))
             pause = _PASSED_MS if entry.attempt.verdict.passed else _FAILED_MS
             yield page.quantize(_COLOURS, Image.Quantize.FASTOCTREE), pause if ended else _FRAME_MS
 
 
-def _story(heading: str, earlier: Entry, entry: Entry, ended: bool, height: int) -> Image.Image:
+def _text_panel(
+    heading: str, earlier: Entry, entry: Entry, ended: bool, height: int
+) -> Image.Image:
     image, attempt = Image.new("RGB", (_TEXT_WIDTH, height), _PAPER), entry.attempt
     draw = ImageDraw.Draw(image)
 

@@ -1,4 +1,4 @@
-"""What the agent knew, and when. The page folds a history up to the iteration on show."""
+"""What the agent knew, and when. The page applies these changes up to the iteration shown."""
 
 from collections.abc import Callable, Iterable
 from typing import Any
@@ -17,7 +17,7 @@ History = list[Line]
 
 
 def _changes(lines: Iterable[Line]) -> History:
-    """Without the lines that change nothing that the page shows."""
+    """Leave out the entries that change nothing on the page."""
     history: History = []
     latest: dict[str, dict[str, Any] | None] = {}
     for iteration, key, record in lines:

@@ -26,7 +26,7 @@ Obey = Callable[[bytes], object]
 
 
 class Server(ThreadingHTTPServer):
-    """Threads only carry requests. Each is answered in the thread that calls `run`, because a
+    """Other threads receive requests. Each is answered in the thread that calls `run`, because a
     run's database and sandbox belong to the thread that opened them."""
 
     # On Windows, this option would let two servers share a port.

@@ -1,4 +1,4 @@
-"""The tech tree: what each item rests on, as far as the agent knew after each iteration.
+"""The tech tree: what each item depends on, as far as the agent knew after each iteration.
 
 A need often has several alternatives, and an item several sources. An item that has been held rests
 on exactly what was used to get it the first time. An item that is only hinted at rests on nothing
@@ -62,7 +62,7 @@ class _Tree:
         self._edges: nx.DiGraph[str] = nx.DiGraph()
 
     def learn(self, key: str, fact: Fact | None) -> list[str]:
-        """Take in a changed fact, and return the products that it bears on."""
+        """Record a changed fact, and return the products that it affects."""
         before, self._facts[key] = _products(self._facts.get(key)), fact
         for name in set(before) - set(_products(fact)):
             del self._sources[name][key]
@@ -72,7 +72,7 @@ class _Tree:
         return before + _products(fact)
 
     def update(self, names: list[str], when: int) -> Iterator[tuple[str, dict[str, Any] | None]]:
-        """Work out some nodes again. An edge that would close a circle is left out."""
+        """Recompute some nodes. An edge that would make a cycle is left out."""
         names = sorted(set(names), key=lambda name: (self._order.get(name, len(self._order)), name))
         self._edges.add_nodes_from(names)
         self._edges.remove_edges_from(list(self._edges.in_edges(names)))
@@ -98,7 +98,7 @@ class _Tree:
     def _needs(self, name: str, facts: list[Fact], is_held: bool) -> list[str]:
         if is_held and (event := self._first_gains.get(name)):
             return [each for need in event.needs if need.role != "target" for each in need.names]
-        # Of several sources, none is required: only what all of them need is.
+        # With several sources, only the needs that all of them share are required.
         required = [_without_alternative(fact) for fact in facts]
         return [need for need in next(iter(required), []) if all(need in r for r in required)]
 

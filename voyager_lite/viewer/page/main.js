@@ -101,7 +101,7 @@ function showPanel(parts, shows) {
   byId("world").classList.toggle("unknown", !inWorld);
 }
 
-/** Take in whatever has happened to the run since it was last loaded. */
+/** Load and show whatever has changed in the run since it was last loaded. */
 async function refresh() {
   if ((await load("pulse")) === app.run.pulse && !failed) return;
   const [old, oldIteration] = [app.run, app.iteration];

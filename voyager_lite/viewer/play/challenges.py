@@ -104,9 +104,9 @@ class Challenges:
             case "stop" | "undo" if is_behind:
                 raise BadInput("Play has gone on in another tab, so nothing was taken back.")
             case "stop":
-                source = game.play.source
-                if source is not None and command.ticks < len(game.play.actions):
-                    game.run(source, self.sandbox, skills(source), command.ticks)
+                running = game.play.source
+                if running is not None and command.ticks < len(game.play.actions):
+                    game.run(running, self.sandbox, skills(running), command.ticks)
             case "undo":
                 game.undo()
             case "restart":

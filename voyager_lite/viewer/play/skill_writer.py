@@ -113,7 +113,7 @@ class _Writer:
         return f"while {lacking}:\n{_inside(steps)}"
 
     def steps(self, deed: Event, times: str, then: str = "") -> str:
-        """Get one thing that is lacking to do a deed so many times, or else do it once."""
+        """Code that fetches one missing input of a deed or, if none is missing, does it once."""
         branches = self._supplies([deed], times)
         if stations := self._stations(deed):
             branches.append((f"not {_all_near(stations)}", self._set_up(stations)))

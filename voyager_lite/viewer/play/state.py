@@ -3,7 +3,6 @@
 import ast
 import hashlib
 from collections.abc import Sequence
-from functools import cache
 from typing import Any
 
 from voyager_lite.records import Outcome
@@ -14,7 +13,6 @@ from voyager_lite.wiring.roles import describe_bot
 from voyager_lite.world import World
 
 _LOG_LINES = 50
-_described = cache(describe_bot)
 
 
 def fingerprint(text: str) -> str:
@@ -33,7 +31,7 @@ def common_state(world: World, outcomes: Sequence[Outcome], library: Library) ->
         "log": [line for outcome in recent for line in event_lines(outcome)][-_LOG_LINES:],
         "keys": moves.keys(world),
         "menu": list(moves.menu(world, outcomes)),
-        "bot": _described(type(world.bot)),
+        "bot": describe_bot(type(world.bot)),
         "skills": [(_signature(s), s.description) for _, s in sorted(library.named.items())],
     }
 

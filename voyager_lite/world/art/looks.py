@@ -1,8 +1,9 @@
 """A complete look for everything in a rulebook, however little the rulebook says.
 
-A missing shape is the one that a word of the name names, or else one that suits the entry's role.
-The last word picks it, so things of one kind match. A missing colour comes from what the thing is
-made of, or else from the other words, with a tinge from the whole name to tell it from its kin.
+A missing shape is the one named by the last word of the thing's name. Failing that, the word picks
+a shape that suits the thing's role, so that things of one kind match. A missing colour comes from
+what the thing is made of, or else from the other words. A slight tint from the whole name tells
+related things apart.
 """
 
 import colorsys
@@ -43,19 +44,19 @@ def _colour_of(text: str) -> str:
     return "#" + bytes(round(255 * channel) for channel in channels).hex()
 
 
-def _tinged(colour: str, tinge: str) -> str:
-    pairs = zip(bytes.fromhex(colour[1:]), bytes.fromhex(tinge[1:]), strict=True)
+def _tinted(colour: str, tint: str) -> str:
+    pairs = zip(bytes.fromhex(colour[1:]), bytes.fromhex(tint[1:]), strict=True)
     return "#" + bytes((7 * most + little) // 8 for most, little in pairs).hex()
 
 
 def _complete(name: str, look: Look, role: str, material: str | None = None) -> Look:
     *qualities, kind = words(name)
-    kin = material or _colour_of("_".join(qualities) or kind)
+    base = material or _colour_of("_".join(qualities) or kind)
     suited = _shapes_by_role()[role]
     candidates = (look.shape, kind, suited[_hash(kind)[0] % len(suited)])
     return Look(
         shape=next(shape for shape in candidates if shape in shapes()),
-        colour=look.colour or _tinged(kin, _colour_of(name)),
+        colour=look.colour or _tinted(base, _colour_of(name)),
         accent=look.accent or look.colour or _colour_of(f"{name} accent"),
     )
 

@@ -44,7 +44,7 @@ SLEEP_GLOOM = 256
 def _stamp(image: Array, plan: Row, tiles: Array, column: int, row: int, tile: int) -> None:
     width, pitch, side = plan.side * 3, plan.pitch, plan.side
     corner, start = row * side * pitch + column * width, tile * side * width
-    # The last run of a row overlaps the one before, so that none spills over the tile's edge.
+    # A row is copied `LANES` bytes at a time. The last copy overlaps, to stay inside the tile.
     for run in range(0, width, LANES):
         x = min(run, width - LANES)
         for y in range(side):

@@ -88,7 +88,7 @@ def _blocks(rules: Rules) -> Array:
     tiles = [sprite(_EDGE)]
     for name, tile in bare.items():
         below = name
-        # Two steps reach the ground under a fruit that leaves a plant, which leaves soil.
+        # Two steps are enough: mining a fruit leaves a plant, and mining that leaves soil.
         for _ in range(2):
             below = beneath(rules.book, below)
             tile = over(tile, bare[below])
