@@ -55,8 +55,9 @@ export function showNoChallenge() {
   level.hidden = about.hidden = standing.hidden = actions.hidden = true;
 }
 
-function standingOf({ ending, ticks, ticks_allowed: allowed, layout }) {
+function standingOf({ ending, ticks, ticks_allowed: allowed, layout, is_reference: isReference }) {
   const time = `${number(ticks)} of the ${number(allowed)} ticks that a program is allowed`;
+  if (isReference) return ["muted", `This solution ${ending === "passed" ? "passes" : "fails on"} layout ${layout}, in ${time}.`];
   if (ending === "passed") return ["good", `Passed, in ${ticks > allowed ? `${plural(ticks, "tick")}. A program is allowed ${number(allowed)}` : time}.`];
   if (ending === "died") return ["bad", "The player died. Start over, or run a program."];
   if (ending === "left") return ["bad", "The player left the room without passing. Start over, or run a program."];
