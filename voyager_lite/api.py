@@ -14,14 +14,13 @@ from voyager_lite.errors import BadInput
 from voyager_lite.jobs import setup
 from voyager_lite.jobs.job import Job
 from voyager_lite.llm import trust
-from voyager_lite.parsing.files import read_text
-from voyager_lite.parsing.programs import MAX_SOURCE, entry_of, parse
-from voyager_lite.records import PLUGIN_ROLES, Outcome, Program
+from voyager_lite.records import PLUGIN_ROLES, Outcome
 from voyager_lite.sandbox import Sandbox
 from voyager_lite.settings import anchored_plugin, is_reference, read_settings, settle
 from voyager_lite.store import Status, database
 from voyager_lite.store.exports import gather
 from voyager_lite.store.files import SETTINGS
+from voyager_lite.trials import read_program
 from voyager_lite.wiring import plugins
 from voyager_lite.wiring.outside_state import guarded
 from voyager_lite.wiring.runs import check_resume, opened, put_in_force, reopened
@@ -119,11 +118,7 @@ def resume(
 def try_program(file: AnyPath, **settings: Any) -> Outcome:
     """Run one program in a fresh world, with the skills of `library`. Nothing is stored."""
     wanted = settle(None, **settings)
-    program = Program(read_text(Path(file), MAX_SOURCE))
-    try:
-        entry_of(parse(program.source))
-    except SyntaxError as error:
-        raise BadInput(f"{file}, line {error.lineno or 1}: {error.msg}") from None
+    program = read_program(Path(file))
     library = gather(wanted.library).library
     with Sandbox() as sandbox:
         environment = WorldEnvironment.of(wanted, sandbox, load_rules(wanted.rules))

@@ -58,7 +58,7 @@ _CREDENTIAL = re.compile(
 
 def is_reference(value: object) -> bool:
     """Whether a value names a plug-in, as "FILE.py:Name" or "package.module:Name" does."""
-    return isinstance(value, str) and bool(re.fullmatch(r".+:[^\W\d]\w*", value))
+    return isinstance(value, str) and bool(re.fullmatch(r"(?i)(?!minecraft:).+:[^\W\d]\w*", value))
 
 
 def _reference(value: str) -> str:

@@ -11,7 +11,18 @@ from typing import Annotated
 
 import typer
 
-from voyager_lite.cli import knowledge, lab, mcp, play, programs, rules, runs, skills, view
+from voyager_lite.cli import (
+    challenges,
+    knowledge,
+    lab,
+    mcp,
+    play,
+    programs,
+    rules,
+    runs,
+    skills,
+    view,
+)
 from voyager_lite.errors import BadInput, Stopped
 
 BAD_INPUT, STOPPED = 2, 3
@@ -26,6 +37,7 @@ app = typer.Typer(
 )
 app.add_typer(runs.app)
 app.add_typer(programs.app)
+app.add_typer(challenges.app)
 app.add_typer(knowledge.app)
 app.add_typer(lab.app)
 app.add_typer(view.app)

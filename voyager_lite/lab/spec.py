@@ -31,6 +31,7 @@ class Variant(BaseModel, extra="forbid", frozen=True):
     """As in `rules generate`. Without a seed of its own, each run gets another variant."""
 
     rename: bool = False
+    scramble: bool = False
     rewire: bool = False
     grow: int = Field(default=0, ge=0)
     seed: int | None = None

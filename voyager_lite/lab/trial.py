@@ -132,9 +132,7 @@ def varied(book: Rulebook, variant: Variant | None, seed: int) -> Rulebook:
     if variant is None:
         return book
     seed = seed if variant.seed is None else variant.seed
-    return generate(
-        book, rename=variant.rename, rewire=variant.rewire, grow=variant.grow, seed=seed
-    )
+    return generate(book, **variant.model_dump(exclude={"seed"}), seed=seed)
 
 
 def perform(trial: Trial, folder: Path) -> None:
