@@ -13,7 +13,19 @@ from voyager_lite.world.art.painter import SLEEP_GLOOM, gloom
 from voyager_lite.world.art.sight import Sight
 from voyager_lite.world.art.sprites import POSES
 from voyager_lite.world.engine.layout import BLOCK_MASK, COUNT, REST, WINDOW
-from voyager_lite.world.engine.mechanics.layout import AMOUNT, ITEM, LEVEL, ROOM_MARGIN, STACKS
+from voyager_lite.world.engine.mechanics.layout import (
+    AMOUNT,
+    FIXED,
+    INPUT_PORT,
+    ITEM,
+    LEVEL,
+    LOCKED,
+    MARK,
+    NUMBER_MASK,
+    OUTPUT_PORT,
+    ROOM_MARGIN,
+    STACKS,
+)
 
 Frame = dict[str, Any]
 _CONTENTS = [*range(ITEM, ITEM + STACKS), *range(AMOUNT, AMOUNT + STACKS)]
@@ -80,6 +92,13 @@ def _view(world: World) -> Frame:
     }
 
 
+def _notes(mark: int) -> str:
+    """A tile's MARK column in words."""
+    kind = "input" if mark & INPUT_PORT else "output" if mark & OUTPUT_PORT else "mark"
+    notes = {f"{kind} {mark & NUMBER_MASK}": NUMBER_MASK, "fixed": FIXED, "locked": LOCKED}
+    return ", ".join(note for note, bits in notes.items() if mark & bits)
+
+
 class _Scene:
     """What mechanics add to a frame: the state of tiles and, in a room, its place and its goal.
 
@@ -115,9 +134,9 @@ class _Scene:
         seen = self._sight.seen.nonzero()[0]
         states = body.mechanics["tiles"][0, seen]
         blocks = state["cells"][seen] & BLOCK_MASK
-        #: A row for each tile: its index, block, level, layers, and the stacks that it holds.
+        #: A row for each tile: its index, block, level, mark, layers, and the stacks that it holds.
         self._tiles = np.column_stack(
-            [seen, blocks, states[:, LEVEL], self._sight.layers[seen], states[:, _CONTENTS]]
+            [seen, blocks, states[:, [LEVEL, MARK]], self._sight.layers[seen], states[:, _CONTENTS]]
         )
         self._creatures = state["creatures"][: state["n_creatures"]].copy()
         self._room = None
@@ -146,18 +165,19 @@ class _Scene:
         return frame
 
     def _changed_tiles(self, is_new: bool) -> list[list[Any]]:
-        """Each is [x, y, block, level, layers], and then any [item, count] that it holds."""
+        """Each is [x, y, block, level, notes, layers], and then any [item, count] that it holds."""
         tiles, (left, top, *_), slots = self._tiles, self._place, self._world.rules.slots
         if is_new:
             self._sent_tiles = np.full((WINDOW * WINDOW, tiles.shape[1]), -1)
         changed = tiles[(self._sent_tiles[tiles[:, 0]] != tiles).any(axis=1)]
         self._sent_tiles[changed[:, 0]] = changed
         listed = []
-        for at, block, level, *rest in changed.tolist():
+        for at, block, level, mark, *rest in changed.tolist():
             layers, contents = rest[: -len(_CONTENTS)], rest[-len(_CONTENTS) :]
             stacks = zip(contents[:STACKS], contents[STACKS:], strict=True)
             holds = [(slots[item], count) for item, count in stacks if item]
-            listed.append([left + at % WINDOW, top + at // WINDOW, block, level, layers, *holds])
+            x, y = left + at % WINDOW, top + at // WINDOW
+            listed.append([x, y, block, level, _notes(mark), layers, *holds])
         return listed
 
     def _creatures_around(self, x: int, y: int) -> list[tuple[int, int, int, float]]:

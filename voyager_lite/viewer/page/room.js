@@ -10,8 +10,8 @@ let shownContainers;
 
 const contents = (holds) => holds.map(([item, count]) => `${count} ${item}`).join(", ");
 
-export const describeTile = ({ x, y, name, level, holds }) =>
-  [`(${x}, ${y}) ${name}`, level && `level ${level}`, holds.length && `holds ${contents(holds)}`].filter(Boolean).join(" · ");
+export const describeTile = ({ x, y, name, level, notes, holds }) =>
+  [`(${x}, ${y}) ${name}`, level && `level ${level}`, notes, holds.length && `holds ${contents(holds)}`].filter(Boolean).join(" · ");
 
 export function showRoom(scene, frame) {
   document.body.classList.toggle("in-room", Boolean(frame.room));

@@ -5,21 +5,21 @@ import { blocksIn } from "chart";
 
 const HIDDEN = 0;
 const OUT_OF_SIGHT = "rgb(12 13 18 / 0.3)";
-const [UNSEEN_PART, UNSEEN_EXIT, AHEAD, RIM] = ["#15161e", "#2aa850", "#ffffff90", "#c3c8dfb0"];
+const [UNSEEN_PART, UNSEEN_EXIT, AHEAD, RIM] = ["#000", "#2aa850", "#ffffff90", "#c3c8dfb0"];
 const OPAQUE = new Set(art.opaque);
 const LARGEST_TILE = 64;
 /** The four directions, in the order of the player's poses. */
 const STEPS = [[-1, 0], [1, 0], [0, -1], [0, 1]];
 
 export class Scene {
-  /** By "x y". Each has x, y, name, level, layers and holds, a list of [item, count]. */
+  /** By "x y". Each has x, y, name, level, notes, layers and holds, a list of [item, count]. */
   tiles = new Map();
   goal = null;
 
   see(frame) {
     if (frame.cleared) this.tiles.clear();
-    for (const [x, y, block, level, layers, ...holds] of frame.tiles ?? []) {
-      this.tiles.set(`${x} ${y}`, { x, y, name: art.blocks[block], level, layers, holds });
+    for (const [x, y, block, level, notes, layers, ...holds] of frame.tiles ?? []) {
+      this.tiles.set(`${x} ${y}`, { x, y, name: art.blocks[block], level, notes, layers, holds });
     }
     if ("goal" in frame) this.goal = frame.goal;
   }

@@ -7,6 +7,7 @@ import { describeTile, showRoom } from "room";
 import { Scene, drawCreatures, drawRoom, drawTile, sightIn } from "scene";
 
 const MAP_SPAN = 110;
+const QUIET_SPEED = 5;
 const MOST_SLOTS = 120;
 const slider = byId("tick");
 
@@ -51,13 +52,33 @@ export function step(ticks) {
 export function play(rate, seconds, then = () => {}) {
   stop();
   const pace = Math.max(rate, (frames.length - 1 - position) / seconds) / 1000;
-  const [from, began] = [position, performance.now()];
+  let before = performance.now();
   const advance = () => {
-    seek(from + (performance.now() - began) * pace);
+    const now = performance.now();
+    seek(positionAfter((now - before) * pace));
+    before = now;
     if (atEnd()) then();
     else animation = requestAnimationFrame(advance);
   };
   animation = requestAnimationFrame(advance);
+}
+
+/** Where playing leads in the time of so many frames. Waiting in a room is played faster. */
+function positionAfter(time) {
+  let at = position;
+  while (time > 0 && at < frames.length - 1) {
+    const next = Math.floor(at) + 1;
+    const speed = isQuiet(frames[next - 1], frames[next]) ? QUIET_SPEED : 1;
+    const needed = (next - at) / speed;
+    at = time < needed ? at + time * speed : next;
+    time -= needed;
+  }
+  return at;
+}
+
+function isQuiet(before, frame) {
+  const look = ({ x, y, pose, creatures }) => String([x, y, pose, creatures]);
+  return frame.room && !frame.tiles.length && !Object.keys(frame.counts).length && look(before) === look(frame);
 }
 
 export function seek(wanted) {

@@ -58,6 +58,7 @@ LAYERS = ("block", "fixed", "figure", "light", "badge", "label")
 STRENGTHS, SHADES = 3, 4
 N_LAYERS, N_WAYS = len(LAYERS), 4
 _WEST, _EAST = WAYS.index("west"), WAYS.index("east")
+_PORT_AND_NUMBER = INPUT_PORT | OUTPUT_PORT | NUMBER_MASK
 # Out of 256.
 _CAVE_GLOOM, _NIGHT_GLOOM = 120, 200
 _FULL_DAY = 0.75
@@ -69,7 +70,7 @@ STYLE = record(kind="i4", first="i4", on_floor="?", sides=("u1", MOST_SIGNALS))
 #: The styles by block id, and the first overlay of each other series.
 STYLES: np.dtype[Any] = record(
     blocks=(STYLE, BLOCKS), fixed="i4", glows="i4", shades="i4", locked="i4", working="i4",
-    fuse="i4", marks="i4", inputs="i4", outputs="i4",
+    fuse="i4", marks="i4", corners="i4", inputs="i4", outputs="i4",
 )
 # fmt: on
 
@@ -173,13 +174,20 @@ def _badge(rules: Tables, world: State, mechanics: Mechanics, styles: Row, at: i
 
 
 @helper
-def _label(styles: Row, mark: int) -> int:
+def _label(rules: Tables, world: State, mechanics: Mechanics, styles: Row, at: int) -> int:
+    mark = mechanics.tiles[at, MARK]
     number = mark & NUMBER_MASK
     if mark & INPUT_PORT:
         return styles.inputs + number
     if mark & OUTPUT_PORT:
         return styles.outputs + number
-    return styles.marks + number if number else 0
+    if not number:
+        return 0
+    # A patch of marked tiles shows its number only in its corner, so as not to hide what is on it.
+    west, north = mechanics.tiles[at - 1, MARK], mechanics.tiles[at - WINDOW, MARK]
+    continues = number in (west & _PORT_AND_NUMBER, north & _PORT_AND_NUMBER)
+    is_bare = continues and not part_at(rules, world, at).stacks
+    return (styles.corners if is_bare else styles.marks) + number
 
 
 @helper
@@ -194,7 +202,7 @@ def tile_layers(
         np.int64(_figure(rules, world, mechanics, styles, at)),
         np.int64(_light(rules, styles, tile[LIGHT], dark)),
         np.int64(_badge(rules, world, mechanics, styles, at)),
-        np.int64(_label(styles, tile[MARK])),
+        np.int64(_label(rules, world, mechanics, styles, at)),
     )  # type: ignore[return-value]
 
 

@@ -23,7 +23,7 @@ from voyager_lite.world.rules.schema import Look
 _EVERY_SIDE = layout.SENDS_AHEAD | layout.SENDS_ASIDE | layout.SENDS_BEHIND
 _MARK_COLOURS = ("#ffd23f", "#4fe0d0", "#ff7ad9", "#9be84f", "#b79bff")
 _INPUT, _OUTPUT, _INK = "#5ab4ff", "#ff9d3c", "#1b1820"
-_LAMPLIGHT, _NIGHT = "#ffcf70", "#04061c"
+_LAMPLIGHT, _NIGHT = "#ffcf70", "#080c34"
 #: In the order of `WAYS`.
 _ARROWS = "←→↑↓"
 #: By a bit for each way that a wire goes.
@@ -89,20 +89,31 @@ def _flows(look: Look) -> Iterable[Overlay]:
             yield Overlay(pixels, f"~{arrow}", _mixed(str(look.accent), "#ffffff", 0.5))
 
 
-def _label(number: int, colour: str, prefix: str, is_port: bool) -> Overlay:
-    """A port has a frame, and its number on a bright tab. A mark has corners, and a dark tab."""
+def _frame(length: int = SIDE) -> Array:
+    """The pixels of a tile's edge that lie within some length of a corner."""
     y, x = np.minimum(np.indices((SIDE, SIDE)), np.indices((SIDE, SIDE))[:, ::-1, ::-1])
-    frame = (np.minimum(x, y) == 0) & (is_port | (np.maximum(x, y) < 3))
+    return np.asarray((np.minimum(x, y) == 0) & (np.maximum(x, y) < length))
+
+
+def _tab(number: int, ink: str, paper: str, opacity: float) -> Array:
+    """A number in the upper left corner."""
     figures = lettering(str(number))
-    ink, tab = np.zeros((2, SIDE, SIDE), bool)
-    ink[1:6, : figures.shape[1]] = figures
+    inked, tab = np.zeros((2, SIDE, SIDE), bool)
+    inked[1:6, : figures.shape[1]] = figures
     tab[:7, : figures.shape[1] + 1] = True
-    if is_port:
-        pixels = over(_wash(_INK, 1, ink), _wash(colour, 1, frame | tab))
-    else:
-        corners = over(_wash(colour, 0.9, frame & ~tab), _wash(_INK, 0.5, tab))
-        pixels = over(_wash(colour, 0.9, ink), corners)
-    return Overlay(pixels, f"{prefix}{number}"[-2:], colour)
+    return over(_wash(ink, 1, inked), _wash(paper, opacity, tab))
+
+
+def _port(number: int, colour: str, letter: str) -> Overlay:
+    pixels = over(_tab(number, _INK, colour, 1), _wash(colour, 1, _frame()))
+    return Overlay(pixels, f"{letter}{number}"[-2:], colour)
+
+
+def _mark(number: int, is_numbered: bool) -> Overlay:
+    colour = _MARK_COLOURS[(number - 1) % len(_MARK_COLOURS)]
+    corners = _wash(colour, 0.9, _frame(2))
+    pixels = over(_tab(number, colour, _INK, 0.5), corners) if is_numbered else corners
+    return Overlay(pixels, f"#{number}"[-2:] if is_numbered else "", colour)
 
 
 def _sides(rules: Rules) -> Array:
@@ -181,7 +192,7 @@ class Overlays:
         def badge(shape: str, outlined: bool = True) -> list[Overlay]:
             return [Overlay(sprite(Look(shape=shape, colour=_INK, accent=_INK), outlined))]
 
-        numbers, colours = range(layout.NUMBER_MASK + 1), _MARK_COLOURS
+        numbers = range(layout.NUMBER_MASK + 1)
         hatching = np.indices((SIDE, SIDE)).sum(axis=0) % 7
         stripes = _wash("#ffffff", 0.14, hatching == 0) + _wash("#000000", 0.3, hatching == 1)
         series = {
@@ -191,9 +202,10 @@ class Overlays:
             "locked": badge("padlock"),
             "working": badge("sparks", outlined=False),
             "fuse": badge("blast", outlined=False),
-            "marks": [_label(n, colours[(n - 1) % len(colours)], "#", False) for n in numbers],
-            "inputs": [_label(n, _INPUT, "i", True) for n in numbers],
-            "outputs": [_label(n, _OUTPUT, "o", True) for n in numbers],
+            "marks": [_mark(n, is_numbered=True) for n in numbers],
+            "corners": [_mark(n, is_numbered=False) for n in numbers],
+            "inputs": [_port(n, _INPUT, "i") for n in numbers],
+            "outputs": [_port(n, _OUTPUT, "o") for n in numbers],
         }
         for name, overlays in series.items():
             self.styles[name] = self._add(overlays)

@@ -12,7 +12,7 @@ const LEGEND = [
   ["White outline", "The tile ahead, which the hands work on."],
   ["Dim tiles", "Seen before, but out of sight now. A program cannot sense them."],
   ["Stripes", "A fixed tile, which cannot be dug, built on or rotated."],
-  ["Corners with a number", "A mark, to which a condition of the goal refers."],
+  ["Coloured corners", "A mark, to which a condition of the goal refers by its number."],
   ["Blue and orange frames", "The inputs that the exit's test switches, and the outputs that it reads."],
   ["Wires", "Dark without power, and brighter with more. Point at a tile to read its level and contents."],
 ];
