@@ -140,7 +140,8 @@ def _draw_basins(room: Draft, level: int) -> int:
     _draw_banks(room, 20, -3, reach - 1)
     for left in (0, 7, 14):
         x = left + rng.randint(2, 3)
-        spring, inlet, saved = (x, -2), {(x, -1), (x, 0)}, []
+        spring, inlet = (x, -2), {(x, -1), (x, 0)}
+        saved: list[Place] = []
         while len(saved) < 3:
             tiles = area(left, 0, left + 5, reach - 2)
             basin = [p for p in tiles if (p[1] < 2 or rng.random() < 0.85) and p not in inlet]
