@@ -21,14 +21,6 @@ def walkway(room: Draft, length: int, fixed: bool = True) -> None:
     room.exit((length, 0))
 
 
-def long_walkway(room: Draft, least: int) -> None:
-    """A walkway that goes on for some way after its first tiles, to an exit in either wall."""
-    length = room.rng.randint(least + 1, 22)
-    room.put(area(0, 0, length - 1, 0), "flagstone", fixed=True)
-    room.start((0, 0))
-    room.exit((length - 1, room.rng.choice([-1, 1])))
-
-
 def limit_changes(room: Draft, most: int, ground: str, *also: str) -> None:
     """Let only so many tiles of some ground be dug or built on, whatever the player has brought.
 

@@ -16,12 +16,12 @@ from voyager_lite.world.challenges.families._land import (
     distances,
     is_beside_mark,
     leave_when_open,
-    long_walkway,
     places_of,
     sides_of_walkway,
     walkway,
+    way_back,
 )
-from voyager_lite.world.challenges.moves import Known, face, look_around, neighbours
+from voyager_lite.world.challenges.moves import Known, look_around, neighbours, way_between
 
 GROUP = "land"
 #: The ticks that it takes to turn to a tree, and fell it by hand.
@@ -83,7 +83,9 @@ def _draw_wood(room: Draft) -> None:
     room.change(area(first, 1, first + 1, depth), fixed=True)
     hay = rng.sample(area(line + 2, 1, last, depth), 4)
     _put_hay(room, [(line + 1, rng.randint(1, depth)), *hay])
-    long_walkway(room, last + 2)
+    room.put(area(0, 0, last, 0), "flagstone", fixed=True)
+    room.start((0, 0))
+    room.exit((rng.randint(0, last), -1))
 
 
 def _grow_trail(room: Draft, level: int, space: set[Place]) -> tuple[list[Place], list[Place]]:
@@ -177,7 +179,7 @@ def cut_across(bot: BasicBot) -> None:
     """Walk on until the next line of trees has hay in it, and fell the whole of this one."""
     while True:
         bot.step()
-        side = "left" if bot.look("left").name != "bedrock" else "right"
+        side = "right" if bot.look("left").name in ("bedrock", "shut_gate") else "left"
         ahead, (x, y) = bot.look(), bot.position()
         line = [bot.look(side, distance) for distance in range(1, 6)]
         if any(bot.tile(tile.x + ahead.x - x, tile.y + ahead.y - y).mark for tile in line):
@@ -212,7 +214,12 @@ def cut_most_urgent(bot: BasicBot) -> None:
         if tree := last_link(fire, fuel, hay, ground):
             jobs.append((distances([fire], fuel)[tree], tree))
     for _, tree in sorted(jobs):
-        face(bot, tree, known)
+        # There is no time to try for a short cut over tiles that have not been seen.
+        steps = distances([bot.position()], ground)
+        side = next(place for place in steps if place in neighbours(tree))
+        for place in way_back(side, steps)[::-1]:
+            bot.step(way_between(bot.position(), place))
+        bot.turn(way_between(side, tree))
         bot.dig()
     leave_when_open(bot, known)
 

@@ -35,9 +35,7 @@ def draw(room: Draft, level: int) -> None:
         grown_before = "farmland" if level == 5 else crops[mark % len(crops)]
         room.put(field[(mark - 1) * share : mark * share], grown_before, mark=mark)
         room.require("blocks", CROPS[crop][1], mark=mark, at_least=share)
-    room.ticks = 60 + (8 if level <= 3 else 12) * len(room.tiles)
-    if level == 5:
-        room.ticks = 400 + 4 * room.delay("grow_carrots")
+    room.ticks = 400 + 4 * room.delay("grow_carrots") if level == 5 else 80 + 12 * len(field)
 
 
 def _draw_field(room: Draft, level: int) -> list[Place]:
@@ -46,10 +44,12 @@ def _draw_field(room: Draft, level: int) -> list[Place]:
         path = corridor(room, rng.randint(*[(6, 12), (14, 26)][level - 1]), level == 2, "flagstone")
         return [place for place in path[1:] if level == 1 or rng.random() < 0.7] or path[1:]
     width, height = rng.randint(level + 2, level + 6), rng.randint(level, level + 3)
+    if level == 3:
+        left, top = rng.randint(1, 4), rng.randint(0, 2)
+        hall(room, left + width + rng.randint(0, 2), top + height + rng.randint(0, 2), "flagstone")
+        return area(left, top, left + width - 1, top + height - 1)
     hall(room, width, height, "flagstone")
     field = area(1, 0, width - 1, height - 1)
-    if level == 3:
-        return field
     inner = [(x, y) for x, y in field if x % 2 and y % 2 and x < width - 1 and y < height - 1]
     rocks = rng.sample(inner, len(inner) // 2)
     room.wall(rocks)

@@ -16,7 +16,6 @@ from voyager_lite.world.challenges.families._land import (
     distances,
     leave_when_open,
     limit_changes,
-    long_walkway,
     nearest_first,
     places_of,
     sides_of_walkway,
@@ -76,7 +75,10 @@ def _draw_rows(room: Draft) -> list[Place]:
         last = first + longest - rng.randint(1, 3)
         room.put(area(first, y, last, y), "grass_block")
         crops += [(x, 2 * y) for x in [*range(first, last - 1, rng.randint(2, 4)), last]]
-    long_walkway(room, max(x for x, _ in crops) + 2)
+    end = rng.randint(max(x for x, _ in crops) + 2, 21)
+    room.put(area(0, 0, end, 0), "flagstone", fixed=True)
+    room.start((0, 0))
+    room.exit((end, rng.choice([-1, 1])))
     room.kit["water_bucket"] = 2
     return crops
 

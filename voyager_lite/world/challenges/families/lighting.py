@@ -36,7 +36,7 @@ def draw(room: Draft, level: int) -> None:
     room.kit["torch"] = torches
     room.require("dark", at_most=0)
     limit_changes(room, torches, "cave_floor")
-    room.ticks = 30 + (3 if level <= 3 else 6) * len(room.tiles)
+    room.ticks = 30 + (3, 3, 3, 6, 4)[level - 1] * len(room.tiles)
 
 
 def _draw_cave(room: Draft, level: int) -> int:

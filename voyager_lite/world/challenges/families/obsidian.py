@@ -7,6 +7,8 @@
 5. The mould is a cramped cave, and the lava must be fetched from behind its flow, unspoiled.
 """
 
+from itertools import accumulate
+
 from voyager_lite.world.bot.basic import BasicBot
 from voyager_lite.world.challenges.draft import Draft, Place, area, beside
 from voyager_lite.world.challenges.families._land import (
@@ -55,13 +57,13 @@ def _draw_pool(room: Draft, x: int, y: int, flows: bool) -> Place:
 
 def _draw_pools(room: Draft, level: int) -> int:
     rng = room.rng
-    length = rng.randint(6, 10) if level == 1 else rng.randint(14, 21)
-    walkway(room, length, fixed=False)
-    columns = rng.sample(range(2, length - 1, 2), rng.randint(*[(1, 2), (4, 6), (3, 4)][level - 1]))
+    pools = rng.randint(*[(1, 2), (4, 5), (3, 4)][level - 1])
+    columns = list(accumulate(rng.randint(2, 4) for _ in range(pools)))
+    walkway(room, columns[-1] + 2, fixed=False)
     for x in columns:
         pool = _draw_pool(room, x, rng.choice([-1, 1]), flows=level == 3)
         room.change(pool, mark=1, fixed=level > 1)
-    return len(columns)
+    return pools
 
 
 def _draw_foundry(room: Draft, level: int) -> int:
