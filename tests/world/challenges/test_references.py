@@ -73,7 +73,7 @@ def test_no_solution_passes_a_neighbouring_family_with_its_names_swapped():
 
 
 def test_the_check_finds_a_family_in_disguise(tmp_path):
-    source = Path(moat.__file__).read_text().replace('"dirt"', '"cobblestone"')
+    source = Path(moat.__file__).read_text().replace('"dirt"', '"bridge"')
     (tmp_path / "ditch.py").write_text(source)
     names = ["moat", str(tmp_path / "ditch.py")]
     assert tuple(names) in twins(load_rules("survival"), names, 2, swaps=1)

@@ -53,10 +53,10 @@ def _draw_lake(room: Draft) -> None:
     room.ticks = 350
 
 
-def bridge(bot: BasicBot) -> None:
+def bridge(bot: BasicBot, block: str = "dirt") -> None:
     """Take a step, over lava if need be."""
     if bot.look().name in ("lava", "flowing_lava"):
-        bot.place("dirt")
+        bot.place(block)
     bot.step()
 
 
@@ -111,11 +111,9 @@ def cross_lake(bot: BasicBot) -> None:
     lava = {place for place, tile in known.items() if tile.name == "lava"}
     ground = lava | {place for place, tile in known.items() if tile.free} | {door}
     for place in cheapest_crossing(bot.position(), door, ground, lava):
-        way = way_between(bot.position(), place)
-        if place in lava:
+        if (way := way_between(bot.position(), place)) != bot.facing():
             bot.turn(way)
-            bot.place("bridge")
-        bot.step(way)
+        bridge(bot, "bridge")
 
 
 SOLUTIONS = (cross_moats, cross_moats, cross_winding_moats, leapfrog, cross_lake)
