@@ -1,8 +1,12 @@
 """What holds for any board: nothing comes from nothing, and pausing or saving changes nothing."""
 
+import os
 import pickle
 import random
+import subprocess
+import sys
 from collections import Counter
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -286,3 +290,22 @@ def test_a_fire_in_an_endless_forest_stops_at_the_rim_of_the_window():
     logs = world.survey(-40, -40, 80, 80) == world.rules.thing_ids["oak_log"]
     assert (~logs).sum() == (WINDOW - 2) ** 2
     assert world.body.state["n_pages"] == 0
+
+
+def digest_after_a_visit():
+    """Rough play in the open, in a structure, and in the open again."""
+    rules = plain(room_of(">X###### " + drawing(0, EVERYTHING + "ZSC").replace(">", "."), SIGNS))
+    world = World(rules, 0, KIT | {"temple_entrance": 1, "water_bucket": 1}, bot="basic")
+    enter(world)
+    world.replay(actions(world, 0, 60))
+    world.replay(actions(world, 1, 60, "climb_up", "climb_up"))
+    assert not world.bot.room()
+    return world.digest()
+
+
+def test_the_interpreter_plays_as_the_compiled_code_does():
+    script = "import tests.world.mechanics.test_properties as t; print(t.digest_after_a_visit())"
+    command, variables = [sys.executable, "-W", "ignore", "-c", script], {"NUMBA_DISABLE_JIT": "1"}
+    root = Path(__file__).parents[3]
+    printed = subprocess.check_output(command, cwd=root, env=os.environ | variables, text=True)
+    assert printed.strip() == digest_after_a_visit()

@@ -73,9 +73,10 @@ def _special_block_mistakes(book: Rulebook, mechanics: Mechanics) -> Iterator[Pr
 
 def _can_change(book: Rulebook, name: str) -> bool:
     block = book.blocks[name]
-    rules = (*book.reactions.values(), *book.use.values(), *book.place.values())
+    targets = [reaction.on for reaction in book.reactions.values()]
+    targets += [use.on for use in book.use.values()] + [rule.on for rule in book.place.values()]
     ways = (block.drops, block.tool, block.toggles, block.grows_into, block.wreck)
-    return any(way is not None for way in ways) or any(name in book.members(*r.on) for r in rules)
+    return any(way is not None for way in ways) or any(name in book.members(*on) for on in targets)
 
 
 def _signal_mistakes(book: Rulebook) -> Iterator[Problem]:

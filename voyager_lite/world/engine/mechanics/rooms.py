@@ -109,9 +109,10 @@ def _lay_out(world: State, mechanics: Mechanics, plan: Row) -> None:
     for at in range(WINDOW * WINDOW):
         world.cells[at] = plan.cells[at]
     for n in range(plan.n_spots):
-        tile_sets.add(mechanics.stateful, plan.spots[n])
+        at = int(plan.spots[n])
+        tile_sets.add(mechanics.stateful, at)
         for column in range(COLUMNS):
-            mechanics.tiles[plan.spots[n], column] = plan.tiles[n, column]
+            mechanics.tiles[at, column] = plan.tiles[n, column]
 
 
 @helper
