@@ -1,5 +1,6 @@
 """`smelter` and `factory`: only what a line makes by itself, during its test, counts."""
 
+import random
 from contextlib import suppress
 
 import pytest
@@ -7,10 +8,12 @@ import pytest
 from voyager_lite import World
 from voyager_lite.errors import AttemptOver
 from voyager_lite.world import load_rules
+from voyager_lite.world.challenges.draft import Draft
 from voyager_lite.world.challenges.families import factory, smelter
 from voyager_lite.world.challenges.families._production import build_behind, lay_hoppers
 from voyager_lite.world.challenges.moves import face, leave, survey
 from voyager_lite.world.rules.generate import generate
+from voyager_lite.world.rules.rooms import ROOM_SIDE
 
 
 def play(challenge, program, seed=0, **inventory):
@@ -116,3 +119,13 @@ def test_each_part_stays_an_input_of_the_next_when_recipes_are_rewired(seed):
     for product, parts in factory.PARTS.items():
         for part, whole in zip(parts, [*parts, product][1:], strict=True):
             assert part in book.craft[whole][0].needs
+
+
+def test_the_longest_corridor_with_side_chests_can_be_drawn():
+    class Longest(random.Random):
+        def randint(self, least, most):
+            return most
+
+    room = Draft(load_rules("survival").book, Longest(0))
+    factory._draw_side_chests(room, [(2, ("stick", 1))] * 4)
+    assert len(room.finish("east")[0].rows[0]) <= ROOM_SIDE

@@ -52,7 +52,9 @@ def draw_corridor(room: Draft, length: int, bends: bool) -> tuple[Outlet, list[P
         is_straight = path[4] == (4, 0) and beyond(floor[-1], intake) == target
         is_clear = all(x > 2 or abs(y) > 2 for x, y in path[4:])
         xs, ys = zip(*path, strict=True)
-        if doors and is_straight and is_clear and max(max(xs) - min(xs), max(ys) - min(ys)) < 19:
+        # A lever and the exit stick out to the sides, which widens a corridor that bends.
+        fits = not bends or max(max(xs) - min(xs), max(ys) - min(ys)) < 19
+        if doors and is_straight and is_clear and fits:
             break
     room.put(floor)
     room.put(intake, "hopper", facing=way_between(intake, target), locked=True)

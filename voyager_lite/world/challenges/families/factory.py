@@ -93,7 +93,7 @@ def _supplies(
 def _draw_side_chests(room: Draft, chests: list[tuple[int, tuple[str, int]]]) -> int:
     """The first chest is behind the start. Returns the number of tiles to build on."""
     rng = room.rng
-    xs = [rng.randint(1, 3)]
+    xs = [rng.randint(1, 2)]
     for _ in chests[1:]:
         xs.append(xs[-1] + rng.randint(3, 4))
     outlet, floor = draw_corridor(room, xs[-1] + rng.randint(1, 3), bends=False)

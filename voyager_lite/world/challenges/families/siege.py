@@ -47,7 +47,7 @@ def _draw_corridor(room: Draft, level: int) -> int:
     rng = room.rng
     while True:
         room.tiles.clear()
-        path = corridor(room, rng.randint(*[(5, 8), (8, 13)][level - 1]), level == 2, "flagstone")
+        path = corridor(room, rng.randint(*[(5, 8), (12, 18)][level - 1]), level == 2, "flagstone")
         ends = [(path[-1], path[-2]), (path[0], path[1])][:level]
         if all(_add_spawner(room, *end) for end in ends):
             return 15

@@ -58,7 +58,8 @@ def _draw_corridor(room: Draft, level: int) -> None:
         ]
         place, wall = rng.choice(sites)
         room.put(wall, "zombie_spawner", fixed=True)
-        room.change(place, mark=1)
+        # Light that reaches the tiles on both sides is strong enough to reach the spawner too.
+        room.change([place, *(other for other in beside(place) if other in path)], mark=1)
     room.kit["torch"] = 2
     room.require("dark", mark=1, at_most=0)
 
@@ -113,7 +114,7 @@ def clear_corridor(bot: BasicBot) -> None:
             continue
         if ahead.name == "zombie_spawner" and not ahead.fixed:
             bot.dig()
-        elif ahead.mark and ahead.light <= 1:
+        elif ahead.mark and not ahead.light:
             bot.place("torch")
         elif ahead.free:
             bot.step()
