@@ -143,7 +143,8 @@ class _Scene:
         if room is not None:
             left, top = (side + ROOM_MARGIN for side in corner)
             size = {side: int(room["goal"][side]) for side in ("width", "height")}
-            self._room = {"left": left, "top": top, "tick": int(room["tick"]), **size}
+            time = {"tick": int(room["tick"]), "testing": bool(room["step"])}
+            self._room = {"left": left, "top": top, **size, **time}
 
     def changes(self, from_scratch: bool) -> Frame:
         """The part of a frame that this adds, or replaces."""

@@ -39,7 +39,8 @@ def test_wires_join_only_what_they_exchange_power_with():
 
 def test_a_wire_is_brighter_with_more_power():
     world = Board("L-------------- .......>....... ..........----.").wait().world
-    strong, weak, dead = (painted(world, *at).mean() for at in ((-5, -1), (5, -1), (4, 1)))
+    middles = (painted(world, *at)[6:8, :, 0] for at in ((-5, -1), (5, -1), (4, 1)))
+    strong, weak, dead = (reds.mean() for reds in middles)
     assert strong > weak > dead
 
 

@@ -75,6 +75,8 @@ export function drawRoom(context, width, height, scene, frame, player = frame) {
   const size = Math.max(1, Math.floor(Math.min(width / room.width, height / room.height, LARGEST_TILE * devicePixelRatio)));
   const [left, top] = [((width - room.width * size) >> 1) - room.left * size, ((height - room.height * size) >> 1) - room.top * size];
   const isInSight = sightIn(frame);
+  // While a test runs the player can do nothing, so the picture is all about the room.
+  const isIdle = frame.passed || room.testing;
   context.fillStyle = UNSEEN_PART;
   context.fillRect(left + room.left * size, top + room.top * size, room.width * size, room.height * size);
   // The goal says where the exit is, even before it has been seen.
@@ -84,15 +86,17 @@ export function drawRoom(context, width, height, scene, frame, player = frame) {
     const [x, y] = [left + tile.x * size, top + tile.y * size];
     drawTile(context, tile, x, y, size);
     drawRims(context, scene, tile, x, y, size);
-    if (frame.passed || isInSight(tile.x, tile.y)) continue;
+    if (isIdle || isInSight(tile.x, tile.y)) continue;
     context.fillStyle = OUT_OF_SIGHT;
     context.fillRect(x, y, size, size);
   }
   drawCreatures(context, frame, left + frame.x * size, top + frame.y * size, size);
   const [x, y] = [Math.round(left + player.x * size), Math.round(top + player.y * size)];
+  context.globalAlpha = room.testing && !frame.passed ? 0.45 : 1;
   stamp(context, art.player + frame.pose, x, y, size);
+  context.globalAlpha = 1;
   const [dx, dy] = STEPS[frame.pose] ?? [0, 0];
-  if (!frame.passed) outline(context, AHEAD, x + dx * size, y + dy * size, size);
+  if (!isIdle) outline(context, AHEAD, x + dx * size, y + dy * size, size);
   return (across, down) => scene.at(Math.floor((across - left) / size), Math.floor((down - top) / size));
 }
 

@@ -78,7 +78,7 @@ function positionAfter(time) {
 
 function isQuiet(before, frame) {
   const look = ({ x, y, pose, creatures }) => String([x, y, pose, creatures]);
-  return frame.room && !frame.tiles.length && !Object.keys(frame.counts).length && look(before) === look(frame);
+  return frame.room && !frame.room.testing && !frame.tiles.length && !Object.keys(frame.counts).length && look(before) === look(frame);
 }
 
 export function seek(wanted) {

@@ -23,7 +23,7 @@ from voyager_lite.world.rules.schema import Look
 _EVERY_SIDE = layout.SENDS_AHEAD | layout.SENDS_ASIDE | layout.SENDS_BEHIND
 _MARK_COLOURS = ("#ffd23f", "#4fe0d0", "#ff7ad9", "#9be84f", "#b79bff")
 _INPUT, _OUTPUT, _INK = "#5ab4ff", "#ff9d3c", "#1b1820"
-_LAMPLIGHT, _NIGHT = "#ffcf70", "#080c34"
+_LAMPLIGHT, _NIGHT, _PALE = "#ffcf70", "#080c34", "#b8aab0"
 #: In the order of `WAYS`.
 _ARROWS = "←→↑↓"
 #: By a bit for each way that a wire goes.
@@ -64,7 +64,9 @@ def _wires(look: Look) -> Iterable[Overlay]:
             halo[:-1] |= line[1:]
             halo[:, 1:] |= line[:, :-1]
             halo[:, :-1] |= line[:, 1:]
-            pixels = over(_wash(colour, 1, line | knot), _wash(colour, 0.4 * share, halo))
+            # Without power, a pale edge keeps the wire visible on a dark floor.
+            edge = _wash(colour, 0.4 * share, halo) if share else _wash(_PALE, 0.3, halo)
+            pixels = over(_wash(colour, 1, line | knot), edge)
             if share:
                 pixels[6:8, 6:8] = (*rgb(_mixed(colour, "#ffffb0", share**2)), 1)
             yield Overlay(pixels, text, colour)
