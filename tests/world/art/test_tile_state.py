@@ -37,6 +37,11 @@ def test_wires_join_only_what_they_exchange_power_with():
     assert [line[4:] for line in lines[3:5]] == ["━━┳━r→━━ll", "  ┗━╸"]
 
 
+def test_a_wire_in_a_wall_is_joined_too():
+    board = Board(">.L-?-", {"?": {"block": "walled_wire"}}).wait()
+    assert "━━━━╸" in written(board.world)[ROWS // 2]
+
+
 def test_a_wire_is_brighter_with_more_power():
     world = Board("L-------------- .......>....... ..........----.").wait().world
     middles = (painted(world, *at)[6:8, :, 0] for at in ((-5, -1), (5, -1), (4, 1)))

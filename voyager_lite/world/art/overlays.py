@@ -174,6 +174,10 @@ class Overlays:
                 kind, figures = layers.WIRE, _wires(look)
             elif carries and block.form == "liquid":
                 kind, figures = layers.FLOWING, _flows(look)
+            elif carries and block.form == "solid" and wire:
+                styles["kind"][number] = layers.WIRE
+                styles["first"][number] = self._add(_wires(wire))
+                continue
             elif carries:
                 styles["kind"][number], styles["first"][number] = layers.SOAKING, damp
                 continue
