@@ -1,0 +1,303 @@
+"""Laying out a circuit in a hall and building it, for the reference solutions.
+
+A circuit is made of parts, whose pins are joined by nets. The parts are placed in columns between
+the inputs and the outputs, and each net is then routed as a wire, with crossings and repeaters
+where it needs them. If a net cannot be routed, another placement is tried. This runs in the sandbox.
+"""
+
+import heapq
+import random
+from collections.abc import Sequence
+
+from voyager_lite.world.bot.basic import BasicBot
+from voyager_lite.world.challenges.draft import Place
+from voyager_lite.world.challenges.moves import (
+    COMPASS,
+    Known,
+    exit_of,
+    face,
+    leave,
+    neighbours,
+    survey,
+    way_between,
+)
+
+#: A net has any name. The net of an input is its number.
+Net = int | str
+#: A part's rows. # is wire, and + a crossing. > < ^ v are torches, and E W N S repeaters, by the
+#: way that they face. Its pins are wire too: a, b and c take power in, and x and y give it out.
+Drawing = tuple[str, ...]
+#: A drawing, and the net of each pin that is used.
+Part = tuple[Drawing, dict[str, Net]]
+#: The item to set down in each place, and the way that it faces. What is there already has no item.
+Board = dict[Place, tuple[str, str | None]]
+#: The tiles of a net that power can be taken from, with the level that each has when it is on.
+Taps = dict[Place, int]
+#: The places that must be powered, each with its net.
+Loads = list[tuple[Net, Place]]
+#: A part in its place: its pieces, the place of each output pin by net, and its input pins.
+Placed = tuple[Board, dict[Net, Place], Loads]
+
+TORCHES, REPEATERS = "><v^", "EWSN"
+WIRE, CROSSING, BUILT = ("redstone", None), ("crossing", None), ("", None)
+#: No part loses more power than this on the way to an output pin, or needs more at an input pin.
+PIN_LOSS, PIN_NEED = 3, 2
+#: What a route pays for each tile, and in addition for a bend, for a crossing, and for a tile that
+#: may be in the way of a pin that has yet to be wired.
+TILE_COST, BEND_COST, CROSSING_COST, CROWDING_COST = 4, 1, 12, 16
+#: How many random placements are compared.
+PLACEMENTS = 60
+
+NOT = ("a>x",)
+#: x changes each time that a goes on. The left half makes a short pulse of that. The pulse resets
+#: the latch at the bottom right, and also sets it unless x, delayed along the top, was already on.
+TOGGLE = (
+    "     #W#",
+    "     S #",
+    "#EE#E#>#",
+    "a  #   #x",
+    "#>##>#>#",
+    "     # #",
+    "     #<#",
+)
+
+
+def or_gate(first: str = "E", second: str = "E", last: str = "E") -> Drawing:
+    """a OR b. A torch in place of a repeater negates that input or output: three make an AND."""
+    return (
+        f"a{first}#",
+        f"  #{last}x",
+        f"b{second}#",
+    )
+
+
+def xor_gate(last: str = "E") -> Drawing:
+    """The middle torch is a AND b. Each outer row gives its own input, unless that torch is on."""
+    return (
+        "a>#>#",
+        "v # #",
+        f"##> #{last}x",
+        "^ # #",
+        "b>#>#",
+    )
+
+
+def distance(here: Place, there: Place) -> int:
+    return abs(here[0] - there[0]) + abs(here[1] - there[1])
+
+
+def can_cross(board: Board, here: Place, wire: Place) -> bool:
+    """Whether a wire runs straight across the way, with space behind it."""
+    beyond = (2 * wire[0] - here[0], 2 * wire[1] - here[1])
+    return all((place in board) == (place not in (here, beyond)) for place in neighbours(wire))
+
+
+def find_route(
+    board: Board, costs: dict[Place, int], wires: set[Place], taps: list[Place], load: Place
+) -> list[Place] | None:
+    """The cheapest route from a tap to a load, by A* search. It keeps to the tiles that have
+    `costs`, and touches nothing else on the board, except for the `wires` that it crosses."""
+    queue, seen = sorted((TILE_COST * distance(tap, load), 0, [tap]) for tap in taps), set()
+    while queue:
+        _, cost, route = heapq.heappop(queue)
+        here, before = route[-1], route[-2] if len(route) > 1 else route[-1]
+        if here == load:
+            return route
+        if (before, here) in seen:
+            continue
+        seen.add((before, here))
+        ahead = (2 * here[0] - before[0], 2 * here[1] - before[1])
+        options = [place for place in neighbours(here) if place != before]
+        touched = [place for place in options if place in board]
+        if here != before and here in board:
+            options = [ahead]
+        elif here != before and touched:
+            options = touched if len(touched) == 1 else []
+        for there in options:
+            total = cost + costs.get(there, TILE_COST) + (BEND_COST if there != ahead else 0)
+            if there in wires and can_cross(board, here, there):
+                total += CROSSING_COST
+            elif there != load and (there in board or there not in costs):
+                continue
+            estimate = total + TILE_COST * distance(there, load)
+            heapq.heappush(queue, (estimate, total, [*route, there]))
+    return None
+
+
+def add_wire(board: Board, route: list[Place], taps: Taps, reach: int) -> bool:
+    """Put a route on the board, and add its tiles to its net's taps. Each repeater goes on the last
+    straight tile that the power gets to. False if there is no such tile."""
+    ways = [way_between(route[n], route[n + 1]) for n in range(len(route) - 1)]
+    straight = [n for n in range(1, len(ways)) if ways[n - 1] == ways[n] and route[n] not in board]
+    level = taps[route[0]]
+    for n in range(1, len(ways)):
+        falls_short = level - (len(route) - n) < PIN_NEED
+        if falls_short and n in straight and not any(n < m < n + level for m in straight):
+            board[route[n]] = ("repeater", ways[n])
+            level = reach + 1
+        elif level <= 1:
+            return False
+        else:
+            level -= 1
+            board[route[n]] = CROSSING if route[n] in board else WIRE
+            taps[route[n]] = level
+    return level > PIN_NEED
+
+
+def route_nets(
+    board: Board, floor: set[Place], sources: dict[Net, Taps], loads: Loads, reach: int
+) -> bool:
+    """Wire each load to its net. False if one of them cannot be reached."""
+    parts = set(board)
+    for n, (net, load) in enumerate(loads):
+        costs = dict.fromkeys(floor, TILE_COST)
+        for later_net, later_load in loads[n + 1 :]:
+            for pin in (later_load, next(iter(sources[later_net]))):
+                near = {other for place in neighbours(pin) for other in neighbours(place)}
+                costs.update(dict.fromkeys(near & floor, TILE_COST + CROWDING_COST))
+        wires = {place for place in board if place not in parts and board[place] == WIRE}
+        taps = sources[net]
+        strong = [place for place in taps if taps[place] > PIN_NEED and board[place] != CROSSING]
+        route = find_route(board, costs, wires, strong, load)
+        if route is None or not add_wire(board, route, taps, reach):
+            return False
+    return True
+
+
+def spread(sizes: list[int], span: list[int], margin: float, rng: random.Random) -> list[int]:
+    """Where things of some sizes start, when spaced about evenly over a span. The space at each end
+    is `margin` times that between two of them."""
+    low, high = min(span), max(span) + 1
+    gap = (high - low - sum(sizes)) / (len(sizes) - 1 + 2 * margin)
+    starts = [low + gap * (n + margin) + sum(sizes[:n]) for n in range(len(sizes))]
+    return [round(start + rng.uniform(-gap, gap) / 3) for start in starts]
+
+
+def stamp(part: Part, corner: Place, east: Place, south: Place) -> Placed:
+    """Put a part's first sign at a corner. `east` and `south` are the steps that those become."""
+    drawing, nets = part
+    steps = [east, (-east[0], -east[1]), south, (-south[0], -south[1])]
+    ways = [way_between((0, 0), step) for step in steps]
+    pieces: Board = {}
+    sources, loads = {}, []
+    for y, row in enumerate(drawing):
+        for x, sign in enumerate(row):
+            place = (corner[0] + x * east[0] + y * south[0], corner[1] + x * east[1] + y * south[1])
+            if sign in TORCHES:
+                pieces[place] = ("redstone_torch", ways[TORCHES.index(sign)])
+            elif sign in REPEATERS:
+                pieces[place] = ("repeater", ways[REPEATERS.index(sign)])
+            elif sign != " ":
+                pieces[place] = CROSSING if sign == "+" else WIRE
+            if sign in nets and sign in "xy":
+                sources[nets[sign]] = place
+            elif sign in nets:
+                loads.append((nets[sign], place))
+    return pieces, sources, loads
+
+
+def place_parts(
+    columns: Sequence[Sequence[Part]], floor: set[Place], east: Place, rng: random.Random
+) -> list[Placed]:
+    """A random placement on a rectangular floor. The whole, and each part, may be mirrored."""
+    south = rng.choice([(east[1], -east[0]), (-east[1], east[0])])
+    corners = [min(floor), max(floor)]
+    across = [x * east[0] + y * east[1] for x, y in corners]
+    down = [x * south[0] + y * south[1] for x, y in corners]
+    widths = [max(len(row) for drawing, _ in column for row in drawing) for column in columns]
+    placed = []
+    for column, left in zip(columns, spread(widths, across, 1, rng), strict=True):
+        heights = [len(drawing) for drawing, _ in column]
+        for part, top in zip(column, spread(heights, down, 0.5, rng), strict=True):
+            flip = rng.choice([1, -1])
+            first = top if flip == 1 else top + len(part[0]) - 1
+            corner = (left * east[0] + first * south[0], left * east[1] + first * south[1])
+            placed.append(stamp(part, corner, east, (flip * south[0], flip * south[1])))
+    return placed
+
+
+def connect(
+    placed: list[Placed], floor: set[Place], levers: dict[Net, Place], outputs: Loads, reach: int
+) -> Board | None:
+    """The parts with all their wires. None if the parts touch, or if the wires do not fit."""
+    board: Board = dict.fromkeys([*levers.values(), *(place for _, place in outputs)], BUILT)
+    sources = {net: {place: reach + 1} for net, place in levers.items()}
+    loads: Loads = []
+    for pieces, pins_out, pins_in in placed:
+        around = {other for place in pieces for other in neighbours(place)}
+        if not floor.issuperset(pieces) or not around.isdisjoint(board):
+            return None
+        board.update(pieces)
+        sources.update({net: {place: reach - PIN_LOSS} for net, place in pins_out.items()})
+        loads += pins_in
+    return board if route_nets(board, floor, sources, loads + outputs, reach) else None
+
+
+def lay_out(
+    columns: Sequence[Sequence[Part]],
+    floor: set[Place],
+    east: Place,
+    levers: dict[Net, Place],
+    outputs: Loads,
+    reach: int,
+) -> Board:
+    """Try random placements, those with the shortest nets first, until one can be connected."""
+
+    def length(placed: list[Placed]) -> int:
+        starts = levers | {net: place for _, pins, _ in placed for net, place in pins.items()}
+        loads = outputs + [load for _, _, pins in placed for load in pins]
+        return sum(distance(starts[net], place) for net, place in loads)
+
+    rng = random.Random(0)
+    while True:
+        placements = [place_parts(columns, floor, east, rng) for _ in range(PLACEMENTS)]
+        for placed in sorted(placements, key=length)[: PLACEMENTS // 4]:
+            # The order of routing matters, since each wire is in the way of the later ones.
+            rng.shuffle(placed)
+            if board := connect(placed, floor, levers, rng.sample(outputs, len(outputs)), reach):
+                return board
+
+
+def build(bot: BasicBot, board: Board, known: Known) -> None:
+    """Set down every piece, always the nearest next."""
+    todo = [place for place, piece in board.items() if piece != BUILT]
+    while todo:
+        here = bot.position()
+        place = min(todo, key=lambda other: abs(distance(here, other) - 1))
+        face(bot, place, known)
+        bot.place(*board[place])
+        known[place] = bot.look()
+        todo.remove(place)
+
+
+def measure_reach(bot: BasicBot, lever: Place, known: Known) -> int:
+    """How many tiles of wire the power gets through: one less than a lever's level when it is on."""
+    face(bot, lever, known)
+    bot.use()
+    level = bot.look().level
+    bot.use()
+    return max(level, bot.look().level) - 1
+
+
+def bare_floor(known: Known) -> set[Place]:
+    return {place for place, tile in known.items() if tile.name == "cave_floor"}
+
+
+def wire_up(
+    bot: BasicBot, columns: Sequence[Sequence[Part]], outputs: Loads, floor: set[Place], known: Known
+) -> None:
+    """Build a circuit on some floor, from the levers to `outputs`. The exit is at its far end."""
+    door = exit_of(bot)
+    inside = next(place for place in neighbours(door) if place in known and known[place].free)
+    east = COMPASS[way_between(inside, door)]
+    levers: dict[Net, Place] = {tile.input: place for place, tile in known.items() if tile.input}
+    reach = measure_reach(bot, levers[1], known)
+    build(bot, lay_out(columns, floor, east, levers, outputs, reach), known)
+
+
+def build_circuit(bot: BasicBot, columns: Sequence[Sequence[Part]], lamps: dict[int, Net]) -> None:
+    """Pass a hall's test. `lamps` has the net that each output is to show."""
+    known = survey(bot)
+    outputs = [(lamps[tile.output], place) for place, tile in known.items() if tile.output]
+    wire_up(bot, columns, outputs, bare_floor(known), known)
+    leave(bot, known)
