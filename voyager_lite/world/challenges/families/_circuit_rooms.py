@@ -67,7 +67,9 @@ def is_straight(places: Sequence[Place]) -> bool:
 
 def ring(rng: random.Random, shortest: int, longest: int) -> tuple[list[Place], list[Place]]:
     """A corridor around a rectangle, in order from (0, 0) eastward; and the whole rectangle."""
-    sizes = [(x, y) for x, y in product(range(2, 13), repeat=2) if shortest <= 2 * (x + y) <= longest]
+    sizes = [
+        (x, y) for x, y in product(range(2, 13), repeat=2) if shortest <= 2 * (x + y) <= longest
+    ]
     right, bottom = rng.choice(sizes)
     there = area(0, 0, right, 0) + area(right, 1, right, bottom - 1)
     back = [(right - x, bottom - y) for x, y in there]

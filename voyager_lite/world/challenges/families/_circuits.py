@@ -2,7 +2,7 @@
 
 A circuit is made of parts, whose pins are joined by nets. The parts are placed in columns between
 the inputs and the outputs, and each net is then routed as a wire, with crossings and repeaters
-where it needs them. If a net cannot be routed, another placement is tried. This runs in the sandbox.
+where it needs them. If that fails, another placement is tried. All of this runs in the sandbox.
 """
 
 import heapq
@@ -33,6 +33,8 @@ Part = tuple[Drawing, dict[str, Net]]
 Board = dict[Place, tuple[str, str | None]]
 #: The tiles of a net that power can be taken from, with the level that each has when it is on.
 Taps = dict[Place, int]
+#: The places that can be built on, with what a route pays for each.
+Costs = dict[Place, int]
 #: The places that must be powered, each with its net.
 Loads = list[tuple[Net, Place]]
 #: A part in its place: its pieces, the place of each output pin by net, and its input pins.
@@ -45,8 +47,8 @@ PIN_LOSS, PIN_NEED = 3, 2
 #: What a route pays for each tile, and in addition for a bend, for a crossing, and for a tile that
 #: may be in the way of a pin that has yet to be wired.
 TILE_COST, BEND_COST, CROSSING_COST, CROWDING_COST = 4, 1, 12, 16
-#: How many random placements are compared.
-PLACEMENTS = 60
+#: Each round of the layout compares so many random placements, and tries to wire the best quarter.
+ROUNDS, PLACEMENTS = 20, 60
 
 NOT = ("a>x",)
 #: x changes each time that a goes on. The left half makes a short pulse of that. The pulse resets
@@ -71,12 +73,12 @@ def or_gate(first: str = "E", second: str = "E", last: str = "E") -> Drawing:
     )
 
 
-def xor_gate(last: str = "E") -> Drawing:
+def xor_gate(negated: bool) -> Drawing:
     """The middle torch is a AND b. Each outer row gives its own input, unless that torch is on."""
     return (
         "a>#>#",
         "v # #",
-        f"##> #{last}x",
+        "##> #>x" if negated else "##> x",
         "^ # #",
         "b>#>#",
     )
@@ -93,7 +95,7 @@ def can_cross(board: Board, here: Place, wire: Place) -> bool:
 
 
 def find_route(
-    board: Board, costs: dict[Place, int], wires: set[Place], taps: list[Place], load: Place
+    board: Board, costs: Costs, wires: set[Place], taps: list[Place], load: Place
 ) -> list[Place] | None:
     """The cheapest route from a tap to a load, by A* search. It keeps to the tiles that have
     `costs`, and touches nothing else on the board, except for the `wires` that it crosses."""
@@ -103,7 +105,8 @@ def find_route(
         here, before = route[-1], route[-2] if len(route) > 1 else route[-1]
         if here == load:
             return route
-        if (before, here) in seen:
+        touches_itself = not set(neighbours(here)).isdisjoint(route[:-2])
+        if (before, here) in seen or touches_itself:
             continue
         seen.add((before, here))
         ahead = (2 * here[0] - before[0], 2 * here[1] - before[1])
@@ -145,16 +148,18 @@ def add_wire(board: Board, route: list[Place], taps: Taps, reach: int) -> bool:
 
 
 def route_nets(
-    board: Board, floor: set[Place], sources: dict[Net, Taps], loads: Loads, reach: int
+    board: Board, floor: Costs, sources: dict[Net, Taps], loads: Loads, reach: int
 ) -> bool:
     """Wire each load to its net. False if one of them cannot be reached."""
     parts = set(board)
     for n, (net, load) in enumerate(loads):
-        costs = dict.fromkeys(floor, TILE_COST)
+        costs = dict(floor)
         for later_net, later_load in loads[n + 1 :]:
             for pin in (later_load, next(iter(sources[later_net]))):
                 near = {other for place in neighbours(pin) for other in neighbours(place)}
-                costs.update(dict.fromkeys(near & floor, TILE_COST + CROWDING_COST))
+                costs.update(
+                    {place: floor[place] + CROWDING_COST for place in near if place in floor}
+                )
         wires = {place for place in board if place not in parts and board[place] == WIRE}
         taps = sources[net]
         strong = [place for place in taps if taps[place] > PIN_NEED and board[place] != CROSSING]
@@ -217,7 +222,7 @@ def place_parts(
 
 
 def connect(
-    placed: list[Placed], floor: set[Place], levers: dict[Net, Place], outputs: Loads, reach: int
+    placed: list[Placed], floor: Costs, levers: dict[Net, Place], outputs: Loads, reach: int
 ) -> Board | None:
     """The parts with all their wires. None if the parts touch, or if the wires do not fit."""
     board: Board = dict.fromkeys([*levers.values(), *(place for _, place in outputs)], BUILT)
@@ -225,7 +230,7 @@ def connect(
     loads: Loads = []
     for pieces, pins_out, pins_in in placed:
         around = {other for place in pieces for other in neighbours(place)}
-        if not floor.issuperset(pieces) or not around.isdisjoint(board):
+        if not pieces.keys() <= floor.keys() or not around.isdisjoint(board):
             return None
         board.update(pieces)
         sources.update({net: {place: reach - PIN_LOSS} for net, place in pins_out.items()})
@@ -249,13 +254,15 @@ def lay_out(
         return sum(distance(starts[net], place) for net, place in loads)
 
     rng = random.Random(0)
-    while True:
+    for failed_rounds in range(ROUNDS):
         placements = [place_parts(columns, floor, east, rng) for _ in range(PLACEMENTS)]
         for placed in sorted(placements, key=length)[: PLACEMENTS // 4]:
-            # The order of routing matters, since each wire is in the way of the later ones.
+            # Each wire is in the way of later ones, so vary their order, and then their routes too.
             rng.shuffle(placed)
-            if board := connect(placed, floor, levers, rng.sample(outputs, len(outputs)), reach):
+            costs = {place: TILE_COST + rng.randint(0, failed_rounds) for place in sorted(floor)}
+            if board := connect(placed, costs, levers, rng.sample(outputs, len(outputs)), reach):
                 return board
+    raise ValueError("the circuit does not fit")
 
 
 def build(bot: BasicBot, board: Board, known: Known) -> None:
@@ -271,7 +278,7 @@ def build(bot: BasicBot, board: Board, known: Known) -> None:
 
 
 def measure_reach(bot: BasicBot, lever: Place, known: Known) -> int:
-    """How many tiles of wire the power gets through: one less than a lever's level when it is on."""
+    """How many tiles of wire the power gets through: one less than the level of a live lever."""
     face(bot, lever, known)
     bot.use()
     level = bot.look().level
@@ -284,7 +291,11 @@ def bare_floor(known: Known) -> set[Place]:
 
 
 def wire_up(
-    bot: BasicBot, columns: Sequence[Sequence[Part]], outputs: Loads, floor: set[Place], known: Known
+    bot: BasicBot,
+    columns: Sequence[Sequence[Part]],
+    outputs: Loads,
+    floor: set[Place],
+    known: Known,
 ) -> None:
     """Build a circuit on some floor, from the levers to `outputs`. The exit is at its far end."""
     door = exit_of(bot)

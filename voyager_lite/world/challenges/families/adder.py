@@ -25,6 +25,8 @@ GROUP = "machines"
 WEIGHTS = ((1, 1), (1, 1, 1), (1, 1, 2, 2), (1, 1, 1, 2, 2), (1, 1, 2, 2, 4, 4))
 WIDTHS = ((10, 14), (19, 20), (19, 20), (19, 20), (20, 20))
 HEIGHTS = ((8, 12), (12, 16), (14, 19), (20, 22), (21, 22))
+#: The player has no food, and would starve soon after this.
+MOST_TICKS = 4700
 
 #: An exclusive OR, whose middle torch is also the carry. x is the sum, and y the carry.
 HALF_ADDER = (
@@ -54,20 +56,24 @@ def draw(room: Draft, level: int) -> None:
     inputs, outputs = numbers(rng, len(weights)), numbers(rng, sum(weights).bit_length())
     width, height = rng.randint(*WIDTHS[level - 1]), rng.randint(*HEIGHTS[level - 1])
     hall_with_ports(room, width, height, inputs, outputs)
-    settling = settling_time(room, repeaters=2 + 4 * level, torches=3 * level)
+    settling = settling_time(room, repeaters=3 + 2 * level, torches=3 * level)
     patterns = subsets(sorted(inputs))
+    if level == 5:
+        # The whole table would take too long. No input or pair of inputs is left out.
+        omitted = rng.sample([pattern for pattern in patterns if 2 < len(pattern) < 6], 24)
+        patterns = [pattern for pattern in patterns if pattern not in omitted]
     for pattern in patterns:
         total = sum(weights[inputs.index(port)] for port in pattern)
         on = sorted(port for bit, port in enumerate(outputs) if total >> bit & 1)
         room.test(settling, inputs=pattern, on=on, off=sorted(set(outputs) - set(on)))
-    # It takes as many half adders as the level's number.
+    # A level takes as many half adders as its number.
     room.kit.update(
         redstone=20 + 48 * level,
         redstone_torch=2 + 8 * level,
         repeater=2 + 7 * level,
         crossing=2 + 5 * level,
     )
-    room.ticks = 150 + 500 * level + 2 * len(patterns) * settling
+    room.ticks = min(150 + 500 * level + 2 * len(patterns) * settling, MOST_TICKS)
 
 
 def read_table(bot: BasicBot) -> tuple[list[list[int]], list[int]]:
@@ -97,7 +103,12 @@ def build_adder(bot: BasicBot) -> None:
         # The pins take the levers in their order along the wall, so that no wires need cross.
         ports.sort(key=lambda port: levers[port], reverse=lowest > highest)
         terms: list[Net] = [f"carry {bit - 1}", *ports] if bit else [*ports]
-        nets: dict[str, Net] = {"a": terms[-2], "b": terms[-1], "x": f"sum {bit}", "y": f"carry {bit}"}
+        nets: dict[str, Net] = {
+            "a": terms[-2],
+            "b": terms[-1],
+            "x": f"sum {bit}",
+            "y": f"carry {bit}",
+        }
         if len(terms) == 2:
             parts.append((HALF_ADDER, nets))
         else:

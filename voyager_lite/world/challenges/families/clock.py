@@ -95,7 +95,9 @@ def _draw_ring(room: Draft, repeaters: int, has_lever: bool) -> None:
     if has_lever:
         room.put(niches[2][-1], "lever", input=1)
     room.start(path[0])
-    room.kit.update(redstone=len(path), redstone_torch=1 + has_lever, repeater=8 if repeaters else 0)
+    room.kit.update(
+        redstone=len(path), redstone_torch=1 + has_lever, repeater=8 if repeaters else 0
+    )
 
 
 def time_repeater(bot: BasicBot) -> int:

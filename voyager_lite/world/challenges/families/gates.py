@@ -51,7 +51,7 @@ def draw(room: Draft, level: int) -> None:
         _draw_corridor(room, level, ports)
         lit = [rng.choice(patterns[1:])] if level == 3 else [[]]
     else:
-        hall_with_ports(room, rng.randint(18, 20), rng.randint(13, 18), ports, [1])
+        hall_with_ports(room, rng.randint(19, 20), rng.randint(15, 20), ports, [1])
         table = rng.choice(_tables(gates=level - 2))
         lit = [inputs for n, inputs in enumerate(patterns) if table >> n & 1]
         room.kit.update(redstone=160, redstone_torch=24, repeater=20, crossing=10)
@@ -60,7 +60,7 @@ def draw(room: Draft, level: int) -> None:
     for inputs in rng.sample(2 * patterns, 2 * len(patterns)):
         wanted = {"on" if inputs in lit else "off": [1]}
         room.test(settling + rng.randrange(8), inputs=inputs, **wanted)
-    room.ticks = (60 if level <= 3 else 700) + 4 * len(patterns) * (settling + 4)
+    room.ticks = (60 if level <= 3 else 900) + 5 * len(patterns) * (settling + 4)
 
 
 def _draw_corridor(room: Draft, level: int, ports: list[int]) -> None:
@@ -116,7 +116,7 @@ def gates_on(first: int, second: int) -> list[tuple[int, Drawing]]:
         (((first ^ masks[a]) | (second ^ masks[b])) ^ masks[x], or_gate(a, b, x))
         for a, b, x in product(masks, repeat=3)
     ]
-    return ors + [(first ^ second ^ masks[x], xor_gate(x)) for x in masks]
+    return ors + [(first ^ second ^ masks[x], xor_gate(x == ">")) for x in masks]
 
 
 def small_circuits() -> dict[int, Circuit]:

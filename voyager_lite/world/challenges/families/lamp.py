@@ -16,7 +16,7 @@ from voyager_lite.world.challenges.families._circuit_rooms import (
     settling_time,
     subsets,
 )
-from voyager_lite.world.challenges.families._circuits import build_circuit, connect
+from voyager_lite.world.challenges.families._circuits import TILE_COST, build_circuit, connect
 from voyager_lite.world.challenges.families._wiring import extend_wire, face_bare_floor, lay
 from voyager_lite.world.challenges.moves import goal_of, leave
 
@@ -63,7 +63,9 @@ def _draw_rough_hall(room: Draft) -> dict[int, int]:
     while True:
         fixed = {place for place in area(1, 0, width - 2, height - 1) if rng.random() < 0.3}
         floor = set(area(0, 0, width - 1, height - 1)) - fixed
-        if board := connect([], floor, {1: lever}, [(1, lamp)], room.range("power")):
+        if board := connect(
+            [], dict.fromkeys(floor, TILE_COST), {1: lever}, [(1, lamp)], room.range("power")
+        ):
             break
     room.put(sorted(fixed), "flagstone", fixed=True)
     room.kit.update(item for item, _ in board.values() if item)
@@ -79,7 +81,7 @@ def _draw_crossings(room: Draft) -> dict[int, int]:
         lamps = numbers(rng, 3)
     hall_with_ports(room, width, height, levers, lamps)
     wire = width + height
-    room.kit.update(redstone=3 * wire, repeater=3 * wire // (room.range("power") - 3), crossing=6)
+    room.kit.update(redstone=3 * wire, repeater=3 * wire // (room.range("power") - 3), crossing=8)
     return {port: port for port in sorted(lamps)}
 
 

@@ -23,8 +23,8 @@ from voyager_lite.world.challenges.families._circuits import (
     build_circuit,
     or_gate,
 )
-from voyager_lite.world.challenges.families._wiring import ONWARD, face_bare_floor, lay
-from voyager_lite.world.challenges.moves import goal_of, leave
+from voyager_lite.world.challenges.families._wiring import face_bare_floor, lay
+from voyager_lite.world.challenges.moves import COMPASS, goal_of, leave
 
 GROUP = "machines"
 #: Two torches that hold each other. a sets x, b resets it, and y is its opposite.
@@ -55,7 +55,7 @@ def draw(room: Draft, level: int) -> None:
         _test_gate(room, inputs, settling)
     else:
         _test_toggle(room, settling)
-    room.ticks = [250, 900, 1800, 2200, 2400][level - 1]
+    room.ticks = [350, 1200, 2400, 3000, 3000][level - 1]
 
 
 def _draw_ring(room: Draft, inputs: list[int]) -> None:
@@ -107,7 +107,7 @@ def _test_gate(room: Draft, inputs: list[int], settling: int) -> None:
 
 
 def _test_toggle(room: Draft, settling: int) -> None:
-    """It may start in either state, so the test counts changes, after a pulse that is not judged."""
+    """It may start in either state, so the test counts changes, after two pulses to settle it."""
     toggles_when_on = room.rng.random() < 0.5
     for inputs in ([1], [], [1], []):
         room.test(settling, inputs=inputs)
@@ -127,15 +127,16 @@ def build_holding_ring(bot: BasicBot) -> None:
 def build_torch_ring(bot: BasicBot) -> None:
     """A torch comes just after each lever."""
     while face_bare_floor(bot):
-        at_lever = any(bot.look(way).input for way in ONWARD)
+        at_lever = any(bot.look(way).input for way in COMPASS)
         lay(bot, "redstone_torch" if at_lever else "redstone")
     leave(bot)
 
 
 def build_set_reset(bot: BasicBot) -> None:
     first, _, second = goal_of(bot).test[:3]
-    nets = {"a": first.inputs[0], "b": second.inputs[0], "x": "stored", "y": "opposite"}
-    build_circuit(bot, [[(SET_RESET, nets)]], {first.on[0]: "stored", first.off[0]: "opposite"})
+    sets, resets = first.inputs[0], second.inputs[0]
+    memory: Part = (SET_RESET, {"a": sets, "b": resets, "x": "stored", "y": "opposite"})
+    build_circuit(bot, [[memory]], {first.on[0]: "stored", first.off[0]: "opposite"})
 
 
 def build_gated_latch(bot: BasicBot) -> None:

@@ -37,8 +37,8 @@ from voyager_lite.world.challenges.shapes import winding_path
 GROUP = "machines"
 #: The marks of where blocks must go, of where those start, and of blocks that must stay.
 TARGET, START, STAY = 1, 2, 3
-#: Longer than the repeaters that a wire across the hall may need.
-DELAY = ("aEEEEx",)
+#: Slower than any wire across the hall. The space after it keeps it away from the pistons.
+DELAY = ("aEEEEx      ",)
 
 
 def draw(room: Draft, level: int) -> None:
@@ -72,7 +72,7 @@ def _draw_corridor(room: Draft, level: int) -> tuple[int, int]:
     room.exit(door)
     room.kit.update(redstone=length + kept, piston=moved + kept)
     room.test(settling_time(room, 0), inputs=[1])
-    room.ticks = 60 + 10 * length
+    room.ticks = 40 + 7 * length
     return moved, kept
 
 
@@ -85,14 +85,14 @@ def _draw_hall(room: Draft, level: int) -> tuple[int, int]:
     hall_with_ports(room, width, height, ports, [])
     steps = rng.sample([pushes // 2, pushes - pushes // 2], 2)
     x, y = rng.randint(width - 5, width - 4) - steps[0], rng.randint(4, height - 5 - steps[1])
-    ends = [(x + 1, y), (x + 1 + steps[0], y + steps[1])]
+    ends = [(x, y), (x + steps[0], y + steps[1])]
     rng.shuffle(ends)
     room.put(ends[0], "hay_block", mark=START)
     room.put(ends[1], mark=TARGET)
-    room.kit.update(redstone=128, piston=pushes, repeater=10 if level == 4 else 24, crossing=8)
+    room.kit.update(redstone=128, piston=pushes, repeater=10 if level == 4 else 28, crossing=12)
     for count in range(1, len(ports) + 1):
         room.test(settling_time(room, room.kit["repeater"]), inputs=list(range(1, count + 1)))
-    room.ticks = 1000
+    room.ticks = 1000 if level == 4 else 1400
     return 1, 0
 
 
