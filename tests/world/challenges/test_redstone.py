@@ -173,7 +173,7 @@ def test_a_block_put_on_its_mark_by_hand_starts_no_test(brings_a_block):
 def test_pushing_the_blocks_that_must_stay_fails(monkeypatch):
     def everywhere(bot):
         for way in ("left", "right"):
-            if bot.look(way).name == "cave_floor":
+            if bot.look(way, 2).name == "hay_block":
                 piston.fill_niche(bot, way, "piston", "ahead")
 
     monkeypatch.setattr(piston, "fit_pistons", everywhere)

@@ -20,10 +20,10 @@ def cut_niches(
     Each opens onto a tile of its own, and touches nothing else. None if they do not fit.
     """
     taken, niches = set(floor), list[Niche]()
-    for openings, depth in wanted:
+    for places, depth in wanted:
         options = [
             [(x + n * (next_x - x), y + n * (next_y - y)) for n in range(depth + 1)]
-            for x, y in openings
+            for x, y in places
             if all(niche[0] != (x, y) for niche in niches)
             for next_x, next_y in beside((x, y))
             if (next_x, next_y) not in taken
@@ -42,15 +42,15 @@ def cut_niches(
 
 
 def corridor_to_lamp(
-    room: Draft, length: int, depths: Sequence[int] = (), bends: bool = True
+    room: Draft, length: int, depths: Sequence[int], bends: bool, clearance: int = 1
 ) -> tuple[list[Place], list[Niche]]:
     """A corridor that ends straight at output 1, with the exit beside it and a niche of each depth.
 
-    Niches open only in the middle of straight runs, and never next to each other.
+    The niches are at least `clearance` tiles from any bend.
     """
     while True:
         *path, lamp = winding_path(room.rng, length + 1, bends)
-        runs = [path[n] for n in range(2, length - 2, 2) if is_straight(path[n - 1 : n + 2])]
+        runs = openings(path, clearance)
         wanted = [([path[-1]], 1), *((runs, depth) for depth in depths)]
         if is_straight([*path[-2:], lamp]) and (cut := cut_niches(room.rng, [*path, lamp], wanted)):
             break
@@ -59,6 +59,15 @@ def corridor_to_lamp(
     room.start(path[0])
     room.exit(cut[0][-1])
     return path, cut[1:]
+
+
+def openings(path: Sequence[Place], clearance: int = 1) -> list[Place]:
+    """Where niches can go: every other tile of a corridor, away from its bends and its ends."""
+    return [
+        path[n]
+        for n in range(2, len(path) - 2, 2)
+        if is_straight(path[n - clearance : n + clearance + 1])
+    ]
 
 
 def is_straight(places: Sequence[Place]) -> bool:

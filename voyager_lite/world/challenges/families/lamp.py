@@ -45,7 +45,8 @@ def _draw_corridor(room: Draft, level: int) -> dict[int, int]:
     lengths = [(3, 6), (reach + 2, reach + 8), (2 * reach, 2 * reach + 8)]
     length = room.rng.randint(*lengths[level - 1])
     depths = [1, 1, 1] if level == 3 else []
-    path, niches = corridor_to_lamp(room, length + 1, depths, bends=level > 1)
+    # With the lamps clear of the bends, a repeater fits on one of any three tiles in a row.
+    path, niches = corridor_to_lamp(room, length + 1, depths, bends=level > 1, clearance=2)
     room.put(path[0], "lever_on", input=1)
     for port, niche in enumerate(niches, 2):
         room.put(niche[-1], "redstone_lamp", output=port)

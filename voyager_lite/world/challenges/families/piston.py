@@ -14,8 +14,8 @@ from voyager_lite.world.challenges.draft import Draft, Place
 from voyager_lite.world.challenges.families._circuit_rooms import (
     cut_niches,
     hall_with_ports,
-    is_straight,
     numbers,
+    openings,
     settling_time,
 )
 from voyager_lite.world.challenges.families._circuits import (
@@ -60,8 +60,8 @@ def _draw_corridor(room: Draft, level: int) -> tuple[int, int]:
     while not niches:
         length = rng.randint(5, 8) if level == 1 else rng.randint(9, reach + 1)
         *path, door = winding_path(rng, length + 1, bends=level > 1)
-        runs = [path[n] for n in range(2, length - 1, 2) if is_straight(path[n - 1 : n + 2])]
-        niches = cut_niches(rng, [*path, door], [(runs, 3)] * (moved + kept))
+        floor = [*path, door]
+        niches = cut_niches(rng, floor, [(openings(floor), 3)] * (moved + kept))
     room.put(path)
     for n, (_, space, block, behind) in enumerate(niches):
         room.put(space)
