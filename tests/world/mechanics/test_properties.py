@@ -207,6 +207,15 @@ def test_a_room_that_changes_with_the_rules_is_laid_out_anew():
     assert changed.bot.room() == 2
 
 
+def test_the_room_that_the_player_is_in_keeps_its_goal_when_the_rules_change():
+    waiting = {"conditions": [{"measure": "ticks", "at_least": 9}], "test": [{"ticks": 2}]}
+    world = World(plain(room_of(">X", **waiting)), 0, {"temple_entrance": 1}, bot="basic")
+    changed = World(plain(room_of(">.X")), bot="basic")
+    enter(world)
+    changed.restore(world.snapshot())
+    assert changed.bot.goal() == world.bot.goal()
+
+
 def smelting_line(ore=30):
     """A player who has just built, along y = 1: a chest, a hopper, a furnace, a hopper, a chest."""
     stock = {"chest": 2, "hopper": 2, "furnace": 1, "raw_iron": ore, "coal": 4}

@@ -60,7 +60,9 @@ class Body:
         self.rooms = rooms or rules.rooms
         self.plans = rules.plans_of(rooms) if rooms else rules.plans
         # The rooms still to come are no part of a snapshot, so it fits only the same challenge.
-        self._label = str(self.plans["goal"]["checksum"].tolist()) if rooms else ""
+        self._label = ""
+        if rooms and self.plans is not None:
+            self._label = str(self.plans["goal"]["checksum"].tolist())
         self.controllers = blank(1, CONTROLLER)
         self.seen = blank((len(rules.book.layers), SIGHTS), SIGHTING)
         self.state, self.controller = self.states[0], self.controllers[0]

@@ -1,13 +1,14 @@
 """Reading a tile's state and a room's goal, under a rulebook with mechanics."""
 
 from collections import Counter
+from functools import cache
 
 from voyager_lite.records.rooms import Condition, RoomGoal, TestStep, Tile
 from voyager_lite.world.bot.body import Body
 from voyager_lite.world.engine import queries
-from voyager_lite.world.engine.layout import BLOCK_BITS, BLOCK_MASK, NONE, WAYS, WINDOW
+from voyager_lite.world.engine.layout import BLOCK_BITS, BLOCK_MASK, NONE, WAYS, WINDOW, Row
 from voyager_lite.world.engine.mechanics import layout
-from voyager_lite.world.engine.mechanics.layout import AMOUNT, ITEM, NUMBER_MASK, STACKS
+from voyager_lite.world.engine.mechanics.layout import AMOUNT, ITEM, NUMBER_MASK, STACKS, UNBOUNDED
 from voyager_lite.world.rules.rooms import Room
 
 
@@ -82,21 +83,15 @@ def rooms_ahead(body: Body) -> list[Room]:
 
 
 def goal(body: Body) -> RoomGoal | None:
-    """None outside a room."""
+    """None outside a room. It is read from the state, which outlasts a change of the rules."""
     if (state := body.room) is None:
         return None
     assert body.mechanics is not None
-    room, ahead, passed = body.rooms[state["plan"]], rooms_ahead(body), int(state["number"])
-    door = int(state["goal"]["exit"])
+    wanted, ahead, passed = state["goal"], rooms_ahead(body), int(state["number"])
+    door = int(wanted["exit"])
     y, x = divmod(door, WINDOW)
     opened = body.rules.tables[0]["mechanics"]["open_exit"]
-    conditions = []
-    for each, count, start in zip(room.conditions, state["counts"], state["starts"], strict=False):
-        count = int(count - start if each.measure == "gained" else count)
-        too_few = each.at_least is not None and count < each.at_least
-        too_many = each.at_most is not None and count > each.at_most
-        fields = vars(each) | {"names": tuple(each.names)}
-        conditions.append(Condition(**fields, count=count, met=not (too_few or too_many)))
+    conditions = tuple(_condition(body, state, n) for n in range(wanted["n_conditions"]))
     return RoomGoal(
         number=passed + 1,
         rooms=passed + len(ahead),
@@ -104,14 +99,42 @@ def goal(body: Body) -> RoomGoal | None:
         is_open=bool(body.state["cells"][door] & BLOCK_MASK == opened),
         is_met=all(each.met or each.after_test for each in conditions),
         progress=queries.room_progress(body.mechanics),
-        conditions=tuple(conditions),
-        test=tuple(
-            TestStep(tuple(s.inputs), s.ticks, tuple(s.on), tuple(s.off), s.changes)
-            for s in room.test
-        ),
+        conditions=conditions,
+        test=tuple(_test_step(*step) for step in wanted["steps"][: wanted["n_steps"]].tolist()),
         kit=dict(sum((Counter(each.kit) for each in ahead), Counter())),
-        night=room.night,
+        night=(int(wanted["dusk"]), int(wanted["dawn"])) if wanted["dawn"] else None,
     )
+
+
+def _condition(body: Body, room: Row, n: int) -> Condition:
+    row, rules = room["goal"]["conditions"][n], body.rules
+    measure, least, most = (
+        layout.MEASURES[row["measure"]],
+        int(row["at_least"]),
+        int(row["at_most"]),
+    )
+    names = {"blocks": rules.blocks, "creatures": rules.creatures}.get(measure, rules.slots)
+    count = int(room["counts"][n] - room["starts"][n] if measure == "gained" else room["counts"][n])
+    return Condition(
+        measure,
+        tuple(names[number] for number in row["names"][: row["n_names"]].tolist()),
+        int(row["mark"]),
+        at_least=None if least == -UNBOUNDED else least,
+        at_most=None if most == UNBOUNDED else most,
+        after_test=bool(row["after_test"]),
+        count=count,
+        met=least <= count <= most,
+    )
+
+
+def _test_step(inputs: int, on: int, off: int, ticks: int, least: int, most: int) -> TestStep:
+    changes = None if most == UNBOUNDED else (least, most)
+    return TestStep(_ports(inputs), ticks, _ports(on), _ports(off), changes)
+
+
+@cache
+def _ports(bits: int) -> tuple[int, ...]:
+    return tuple(port for port in range(NUMBER_MASK + 1) if bits >> port & 1)
 
 
 def test_report(body: Body) -> str:
@@ -122,7 +145,7 @@ def test_report(body: Body) -> str:
         unmet = "; ".join(str(each) for each in now.conditions if each.after_test and not each.met)
         return f"The test ended, but the exit needs: {unmet}."
     step = now.test[number - 1]
-    on = [str(n) for n in range(NUMBER_MASK + 1) if state["failed_outputs"] >> n & 1]
+    on = map(str, _ports(int(state["failed_outputs"])))
     seen = f"the outputs on were: {', '.join(on) or 'none'}"
     if step.changes:
         seen += f", after {state['failed_changes']} changes"

@@ -67,7 +67,8 @@ def digest(parts: Mapping[str, Array], newer_parts: Mapping[str, Array]) -> str:
     for name, part in newer_parts.items():
         newer.update(_fields_missing_from(None, part, name))
     for name, part in parts.items():
-        first = _converted(part, first_layout.RECORDS.get(name, part.dtype))
+        kind: Any = first_layout.RECORDS.get(name, part.dtype)
+        first = _converted(part, kind)
         total.update(first.tobytes())
         newer.update(_fields_missing_from(first, part, name))
     for name, values in sorted(newer.items()):
