@@ -10,7 +10,13 @@ from voyager_lite.errors import AttemptOver
 from voyager_lite.world import load_rules
 from voyager_lite.world.challenges.draft import Draft
 from voyager_lite.world.challenges.families import factory, smelter
-from voyager_lite.world.challenges.families._production import build_behind, lay_hoppers
+from voyager_lite.world.challenges.families._production import (
+    WAYS_AS_DRAWN,
+    beyond,
+    build_behind,
+    draw_hall,
+    lay_hoppers,
+)
 from voyager_lite.world.challenges.moves import face, leave, survey
 from voyager_lite.world.rules.generate import generate
 from voyager_lite.world.rules.rooms import ROOM_SIDE
@@ -129,3 +135,20 @@ def test_the_longest_corridor_with_side_chests_can_be_drawn():
     room = Draft(load_rules("survival").book, Longest(0))
     factory._draw_side_chests(room, [(2, ("stick", 1))] * 4)
     assert len(room.finish("east")[0].rows[0]) <= ROOM_SIDE
+
+
+def downstream(place, plan):
+    item, faces = plan.get(place, (None, None))
+    return {faces} | downstream(faces, plan) if item == "hopper" else set()
+
+
+def test_no_planned_hopper_draws_from_a_line_that_it_is_not_part_of():
+    for seed in range(300):
+        room = Draft(load_rules("survival").book, random.Random(seed))
+        outlets, target, floor = draw_hall(room, 4)
+        marks = dict(zip(outlets, room.rng.sample([2, 3, 4, 4], 4), strict=True))
+        plan = factory.plan_crafters(marks, 3, target, floor, WAYS_AS_DRAWN) or {}
+        drawing = [(beyond(to, at), at) for at, (item, to) in plan.items() if item == "hopper"]
+        for place, (item, _) in plan.items():
+            takers = {at for source, at in drawing if source == place}
+            assert len(takers) == 1 if item == "crafter" else takers <= downstream(place, plan)

@@ -138,7 +138,8 @@ def can_last(creepers: Fuses, player: Place, floor: set[Place], ticks: int) -> b
 
 def options(bot: BasicBot, creepers: Fuses, floor: set[Place]) -> list[Choice]:
     """What the player could do. A way with a creeper on it is a blow, or a turn to face it."""
-    here, blows, steps = bot.position(), [], []
+    here, steps = bot.position(), []
+    blows: list[Choice] = []
     for way in COMPASS:
         near, far = bot.look(way), bot.look(way, 2)
         if near.creature and way == bot.facing():

@@ -160,10 +160,10 @@ def build_in_corridor(bot: BasicBot) -> None:
 def plan_crafters(
     marks: dict[Outlet, int], crafters: int, target: Place, floor: set[Place], ways: list[Place]
 ) -> Plan | None:
-    """Work back from the target. A crafter stands at the last of its outlets, and the others join
-    it. The plan has the last crafter first."""
-    plan: Plan = {}
-    free, ends = floor - {front for _, front in marks}, {target}
+    """Work back from the target. A crafter stands at its last outlet, and the others join it."""
+    # Something will stand at every outlet, so no earlier line may turn its back to one.
+    plan: Plan = {front: ("hopper", front) for _, front in marks}
+    free, ends = floor - set(plan), {target}
     for mark in reversed(range(FIRST_SUPPLY, FIRST_SUPPLY + crafters)):
         outlets = [outlet for outlet in marks if marks[outlet] == mark]
         crafter = outlets.pop()[1]
@@ -185,8 +185,8 @@ def build_in_hall(bot: BasicBot) -> None:
     marks = {(outlet, front): known[beyond(front, outlet)].mark for outlet, front in outlets}
     plan = plan_crafters(marks, len(products), target, floor, ways)
     assert plan is not None
-    crafters = [place for place in plan if plan[place][0] == "crafter"]
-    samples = {place: (product, 1) for place, product in zip(crafters, products[::-1], strict=True)}
+    samples = {front: (products[mark - FIRST_SUPPLY], 1) for (_, front), mark in marks.items()}
+    samples = {place: sample for place, sample in samples.items() if plan[place][0] == "crafter"}
     build(bot, plan, samples, known)
 
 
