@@ -60,9 +60,10 @@ def locate(rules: Tables, world: State, mechanics: Mechanics, target: int) -> tu
     for n in range(len(_NEAREST_FIRST)):
         forward, across = _NEAREST_FIRST[n, 0], _NEAREST_FIRST[n, 1]
         dx, dy = forward * DX[ahead] + across * DX[right], forward * DY[ahead] + across * DY[right]
-        if _is_target(world, mechanics, spot(world.x + dx, world.y + dy), target):
-            if abs(dx) <= rules.view_x and abs(dy) <= rules.view_y and sees(rules, world, dx, dy):
-                return forward, across
+        if not _is_target(world, mechanics, spot(world.x + dx, world.y + dy), target):
+            continue
+        if abs(dx) <= rules.view_x and abs(dy) <= rules.view_y and sees(rules, world, dx, dy):
+            return forward, across
     return FAR, 0
 
 
