@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Protocol
 
 from voyager_lite.records import Observation, Outcome, Program
+from voyager_lite.records.policies import Practice
 from voyager_lite.skills_lib import Library, Skill
 
 
@@ -40,3 +41,13 @@ class Environment(Protocol):
         self, seed: int, inventory: Mapping[str, int] | None = None, layer: int = 0
     ) -> Episode:
         """A player in a fresh world. Raises `BadInput` if it has no such items or layer."""
+
+
+class Challenges(Protocol):
+    """The challenges that a run is set, if it is set any."""
+
+    @property
+    def practice(self) -> Practice: ...
+
+    def start(self, name: str, seed: int) -> Episode:
+        """A player at the start of one layout. Raises `BadInput` if there is no such challenge."""

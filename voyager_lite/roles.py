@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from typing import Any, Protocol
 
 from voyager_lite.memory import Capability, Facts, Lesson
+from voyager_lite.memory.challenges import ChallengeRecord, Costs
 from voyager_lite.records import (
     Attempt,
     Feature,
@@ -21,6 +22,7 @@ from voyager_lite.records import (
     TaskRecord,
     Verdict,
 )
+from voyager_lite.records.policies import NoPractice, Practice
 from voyager_lite.skills_lib import Library, Skill
 
 
@@ -42,8 +44,14 @@ class Knowledge:
     capabilities: dict[str, Capability] = field(default_factory=dict)
     #: What the user has written for the agent, by file name.
     notes: dict[str, str] = field(default_factory=dict)
+    #: What practice has cost and found, by the challenge's name.
+    challenges: dict[str, ChallengeRecord] = field(default_factory=dict)
     #: The plug-ins' state: a JSON value for each "ROLE/NAME/KEY".
     state: dict[str, str] = field(default_factory=dict)
+
+    def practice_costs(self) -> Costs:
+        changed = {name: skill.origin.iteration for name, skill in self.library.named.items()}
+        return Costs(self.challenges.values(), changed)
 
 
 class Model(Protocol):
@@ -76,6 +84,8 @@ class Situation:
     model: Model | None = None
     #: For a plug-in's own prompts: the Bot's methods, and the Python that programs can use.
     bot_reference: str = ""
+    #: The run's challenges, and copies of their rooms to practise in.
+    practice: Practice = field(default_factory=NoPractice)
 
     def random(self) -> random.Random:
         """A generator that gives the same numbers whenever this iteration is repeated."""

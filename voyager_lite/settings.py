@@ -39,6 +39,8 @@ HUMAN = "human"
 #: A table in `run.toml` that records how the run was made, and sets nothing.
 MADE_WITH = "made_with"
 MAX_CONFIG_BYTES = 10_000
+#: The defaults that differ in a run that is set challenges.
+_FOR_CHALLENGES = {"rules": "survival", "bot": "basic", "curriculum": "frontier"}
 #: Request parameters that the run sets itself, and the setting to use instead, if there is one.
 _OWN_PARAMETERS = {
     **dict.fromkeys(("api_base", "base_url"), "api_base"),
@@ -171,6 +173,8 @@ class Settings(BaseModel):
     #: What `solve` is to bring about: goals in words, or a file of them.
     goals: Annotated[tuple[str, ...], Listed, AfterValidator(_few)] = ()
     brief: NameOrPath = ""
+    #: A built-in stream of challenges, or a file that lists some. They are then the run's tasks.
+    challenges: NameOrPath = ""
     #: Run folders or exports whose skills and facts the run starts with.
     library: Annotated[tuple[NameOrPath, ...], Listed] = ()
     #: Attempts at one task.
@@ -222,7 +226,7 @@ class Settings(BaseModel):
     price: tuple[Dollars, Dollars] | None = None
 
     iterations: int = Field(default=160, ge=0, lt=2**63)
-    #: No iteration starts once this many ticks are spent, rehearsals included.
+    #: No iteration starts once this many ticks are spent, rehearsals and practice included.
     max_ticks: int | None = Field(default=None, ge=0, lt=2**63)
 
     #: No call is made that could go over these.
@@ -307,7 +311,12 @@ class Settings(BaseModel):
 def settle(config: str | PathLike[str] | None, **settings: Any) -> Settings:
     """The defaults, then a config file, then the settings given."""
     base = read_settings(Path(config)) if config else Settings()
-    return anchored(base.changed(**settings), Path()).with_roles()
+    wanted = base.changed(**settings)
+    if wanted.challenges:
+        wanted = wanted.changed(
+            **{k: v for k, v in _FOR_CHALLENGES.items() if k not in wanted.model_fields_set}
+        )
+    return anchored(wanted, Path()).with_roles()
 
 
 def read_settings(path: Path) -> Settings:
@@ -340,6 +349,7 @@ def anchored(settings: Settings, folder: Path) -> Settings:
     return settings.changed(
         **{"curriculum": file(settings.curriculum)} | plugins,
         rules=file(settings.rules),
+        challenges=file(settings.challenges),
         brief=found(settings.brief, lambda _: True),
         library=[directory(name) for name in settings.library],
         prompts=directory(settings.prompts),

@@ -54,6 +54,12 @@ def limits_for(ticks: int) -> Limits:
     return replace(base, fuel=base.fuel * times, cpu_seconds=base.cpu_seconds * times)
 
 
+def set_limits(sandbox: Sandbox, world: World) -> None:
+    if sandbox.limits != (limits := limits_for(world.ticks_allowed)):
+        sandbox.close()  # a worker keeps the limits that it was started with
+        sandbox.limits = limits
+
+
 def try_instance(
     program: Program,
     world: World,
@@ -64,9 +70,7 @@ def try_instance(
 
     This sets the sandbox's limits to suit the challenge.
     """
-    if sandbox.limits != (limits := limits_for(world.ticks_allowed)):
-        sandbox.close()  # a worker keeps the limits that it was started with
-        sandbox.limits = limits
+    set_limits(sandbox, world)
     with world.attempt(ticks=world.ticks_allowed) as events:
         result = sandbox.run(program, world.bot, skills)
     return Trial(

@@ -22,6 +22,8 @@ def progress(goal: Goal, outcome: Outcome) -> int:
     deeds = [event for event in outcome.events if not event.refusal]
     if goal.verb == "hold":
         return goal.amount_in(after.inventory)
+    if goal.verb == "pass":
+        return bool(after.room and after.room.exit is None)
     if goal.verb == "build":
         return any(event.verb == "place" for event in deeds) and bool(sites(goal, after))
     if goal.verb == "get":
@@ -68,6 +70,8 @@ def blocks_of(goal: Goal, left: int, top: int) -> dict[tuple[int, int], str]:
 
 def _shortfall(goal: Goal, outcome: Outcome) -> str:
     after, done = outcome.after, progress(goal, outcome)
+    if goal.verb == "pass":
+        return f"Ended in room {after.room.number}." if after.room else "This is no challenge."
     if goal.verb == "build":
         return f"No newly built {goal.name} stands whole in view."
     if goal.verb == "reach":

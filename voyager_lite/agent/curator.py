@@ -13,6 +13,7 @@ from voyager_lite.memory.ladder import TRANSIENT, cause_of
 from voyager_lite.records import Attempt, Goal, Origin, Program, TaskRecord
 from voyager_lite.roles import Coder, Knowledge, Situation
 from voyager_lite.settings import HUMAN, Settings
+from voyager_lite.skills_lib import make_skill
 from voyager_lite.skills_lib.scan import suspicious
 from voyager_lite.skills_lib.trace import blamed
 from voyager_lite.store import Ruling
@@ -59,6 +60,18 @@ class Curator:
                 place(skill, knowledge, "untried", "no task has needed it yet")
             else:
                 rulings.append(self.gate.admit(skill, situation, hold))
+        return tuple(rulings)
+
+    def add_practised(self, attempt: Attempt, situation: Situation) -> tuple[Ruling, ...]:
+        """Add what passed in practice, however the attempt went. Practice has been its gate."""
+        origin, rulings = Origin(self.coder.name, attempt.iteration), []
+        for source in attempt.program.practised if self.settings.skills else ():
+            skill = make_skill(Program(source), Goal("other"), origin)
+            skill = replace(skill, goal=Goal("other", skill.name))
+            hold = self._why_hold(source, attempt, situation)
+            place(skill, situation.knowledge, "pending" if hold else "active", hold)
+            reason = "it passed in practice" + (f", but {hold}" if hold else "")
+            rulings.append(Ruling(skill.name, True, reason))
         return tuple(rulings)
 
     def learn_lessons(

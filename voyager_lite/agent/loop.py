@@ -2,20 +2,23 @@
 self-verification, and adding the skill to the library. All else is in `between_tasks.py`.
 """
 
+import random
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from typing import Any, Generic, TypeVar
+from typing import Generic, TypeVar
 
 from voyager_lite.agent import answers, reuse
 from voyager_lite.agent.between_tasks import Job, between_rounds, between_tasks
 from voyager_lite.agent.curator import Curator
 from voyager_lite.curriculum import agenda
-from voyager_lite.environment import Episode
+from voyager_lite.environment import Challenges, Episode
 from voyager_lite.lifecycle.gate import Gate
 from voyager_lite.lifecycle.imports import Search
 from voyager_lite.records import Attempt, Outcome, Program, Task, Verdict
+from voyager_lite.records.policies import NoPractice, Practice
 from voyager_lite.roles import Coder, Critic, Curriculum, Memory, Retriever, Situation
 from voyager_lite.store import Ending, Entry, Status
+from voyager_lite.store.entries import Instance
 from voyager_lite.store.writer import Store
 
 #: Called as each iteration starts, with the status so far and the task.
@@ -34,6 +37,7 @@ class Agent(Generic[AnyEpisode]):
     retriever: Retriever | None = None
     memory: Memory | None = None
     job: Job | None = None
+    challenges: Challenges | None = None
     watch: Watcher | None = None
     #: The failed rounds at the current task. A resumed run may start with some.
     rounds: tuple[Attempt, ...] = field(init=False)
@@ -41,14 +45,8 @@ class Agent(Generic[AnyEpisode]):
     def __post_init__(self) -> None:
         self.curator = Curator(self.store.settings, self.gate, self.coder)
         self.rounds = self.store.journal.open_rounds()
-
-    @property
-    def life(self) -> Any:  # until viewer/play/game.py says `episode`
-        return self.episode
-
-    @life.setter
-    def life(self, episode: Any) -> None:
-        self.episode = episode
+        self.practice: Practice = self.challenges.practice if self.challenges else NoPractice()
+        self._practice_charged = self.practice.ticks
 
     def run(self) -> Ending:
         """Learn until there is a reason to end, and return it. An early stop raises `Stopped`."""
@@ -70,7 +68,8 @@ class Agent(Generic[AnyEpisode]):
         for number in range(len(self.rounds) + 1, settings.rounds + 1):
             if self.watch:
                 self.watch(self.store.status, task)
-            situation = self.situation()
+            episode, seed = self.episode_for(task)
+            situation = replace(self.situation(), observation=episode.observation)
             imports = Search(self.gate, settings, situation)
 
             reused = reuse.existing_program(task, situation, imports, settings)
@@ -80,13 +79,14 @@ class Agent(Generic[AnyEpisode]):
                 return
 
             imports.called_by(program)
-            outcome = self.episode.perform(program, situation.knowledge.library)
+            outcome = episode.perform(program, situation.knowledge.library)
             verdict = self.self_verify(task, program, outcome, situation, bool(reused))
             attempt = Attempt(situation.iteration, number, task, program, outcome, verdict)
 
             self.curator.learn_facts(attempt, situation)
-            is_new = verdict.passed and not reused
-            rulings = self.curator.add_skills(attempt, self.situation()) if is_new else ()
+            rulings = self.curator.add_practised(attempt, situation)
+            if verdict.passed and not reused:
+                rulings += self.curator.add_skills(attempt, self.situation())
             self.curator.learn_lessons(attempt, rulings, situation.knowledge)
             if self.memory:
                 self.memory.observe(attempt, self.situation())
@@ -94,10 +94,19 @@ class Agent(Generic[AnyEpisode]):
             is_over = verdict.passed or number == settings.rounds or bool(task.fault)
             if is_over and not task.fault:
                 self.curator.end_task(attempt, rulings, situation.knowledge)
-            entry = Entry(attempt, (*imports.rulings, *rulings), light=bool(reused))
+            instance = None if seed is None else Instance(seed, tuple(episode.actions))
+            entry = Entry(attempt, (*imports.rulings, *rulings), (), bool(reused), instance)
             self.commit(entry, is_over)
             if is_over or between_rounds(self.store):
                 return
+
+    def episode_for(self, task: Task) -> tuple[Episode, int | None]:
+        """The run's own world; or a layout of the task's challenge, with its seed."""
+        if not (self.challenges and task.goal.verb == "pass"):
+            return self.episode, None
+        run = f"{self.store.settings.seed}/{self.store.status.iterations + 1}"
+        seed, self.episode.actions = random.Random(f"{run}/layout").getrandbits(31), []
+        return self.challenges.start(task.goal.name, seed), seed
 
     def retrieve_skills(self, task: Task, situation: Situation, imports: Search) -> Situation:
         """Skill retrieval. A recalled skill that is not verified yet goes through the gate."""
@@ -133,15 +142,23 @@ class Agent(Generic[AnyEpisode]):
     def give_up(self) -> None:
         self.curator.end_task(self.rounds[-1], (), self.store.knowledge)
         self.rounds = ()
-        self.store.give_up()
+        self.store.give_up(self.new_practice_ticks())
 
     def commit(self, entry: Entry, is_over: bool) -> None:
         """One transaction. Later rounds see the attempt as it is stored, as after a resume."""
         open_rounds = 0 if is_over else len(self.rounds) + 1
+        entry = replace(entry, practice_ticks=self.new_practice_ticks())
         stored = self.store.record(entry, self.episode, open_rounds, self.gate.environment)
         self.rounds = () if is_over else (*self.rounds, stored.attempt)
+
+    def new_practice_ticks(self) -> int:
+        before, self._practice_charged = self._practice_charged, self.practice.ticks
+        return self.practice.ticks - before
 
     def situation(self) -> Situation:
         store, observation = self.store, self.episode.observation
         iteration = store.status.iterations + 1
-        return Situation(store.settings.seed, iteration, observation, store.knowledge, self.rounds)
+        known = store.knowledge, self.rounds
+        return Situation(
+            store.settings.seed, iteration, observation, *known, practice=self.practice
+        )

@@ -13,7 +13,7 @@ from voyager_lite.cli.options import one_line
 from voyager_lite.cli.tree import feature_tree
 from voyager_lite.errors import BadInput, Stopped
 from voyager_lite.llm.client import described
-from voyager_lite.records import Feature, Task
+from voyager_lite.records import Feature, Task, TaskRecord
 from voyager_lite.store import Ending, Journal, Status
 
 NEWEST_ITEMS = 8
@@ -96,6 +96,8 @@ def summary(journal: Journal) -> str:
     )
     newest = ", ".join(status.items[::-1][:NEWEST_ITEMS])
     ticks = f"{status.ticks:,} ticks, and {status.rehearsal_ticks:,} in rehearsals"
+    if status.practice_ticks:
+        ticks = f"{ticks.replace(', and', ',')}, and {status.practice_ticks:,} in practice"
     steps = [f"voyager-lite skills list {folder}"] if status.skills else []
     if journal.settings().promotion == "human":
         steps.append(f"voyager-lite skills list {folder} --reserve  # what awaits your approval")
@@ -121,6 +123,7 @@ def summary(journal: Journal) -> str:
         "Coder": status.coder,
         "Ended": status.ended or _UNENDED[live],
         "Iterations": f"{status.iterations} ({ticks})",
+        "Challenges": "",
         "Milestones": "\n".join(milestones),
         "Items": textwrap.fill(f"{len(status.items)}{newest and f' (newest: {newest})'}", 80),
         "Skills": f"{status.skills} ({status.skills_calling_skills} call other skills)",
@@ -131,6 +134,9 @@ def summary(journal: Journal) -> str:
         "Digest": status.digest,
         "Next": "\n".join(steps),
     }
+    if journal.settings().challenges:  # they leave the run's own world as it was
+        passed = sum(bool(task.passes) for task in journal.shelf("tasks", TaskRecord).values())
+        rows |= {"Milestones": "", "Items": "", "Challenges": f"{passed} passed"}
     return "\n".join(
         f"{title:12}{textwrap.indent(text, ' ' * 12).lstrip()}"
         for title, text in rows.items()

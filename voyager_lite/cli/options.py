@@ -27,6 +27,10 @@ Bot = Annotated[
     str | None,
     Option(metavar="basic|assisted", help="What programs act through.  [default: assisted]"),
 ]
+Challenges = Annotated[
+    str | None,
+    Option(metavar="NAME|FILE", help="Take the tasks from a stream of challenges, such as mixed."),
+]
 Plugins = Annotated[
     list[str] | None,
     Option(metavar="ROLE=FILE.py:Name", help="Your own code for a role. Repeatable."),
@@ -42,7 +46,7 @@ Promotion = Annotated[
 Ticks = Annotated[int | None, Option(metavar="N", help="Ticks for one attempt.  [default: 2000]")]
 MaxTicks = Annotated[
     int | None,
-    Option(metavar="N", help="Stop once this many ticks are spent, rehearsals included."),
+    Option(metavar="N", help="Stop once this many ticks are spent, with rehearsals and practice."),
 ]
 Model = Annotated[
     str | None, Option(metavar="NAME", help="A language model, by its litellm name, for the roles.")

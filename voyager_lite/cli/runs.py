@@ -28,6 +28,7 @@ def learn(
     rules: options.Rules = None,
     hints: options.Hints = None,
     bot: options.Bot = None,
+    challenges: options.Challenges = None,
     curriculum: options.Curriculum = None,
     plugin: options.Plugins = None,
     library: options.Libraries = None,

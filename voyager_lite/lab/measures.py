@@ -58,7 +58,9 @@ class Reading:
         start = [attempt.outcome.before for attempt in self.attempts[:1]]
         places = start + [attempt.outcome.after for attempt in self.attempts]
         spent = (
-            entry.attempt.outcome.ticks + sum(r.ticks for g in entry.rulings for r in g.rehearsals)
+            entry.attempt.outcome.ticks
+            + sum(r.ticks for g in entry.rulings for r in g.rehearsals)
+            + entry.practice_ticks
             for entry in self.entries
         )
         return {

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from voyager_lite.learner.building import define_building, in_rows
 from voyager_lite.learner.care import care
+from voyager_lite.learner.challenges import ChallengeWriter
 from voyager_lite.learner.writer import Writer, function_name, indented
 from voyager_lite.memory import Beliefs, Fact, beliefs_of
 from voyager_lite.memory.facts import MAKING
@@ -23,9 +24,15 @@ class Learner:
     reads_signs = False
     #: With this off, as in an ablation, it is not told why or where a program stopped.
     sees_errors: bool = True
+    #: Without a library, what practice finds is not worth polishing.
+    keeps_skills: bool = True
 
     def write(self, task: Task, situation: Situation) -> Program | None:
         """One deed that may be new, after steps that have all worked before."""
+        if task.goal.verb == "pass":
+            if situation.rounds or task.goal.name not in situation.practice.challenges:
+                return None
+            return ChallengeWriter(task.goal.name, situation, self.keeps_skills).write()
         if not self.sees_errors:
             situation = replace(situation, rounds=tuple(map(_without_error, situation.rounds)))
         knowledge, inventory = situation.knowledge, situation.observation.inventory
@@ -97,7 +104,7 @@ def _calling(skill: Skill, count: int) -> Program:
 
 
 def _deed_for(goal: Goal, beliefs: Beliefs) -> Fact | None:
-    deeds = [] if goal.verb == "other" else beliefs.deeds_for(goal)
+    deeds = [] if goal.verb in ("pass", "other") else beliefs.deeds_for(goal)
     return min(deeds, key=lambda fact: len(beliefs.blockers(fact)), default=None)
 
 

@@ -4,7 +4,7 @@ import random
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from voyager_lite.environment import Environment
+from voyager_lite.environment import Challenges, Environment
 from voyager_lite.errors import BadInput
 from voyager_lite.lifecycle.standing import place
 from voyager_lite.memory import Capability
@@ -44,6 +44,7 @@ class Gate:
     critic: Critic
     #: With this off, as in an ablation, every offered skill is kept.
     rehearses: bool = True
+    challenges: Challenges | None = None
 
     def admit(self, skill: Skill, situation: Situation, hold: str = "") -> Ruling:
         """Rehearse a skill, and keep it if it passes and breaks no caller.
@@ -101,7 +102,10 @@ class Gate:
     ) -> tuple[Rehearsal, set[str]]:
         """Run a skill in one fresh world. Also returns the skills that it called."""
         try:
-            episode = self.environment.start(seed, skill.inventory, skill.layer)
+            if skill.goal.verb == "pass" and self.challenges:
+                episode = self.challenges.start(skill.goal.name, seed)
+            else:
+                episode = self.environment.start(seed, skill.inventory, skill.layer)
         except BadInput as error:  # it was verified under other rules
             return Rehearsal(skill.name, seed, 0, Failure("bad_start", str(error))), set()
         outcome = episode.perform(skill.program, situation.knowledge.library, change)

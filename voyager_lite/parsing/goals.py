@@ -16,9 +16,9 @@ _SYNONYMS = {
     "reach": "visit",
 }
 #: Each word that can start a goal, and the verb that it stands for.
-VERBS: dict[str, GoalVerb] = {verb: verb for verb in get_args(GoalVerb) if verb != "other"} | {
-    word: cast(GoalVerb, verb) for verb, words in _SYNONYMS.items() for word in words.split()
-}
+VERBS: dict[str, GoalVerb] = {
+    verb: verb for verb in get_args(GoalVerb) if verb not in ("pass", "other")
+} | {word: cast(GoalVerb, verb) for verb, words in _SYNONYMS.items() for word in words.split()}
 #: Verbs of several words, and the one word for each.
 _PHRASES = {
     r"^go to (?=sleep)": "",

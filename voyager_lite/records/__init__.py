@@ -37,7 +37,7 @@ PLUGIN_ROLES = {
 }
 GoalVerb = Literal[
     "get", "hold", "mine", "attack", "use", "place", "eat", "equip", "sleep", "reach", "build",
-    "smelt", "other",
+    "smelt", "pass", "other",
 ]  # fmt: skip
 
 
@@ -209,8 +209,9 @@ class Goal:
     """One thing to bring about.
 
     `get` is to gain `count` more of an item, meter or achievement, and `hold` to have `count` in
-    all. `reach` names a biome or "layer_N". `other` is prose, which state cannot check. The other
-    verbs ask for `count` events of that verb and name; `use` also names the `item` used.
+    all. `reach` names a biome or "layer_N". `pass` names one of the run's challenges. `other` is
+    prose, which state cannot check. The other verbs ask for `count` events of that verb and name;
+    `use` also names the `item` used.
 
     A goal about a kind of thing has the kind as its `name`, and the members in `any_of`.
     """
@@ -336,6 +337,8 @@ class Program:
     arguments: dict[str, int | float | str | bool] = field(default_factory=dict)
     #: Why there is nothing to run, when a coder's reply held no usable code.
     fault: str = ""
+    #: Functions that passed in practice while it was being written. Each becomes a skill.
+    practised: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

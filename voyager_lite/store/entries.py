@@ -48,6 +48,14 @@ class Ruling:
 
 
 @dataclass(frozen=True)
+class Instance:
+    """The layout of a challenge on which an attempt was played, and the actions played there."""
+
+    seed: int
+    actions: tuple[int, ...]
+
+
+@dataclass(frozen=True)
 class Entry:
     """One iteration. Its observations lack `hints`, `marks` and `seen`, which grow with the run."""
 
@@ -56,10 +64,13 @@ class Entry:
     first_held: tuple[str, ...] = ()
     #: Whether it replayed a trusted skill, with no coder asked.
     light: bool = False
+    #: For an attempt at a challenge, which leaves the run's own world as it was.
+    instance: Instance | None = None
+    practice_ticks: int = 0
 
     def for_storing(self) -> "Entry":
         before, after = (
-            replace(each, hints={}, marks={}, seen=(), tiles=())
+            replace(each, hints={}, marks={}, seen=(), tiles=(), notable=())
             for each in (self.attempt.outcome.before, self.attempt.outcome.after)
         )
         outcome = replace(self.attempt.outcome, before=before, after=after)
@@ -124,6 +135,7 @@ class Status:
     iterations: int = 0
     ticks: int = 0
     rehearsal_ticks: int = 0
+    practice_ticks: int = 0
     model_calls: int = 0
     #: All three are None with a plug-in that may call a model unseen. The cost is
     #: also None when a model's price is unknown.
@@ -171,8 +183,8 @@ class Status:
 
     @property
     def all_ticks(self) -> int:
-        """What a budget of ticks counts: those played, and those of rehearsals."""
-        return self.ticks + self.rehearsal_ticks
+        """What a budget of ticks counts: those played, and those of rehearsals and practice."""
+        return self.ticks + self.rehearsal_ticks + self.practice_ticks
 
     @property
     def tokens(self) -> int | None:

@@ -8,6 +8,7 @@ from itertools import takewhile
 from typing import Any, cast
 
 from voyager_lite.memory import Capability, Fact, Facts, Lesson, Thing
+from voyager_lite.memory.challenges import ChallengeRecord
 from voyager_lite.records import Feature, TaskRecord
 from voyager_lite.roles import Knowledge
 from voyager_lite.skills_lib import Library, Skill
@@ -25,6 +26,7 @@ KINDS: dict[str, type] = {
     "notes": str,
     "features": Feature,
     "state": str,
+    "challenges": ChallengeRecord,
 }
 
 

@@ -93,9 +93,10 @@ class Store:
         self.status = status
         self._sync()
 
-    def give_up(self) -> None:
+    def give_up(self, practice_ticks: int = 0) -> None:
         """Commit the end of a task that took no further iteration."""
-        with self._commit(replace(self.status, open_rounds=0)):
+        practice_ticks += self.status.practice_ticks
+        with self._commit(replace(self.status, open_rounds=0, practice_ticks=practice_ticks)):
             pass
 
     def amend(self, **status: Any) -> None:

@@ -23,6 +23,7 @@ from voyager_lite.store.checksums import without_checksum
 from voyager_lite.store.files import FEATURES, MEMORY, PROGRESS, RULES, SETTINGS, Edit
 from voyager_lite.store.survey import Survey
 from voyager_lite.store.writer import Store
+from voyager_lite.wiring.challenges import STREAM
 
 #: Files whose meaning cannot be changed, though their layout can, and why.
 FIXED = {
@@ -85,6 +86,8 @@ def _edited_settings(edit: Edit, store: Store) -> Settings:
 def _check_other_file(edit: Edit) -> None:
     if edit.name.startswith("brief."):
         raise edit.refused(f"the brief is read only once; change {FEATURES} instead")
+    if edit.name == STREAM:
+        raise edit.refused("the challenges of a run cannot change; start a new one with --library")
     if edit.name == MEMORY and _words(edit.text) != _words(edit.ours):
         raise edit.refused("this file is made from the lessons; your own notes go in USER.md")
     if edit.name in FIXED:

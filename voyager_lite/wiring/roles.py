@@ -12,6 +12,7 @@ from voyager_lite.agent.guest import AgentGuest
 from voyager_lite.agent.loop import Agent
 from voyager_lite.agent.retrieval import DefaultRetriever
 from voyager_lite.curriculum import Frontier, RandomOrder, TaskList
+from voyager_lite.curriculum.challenges import CheapestFirst
 from voyager_lite.errors import BadInput
 from voyager_lite.jobs import setup
 from voyager_lite.jobs.commit_messages import handover
@@ -38,6 +39,7 @@ from voyager_lite.sandbox.primitives import primitives_of
 from voyager_lite.settings import HUMAN, Settings, is_reference
 from voyager_lite.store import Journal
 from voyager_lite.store.writer import Store
+from voyager_lite.wiring.challenges import STREAM, WorldChallenges
 from voyager_lite.wiring.plugins import Hosted, Plugins
 from voyager_lite.wiring.worlds import WorldEpisode
 from voyager_lite.world import Bot
@@ -61,7 +63,11 @@ def make_agent(store: Store, episode: WorldEpisode, own: Plugins) -> Agent[World
     retriever = roles.get("retriever")
     if not (retriever or is_learner or whole_agent) and settings.model_for("coder"):
         retriever = DefaultRetriever(factory.models, "facts" not in settings.without)
-    gate = Gate(episode.environment, roles.get("critic") or factory.gate_critic(), settings.gate)
+    challenges = None
+    if settings.challenges:
+        challenges = WorldChallenges(episode.environment, store.journal.file(STREAM), settings.seed)
+    gate_critic = roles.get("critic") or factory.gate_critic()
+    gate = Gate(episode.environment, gate_critic, settings.gate, challenges)
 
     def toward(pursued: tuple[str, ...]) -> Curriculum:
         return roles.get("curriculum") or factory.curriculum(pursued)
@@ -71,7 +77,9 @@ def make_agent(store: Store, episode: WorldEpisode, own: Plugins) -> Agent[World
         job = Job(store, gate, factory.vocabulary, factory.initializer, Ground(world))
         curriculum = FeatureList(toward, not is_learner, lambda: handover(store.journal))
     critic, memory = roles.get("critic") or factory.critic(), roles.get("memory")
-    return Agent(store, episode, curriculum, coder, critic, gate, retriever, memory, job)
+    return Agent(
+        store, episode, curriculum, coder, critic, gate, retriever, memory, job, challenges
+    )
 
 
 @dataclass
@@ -99,6 +107,8 @@ class RoleFactory:
     def curriculum(self, pursued: tuple[str, ...] = ()) -> Curriculum:
         settings = self.store.settings
         match tidy(settings.curriculum):
+            case "frontier" if settings.challenges:
+                return CheapestFirst()
             case "frontier":
                 return Frontier(pursued, settings.weights)
             case "random":
@@ -116,7 +126,7 @@ class RoleFactory:
     def coder(self) -> Coder:
         settings = self.store.settings
         if settings.coder != "model":
-            return Learner(sees_errors="errors" not in settings.without)
+            return Learner("errors" not in settings.without, settings.skills)
         journal = self.store.journal if settings.history else None
         return ModelCoder(coder_name(settings), self.models, settings.without, journal)
 

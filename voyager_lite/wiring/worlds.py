@@ -39,7 +39,6 @@ class WorldEnvironment:
 class WorldEpisode:
     def __init__(self, environment: WorldEnvironment, world: World) -> None:
         self.environment, self.world = environment, world
-        self.stage = environment  # until viewer/play/game.py says `environment`
         self.observation = world.observe()
         self.actions: list[int] = []
 
