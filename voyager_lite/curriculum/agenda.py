@@ -7,12 +7,12 @@ from voyager_lite.records import Goal, Task
 from voyager_lite.roles import Knowledge
 
 MOST_ENTRIES, TASKS_A_REVIEW = 3, 5
-#: What is still weak after this many practice tasks is left alone.
+#: A capability that is still weak after this many practice tasks gets no more.
 MOST_PRACTICES = 2
 
 
 def practice(knowledge: Knowledge) -> Task | None:
-    """A task for the weakest capability on the agenda, with another count than it has passed."""
+    """A practice task for the weakest capability on the agenda, with a varied count."""
     listed = [each for each in knowledge.capabilities.values() if each.on_agenda]
     if not listed:
         return None
@@ -24,7 +24,7 @@ def practice(knowledge: Knowledge) -> Task | None:
 
 
 def review(ended: Goal, failed_transfer: bool, knowledge: Knowledge) -> None:
-    """After a task: strike it off, and draw up a new agenda if one is due."""
+    """Remove a finished task from the agenda, and choose a new agenda if a review is due."""
     capabilities = knowledge.capabilities
     if (done := capabilities.get(ended.key)) and done.on_agenda:
         capabilities[ended.key] = replace(done, on_agenda=False, practices=done.practices + 1)
@@ -37,7 +37,7 @@ def review(ended: Goal, failed_transfer: bool, knowledge: Knowledge) -> None:
 
 
 def _is_weak(capability: Capability) -> bool:
-    """Done before, so within reach, and yet not trusted."""
+    """Whether a capability has succeeded before, is not yet trusted, and has practice left."""
     within_reach = capability.evidence.passes and capability.goal.verb != "other"
     return bool(within_reach and not capability.trusted and capability.practices < MOST_PRACTICES)
 

@@ -12,24 +12,25 @@ from voyager_lite.records import Task
 from voyager_lite.roles import Situation
 from voyager_lite.settings import Weight
 
-#: What a success is worth by itself. A new raw material also opens recipes; a journey, nothing yet.
+#: The base value of a success, by verb. A new raw material also unlocks recipes, while reaching a
+#: layer unlocks nothing by itself.
 _WORTH = {"mine": 1.0, "attack": 0.95, "reach": 0.45}
-#: A layer that has never been seen is worth this, once the agent has tried its hand at anything.
+#: The value of visiting an unseen layer: after the agent's first task, and before it.
 _NEW_LAYER, _NEW_LAYER_AT_FIRST = 1.3, 0.75
-#: A task that takes this many ticks is half as attractive as one that takes none. Where
-#: the deed is known to work, there is little to choose by but the time.
+#: The cost in ticks at which a task's value is halved. The second, lower figure is for actions
+#: already known to work, which differ mainly in the time they take.
 _DEAR, _DEAR_ERRAND = 800, 150
-#: What is known from another life to be a weapon is worth this many times more.
+#: The value multiplier for making an item known, from another world, to be a weapon.
 _WEAPON = 1.5
 _HOSTILE = 0.6
 _JITTER = 0.1
-#: Of recipes that lead to nothing wanted, only a sample this large is weighed each time.
+#: Of the recipes that lead to no wanted item, only a random sample of this size is scored.
 _SAMPLE = 100
 
 
 @dataclass(frozen=True)
 class Frontier:
-    """Proposes what is new, within reach, and worth most for what it unlocks."""
+    """Proposes the feasible new task with the highest value, counting what the task unlocks."""
 
     #: Items to work toward before all else.
     pursued: tuple[str, ...] = ()
@@ -61,7 +62,7 @@ class Frontier:
 
 
 class RandomOrder:
-    """Proposes any deed that has been heard of and has not worked yet, within reach or not."""
+    """Proposes a random action that has not succeeded yet, whether or not it is feasible."""
 
     def propose(self, situation: Situation) -> Task | None:
         found = options(situation, open_facts(situation))
@@ -90,7 +91,7 @@ def _value(
 
 
 def _soonest(candidates: list[Option], situation: Situation) -> tuple[float, list[Option]]:
-    """Of the options within reach, those with the least rest left, and how much that is."""
+    """The shortest remaining backoff among feasible options, and the options that have it."""
     beliefs = beliefs_of(situation.knowledge.facts)
     by_rest: dict[float, list[Option]] = {}
     for option in candidates:
@@ -102,6 +103,6 @@ def _soonest(candidates: list[Option], situation: Situation) -> tuple[float, lis
 
 
 def _was_answered(option: Option, situation: Situation) -> bool:
-    """Whether a task failed only by being told what it lacks. Then it needs no rest."""
+    """Whether each failure of a task revealed a requirement. Such a task needs no backoff."""
     record, fact = situation.knowledge.tasks.get(option.goal.key), option.fact
     return bool(record and not fact.works and record.streak <= min(fact.refusals, len(fact.needs)))

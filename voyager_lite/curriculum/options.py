@@ -1,4 +1,4 @@
-"""The deeds that could teach the agent something now, and how likely each is to."""
+"""The actions that could teach the agent something now, each with its chance of doing so."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -9,11 +9,13 @@ from voyager_lite.records import Goal, layer_name
 from voyager_lite.roles import Situation
 
 _OUTDOORS = (*GATHERING, "place", "sleep")
-#: A source is worked this often in all before its drops count as known; longer if it gives none.
+#: A block or creature is sampled this many times before its drops count as known. The second figure
+#: applies while it has dropped nothing.
 _SAMPLES, _SAMPLES_OF_NOTHING = 10, 50
-#: A source that takes fewer ticks than this to find is worked a few times at the first go.
+#: A source that takes under `_HANDY` ticks to find is sampled `_A_FEW` times on the first task.
 _HANDY, _A_FEW = 40, 3
-#: A layer is explored once this many times the tiles seen at its last discovery have been seen.
+#: A layer counts as explored once the tiles seen reach this multiple of the tiles that had been
+#: seen at its latest discovery.
 _EXPLORED = 4
 _FIRST_LOOK = 4000
 #: A task is given up after this many failures in a row.
@@ -24,7 +26,7 @@ MOST_FAILURES = 5
 class Option:
     fact: Fact
     goal: Goal
-    #: Of bringing something new.
+    #: The probability that trying this option yields something new.
     chance: float
     why: str
     #: How often it has been tried already.
@@ -32,11 +34,11 @@ class Option:
 
 
 def open_facts(situation: Situation) -> list[Fact]:
-    """The deeds that may have something left to teach."""
+    """The actions that the agent may still learn something from."""
     facts, seen = situation.knowledge.facts, situation.observation
     known = list(facts.entries.values())
     if not all(seen.achievements.values()):
-        # Nothing hints at these, and they give no item; but they may be achievements.
+        # Sleeping and placing have no hints and yield no item, but may be achievements.
         blocks = (name for name in seen.inventory if _is_scenery(name, situation))
         idle = (facts.about("sleep", ""), *(facts.about("place", name) for name in blocks))
         known += [fact for fact in idle if fact.key not in facts.entries]
@@ -49,12 +51,12 @@ def open_facts(situation: Situation) -> list[Fact]:
 
 
 def options(situation: Situation, facts: Iterable[Fact]) -> list[Option]:
-    """What is left to try among some open facts, within reach or not; and the journeys."""
+    """The options among `facts`, feasible or not, plus the options to explore a layer."""
     return [*filter(None, (option_for(fact, situation) for fact in facts)), *journeys(situation)]
 
 
 def rest_left(goal: Goal, situation: Situation) -> float:
-    """The iterations for which a failed task still rests; infinite once it is given up."""
+    """The iterations of backoff left for a failed task; infinite once the task is given up."""
     record = situation.knowledge.tasks.get(goal.key)
     if record is None or not record.streak:
         return 0
@@ -64,7 +66,7 @@ def rest_left(goal: Goal, situation: Situation) -> float:
 
 
 def option_for(fact: Fact, situation: Situation) -> Option | None:
-    """An open fact as an option, unless there is no point in it now."""
+    """The option of trying an action, or None if trying it now would teach nothing."""
     facts, seen = situation.knowledge.facts, situation.observation
     beliefs = beliefs_of(facts)
 
@@ -73,7 +75,7 @@ def option_for(fact: Fact, situation: Situation) -> Option | None:
 
     if fact.works:
         if new := next(filter(is_new, fact.gained), None):
-            # What comes only by luck is asked for itself, so that the deed is repeated.
+            # For a random drop, the goal is the item itself, so the action repeats until it drops.
             goal = Goal("get", new) if fact.gives(new) < 1 and new in beliefs.plans else fact.goal()
             return Option(fact, goal, 0.9, "it worked in another world")
         samples = _SAMPLES if fact.gained else _SAMPLES_OF_NOTHING
@@ -107,7 +109,7 @@ def _is_scenery(name: str, situation: Situation) -> bool:
 
 
 def journeys(situation: Situation) -> Iterator[Option]:
-    """A look around each layer that may still hold something unseen, down to the first new one."""
+    """Options to explore each layer that may hold unseen things, down to the first unseen layer."""
     facts, tiles = situation.knowledge.facts, tiles_seen(situation.observation)
     for layer in range(situation.observation.layers):
         fact = facts.about("reach", layer_name(layer))
@@ -117,7 +119,7 @@ def journeys(situation: Situation) -> Iterator[Option]:
         finds = (t.found_after for t in facts.things.values() if t.kind and t.layer == layer)
         fresh = (max(finds, default=0) + _FIRST_LOOK) / (tiles[layer] + _FIRST_LOOK)
         record = situation.knowledge.tasks.get(fact.goal().key)
-        # On a small map the tiles run out, so the looks are counted too.
+        # A small map runs out of new tiles, so the number of visits is limited too.
         looks = record.tries if record else 0
         if fresh > 1 / _EXPLORED and looks * _FIRST_LOOK < 4 * (tiles[layer] + _FIRST_LOOK):
             yield Option(fact, fact.goal(), 0.6 * fresh, "more of it may show something new", looks)

@@ -1,4 +1,4 @@
-"""What the agent's knowledge says about a feature: what it takes, and which skill does it."""
+"""What the agent's knowledge says about a feature: its prerequisites, and the skill for it."""
 
 from dataclasses import replace
 
@@ -8,17 +8,17 @@ from voyager_lite.records import Feature, Goal, layer_name, layer_number
 from voyager_lite.roles import Knowledge, Situation
 from voyager_lite.skills_lib import Skill
 
-#: Names of which any one will do.
+#: Alternative items, any one of which satisfies a requirement.
 Choice = tuple[str, ...]
 
 
 def needs(goal: Goal, beliefs: Beliefs) -> list[Choice]:
-    """The items that the world has said a goal takes. Guesses are left out."""
+    """The items that the world has reported a goal to require. Guesses are left out."""
     facts = beliefs.facts
     if goal.verb == "build":
         blocks = dict.fromkeys(goal.blocks)
         return [names for name in blocks for names in needs(Goal("place", name), beliefs)]
-    if goal.any_of:  # what a kind takes depends on which member is chosen
+    if goal.any_of:  # a category's requirements depend on which member is chosen
         return []
     deed = next((d for d in beliefs.deeds_for(goal) if d.needs or d.verb == "place"), None)
     if deed is None:
@@ -36,20 +36,20 @@ def needs(goal: Goal, beliefs: Beliefs) -> list[Choice]:
 
 
 def member_to_try(goal: Goal, beliefs: Beliefs) -> Goal:
-    """A user's goal about one thing. For a kind, that is its easiest member, or else its first."""
+    """Narrow a category goal to one member: the easiest known, or else the first."""
     goal = beliefs.narrowed(goal)
     return goal.for_member(goal.names[0])
 
 
 def lacking(goal: Goal, beliefs: Beliefs) -> list[Choice]:
-    """Those of its needs that there is no known way to get."""
+    """The requirements of a goal that the agent has no plan to get."""
     return [names for names in needs(goal, beliefs) if not beliefs.easiest(names)]
 
 
 def search_for(goal: Goal, situation: Situation) -> Goal | None:
-    """Where to look next for what a goal names, if that has never been seen.
+    """The next layer to search for a goal's target, if the target has never been seen.
 
-    Each layer in turn gets a look, the least searched first. It may lie out of reach for now.
+    The least searched layer is chosen, even if the agent cannot reach it yet.
     """
     facts, tasks = situation.knowledge.facts, situation.knowledge.tasks
     things = filter(None, map(facts.things.get, goal.names))
@@ -66,7 +66,7 @@ def search_for(goal: Goal, situation: Situation) -> Goal | None:
 
 
 def skill_for(goal: Goal, knowledge: Knowledge) -> Skill | None:
-    """The library's skill for a goal or, for an item, for the deed known to give it."""
+    """The library's skill for a goal or, for an item, for the action known to yield the item."""
     keys = list(goal.skill_keys)
     if goal.verb in ("get", "hold"):
         plans = filter(None, map(beliefs_of(knowledge.facts).plans.get, goal.names))
@@ -76,11 +76,11 @@ def skill_for(goal: Goal, knowledge: Knowledge) -> Skill | None:
 
 
 def append_prerequisites(knowledge: Knowledge) -> None:
-    """Make a feature of each newly found need of an open one, unless a skill covers it."""
+    """Add the newly found prerequisites of unfinished features as features, unless skills exist."""
     features, beliefs = knowledge.features, beliefs_of(knowledge.facts)
     for_items = (f for f in features.values() if f.goal.verb in ("get", "hold"))
     listed = {frozenset((f.goal.name, *f.or_else)): f for f in for_items}
-    # What a choice of items takes depends on which is chosen, so it is never a prerequisite.
+    # A feature with alternative items is skipped: its requirements depend on the item chosen.
     for feature in [f for f in features.values() if not (f.passes or f.or_else)]:
         for names in needs(feature.goal, beliefs):
             need = listed.setdefault(frozenset(names), _prerequisite(names))

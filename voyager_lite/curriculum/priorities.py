@@ -1,8 +1,9 @@
-"""What each option is worth, for what it may unlock.
+"""The priority of each option, based on what the option may unlock.
 
-Worth starts at the tools that the world has asked for, and at any goal that is being pursued. It
-flows back to whatever makes them, then to what that lacks. Where the trail goes cold, it flows to
-options whose names share a word with what is wanted, and failing that to anything unexplored.
+Priority starts at the tools that the world has reported missing, and at the pursued goals. It
+propagates backward to the actions that make those items, then to the items those actions lack. If
+no likely action is known for an item, its priority goes to options whose names share a word with
+the item, and failing that to unexplored layers and untried sources.
 """
 
 import heapq
@@ -18,34 +19,35 @@ from voyager_lite.memory.lessons import tell_of_death
 from voyager_lite.parsing.names import words
 from voyager_lite.roles import Situation
 
-# Where worth starts. An ordinary new item is worth 1.
+# Initial priorities, on a scale where an ordinary new item has 1.
 _PURSUED, _WEAPON, _DIGGING_TOOL, _OF_THAT_KIND, _OTHER_TOOL = 100.0, 14.0, 12.0, 8.0, 2.0
-#: Nothing tells how hard a weapon hits, so it takes this many to be fairly sure of a good one.
+#: Weapon damage is not observable, so the agent makes this many to be fairly sure of a good one.
 _WEAPONS = 2
-#: More goals than a few are best served by learning the world, with a leaning toward them.
+#: With more than `_A_FEW` pursued goals, general exploration works best, so each goal gets only the
+#: small priority `_ONE_OF_MANY`.
 _A_FEW, _ONE_OF_MANY = 5, 1.4
-# The share of it that is passed on along each kind of link.
+# The fraction of priority that is propagated along each kind of link.
 _TO_A_NEED, _TO_A_STAND_IN, _TO_A_NAMESAKE = 0.97, 0.7, 0.9
 _TO_A_JOURNEY, _TO_A_PROBE, _TO_ANY_SOURCE = 0.4, 0.27, 0.1
-#: After this many looks at a layer, another is worth half as much as the first.
+#: After this many visits to a layer, another visit has half the priority of the first.
 _PATIENCE, _PATIENCE_FOR_A_DIGGER = 0.1, 3
-#: A deed less likely than this probably takes something that has not been found yet.
+#: An action with a lower chance than this probably requires an item that is still undiscovered.
 _DOUBTFUL = 0.3
 
 
 @dataclass(frozen=True)
 class Utility:
     option: Option
-    #: Already weighed by the option's chance.
+    #: The priority, already multiplied by the option's chance.
     value: float
-    #: The wanted thing that it may lead to.
+    #: The wanted item that the option may lead to.
     toward: str
 
 
 def utilities(
     situation: Situation, facts: list[Fact], pursued: Iterable[str]
 ) -> dict[str, Utility]:
-    """By key: the options within reach, among these facts, that may lead to something wanted."""
+    """The feasible options among `facts` that may lead to a wanted item, by fact key."""
     flow = _Flow(situation, facts, tuple(pursued))
     for name in flow.pursued:
         flow.want((name,), _PURSUED if len(flow.pursued) <= _A_FEW else _ONE_OF_MANY, name)
@@ -71,21 +73,21 @@ class _Flow:
             for word in words(fact.name):
                 self.by_word[word].append(fact)
         self.found: dict[str, Utility] = {}
-        #: By name: the most worth that has been followed up.
+        #: Item -> the highest priority that has been propagated from it so far.
         self.traced: dict[str, float] = {}
-        #: (minus the worth, a name, the names that would do as well, what it is all for)
+        #: A heap of (negated priority, item, its alternatives, the wanted item that it leads to).
         self.queue: list[tuple[float, str, tuple[str, ...], str]] = []
-        #: The most that anything with no lead at all is worth, and what it is for.
+        #: The highest priority of any item with no lead, and the wanted item that it serves.
         self.cold = (0.0, "")
 
     def want(self, names: tuple[str, ...], worth: float, toward: str) -> None:
-        """Want any one of some names. The world lists the humblest first."""
+        """Queue items, any one of which will do. The world lists the most basic first."""
         for name in () if self.beliefs.easiest(names) else names:
             share = 1 if name == names[0] else _TO_A_STAND_IN
             heapq.heappush(self.queue, (-worth * share, name, names, toward))
 
     def want_tools(self) -> None:
-        """A kind of tool that digs is worth having in every make: better ones open more."""
+        """Prioritize missing tools, and digging tools of every tier, as better ones unlock more."""
         refused = [fact for fact in self.open.values() if fact.refusals]
         refused += [option.fact for option in journeys(self.situation)]
         kinds = [head(name) for name in self.diggers[:1]]
@@ -96,12 +98,13 @@ class _Flow:
         for fact in (fact for kind in kinds for fact in self.by_word[kind]):
             if fact.verb in MAKING and head(fact.name) in kinds:
                 self.want((fact.name,), _OF_THAT_KIND, fact.name)
-                # One that a library knows how to make has no trail to follow: just make it.
+                # A tool with an imported recipe already has a plan, so `want` skips it. Credit the
+                # recipe directly.
                 for option in self._options([fact] if fact.works and not self.pursued else []):
                     self._credit(option, _OF_THAT_KIND, option.chance, fact.name)
 
     def want_weapons(self) -> None:
-        """A weapon shows itself only when held. Look among things of the best digger's make."""
+        """Weapons are recognized only when held, so try items of the best tool's material."""
         facts = self.beliefs.facts
         weapons = {t.name for t in facts.things.values() if t.held and "weapon" in t.marks}
         if len(weapons.difference(self.diggers)) >= _WEAPONS or not facts.by_analogy:
@@ -129,7 +132,7 @@ class _Flow:
         return [option for option in found if option]
 
     def _credit(self, option: Option, worth: float, share: float, toward: str) -> None:
-        """Give an option its share or, if it is out of reach, pass the worth to what it lacks."""
+        """Credit an option with its share of priority or, if infeasible, credit what it lacks."""
         blockers = self.beliefs.blockers(option.fact)
         for need in blockers:
             humblest = need.names[:1] if need.role == "tool" else need.names
@@ -142,14 +145,15 @@ class _Flow:
         makers = self.beliefs.makers(name)
         heard_of = self._options([*makers, *self.sources[name]])
         likely = [option for option in heard_of if option.chance >= _DOUBTFUL]
-        # Trying a doubtful deed anyway makes the world say what it lacks.
+        # Even an unlikely action is useful to try, because the refusal reports what is missing.
         for option in heard_of:
             self._credit(option, worth, option.chance if likely else _TO_A_PROBE, toward)
         if likely:
             return
         for fact in makers[:1] if name == group[0] and not heard_of else ():
             probe = Option(fact, fact.goal(), 0, "trying it will show what it takes")
-            # For an end in itself that is the place to start, unless the like has been made before.
+            # Probing is most urgent for the wanted item itself, unless a similar item has been
+            # made.
             urgency = 0.5 if name != toward else 1 if self.beliefs.analogies.worked(fact) else 2
             self._credit(probe, worth, _TO_A_PROBE * urgency, toward)
         leads = list(self._namesakes(name, group)) if self.beliefs.facts.by_analogy else []
@@ -157,13 +161,13 @@ class _Flow:
         for option in leads:
             promise = option.chance * self._promise(option.fact, group)
             self._credit(option, worth * _TO_A_NAMESAKE, promise, toward)
-        # On the way to a goal that is pursued, asking what a deed lacks comes before a search.
+        # For a pursued goal, probe a known action for its requirements before exploring.
         if not (leads or (heard_of and toward in self.pursued)) and name == group[0]:
             self.cold = max(self.cold, (worth, toward))
 
     def _explore(self, worth: float, toward: str) -> None:
         """With no lead to a wanted item, split its priority among layers and untried sources."""
-        # What is hard to come by is likelier to lie deep, and what makes a digger is hard to find.
+        # Hard-to-find materials, such as those for digging tools, are more likely on deep layers.
         patience = _PATIENCE_FOR_A_DIGGER if toward in self.diggers else _PATIENCE
         seen = self.situation.observation
         layers = min(len(+tiles_seen(seen)) + 1, seen.layers)
@@ -172,7 +176,7 @@ class _Flow:
             share = _TO_A_JOURNEY * depth**2 / (1 + option.tries / patience)
             self._credit(option, worth, share, toward)
         if toward in self.pursued:
-            self._follow()  # toward the tool that a journey lacks
+            self._follow()  # propagate priority to the tool needed to reach a layer
         surprising = {verb: self._surprises(verb) for verb in GATHERING}
         unworked = (f for f in self.open.values() if f.verb in GATHERING and not f.works)
         for option in self._options(unworked):
@@ -181,13 +185,13 @@ class _Flow:
             self._credit(option, worth, share, toward)
 
     def _surprises(self, verb: str) -> float:
-        """How often a kind of deed has given something whose name is unlike its source's."""
+        """How often actions with this verb have yielded an item named unlike its source."""
         done = [f for f in self.beliefs.facts.entries.values() if f.verb == verb and f.works]
         unlike = sum(any({*words(f.name)}.isdisjoint(words(n)) for n in f.gained) for f in done)
         return (unlike + 1) / (len(done) + 2)
 
     def _namesakes(self, name: str, group: tuple[str, ...]) -> Iterator[Option]:
-        """Likely options that share a word with a name, other than the word for its kind."""
+        """Likely options that share a word with `name`, ignoring its category word."""
         family = {*group, *(fact.name for fact in self.by_word[head(name)])}
         is_a_kind = sum(head(other) == head(name) for other in family) > 1
         for word in words(name)[:-1] if is_a_kind else words(name):
@@ -197,7 +201,7 @@ class _Flow:
                     yield from (o for o in self._options([fact]) if o.chance >= _DOUBTFUL)
 
     def _uses(self, name: str) -> Iterator[Option]:
-        """The uses of an item that hints at a name, or that the name ends in."""
+        """`use` options that may yield `name`: hinted, or guessed from a name `TARGET_ITEM`."""
         facts, (target, _, item) = self.beliefs.facts, name.rpartition("_")
         uses = (f for f in self.open.values() if f.verb == "use" and not f.works)
         yield from self._options(f for f in uses if name in facts.about("use", "", f.item).clues)
@@ -208,7 +212,7 @@ class _Flow:
             yield Option(guess, guess.goal(), 0.9, f"the name of {name} joins the two")
 
     def _promise(self, fact: Fact, group: tuple[str, ...]) -> float:
-        """Common things come first, and a kind that has been followed up in vain comes last."""
+        """A weight that favours common sources, and penalizes a kind already tried in vain."""
         facts = self.beliefs.facts
         twins = (facts.about(fact.verb, f"{words(name)[0]}_{head(fact.name)}") for name in group)
         rarity = facts.things[fact.name].rarity if fact.name in facts.things else 0

@@ -10,13 +10,13 @@ from voyager_lite.memory import beliefs_of
 from voyager_lite.records import Goal, Task
 from voyager_lite.roles import Situation
 
-#: At each layer, for the things on the list that have never been seen.
+#: The most searches of each layer for listed targets that have never been seen.
 _MOST_LOOKS = 8
 
 
 @dataclass(frozen=True)
 class TaskList:
-    """Proposes each task in turn. One that fails is tried again until it is given up."""
+    """Proposes each task in turn. A failed task is retried until it reaches the failure limit."""
 
     goals: tuple[Goal, ...]
 
@@ -41,10 +41,10 @@ def _next_look(goal: Goal, situation: Situation) -> Goal | None:
 
 
 def _missing_part(goal: Goal, situation: Situation) -> Goal | None:
-    """Something that the world has said a goal takes, and that can be made at once."""
+    """A subgoal for a missing item that the goal is known to require and that can be made now."""
     beliefs = beliefs_of(situation.knowledge.facts)
     if goal.any_of and goal.verb == "get" and not beliefs.members(goal):
-        # Trying one member of the kind makes the world say what it takes.
+        # Trying one member of the category makes the world report the requirements.
         first = replace(member_to_try(goal, beliefs), count=1)
         if first.key not in situation.knowledge.tasks:
             return first

@@ -1,4 +1,4 @@
-"""A job in words: its git messages, and what stands in its way."""
+"""Text about a job's progress: git commit messages, and the reason the job is blocked."""
 
 import textwrap
 from collections.abc import Iterable, Sequence
@@ -23,7 +23,7 @@ def first_message(brief: Brief, features: dict[str, Feature]) -> str:
 def shift_message(
     before: dict[str, Feature], situation: Situation, work: Sequence[Entry], shift: int
 ) -> str:
-    """What changed among the features, and the attempts that led to it."""
+    """A shift's commit message: which features changed, and the attempts that were made."""
     features = situation.knowledge.features
     passed = {feature.id for feature in before.values() if feature.passes}
     won = [f for f in features.values() if f.passes and f.id not in passed]
@@ -51,7 +51,7 @@ def shift_message(
 
 
 def obstacle(situation: Situation) -> str:
-    """The first feature that blocks the job, and why; nothing once the job is done."""
+    """The first feature that blocks the job, with the reason; "" once the job is done."""
     features = situation.knowledge.features
     for feature in unfinished(situation):
         if all(features[id_].passes for id_ in feature.depends_on):
@@ -62,7 +62,7 @@ def obstacle(situation: Situation) -> str:
 
 
 def handover(journal: Journal) -> str:
-    """What a shift reads before it starts: the progress, and the end of the git log."""
+    """The summary given to the coder before a shift: the progress and the latest commits."""
     status, commits = journal.status(), journal.commits(latest=_RECENT_COMMITS)
     log = "; ".join(commit.message.partition("\n")[0] for commit in commits)
     return f"{status.passing} of {status.features} features pass. The latest commits: {log}."
@@ -94,5 +94,5 @@ def _listed(features: Iterable[Feature]) -> str:
 
 def _message(subject: str, *paragraphs: str) -> str:
     text = "\n\n".join([textwrap.shorten(subject, _WIDTH), *filter(None, paragraphs)])
-    # A program's or a model's words end up here, and `git log` prints them to a terminal.
+    # The text may come from a program or a model, so remove terminal control characters.
     return "".join(mark if mark.isprintable() or mark == "\n" else "?" for mark in text)

@@ -1,4 +1,4 @@
-"""The curriculum of `solve`: the next ready feature or, if none is within reach, a step to one."""
+"""The curriculum of `solve`: the next ready feature or, if none is feasible, a subgoal."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -12,32 +12,33 @@ from voyager_lite.memory.facts import GATHERING
 from voyager_lite.records import ON_CALL, Feature, Goal, Task
 from voyager_lite.roles import Curriculum, Situation
 
-#: With nothing else left to do, a feature is given up after this many vain tasks in a row.
+#: When there is nothing else to do, a feature is given up after this many consecutive failed tasks.
 MOST_SETBACKS = 8
-#: In the hunt for a rare drop, each source is worked this often in all, so many at a go.
+#: When searching for a rare drop, each source is sampled `_SAMPLES` times, `_AT_A_GO` per task.
 _SAMPLES, _AT_A_GO = 40, 10
-#: Blocks are set down without stocking up first, once that has failed this often in a row.
+#: After gathering materials has failed this many times in a row, blocks are placed without it.
 _STOCKING_TRIES = 2
 #: Blocks count only if they are in view when their task ends, so a task places no more than this.
 _MOST_PLACED = 15
-#: The order in which what has been undone is restored. Each step can undo those after it.
+#: The order in which undone features are restored. Restoring one can undo those later in the list.
 _RESTORING = ("hold", "equip", "place", "build")
 
 
 @dataclass(frozen=True)
 class FeatureList:
-    #: Gives the curriculum that finds steps toward some items.
+    #: Given some wanted items, returns the curriculum that proposes subgoals toward them.
     toward: Callable[[tuple[str, ...]], Curriculum]
-    #: Whether to try a feature that the facts show no way to. A model may know one.
+    #: Whether to try a feature that has no known plan, since a language model may know how to do
+    #: it.
     bold: bool = False
-    #: What the coder is told of the job so far.
+    #: Returns the summary of the job's progress that is given to the coder.
     handover: Callable[[], str] = str
 
     def propose(self, situation: Situation) -> Task | None:
         features, beliefs = situation.knowledge.features, beliefs_of(situation.knowledge.facts)
 
         def is_on_the_way(feature: Feature) -> bool:
-            """The built-in learner meets such a prerequisite in passing, at no cost."""
+            """Whether the built-in learner will meet this prerequisite as part of a later task."""
             return not (self.bold or feature.asked) and _is_within_reach(feature, beliefs)
 
         left = unfinished(situation)
@@ -72,7 +73,7 @@ class FeatureList:
     def _step(
         self, pursued: tuple[str, ...], left: list[Feature], situation: Situation
     ) -> Task | None:
-        """A task that may bring a feature within reach: getting an item first, then a search."""
+        """A subgoal that may make a feature feasible: get a missing item, or else explore."""
         looks = (search_for(feature.goal, situation) for feature in left)
         if not pursued and (look := next(filter(None, looks), None)):
             beliefs = beliefs_of(situation.knowledge.facts)
@@ -101,9 +102,9 @@ class FeatureList:
 
 
 def unfinished(situation: Situation) -> list[Feature]:
-    """The features that do not pass or, once all do, those that have been undone since.
+    """The features that do not pass or, once all pass, those that have since been undone.
 
-    They come in the order in which to work on them. The job is done when there are none.
+    They are listed in the order to work on them. The job is done when the list is empty.
     """
     features, seen = situation.knowledge.features.values(), situation.observation
     if open_ := [feature for feature in features if not feature.passes]:
@@ -114,7 +115,7 @@ def unfinished(situation: Situation) -> list[Feature]:
 
 
 def _steps(goal: Goal, beliefs: Beliefs) -> int:
-    """How elaborate an item is. The most elaborate is got first, as that may use up the others."""
+    """The length of an item's plan. Longer plans go first, as they may consume other items."""
     name = beliefs.easiest(goal.names)
     return beliefs.plans[name].steps if name else 0
 
@@ -128,9 +129,9 @@ def _left_to_do(feature: Feature, situation: Situation) -> int:
 
 
 def _stock_for_placing(feature: Feature, situation: Situation) -> Task | None:
-    """Before blocks are set down for good, get them and all that is to be held at the end.
+    """Before the final placing of blocks, a task to get them or an item to be held at the end.
 
-    Gathering afterwards would mine the nearest blocks of a name, which are those just set down.
+    Gathering afterwards would mine the nearest blocks of a type, which are the ones just placed.
     """
     verb, knowledge = feature.goal.verb, situation.knowledge
     features, beliefs = knowledge.features.values(), beliefs_of(knowledge.facts)
@@ -160,14 +161,14 @@ def _blocks_to_place(feature: Feature, situation: Situation) -> list[str]:
 
 
 def _stock_up(goal: Goal, situation: Situation) -> Task | None:
-    """What failed in one go, here or at the gate, may pass once its inputs are at hand."""
+    """A task to gather an input of a goal that failed, in the world or at the gate, as one task."""
     beliefs = beliefs_of(situation.knowledge.facts)
     plan = beliefs.plans.get(beliefs.narrowed(goal).name) if goal.verb in ("get", "hold") else None
     for need in plan.fact.inputs if plan else ():
         stock = Goal("hold", beliefs.easiest(need.names) or need.names[0], need.count)
         is_short = situation.observation.inventory.get(stock.name, 0) < stock.count
         record = situation.knowledge.tasks.get(stock.key)
-        # One input may use up another, so each is fetched only once for each try at the goal.
+        # Making one input may consume another, so fetch each input only once per try at the goal.
         if is_short and (record is None or record.last < _last_try(goal, situation)):
             return Task(stock, f"Getting {goal.name} in one go has failed.")
     return None
@@ -179,7 +180,7 @@ def _last_try(goal: Goal, situation: Situation) -> int:
 
 
 def _resample(situation: Situation) -> Task | None:
-    """When every lead is spent, the least worked source may yet give what is wanted."""
+    """With no leads left, a task to sample the least sampled source, which may have a rare drop."""
     sources = (
         fact
         for fact in situation.knowledge.facts.entries.values()
@@ -198,7 +199,7 @@ def _is_within_reach(feature: Feature, beliefs: Beliefs) -> bool:
 
 
 def _wanted(feature: Feature, beliefs: Beliefs) -> list[str]:
-    """The items that stand between the agent and a feature, as far as it knows."""
+    """The missing items that block a feature, as far as the agent knows."""
     goal, facts = member_to_try(feature.goal, beliefs), beliefs.facts
     if goal.verb in ("get", "hold"):
         return [] if _is_within_reach(feature, beliefs) else [goal.name]
@@ -211,7 +212,7 @@ def _wanted(feature: Feature, beliefs: Beliefs) -> list[str]:
 def _pursued(
     left: list[Feature], features: dict[str, Feature], beliefs: Beliefs
 ) -> tuple[str, ...]:
-    """What the user's features want, unless they wait for one another; then, what the rest do."""
+    """The missing items of the user's unblocked features, or else those of the prerequisites."""
     waits = {id_ for id_, feature in features.items() if feature.asked and not feature.passes}
     free = [feature for feature in left if waits.isdisjoint(feature.depends_on)]
     for group in ([feature for feature in free if feature.asked], free):

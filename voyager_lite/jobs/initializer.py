@@ -1,4 +1,4 @@
-"""A model as the Initializer: it reads a brief in prose, and suggests first steps."""
+"""The language-model Initializer: it turns a free-text brief into goals and first steps."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -19,11 +19,11 @@ MOST_STEPS = 5
 @dataclass(frozen=True)
 class ModelInitializer:
     curriculum: ModelCurriculum
-    #: For checking the goals that stand in for the user's. No prompt is made from it.
+    #: Used to validate the goals that the model derives from the brief. It never enters a prompt.
     vocabulary: Vocabulary
 
     def plan(self, brief: Brief, situation: Situation) -> tuple[Brief, Sequence[Goal]]:
-        """The brief with its goals, and some steps toward them. Listed goals stay as they are."""
+        """The brief with its goals filled in, and some subgoals. Goals the user listed are kept."""
         values, complaint, cause = self.curriculum.view(situation), "", ""
         for number in range(1, TRIES + 1):
             reply = self.curriculum.models.ask(
@@ -40,7 +40,7 @@ class ModelInitializer:
         raise BadInput(f"the model made no goals of the brief ({cause}). Start again with a list.")
 
     def _goals(self, text: str) -> list[Goal]:
-        """All of them or none: a goal that was dropped would let the job end early."""
+        """Parse every goal or raise `Unusable`: dropping a goal would let the job end early."""
         goals: list[Goal] = []
         for line in labelled(text, "goal"):
             try:
@@ -52,7 +52,9 @@ class ModelInitializer:
         return goals
 
     def _steps(self, text: str, goals: Sequence[Goal], situation: Situation) -> list[Goal]:
-        """Every feature must pass, so a step counts only if the agent has heard of it."""
+        """The suggested subgoals that the agent has heard of. An impossible one would block the
+        job.
+        """
         knowledge, asked = situation.knowledge, {name for goal in goals for name in goal.names}
         heard = {fact.goal().key for fact in knowledge.facts.entries.values() if not fact.refuted}
         lines = labelled(text, "step")[:MOST_STEPS]

@@ -1,4 +1,4 @@
-"""A job: the Initializer once, and then the Coder's shifts, around the one loop."""
+"""A job: the Initializer runs once, and then the Coder works in shifts, using the agent's loop."""
 
 import hashlib
 from collections.abc import Callable, Iterable, Sequence
@@ -23,7 +23,7 @@ from voyager_lite.store.writer import Store
 
 
 def features_for(goals: Iterable[Goal], vocabulary: Vocabulary) -> dict[str, Feature]:
-    """The user's features. Items are to be held at the end, and a repeated goal adds up."""
+    """The user's goals as features. Items must be held at the end, and repeated goals add up."""
     features: dict[str, Feature] = {}
     for goal in map(vocabulary.to_keep, goals):
         if goal.key in features:
@@ -49,25 +49,25 @@ def read_features(edit: Edit, store: Store, vocabulary: Vocabulary) -> dict[str,
 
 @dataclass
 class Job:
-    """Keeps nothing between shifts but the count of those left: the rest is in the run folder."""
+    """A running job. Apart from `shifts_left`, all state between shifts is in the run folder."""
 
     store: Store
     gate: Gate
     vocabulary: Vocabulary
-    #: The Initializer's thinking: the brief with its goals, and any steps toward them.
+    #: The Initializer: returns the brief with its goals, and any subgoals toward them.
     plan: Callable[[Situation], tuple[Brief, Sequence[Goal]]]
     ground: Ground
     #: How many shifts to work before stopping; None for as many as it takes.
     shifts_left: int | None = None
 
     def start(self, situation: Situation, shifts: int | None) -> None:
-        """Mend what a crash left in git, and run the Initializer if it has not run."""
+        """Repair the git repository after a crash, and run the Initializer if it has not run."""
         self.shifts_left = shifts
         self.store.update_git(after_a_crash=True)
         if not self.store.status.features:
             self._initialize(situation)
         elif edit := self.store.edit_of(FEATURES):
-            # In the middle of a task it is taken in later, but it is refused now.
+            # The edit is applied between tasks, but validate it now so that errors appear at once.
             read_features(edit, self.store, self.vocabulary)
 
     def _initialize(self, situation: Situation) -> None:
@@ -80,7 +80,7 @@ class Job:
         self._commit(situation, first_message(brief, features))
 
     def between_tasks(self, situation: Situation) -> Ending | None:
-        """Verify the work so far, and end the shift if it is over. Says when the job is done."""
+        """Verify the work so far and end the shift if it is over. Returns an ending once solved."""
         store = self.store
         before = dict(store.knowledge.features)
         if edit := store.edit_of(FEATURES):

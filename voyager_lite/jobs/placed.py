@@ -1,4 +1,4 @@
-"""Keeping track of the blocks that a job has set down, since later work can take them up."""
+"""Tracking the blocks that a job has placed, since later work can remove them."""
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -14,19 +14,19 @@ Block = tuple[int, int, int, str]
 
 @dataclass
 class Ground:
-    """The verifier's look at tiles, which may be out of the player's sight. No role gets it."""
+    """The verifier's privileged view of all tiles, including unseen ones. No agent role gets it."""
 
     world: World
 
     def stands(self, block: Block) -> bool:
-        """Whether a block is there, or has grown into what is."""
+        """Whether a block is still in place, possibly at a later growth stage."""
         rules, stages = self.world.rules.book.blocks, [block[-1]]
         while (later := rules[stages[-1]].grows_into) and later not in stages:
             stages.append(later)
         return _name_at(self.world, block) in stages
 
     def was_placed(self, block: Block) -> bool:
-        """Whether a block stands where the world did not generate one."""
+        """Whether a block is in place and differs from what world generation put there."""
         return self.stands(block) and _name_at(self.world, block) != _name_at(
             self._untouched, block
         )
@@ -48,7 +48,7 @@ def with_blocks(
     view: Observation,
     ground: Ground,
 ) -> Feature:
-    """A feature without those of its blocks that are gone, and with any that were just set down."""
+    """Update a feature's blocks: drop those that are gone, and add those just placed."""
     goal = feature.goal
     if feature.blocks:
         feature = replace(feature, blocks=tuple(filter(ground.stands, feature.blocks)))
@@ -61,7 +61,7 @@ def with_blocks(
         return feature
     for event in (event for event in placings if event.name in goal.names):
         old = feature.blocks or ()
-        # An event does not say where a block went, so it is looked for in view.
+        # A `place` event has no position, so search the visible tiles for the new block.
         near = ((x, y, view.layer, event.leaves) for x, y in tiles_in_view(view))
         new = (block for block in near if block not in old and ground.was_placed(block))
         feature = replace(feature, blocks=(*old, *new))

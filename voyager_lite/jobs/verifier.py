@@ -1,4 +1,4 @@
-"""The verifier, which alone sets `passes`: a goal met in the world, and a skill that replays."""
+"""The verifier. Only it sets `passes`, which requires a met goal and a skill that replays."""
 
 import hashlib
 from collections.abc import Sequence
@@ -19,12 +19,12 @@ from voyager_lite.store.codec import compact
 
 @dataclass
 class Verifier:
-    """One look at the features, after the iterations of one task or after none."""
+    """One verification pass over the features, given the latest task's iterations, if any."""
 
     gate: Gate
     situation: Situation
     entries: Sequence[Entry]
-    #: Stands for the rulebook. A skill is replayed again when this changes.
+    #: A hash of the rulebook. Skills are replayed again when it changes.
     rules: str
     ground: Ground
     rulings: list[Ruling] = field(default_factory=list)
@@ -53,7 +53,7 @@ class Verifier:
             features[worked.id] = self._after_its_task(worked, features[worked.id])
 
     def _with_deeds(self, feature: Feature) -> Feature:
-        """Deeds add up, whichever task they were done for."""
+        """Add the latest attempts' progress to a feature, whichever task they belonged to."""
         if not self.entries or feature.is_met or feature.goal.verb in ("get", "hold", "build"):
             return feature
         done = sum(progress(feature.goal, entry.attempt.outcome) for entry in self.entries)
@@ -66,7 +66,7 @@ class Verifier:
         return replace(feature, done=min(feature.goal.count, done))
 
     def _shown(self, goal: Goal) -> int:
-        """How much of a goal the world shows now."""
+        """The progress on a goal that the current inventory and achievements show."""
         seen, facts = self.situation.observation, self.situation.knowledge.facts
         if goal.verb in ("get", "hold"):
             ever = any(facts.is_held(name) or seen.achievements.get(name) for name in goal.names)
@@ -94,13 +94,13 @@ class Verifier:
         return next(filter(None, (skill_for(goal, knowledge) for goal in goals)), None)
 
     def _proof(self, skill: Skill) -> str:
-        """A hash of all that a replay depends on. While it stands, so does the replay's result."""
+        """A hash of everything a replay depends on. While it is unchanged, no replay is needed."""
         sources = self.situation.knowledge.library.sources(skill.source)
         parts = (self.rules, skill.name, skill.version, skill.source, sorted(sources.items()))
         return hashlib.sha256(compact(parts).encode()).hexdigest()[:16]
 
     def _fresh_ruling(self, skill: Skill) -> Ruling | None:
-        """The gate's word on a skill that it has only just let in."""
+        """The gate's ruling on a skill, if the gate admitted the skill during these iterations."""
         rulings = (ruling for entry in self.entries for ruling in entry.rulings)
         return next((r for r in rulings if r.kept and r.skill == skill.name), None)
 
@@ -109,11 +109,12 @@ class Verifier:
         return ruling
 
     def _after_its_task(self, before: Feature, feature: Feature) -> Feature:
-        """A feature that its task got no further rests, for longer each time."""
+        """Update a feature after its task. With no progress, the feature backs off for longer."""
         last = self.entries[-1]
         attempt = last.attempt
         if attempt.verdict.passed and not feature.passes and (skill := self._skill(feature)):
-            # The coder does not offer unchanged code, so it is offered here, from its new start.
+            # Unchanged code is never a candidate, so resubmit the skill with this attempt's start
+            # state.
             again = started_as(attempt, skill, self.situation.knowledge)
             if self._noted(self.gate.admit(again, self.situation)).kept:
                 self.entries = []

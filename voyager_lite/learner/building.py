@@ -6,7 +6,7 @@ from voyager_lite.learner.writer import Writer, indented
 from voyager_lite.records import Goal
 
 # The Bot digs through whatever is in its way, so the order matters. With the site cleared first,
-# and each row laid from the south, it never has to cross a finished one.
+# and each row laid from the south, the Bot never has to cross a finished row.
 _LAYING = """\
 bot.explore(layer=0, ticks=30)  # away from whatever was built before
 site = bot.observe()
@@ -22,7 +22,7 @@ _ROW = 5
 
 
 def in_rows(goal: Goal) -> Goal:
-    """Blocks that must all stay, as a structure. Otherwise the Bot may dig one up again."""
+    """Turn a goal of placing several blocks into a blueprint, so the Bot digs none up again."""
     blocks = (goal.name,) * goal.count
     rows = tuple(blocks[start : start + _ROW] for start in range(0, goal.count, _ROW))
     return Goal("build", f"{goal.name}_rows", blueprint=rows)
@@ -33,7 +33,7 @@ def define_building(goal: Goal, writer: Writer) -> str:
     beliefs, blocks = writer.beliefs, goal.blocks
     stock = beliefs.materials(blocks)
     body = [f'"""Build {goal.name} from {" and ".join(dict.fromkeys(blocks))}."""']
-    # The most elaborate comes first: getting it may use up the simpler ones.
+    # Get the item with the longest plan first, since making it may consume simpler items.
     for item in sorted(stock, key=lambda name: -beliefs.plans[name].steps):
         body += writer.fetch((item,), item, str(stock[item]))
     body += ["plan = [", *indented(f"{json.dumps(row)}," for row in goal.blueprint), "]"]

@@ -3,20 +3,21 @@
 from voyager_lite.learner.writer import Writer, quoted
 from voyager_lite.records import Observation
 
-#: Shares of a meter's maximum: when it is worth a trip or a rest, when a meal, and how much.
+#: Fractions of a meter's maximum: below `_DIRE`, fetch supplies or rest; below `LOW`, eat held
+#: food; refill up to `_FULL`.
 _DIRE, LOW, _FULL = 0.5, 0.65, 0.9
 _TICKS_TO_HEAL = 30
 
 
 def care(seen: Observation, writer: Writer) -> list[str]:
-    """The lines to run first, if any."""
+    """The lines of code to run before a task, if the player needs armour, food or rest."""
     facts, plans = writer.beliefs.facts, writer.beliefs.plans
 
     def held(mark: str) -> list[str]:
         items = (item for item in seen.inventory if mark in seen.marks.get(item, ()))
         return sorted(items, key=lambda item: writer.beliefs.unit_cost((item,)))
 
-    # Each piece is put on once, so a new one replaces an old one for good.
+    # Each piece is equipped only once, so an old piece never displaces a newer one.
     new_armour = [item for item in held("armour") if not facts.about("equip", item).works]
     lines = [f"bot.equip({quoted(item)})" for item in new_armour]
     (_, (health, most_health)), *others = seen.meters.items()

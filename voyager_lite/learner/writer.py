@@ -1,4 +1,4 @@
-"""Turning a fact into a Python function that gathers what the deed needs and then does it."""
+"""Turning a fact into a Python function that gathers an action's requirements and performs it."""
 
 import json
 from collections.abc import Collection, Iterable
@@ -8,7 +8,7 @@ from voyager_lite.memory.facts import GATHERING, MAKING
 from voyager_lite.records import Need, layer_number
 from voyager_lite.skills_lib import Library
 
-#: How long a journey looks around once it has arrived.
+#: On reaching a layer, explore this many times, for this many ticks each.
 _LOOKS, _TICKS_A_LOOK = 4, 250
 
 
@@ -26,7 +26,7 @@ def indented(lines: Iterable[str]) -> list[str]:
 
 
 class Writer:
-    """Writes one file. A step that has no skill yet, or is to be rewritten, is written out too."""
+    """Writes one program, with a function for each step that has no skill or is being rewritten."""
 
     def __init__(
         self,
@@ -35,9 +35,9 @@ class Writer:
         rewrite: Collection[str] = (),
         hidden: Collection[str] = (),
     ) -> None:
-        """`hidden` are the skills that a retriever left out. Their steps get other names."""
+        """`hidden` names the skills that retrieval left out. Their steps get different names."""
         self.beliefs, self.library, self.rewrite, self.hidden = beliefs, library, rewrite, hidden
-        #: The functions so far, each after those that it calls.
+        #: The functions written so far, with callees before their callers.
         self.functions: dict[str, tuple[Fact | None, list[str]]] = {}
         self._begun: set[str] = set()
 
@@ -45,7 +45,7 @@ class Writer:
         return "\n\n\n".join("\n".join(lines) for _, lines in self.functions.values()) + "\n"
 
     def call(self, fact: Fact, count: str = "") -> str:
-        """The call that does a deed."""
+        """The call that performs an action. The function is defined too, unless a skill fits."""
         name = self._name(fact)
         skill = self.library.named.get(name)
         fits = skill and "count" in skill.arguments and skill.goal.key == fact.goal().key
@@ -65,7 +65,7 @@ class Writer:
         return f"{name}_again" if name in self.hidden else name
 
     def fetch(self, names: tuple[str, ...], item: str, amount: str = "1") -> list[str]:
-        """Lines that get more of `item` until `names` come to `amount` together."""
+        """Lines that get more of `item` until the total held of `names` reaches `amount`."""
         fact = self.beliefs.plans[item].fact
         if len(names) > 2:
             tools = f"tools = {quoted(*names)}"
@@ -96,14 +96,14 @@ class Writer:
         return ["for _ in range(count):", *indented([*ready, *deed])]
 
     def _preparation(self, fact: Fact, batches: str = "") -> list[str]:
-        """Lines that gather the supplies for a deed, and set up its stations."""
+        """Lines that gather the supplies for an action and place the stations it requires."""
         plans = self.beliefs.plans
         chosen: dict[str, list[Need]] = {}
         for need in self.beliefs.supplies(fact):
             if item := self.beliefs.easiest(need.names):
                 chosen.setdefault(item, []).append(need)
         lines = []
-        # The most elaborate comes first: getting it may use up the simpler ones.
+        # Get the item with the longest plan first, since making it may consume simpler items.
         for item in sorted(chosen, key=lambda name: -plans[name].steps):
             needs = chosen[item]
             names = needs[0].names if [need.role for need in needs] == ["tool"] else (item,)
@@ -139,7 +139,7 @@ def _is_journey(fact: Fact) -> bool:
 
 
 def _amount(needs: list[Need], batches: str) -> str:
-    """How many of one item some needs take together, as an expression."""
+    """A Python expression for the total amount of one item that `needs` require."""
     each = sum(need.count for need in needs if need.role in ("input", "fuel") and batches)
     once = sum(need.count for need in needs) - each
     scaled = batches if each == 1 else f"{each} * {batches}"

@@ -1,7 +1,8 @@
-"""A person's say over knowledge: decisions on entries, and the notes in USER.md.
+"""Human review of knowledge: decisions on skills and lessons, and the notes in USER.md.
 
-A run has one writer. So a decision is first posted to its inbox, and whoever holds the run applies
-it: the live loop before its next iteration, or else the command itself.
+Only one process may write to a run. A decision is therefore posted to the run's inbox, and the
+process that holds the lock applies it: the live loop before its next iteration, or else the command
+itself.
 """
 
 import time
@@ -43,9 +44,9 @@ class Decision(BaseModel):
 def decide(
     folder: Path, action: Action, names: list[str] | None, reason: str = ""
 ) -> tuple[list[str], bool]:
-    """Decide on some entries or, given None, on all that are pending.
+    """Apply a decision to the named entries or, if `names` is None, to all pending entries.
 
-    Returns their names, and whether it is done already, which it is not while the run is live.
+    Returns the names, and whether the decision was applied now. A live run applies it later.
     """
     with Journal(folder) as journal:
         knowledge = journal.knowledge()
@@ -66,7 +67,7 @@ def decide(
 
 
 def _meant(typed: str, knowledge: Knowledge) -> list[str]:
-    """The entry that a name means or, for a family, its members."""
+    """The entry that a typed name refers to or, for a skill family, the family's members."""
     library = knowledge.library
     known = {*library.skills, *library.named, *knowledge.reserve.named, *knowledge.lessons}
     name = match(typed, known)
@@ -77,7 +78,7 @@ def _meant(typed: str, knowledge: Knowledge) -> list[str]:
 
 
 def _skill_to_judge(name: str, action: Action, knowledge: Knowledge) -> Skill | None:
-    """A version that waits for review comes before the active one, except for a pin."""
+    """The skill to act on. Approval and rejection prefer a version that awaits review."""
     held = knowledge.reserve.get(name)
     if held and held.standing in WAITING and action in ("approve", "reject"):
         return held
@@ -92,7 +93,7 @@ def _post(decision: Decision, folder: Path) -> None:
 
 
 def take_up(store: Store) -> None:
-    """Apply and commit what the user has decided or written since the last look."""
+    """Apply and commit the user's new decisions and any change to the notes."""
     page = store.folder / NOTES
     notes = read_text(page, lessons.MAX_NOTES).strip() if page.exists() else ""
     if notes != store.knowledge.notes.get(NOTES, ""):
@@ -109,7 +110,7 @@ def take_up(store: Store) -> None:
 
 
 def _apply(decision: Decision, knowledge: Knowledge, now: int) -> None:
-    """Applying a decision twice, as after a crash, changes nothing more."""
+    """Apply a decision. This is idempotent, so repeating it after a crash is safe."""
     action, before = decision.action, _standings(knowledge)
     for name, seen in decision.entries.items():
         skill = _skill_to_judge(name, action, knowledge)
@@ -120,7 +121,7 @@ def _apply(decision: Decision, knowledge: Knowledge, now: int) -> None:
                 "approve": replace(lesson, standing="active"),
                 "reject": replace(lesson, standing="rejected"),
             }.get(action) or replace(lesson, pinned=action == "pin")
-    # What was approved together with its callees can now be called.
+    # Activate each approved skill once all the skills that it calls are active.
     while ready := [
         skill
         for name in decision.entries
@@ -149,6 +150,6 @@ def _apply_to_skill(action: Action, skill: Skill, knowledge: Knowledge) -> None:
 
 
 def _standings(knowledge: Knowledge) -> dict[str, Standing]:
-    """Of the reserve and the lessons, by name."""
+    """The standing of each reserve skill and each lesson, by name."""
     skills = {name: skill.standing for name, skill in knowledge.reserve.named.items()}
     return skills | {name: lesson.standing for name, lesson in knowledge.lessons.items()}

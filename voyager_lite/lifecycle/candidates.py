@@ -1,4 +1,4 @@
-"""Which skills a passed attempt offers to the gate."""
+"""The candidate skills that a successful attempt submits to the gate."""
 
 import ast
 import re
@@ -15,9 +15,10 @@ from voyager_lite.skills_lib import Library, Skill, find_entry, make_skill, spli
 def candidates(
     attempt: Attempt, drafts: Iterable[tuple[Goal, Program]], knowledge: Knowledge, origin: Origin
 ) -> Iterator[Skill]:
-    """The library skills that it redefines, each with its stored goal; then the coder's drafts.
+    """Yield the library skills that an attempt redefines, then the coder's drafts.
 
-    Each is made only after the gate has ruled on the one before.
+    A redefined skill keeps its stored goal. Candidates are built lazily, each after the gate has
+    ruled on the previous one.
     """
     offered: set[str] = set()
     for skill in _with_repeats(attempt, drafts, knowledge, origin):
@@ -33,7 +34,7 @@ def _with_repeats(
     attempt: Attempt, drafts: Iterable[tuple[Goal, Program]], knowledge: Knowledge, origin: Origin
 ) -> Iterator[Skill]:
     library = knowledge.library
-    with suppress(SyntaxError):  # what does not parse offers nothing
+    with suppress(SyntaxError):  # a program that does not parse yields no candidates
         redefined = split_redefined(attempt.program.source, library.named)[1]
         yield from _next_versions(redefined, library, origin)
     for goal, draft in drafts:
@@ -48,10 +49,11 @@ def _with_repeats(
 
 
 def started_as(attempt: Attempt, skill: Skill, knowledge: Knowledge) -> Skill:
-    """A skill that is to be verified from where an attempt began, with what it could use there."""
+    """Set a skill's verification start to the attempt's starting layer and usable inventory."""
     start, sources = attempt.outcome.before, knowledge.library.sources(skill.source).values()
     text = " ".join((skill.source, *sources, repr(skill.arguments), skill.goal.name))
-    # Besides what the code names, the Bot picks tools, weapons, fuel and stand-ins by itself.
+    # Besides the items that the code names, the Bot chooses tools, weapons, fuel and substitute
+    # inputs by itself.
     needs = [need for event in attempt.outcome.events for need in event.needs]
     needs += knowledge.facts.digging
     usable = {*re.findall(r"\w+", text), *(name for need in needs for name in need.names)}
@@ -68,12 +70,12 @@ def _next_versions(sources: dict[str, str], library: Library, origin: Origin) ->
 
 
 def _code(skill: Skill) -> str:
-    """The code, whatever its layout and comments."""
+    """A skill's syntax tree as text, for comparisons that ignore formatting and comments."""
     return ast.dump(parse(skill.source))
 
 
 def _only_replays(source: str, goal: Goal, library: Library) -> bool:
-    """Whether the entry does nothing but call a skill that exists for this very goal."""
+    """Whether the entry function only calls an existing skill for the same goal."""
     entry = find_entry(source)
     match entry and entry.body[ast.get_docstring(entry) is not None :]:
         case [ast.Expr(ast.Call(ast.Name(name))) | ast.Return(ast.Call(ast.Name(name)))]:

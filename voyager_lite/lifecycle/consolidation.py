@@ -1,4 +1,4 @@
-"""Consolidation: tidying skills and lessons between tasks. It plays no tick and asks no model."""
+"""Consolidation: tidying skills and lessons between tasks. It uses no ticks and no model calls."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -19,7 +19,7 @@ ONE_OFF_AFTER = 100
 
 @dataclass(frozen=True)
 class Report:
-    """Active skills before and after, where a family counts once, and what became of the rest."""
+    """Counts from one consolidation. In `before` and `after`, a family counts as one skill."""
 
     before: int
     after: int
@@ -38,7 +38,7 @@ def is_due(status: Status, settings: Settings) -> bool:
 
 
 def consolidate(store: Store) -> Report:
-    """All or nothing: the work is done on a copy, which takes effect in one commit."""
+    """Consolidate atomically: the work is done on a copy, which takes effect in one commit."""
     old, status = store.knowledge, store.status
     new = tidied(old, store.settings, status.iterations)
     store.knowledge = new
@@ -59,7 +59,7 @@ def consolidate(store: Store) -> Report:
 
 
 def tidied(old: Knowledge, settings: Settings, now: int) -> Knowledge:
-    """A consolidated copy. Its library is a new one, so the index is built afresh."""
+    """A consolidated copy of the knowledge. The library is new, so its search index is rebuilt."""
     new = replace(
         old,
         library=Library(dict(old.library.named)),
@@ -72,14 +72,14 @@ def tidied(old: Knowledge, settings: Settings, now: int) -> Knowledge:
     while len(new.library.skills) > settings.max_skills and (spare := _spare(new)):
         oldest = min(spare, key=lambda skill: (_last_use(skill, new), skill.name))
         retire(oldest.name, new, "archived", "the library was over its cap")
-    # What has not changed keeps its place, so that it is not written again.
+    # Unchanged skills keep their objects and order, so the store does not write them again.
     skills = new.library.skills
     same = {name: skill for name, skill in old.library.skills.items() if skills.get(name) == skill}
     return replace(new, library=Library(same | skills))
 
 
 def _settle_contradictions(knowledge: Knowledge) -> None:
-    """The facts win over a skill, and the newer of two skills for one goal over the older."""
+    """Retire skills that rely on refuted facts, and skills superseded by a newer one."""
     library, facts = knowledge.library, knowledge.facts.entries
     pinned = [skill.name for skill in library.named.values() if skill.pinned]
     spared = {name for each in pinned for name in library.sources(each)}
@@ -95,7 +95,7 @@ def _archive(knowledge: Knowledge, test: Callable[[Skill], bool], why: str) -> N
 
 
 def _spare(knowledge: Knowledge) -> list[Skill]:
-    """The skills that are not pinned, that no other calls, and that no feature passes by."""
+    """The skills that may be archived: not pinned, and not used by another skill or a feature."""
     skills = knowledge.library.named.values()
     called = {name for skill in skills for name in skill.mentions}
     called |= {feature.skill for feature in knowledge.features.values()}
@@ -117,7 +117,7 @@ def _merge(knowledge: Knowledge, before: Library) -> None:
 
 
 def _aged(lesson: Lesson, now: int) -> Lesson:
-    """Archived if it was a one-off, or if its cases turned out to have nothing in common."""
+    """Archive a lesson if it is old and occurred only once, or its cases have nothing in common."""
     one_off = lesson.times < RECURRING and now - lesson.origin.iteration > ONE_OFF_AFTER
     spared = lesson.pinned or lesson.kind == "correction" or lesson.standing != "active"
     done = not spared and (one_off or not lesson.is_sound)

@@ -1,6 +1,7 @@
-"""Finding tools: before a skill is written, the reserve is searched for one that can pass the gate.
+"""Importing skills: before a new skill is written, the reserve is searched for a usable one.
 
-Only what a task needs is rehearsed, so a large library costs nothing until it is used.
+Only the skills that a task needs are rehearsed at the gate, so a large imported library costs
+nothing until it is used.
 """
 
 import logging
@@ -22,7 +23,7 @@ from voyager_lite.skills_lib.scan import are_names, why_quarantine
 from voyager_lite.skills_lib.source import global_names
 from voyager_lite.store import Ruling
 
-#: For a goal in prose, this many of the likeliest skills are tried.
+#: For a free-text goal, this many of the best-matching skills are tried.
 MOST_GUESSES = 3
 #: A warning names at most this many skills.
 MOST_NAMED = 10
@@ -33,9 +34,9 @@ _log = logging.getLogger(__name__)
 def screened(
     imported: Knowledge, own_words: Collection[str], settings: Settings, vocabulary: Vocabulary
 ) -> Knowledge:
-    """What a run starts with, given what its libraries hold. No skill of theirs is active yet.
+    """A run's initial knowledge, after screening imported libraries. No imported skill is active.
 
-    Whatever cannot be used as it is gets a warning.
+    A warning is logged for anything that cannot be used as it is.
     """
     knowledge = Knowledge(state=dict(imported.state))
     _screen_skills(imported.library, knowledge, own_words, vocabulary)
@@ -46,7 +47,7 @@ def screened(
 
 
 def with_goal_checked(skill: Skill, vocabulary: Vocabulary) -> Skill:
-    """With its goal in the world's spelling. Raises `BadInput` if the world has no such thing."""
+    """Respell a skill's goal with the world's names. Raises `BadInput` for an unknown name."""
     return replace(skill, goal=vocabulary.of_skill(skill.goal))
 
 
@@ -63,7 +64,9 @@ def _screen_skills(
             catchers = (skill, *library.callers(skill.name)) if _can_raise(skill) else ()
             clean = without_prose(skill, any(map(reads_error_messages, catchers)))
         except (RecursionError, SyntaxError):
-            raise BadInput(f"{skill.name}, in {skill.origin.source}, is too intricate") from None
+            raise BadInput(
+                f"{skill.name}, in {skill.origin.source}, is too complex to check"
+            ) from None
         clean, reason = replace(clean, calls=(), pinned=False), why_quarantine(clean, own_words)
         place(clean, knowledge, "quarantined" if reason else "imported", reason)
         if reason:
@@ -91,7 +94,8 @@ def _screen_lessons(
         held += not plain
     if held:
         _log.warning(
-            "Imported lessons that await review, for words that this world lacks: %d.", held
+            "Imported lessons that await review because they use words unknown in this world: %d.",
+            held,
         )
 
 
@@ -107,7 +111,8 @@ def _screen_facts(facts: Facts, knowledge: Knowledge, own_words: Collection[str]
     }
     if dropped := len(facts.entries) - len(knowledge.facts.entries):
         _log.warning(
-            "Imported facts that are left out, for words that this world lacks: %d.", dropped
+            "Imported facts that are left out because they use words unknown in this world: %d.",
+            dropped,
         )
 
 
@@ -120,7 +125,7 @@ def _warn(heading: str, lines: list[str]) -> None:
 
 @dataclass
 class Search:
-    """One iteration's look through the reserve, and the gate's rulings on what it found."""
+    """One iteration's search of the reserve, and the gate's rulings on the skills found."""
 
     gate: Gate
     settings: Settings
@@ -132,7 +137,7 @@ class Search:
         self._tried: set[str] = set()
 
     def toward(self, goal: Goal) -> None:
-        """Adopt a skill for a goal or, failing that, for each thing that it is believed to take."""
+        """Adopt a skill for a goal or, failing that, for each of its believed prerequisites."""
         reserve, facts = self._knowledge.reserve, self._knowledge.facts
         if not any(skill.standing in ON_CALL for skill in reserve.skills.values()):
             return
@@ -141,7 +146,7 @@ class Search:
             return
         beliefs = beliefs_of(facts)
         goals = [replace(each, count=1) for each in dict.fromkeys([goal, beliefs.narrowed(goal)])]
-        for wanted in goals:  # which grows as it is walked
+        for wanted in goals:  # the loop appends prerequisites to `goals`
             if self._covers(wanted):
                 continue
             deeds = beliefs.deeds_for(wanted)
@@ -159,7 +164,7 @@ class Search:
             self.adopt(filter(None, map(reserve.get, sorted(reads - defines))))
 
     def adopt(self, skills: Iterable[Skill]) -> None:
-        """Put each skill through the gate, after those that it calls."""
+        """Put each skill through the gate, callees before their callers."""
         knowledge, stack = self._knowledge, list(skills)[::-1]
         while stack:
             skill = stack.pop()
@@ -197,7 +202,7 @@ class Search:
                 )
 
     def _pass_over(self, skill: Skill, reason: str) -> None:
-        """Leave a skill in the reserve. Its note keeps the warning from being repeated."""
+        """Leave a skill in the reserve with a warning. The stored note prevents a repeat."""
         if self._knowledge.reserve.named.get(skill.name, skill).note != reason:
             place(skill, self._knowledge, skill.standing, reason)
             _log.warning("The imported skill %s is not used: %s.", skill.name, reason)

@@ -1,6 +1,6 @@
-"""Moving a skill between the library and the reserve. Nothing is ever dropped.
+"""Moving skills between the library (active) and the reserve (inactive). No skill is deleted.
 
-The rule that these keep: an active skill calls no skill that is in the reserve.
+These functions keep one invariant: an active skill never calls a skill in the reserve.
 """
 
 from collections.abc import Collection
@@ -13,7 +13,7 @@ from voyager_lite.skills_lib.trace import deeds_in
 
 
 def place(skill: Skill, knowledge: Knowledge, standing: Standing, note: str = "") -> None:
-    """File a skill under a standing, in place of any of its name in the reserve."""
+    """Store a skill with the given standing, replacing any reserve skill of the same name."""
     skill, old = replace(skill, standing=standing, note=note), knowledge.reserve.get(skill.name)
     if old and old.source != skill.source:
         skill = replace(skill, version=old.version + 1, pinned=old.pinned)
@@ -34,7 +34,7 @@ def retire(name: str, knowledge: Knowledge, standing: Standing, note: str) -> No
 
 
 def absent_callees(skill: Skill, knowledge: Knowledge) -> list[Skill]:
-    """The skills that it may call, and that are only in the reserve."""
+    """The skills that `skill` may call and that exist only in the reserve."""
     names = (name for name in skill.mentions if not knowledge.library.get(name))
     return [callee for name in names if (callee := knowledge.reserve.get(name))]
 
@@ -42,7 +42,7 @@ def absent_callees(skill: Skill, knowledge: Knowledge) -> list[Skill]:
 def mark_stale(
     refuted: Collection[str], knowledge: Knowledge, spared: Collection[str] = ()
 ) -> None:
-    """Set aside each skill that does a deed whose fact, given by its key, has proved wrong."""
+    """Mark as stale each skill that performs an action whose fact key is in `refuted`."""
     on_call = (skill for skill in knowledge.reserve.named.values() if skill.standing in ON_CALL)
     for skill in [*knowledge.library.named.values(), *on_call] if refuted else ():
         wrong = [key for key in deeds_in(skill.source) if key in refuted]

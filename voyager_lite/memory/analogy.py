@@ -1,6 +1,6 @@
-"""Guessing at a deed that has never been done, from deeds like it that have.
+"""Guessing the requirements of an untried action from similar actions that have been tried.
 
-Two names are alike if they end in the same word. Nothing here knows what any word means.
+Two names are similar if they end in the same word. Nothing here knows what any word means.
 """
 
 import math
@@ -12,9 +12,10 @@ from voyager_lite.memory.facts import MAKING, Fact, Facts
 from voyager_lite.parsing.names import words
 from voyager_lite.records import Need
 
-#: With nothing to go on, bring up to this many of an input, or as many as these ticks will buy.
+#: With no evidence for the amount of an input, bring this many units, or as many as can be gathered
+#: in this many ticks if that is fewer.
 _PLENTY, _TICKS_FOR_PLENTY = 9, 700
-#: Only so many of the latest deeds of a kind, and of a verb, are gone by.
+#: Analogies use only this many of the latest facts: per kind of item, and per verb.
 _OF_A_KIND, _OF_A_VERB = 8, 150
 
 Names = tuple[str, ...]
@@ -25,7 +26,7 @@ def head(name: str) -> str:
 
 
 def _estimate(successes: int, cases: int, prior: float, weight: float = 0.7) -> float:
-    """A chance, from evidence and a prior that counts as `weight` cases."""
+    """A probability estimate, smoothed with a prior that counts as `weight` observations."""
     return (successes + weight * prior) / (cases + weight)
 
 
@@ -33,15 +34,15 @@ class Analogies:
     def __init__(self, facts: Facts) -> None:
         self._facts = facts
         self._sources_of: dict[str, list[Names]] = {}
-        #: By verb and last word: the deeds that have been tried.
+        #: (verb, last word of the name) -> the actions that have been tried.
         self._alike: dict[tuple[str, str], list[Fact]] = defaultdict(list)
-        #: By role and name: the smallest set of names known to stand in for one another.
+        #: (role, name) -> the smallest known set of interchangeable names that contains the name.
         self._groups: dict[tuple[str, str], Names] = {}
-        #: By input: how many inputs each recipe that takes it has.
+        #: Input item -> how many of the recipes that use it have 1, 2, ... inputs.
         self._company: dict[str, Counter[int]] = defaultdict(Counter)
-        #: By verb: the stations and fuel that it calls for, commonest first.
+        #: Verb -> the stations and fuels that its recipes require, most common first.
         self._usual: dict[str, list[Need]] = {}
-        #: By verb: the most that it takes of an input.
+        #: Verb -> the largest amount of one input to guess.
         self._most: dict[str, int] = {}
         self._fuels = [name for name, thing in facts.things.items() if "fuel" in thing.marks]
         tried = [f for f in facts.entries.values() if f.times or f.refusals or f.refuted]
@@ -68,13 +69,13 @@ class Analogies:
         return [other for other in latest if other is not fact and self._facts.by_analogy]
 
     def worked(self, fact: Fact) -> list[Fact]:
-        """The deeds like one that have worked."""
+        """The similar actions that have succeeded."""
         return [other for other in self._like(fact) if other.works]
 
     def stand_ins(self, tool: Need) -> Need:
-        """A tool that has worked, and those that the world has listed after it elsewhere.
+        """Widen a tool requirement to include the tools that the world has listed after that tool.
 
-        For a fuel, they are all that is marked as one.
+        A fuel requirement is widened to every item marked as fuel.
         """
         if tool.role == "fuel":
             return replace(tool, names=tuple(dict.fromkeys((*tool.names, *self._fuels))))
@@ -83,12 +84,13 @@ class Analogies:
         return replace(tool, names=tuple(dict.fromkeys((*tool.names, *later))))
 
     def _sources(self, fact: Fact) -> list[Names]:
-        """The inputs, known and then hinted. Names that may stand in for each other go together."""
+        """A recipe's inputs, known and then hinted, with interchangeable names grouped together."""
         if fact.key not in self._sources_of:
             found = {need.names: need.names for need in fact.inputs}
             for clue in () if fact.works else fact.clues:
                 if not any(clue in need.names for need in fact.inputs):
-                    # Two of a kind may well make a third of that kind together.
+                    # Inputs of the product's own kind stay separate, since a recipe may combine two
+                    # of them.
                     kind = (clue,) if head(clue) == head(fact.name) else (f"_{head(clue)}",)
                     key = self._groups.get(("input", clue), kind)
                     found[key] = (*found.get(key, ()), clue)
@@ -96,7 +98,7 @@ class Analogies:
         return self._sources_of[fact.key]
 
     def needs(self, fact: Fact, unit_cost: Callable[[Names], float]) -> tuple[Need, ...]:
-        """What is known of an untried deed's needs, and a guess at the rest."""
+        """The known requirements of an untried action, plus a guess at the remaining ones."""
         if fact.verb == "use":
             return fact.needs if fact.inputs else (*fact.needs, Need("tool", (fact.item,)))
         if fact.verb in ("eat", "equip") or (fact.verb == "place" and not fact.clues):
@@ -113,9 +115,10 @@ class Analogies:
         return tuple(needs)
 
     def _tool_for(self, fact: Fact, unit_cost: Callable[[Names], float]) -> tuple[Need, ...]:
-        """Blocks of one kind tend to call for one kind of tool: bring the most exacting.
+        """Guess the tool for a block: the most advanced one that has worked on similar blocks.
 
-        A guess must not bar the way, so if that cannot be had, bring the best digger that can.
+        A guess must not block the task, so if there is no plan for that tool, use the best digging
+        tool that has a plan.
         """
         asked = [(f.works, n) for f in self._like(fact) for n in f.needs if n.role == "tool"]
         worked = (tool for works, tool in asked if works)
@@ -130,7 +133,7 @@ class Analogies:
         return unit_cost(need.names) < math.inf or self._facts.about("place", need.names[0]).works
 
     def _count(self, fact: Fact, names: Names, alike: list[Fact], cost: float) -> int:
-        """As many as the recipes alike take of this input, or else of their others."""
+        """Guess an input's amount from similar recipes: from the same input, or else another."""
         theirs = [need for other in alike for need in other.inputs]
         same = [need.count for need in theirs if names[0] in need.names]
         rest = [need.count for need in theirs if set(need.names).isdisjoint(fact.clues)]
@@ -138,7 +141,7 @@ class Analogies:
         return max(same or rest or [max(1, int(affordable))])
 
     def chance(self, fact: Fact) -> float:
-        """How likely an untried deed is to succeed, and give something new, at the next try."""
+        """The probability that the next try of an untried action succeeds and gives a new item."""
         if fact.needs and fact.name:
             return 0.95
         alike = self._like(fact)
@@ -148,13 +151,13 @@ class Analogies:
         sources = self._sources(fact)
         if not sources:
             return 0.5 if fact.verb == "place" else 0.0
-        # It succeeds if the inputs that hinted at it are all its inputs.
+        # The recipe succeeds only if it has no inputs beyond the ones that hinted at it.
         prior = max(self._suffices(names[0], len(sources), fact.name) for names in sources)
         sizes = [len(self._sources(other)) for other in alike if other.needs]
         return _estimate(sum(size <= len(sources) for size in sizes), len(sizes), prior)
 
     def _suffices(self, item: str, inputs: int, product: str) -> float:
-        """How often recipes that take an item have had no more than so many inputs."""
+        """The estimated probability that a recipe using `item` has at most `inputs` inputs."""
         namesake = self._facts.by_analogy and not set(words(item)).isdisjoint(words(product))
         prior = 0.85 if namesake else 0.5 if inputs == 1 else 0.75
         if namesake and inputs == 1:

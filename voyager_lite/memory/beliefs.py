@@ -1,4 +1,4 @@
-"""What follows from the facts: the easiest known way to each thing, and what a deed would take."""
+"""Inferences from the facts: the easiest plan for each item, and what each action requires."""
 
 import math
 from collections import Counter
@@ -16,7 +16,7 @@ _TICKS_A_DEED = 4
 
 
 def beliefs_of(facts: Facts) -> "Beliefs":
-    """The beliefs, worked out at most once each time that the facts change."""
+    """The beliefs derived from `facts`, cached until the facts change."""
     if "beliefs" not in facts.derived:
         facts.derived["beliefs"] = Beliefs(facts)
     return facts.derived["beliefs"]
@@ -31,20 +31,20 @@ class Beliefs:
         self._easiest: dict[tuple[str, ...], str | None] = {}
 
     def _only_takes_back(self, fact: Fact) -> bool:
-        """Whether it mines a block that the agent makes and places. A search would find none."""
+        """Whether `fact` mines a block that the agent makes and places, so exploring finds none."""
         if fact.verb != "mine" or not self.facts.about("place", fact.name).works:
             return False
         return any(self.facts.about(verb, fact.name).works for verb in MAKING)
 
     def layer_of(self, fact: Fact) -> int:
-        """Where a deed is done."""
+        """The layer on which an action is performed."""
         if fact.verb == "reach" and (layer := layer_number(fact.name)) is not None:
             return layer
         thing = self.facts.things.get(fact.name)
         return thing.layer if thing and fact.verb in (*GATHERING, "reach") else 0
 
     def needs(self, fact: Fact) -> tuple[Need, ...]:
-        """A deed's needs, known or guessed, and the tool for digging down to it."""
+        """An action's known or guessed requirements, plus the tool to dig down to its layer."""
         needs = fact.needs if fact.works else self.analogies.needs(fact, self.unit_cost)
         needs = tuple(
             self.analogies.stand_ins(n)
@@ -59,7 +59,7 @@ class Beliefs:
         return needs
 
     def supplies(self, fact: Fact) -> list[Need]:
-        """What to hold before a deed. A station's need names the items that it is built from."""
+        """The items to hold before an action. A station is replaced by its building materials."""
         if fact.key not in self._supplies:
             found = []
             for need in self.needs(fact):
@@ -74,20 +74,20 @@ class Beliefs:
         return self._supplies[fact.key]
 
     def easiest(self, names: tuple[str, ...]) -> str | None:
-        """Of some names, the one that is easiest to get, if any has a known way."""
+        """The name in `names` that is easiest to get, or None if none of them has a plan."""
         if names not in self._easiest:
             known = (name for name in names if name in self.plans)
             self._easiest[names] = min(known, key=lambda n: self.plans[n].effort, default=None)
         return self._easiest[names]
 
     def members(self, goal: Goal) -> list[str]:
-        """The members of a goal's kind that the agent has heard of."""
-        # What a `smelt` goal holds is the product, which the agent has yet to connect with it.
+        """For a goal that names a category, the members that the agent has heard of."""
+        # A `smelt` goal lists products, and the agent may not yet know which input gives which.
         heard = self.facts.heard() if goal.any_of and goal.verb != "smelt" else ()
         return [name for name in goal.any_of if name in heard]
 
     def narrowed(self, goal: Goal) -> Goal:
-        """A goal about a kind, as one about its easiest member, if any has been heard of."""
+        """Narrow a category goal to its easiest member, if the agent has heard of any member."""
 
         def difficulty(name: str) -> tuple[float, ...]:
             if goal.verb not in ("get", "hold"):
@@ -108,18 +108,18 @@ class Beliefs:
         return self.plans[name].unit_cost if name else math.inf
 
     def blockers(self, fact: Fact) -> list[Need]:
-        """The supplies that there is no known way to get."""
+        """The items that an action requires and that the agent has no plan to get."""
         return [need for need in self.supplies(fact) if not self.easiest(need.names)]
 
     def search_cost(self, fact: Fact) -> float:
-        """Ticks to find a deed's target, if it has one, and to do it."""
+        """Estimated ticks to find an action's target, if it has one, and perform the action."""
         thing = self.facts.things.get(fact.name) if fact.verb in GATHERING else None
         if thing is None:
             return _TICKS_A_DEED if fact.verb in GATHERING else 1
         return _TICKS_A_DEED + 2**thing.rarity / _TILES_A_STEP * (DIGGING if thing.layer else 1)
 
     def cost(self, fact: Fact, inventory: dict[str, int]) -> float:
-        """Ticks to do a deed once, starting with an inventory."""
+        """Estimated ticks to perform an action once, including gathering what `inventory` lacks."""
         ticks = self.search_cost(fact)
         for need in self.supplies(fact):
             short = need.count - sum(inventory.get(name, 0) for name in need.names)
@@ -127,13 +127,13 @@ class Beliefs:
         return ticks
 
     def deeds_for(self, goal: Goal) -> list[Fact]:
-        """The deeds that may meet a goal: just one, unless it is an item with no known plan."""
+        """The actions that may achieve a goal. Only an item with no plan can have several."""
         if goal.verb not in ("get", "hold"):
             return [self.facts.about(goal.verb, goal.name, goal.item)]
         return [self.plans[goal.name].fact] if goal.name in self.plans else self.makers(goal.name)
 
     def materials(self, blocks: Iterable[str]) -> Counter[str]:
-        """The items that placing some blocks takes, as far as there is a plan for them."""
+        """The items required to place `blocks`, leaving out items that have no plan."""
         stock = Counter[str]()
         for block in blocks:
             for need in self.supplies(self.facts.about("place", block)):
@@ -142,7 +142,7 @@ class Beliefs:
         return stock
 
     def makers(self, name: str) -> list[Fact]:
-        """The deeds that may make an item: those heard of or, failing that, any not refuted."""
+        """The unrefuted recipes for an item that the agent has heard of, or else one guess."""
         deeds = [self.facts.about(verb, name) for verb in MAKING]
         possible = [fact for fact in deeds if not fact.refuted]
         return [fact for fact in possible if fact.key in self.facts.entries] or possible[:1]

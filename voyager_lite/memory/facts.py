@@ -1,4 +1,7 @@
-"""Facts: what each deed takes and gives, as far as observations and events have shown."""
+"""Facts: what each action requires and yields, as far as observations and events have shown.
+
+Names in the code call an action on a specific target, such as crafting one item, a "deed".
+"""
 
 import math
 from collections import Counter
@@ -29,20 +32,20 @@ DIGGING = 4
 
 @dataclass(frozen=True)
 class Fact:
-    """One deed, such as crafting an item or mining a block, with the evidence about it."""
+    """One action, such as crafting an item or mining a block, with the evidence about it."""
 
     verb: str
     name: str
-    #: The item that a `use` is made with.
+    #: For a `use` action, the item being used.
     item: str = ""
     needs: tuple[Need, ...] = ()
-    #: Inputs that hinted at it; for a `use` with no target yet, the products that were hinted.
+    #: The inputs that hinted at this recipe. For a `use` with no target yet, the hinted products.
     clues: tuple[str, ...] = ()
-    #: All that `times` successes gave.
+    #: The total yield of all `times` successes.
     gained: dict[str, int] = field(default_factory=dict)
     times: int = 0
     refusals: int = 0
-    #: The world said that there is no such deed.
+    #: The world reported that this action does not exist.
     refuted: bool = False
     origin: Origin = field(default_factory=lambda: Origin("world"))
 
@@ -59,12 +62,12 @@ class Fact:
         return self.times > 0 and not self.refuted
 
     def goal(self, count: int = 1) -> Goal:
-        """The goal of doing it."""
+        """The goal of performing this action."""
         verb = "get" if self.verb in MAKING else cast(GoalVerb, self.verb)
         return Goal(verb, self.name, count, self.item)
 
     def gives(self, name: str) -> float:
-        """How many of something one deed has given, on average."""
+        """The average amount of `name` gained per success."""
         return self.gained.get(name, 0) / max(1, self.times)
 
     def __str__(self) -> str:
@@ -82,15 +85,15 @@ class Fact:
 
 @dataclass(frozen=True)
 class Thing:
-    """A name that has been held or seen."""
+    """An item, block, creature or biome that the agent has held or seen."""
 
     name: str
-    #: "block", "creature" or "biome"; empty for what has only been an item.
+    #: "block", "creature" or "biome"; empty if the name has only been seen as an item.
     kind: str = ""
     marks: tuple[str, ...] = ()
     #: Whether it has been held in this world.
     held: bool = False
-    #: The layer where it is quickest to find, and log2 of the tiles seen there for each one.
+    #: The layer where it is quickest to find, and log2 of the tiles seen there per sighting.
     layer: int = 0
     rarity: int = 0
     #: How many tiles of its layer had been seen when it first turned up.
@@ -99,7 +102,7 @@ class Thing:
 
 
 def tiles_seen(observation: Observation) -> Counter[int]:
-    """By layer."""
+    """The number of tiles seen on each layer."""
     tiles: Counter[int] = Counter()
     for sighting in observation.seen:
         tiles[sighting.layer] += sighting.count * (sighting.kind == "block")
@@ -108,24 +111,24 @@ def tiles_seen(observation: Observation) -> Counter[int]:
 
 @dataclass
 class Facts:
-    #: By `Fact.key`, and by name. A record that changes is replaced.
+    #: Facts by `Fact.key`, and things by name. Records are immutable: an update replaces one.
     entries: dict[str, Fact] = field(default_factory=dict)
     things: dict[str, Thing] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        #: Whatever is worked out from the facts can be kept here until they change.
+        #: A cache for values derived from the facts, cleared whenever the facts change.
         self.derived: dict[str, Any] = {}
         #: With this off, as in an ablation, nothing is guessed from the words in a name.
         self.by_analogy = True
         self._read: dict[str, tuple[Hint, ...]] = {}
 
     def about(self, verb: str, name: str, item: str = "") -> Fact:
-        """The fact about a deed; a blank one if nothing is known."""
+        """The fact about an action, or an empty fact if nothing is known."""
         return self.entries.get(deed_key(verb, name, item)) or Fact(verb, name, item)
 
     @property
     def digging(self) -> tuple[Need, ...]:
-        """What it takes to dig down from the surface, once the world has said."""
+        """The requirements for digging below the surface; empty until the world reports them."""
         return self.about("reach", layer_name(1)).needs
 
     def is_held(self, name: str) -> bool:
@@ -139,7 +142,7 @@ class Facts:
         return {*self.things, *told} - {""}
 
     def absorb(self, observation: Observation, events: Iterable[Event], iteration: int) -> None:
-        """Take in all that an attempt showed."""
+        """Update the facts from an attempt's observation and events."""
         origin = Origin("world", iteration)
         self.derived.clear()
         self._see(observation, origin)
@@ -154,7 +157,7 @@ class Facts:
                 self._add_clue(self.about(verb, product), clue, Origin("analogy", iteration))
 
     def adopt(self, entries: Mapping[str, Fact], things: Mapping[str, Thing]) -> None:
-        """Take over what was learned in another world. None of it has been held here."""
+        """Import facts learned in another world. Imported items count as not yet held."""
         self.derived.clear()
         self.entries |= {k: replace(f, origin=Origin("library")) for k, f in entries.items()}
         for name, thing in things.items():
@@ -187,14 +190,15 @@ class Facts:
                 self._update(name, origin, kind=seen.kind, found_after=tiles[seen.layer])
                 self._note_scenery(name, seen.kind, origin)
             elif old.layer != seen.layer and not tiles[old.layer]:
-                continue  # what another world taught stands until that layer is seen here
+                # keep the imported layer until the agent has seen that layer in this world
+                continue
             elif old.layer != seen.layer:
                 self._update(name, origin, found_after=0)
             marks = observation.marks.get(name, ())
             self._update(name, origin, layer=seen.layer, rarity=rarity, marks=marks)
 
     def _note_scenery(self, name: str, kind: str, origin: Origin) -> None:
-        """Any block may be there to be mined, and any creature to be fought."""
+        """Record a candidate action for a new sighting: mine a block, or attack a creature."""
         if verb := {"block": "mine", "creature": "attack"}.get(kind):
             self._put(self.about(verb, name), origin)
 
@@ -224,8 +228,8 @@ class Facts:
         if not event.refusal:
             gained = Counter(fact.gained)
             gained.update(event.gained)
-            # A success shows every need, so any other that was believed is dropped. Reaching a
-            # layer is the exception: it shows nothing.
+            # A success reports every requirement, so other believed requirements are dropped.
+            # Reaching a layer is the exception: that event reports none.
             needs = tuple(_widened(need, fact.needs) for need in event.needs) or fact.needs
             times = fact.times + event.times
             fact = replace(fact, needs=needs, gained=dict(gained), times=times, refuted=False)
@@ -257,12 +261,12 @@ class Facts:
 
 
 def _same(one: Need, other: Need) -> bool:
-    """Whether two needs are reports of one requirement."""
+    """Whether two needs describe the same requirement."""
     only_one = one.role not in ("input", "station")
     return one.role == other.role and (only_one or not set(one.names).isdisjoint(other.names))
 
 
 def _widened(used: Need, believed: Iterable[Need]) -> Need:
-    """A need that was just met, with whatever else was already known to meet it."""
+    """Widen a requirement that was just met with the alternatives already known to meet it."""
     others = (name for need in believed if _same(need, used) for name in need.names)
     return replace(used, names=tuple(dict.fromkeys((*others, *used.names))))

@@ -1,14 +1,14 @@
-"""The ladder that skills and lessons climb. A rung is computed from evidence, and never set."""
+"""Mastery levels ("rungs") of skills and lessons. A rung is computed from evidence, never set."""
 
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
 
 from voyager_lite.records import Goal, Outcome
 
-#: Success in this many other worlds, or in this many different cases, shows that something carries.
+#: Success in this many other worlds, or in this many different cases, counts as generalization.
 VARIETY = 2
 PASSES_TO_PROMOTE = 3
-#: Bad luck or one world's geography, which says nothing about how to do better.
+#: Failure causes that come from bad luck or one world's map, and so teach no lesson.
 TRANSIENT = ("no_program", "not_found", "unreachable", "crashed", "timeout")
 _CAUSES = ("missing", "unknown_name", "refused", "died", "out_of_ticks")
 
@@ -33,11 +33,11 @@ class Evidence:
     passes: int = 0
     #: The first few different arguments or goals that it succeeded with.
     cases: tuple[str, ...] = ()
-    #: Other worlds in which it passed, when it was last rehearsed.
+    #: The number of other worlds in which it passed its latest rehearsal.
     worlds: int = 0
-    #: Failures, by `cause_of`.
+    #: Failure counts, keyed by the cause that `cause_of` returns.
     modes: dict[str, int] = field(default_factory=dict)
-    #: Failures since the last success that were its own fault.
+    #: Failures since the last success, counting only those blamed on this capability or lesson.
     streak: int = 0
     #: The iteration of the latest evidence.
     last: int = 0
@@ -78,7 +78,7 @@ class Capability:
     goal: Goal
     evidence: Evidence = field(default_factory=Evidence)
     on_agenda: bool = False
-    #: The practice tasks that it has been given.
+    #: The number of practice tasks given for this goal so far.
     practices: int = 0
 
     @property
@@ -87,7 +87,7 @@ class Capability:
 
 
 def cause_of(outcome: Outcome) -> str:
-    """Why an attempt failed, as one of a fixed few words. A program cannot put its own here."""
+    """Why an attempt failed, as a fixed label, so that a program cannot inject its own text."""
     if any(event.verb == "die" for event in outcome.events):
         return "died"
     if outcome.failure is None:

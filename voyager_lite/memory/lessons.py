@@ -1,7 +1,8 @@
-"""Lessons: what holds for a whole kind of task.
+"""Lessons: knowledge that applies to a whole kind of task.
 
-A lesson stores a topic, a cause and a few of the world's names, and its text is made from those.
-So no coordinate, story or stranger's sentence can get into one. Only a person adds free words.
+A lesson stores a topic, a cause and a few of the world's names, and its text is generated from
+those. Coordinates, anecdotes and untrusted text therefore cannot enter a lesson. Only the user's
+corrections contain free text.
 """
 
 import re
@@ -13,15 +14,15 @@ from voyager_lite.memory.ladder import TRANSIENT, Evidence, Rung, cause_of
 from voyager_lite.parsing.names import words
 from voyager_lite.records import Attempt, Event, Goal, GoalVerb, Origin, Standing, layer_name
 
-#: A reflection met this often is an error pattern, and a correction given this often is a lesson.
+#: After this many occurrences, a reflection is an error pattern and a correction is a lesson.
 RECURRING = 2
-#: With the user's notes, the text that is always in the prompt stays under 4,000 characters.
+#: Limits in characters, which keep the text included in every prompt under 4,000 in total.
 MAX_MEMORY, MAX_NOTES = 1200, 2700
 MAX_CORRECTION = 300
-#: Two corrections are one if they share this much of their words.
+#: Two corrections count as the same if the Jaccard similarity of their words is at least this.
 _ALIKE = 0.6
 
-#: By cause: what went wrong, and the negative rule once it has recurred.
+#: Cause -> (what went wrong, the rule that is added once the failure has recurred).
 _WORDING = {
     "missing": ("was refused for lack of {names}", "Do not start it without {names}."),
     "died": ("ended in death", "Do not go there without a good weapon."),
@@ -38,13 +39,13 @@ class Lesson:
     kind: Literal["strategy", "reflection", "correction"]
     #: A verb and a kind of thing, as `topic_of` gives them; for a death, the layer.
     topic: str
-    #: Of a reflection: a `cause_of`.
+    #: For a reflection: the failure cause, as `cause_of` returns it.
     cause: str = ""
-    #: What every success so far has taken, or what every failure has lacked.
+    #: The items that every success so far required, or that every failure lacked.
     names: tuple[str, ...] = ()
-    #: Of a correction: what the person said.
+    #: For a correction: the user's text.
     said: str = ""
-    #: How often it has come up.
+    #: How many times this lesson has been observed.
     times: int = 1
     evidence: Evidence = field(default_factory=Evidence)
     origin: Origin = field(default_factory=lambda: Origin("world"))
@@ -62,7 +63,7 @@ class Lesson:
 
     @property
     def is_well_formed(self) -> bool:
-        """Whether, its names apart, it is one that an agent could have made, with no free words."""
+        """Whether the agent could have generated this lesson. Item names are checked separately."""
         *verbs, _ = self.topic.split(" ")
         has_verb = not verbs or " ".join(verbs) in get_args(GoalVerb)
         return (
@@ -74,7 +75,7 @@ class Lesson:
 
     @property
     def is_sound(self) -> bool:
-        """Whether it has anything to say yet, or still."""
+        """Whether the evidence currently supports showing this lesson."""
         if self.kind == "correction":
             return self.times >= RECURRING
         if self.kind == "strategy" or self.cause == "missing":
@@ -100,7 +101,7 @@ Lessons = dict[str, Lesson]
 
 
 def topic_of(goal: Goal) -> str:
-    """The kind of task: its verb, and the last word of what it names. A place is its own kind."""
+    """The kind of task: the verb and the last word of the target, or a place's whole name."""
     if goal.verb == "other":
         return ""
     kind = goal.name if goal.verb == "reach" else words(goal.name)[-1]
@@ -108,7 +109,7 @@ def topic_of(goal: Goal) -> str:
 
 
 def learned_from(attempt: Attempt, transfers: bool) -> Lesson | None:
-    """What an attempt teaches, if anything. `transfers` is whether its skill passed elsewhere."""
+    """The lesson from an attempt, if any. `transfers`: its skill also passed in other worlds."""
     topic, outcome = topic_of(attempt.task.goal), attempt.outcome
     origin, cause = Origin("world", attempt.iteration), cause_of(outcome)
     if not topic:
@@ -126,7 +127,7 @@ def learned_from(attempt: Attempt, transfers: bool) -> Lesson | None:
 
 
 def correction(said: str, lessons: Lessons, iteration: int) -> Lesson:
-    """A person's remark, in the words that they used the first time that they made it."""
+    """A lesson from a user's remark. A repeated remark keeps its original wording."""
     said = " ".join(said.split())[:MAX_CORRECTION]
     new = set(_words_of(said))
     for old in lessons.values():
@@ -137,10 +138,10 @@ def correction(said: str, lessons: Lessons, iteration: int) -> Lesson:
 
 
 def keep(lesson: Lesson, lessons: Lessons) -> None:
-    """Patch the lesson of this name with one more case of it. Only if there is none, add it."""
+    """Merge a lesson into the stored lesson of the same name, or add it if there is none."""
     now = lesson.origin.iteration
     if old := lessons.get(lesson.name):
-        # Evidence brings an archived lesson back, but never overrules a person.
+        # New evidence restores an archived lesson, but never overrides a user's decision.
         standing = lesson.standing if old.standing == "archived" else old.standing
         names = _in_common(old.names, lesson.names)
         lesson = replace(old, names=names, times=old.times + 1, standing=standing)
@@ -149,14 +150,14 @@ def keep(lesson: Lesson, lessons: Lessons) -> None:
         return
     evidence = replace(lesson.evidence, last=now)
     if says_nothing:
-        evidence = Evidence(last=now)  # it was evidence for what the lesson no longer says
+        evidence = Evidence(last=now)  # the old evidence supported a claim that no longer holds
     elif lesson.cause:
         evidence = evidence.failed(now, lesson.cause)
     lessons[lesson.name] = replace(lesson, evidence=evidence)
 
 
 def credit(attempt: Attempt, lessons: Lessons) -> None:
-    """Count a success toward each lesson that bore on it."""
+    """Record a success as evidence for each lesson that applied to the attempt."""
     goal = attempt.task.goal
     topics = (topic_of(goal), layer_name(attempt.outcome.after.layer))
     for name, lesson in lessons.items():
@@ -166,7 +167,7 @@ def credit(attempt: Attempt, lessons: Lessons) -> None:
 
 
 def bearing_on(goal: Goal, layer: int, lessons: Lessons) -> list[Lesson]:
-    """The lessons in force for a task on a layer, the best founded first."""
+    """The active lessons that apply to a goal on a layer, most often observed first."""
     topics = (topic_of(goal), layer_name(layer))
     found = (lesson for lesson in in_force(lessons) if lesson.topic and lesson.topic in topics)
     return sorted(found, key=lambda lesson: -lesson.times)
@@ -177,7 +178,7 @@ def tell_of_death(lessons: Lessons) -> bool:
 
 
 def hot(lessons: Lessons) -> list[Lesson]:
-    """What MEMORY.md holds: a person's lessons, then as many promoted ones as fit."""
+    """The lessons in MEMORY.md: pinned ones and corrections, then as many promoted ones as fit."""
 
     def is_personal(lesson: Lesson) -> bool:
         return lesson.pinned or lesson.kind == "correction"
@@ -201,13 +202,13 @@ def in_force(lessons: Lessons) -> list[Lesson]:
 
 
 def _needs(events: Iterable[Event]) -> tuple[str, ...]:
-    """The needs of the last of some events, each by its humblest name."""
+    """The requirements of the last event, each named by its first (most basic) alternative."""
     needs = [event.needs for event in events][-1:] or [()]
     return tuple(need.names[0] for need in needs[0] if need.names and need.role != "target")
 
 
 def _in_common(old: tuple[str, ...], new: tuple[str, ...]) -> tuple[str, ...]:
-    """The names in both. Two of one kind leave the word for that kind."""
+    """The names in both tuples. Two names that share only their last word yield that word."""
     kinds = {words(name)[-1] for name in new}
     common = (name if name in new else words(name)[-1] for name in old)
     return tuple(dict.fromkeys(name for name in common if name in new or name in kinds))

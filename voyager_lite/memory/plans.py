@@ -1,4 +1,4 @@
-"""The easiest known plan for getting each thing. It is worked out only when it is asked for."""
+"""The easiest known plan for getting each item, computed lazily."""
 
 import heapq
 from collections import defaultdict
@@ -11,14 +11,14 @@ from voyager_lite.records import Need
 
 @dataclass(frozen=True)
 class Plan:
-    """How to get something by deeds that have all worked before."""
+    """How to get an item using only actions that have succeeded before."""
 
     fact: Fact
-    #: Ticks for the first one from nothing. It is more than that of anything on the plan.
+    #: Ticks to get the first unit from an empty inventory. It exceeds every prerequisite's effort.
     effort: float
-    #: Ticks for each one after.
+    #: Ticks for each further unit.
     unit_cost: float
-    #: The length of the longest chain of deeds that it takes.
+    #: The length of the plan's longest chain of dependent actions.
     steps: int
 
 
@@ -55,7 +55,7 @@ class Plans(Mapping[str, Plan]):
         return sum(1 for _ in self)
 
     def _settle(self, goal: str) -> None:
-        """Plan a thing and all that may go into it, easiest first, so that no plan is circular."""
+        """Plan an item and its possible prerequisites, easiest first, so no plan is circular."""
         names, facts = [goal], list[Fact]()
         users: dict[str, list[Fact]] = defaultdict(list)
         self._settled[goal] = None
@@ -80,7 +80,7 @@ class Plans(Mapping[str, Plan]):
                 self._settled[best[1]], facts = offers[best], users[best[1]]
 
     def _offers(self, fact: Fact) -> Iterator[tuple[str, Plan]]:
-        """A plan for each thing that a deed gives, if all its supplies have one."""
+        """A candidate plan for each item that an action yields, if all its supplies have plans."""
         each, outlay, steps = self._ticks(fact), 0.0, 0
         for need in self._supplies(fact):
             known = filter(None, (self._settled[name] for name in need.names))

@@ -1,4 +1,4 @@
-"""A brief's file: a list, or TOML with blueprints."""
+"""Reading a brief: a text file that lists goals, or a TOML file that may also hold blueprints."""
 
 import logging
 import textwrap
@@ -28,11 +28,11 @@ class Brief:
     title: str = ""
     #: The whole text, when it is left for a model to read.
     prose: str = ""
-    #: Each guess that was made in reading it, and each part of it that is in no goal.
+    #: Warnings for the user: each guess made in parsing, and each part that became no goal.
     notes: tuple[str, ...] = ()
 
     def tell_caveat(self) -> None:
-        """For whoever reads the user's own file. The run's copy is read at every resume."""
+        """Log the notes. Call this for the user's file, not for the copy read at each resume."""
         for note in self.notes:
             logging.getLogger(__name__).warning(note)
 

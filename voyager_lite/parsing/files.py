@@ -13,12 +13,12 @@ from voyager_lite.errors import BadInput
 from voyager_lite.parsing import names
 
 MAX_NESTING = 8
-#: tomllib takes quadratic time over a key of very many parts, so those are found beforehand.
+#: tomllib takes quadratic time on a dotted key with very many parts, so such keys are found first.
 _LONG_KEY = re.compile(
     r"""(?m)(?:^|[{,\[])(?:[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+\.)"""
     rf"{{{MAX_NESTING}}}"
 )
-#: What to say of a line that does not parse, by what it holds.
+#: Advice for a line that does not parse, keyed by a pattern that matches a common mistake.
 _SLIPS = {
     r"[\u2018\u2019\u201c\u201d]": "Use straight quotes.",
     r"[\xa0\u200b\u202f\ufeff]": "It holds an invisible character, such as a no-break space.",
@@ -27,12 +27,12 @@ _SLIPS = {
     r'"[^"]*\\(?!u[\da-fA-F]{4})': "In a path, write / for each backslash.",
 }
 _EXTRA = ("extra_forbidden", "unexpected_keyword_argument")
-#: For a pydantic list: one text stands for a list of it.
+#: A pydantic validator that accepts a single string or path as a list of one.
 Listed = BeforeValidator(lambda value: [value] if isinstance(value, str | PathLike) else value)
 
 
 def read_text(path: Path, most: int) -> str:
-    """The text of a UTF-8 file of at most so many characters."""
+    """The text of a UTF-8 file. Raises `BadInput` if it has more than `most` characters."""
     try:
         with path.open(encoding="utf-8-sig") as file:
             text = file.read(most + 1)
@@ -76,7 +76,7 @@ def about_line(line: str) -> str:
 
 
 def tidy_keys(table: Any, *, tidy: Callable[[str], str] = names.tidy) -> Any:
-    """A table with its keys tidied, if no two then clash. Anything else comes back as it is."""
+    """Normalize a table's keys, refusing keys that then collide. Other values are unchanged."""
     if not isinstance(table, Mapping):
         return table
     typed: dict[str, str] = {}
@@ -89,8 +89,12 @@ def tidy_keys(table: Any, *, tidy: Callable[[str], str] = names.tidy) -> Any:
 def first_mistake(
     error: ValidationError, fields: Collection[str] = (), top: Collection[str] = ()
 ) -> str:
-    """One mistake, after its entry. `fields` are offered for a typo; `top` go in no TOML table."""
-    # A misspelt key also leaves one missing, and it is the misspelling that needs mending.
+    """Describe one validation error as "entry: problem".
+
+    `fields` are the names to suggest for a misspelt key. `top` are the keys that belong above the
+    first TOML table.
+    """
+    # A misspelt key also causes a "missing key" error, but the misspelling is the one to report.
     first = min(error.errors(), key=lambda each: each["type"] not in _EXTRA)
     entry, problem = entry_at(first["loc"]), first["msg"].removeprefix("Value error, ")
     if first["type"] in _EXTRA:

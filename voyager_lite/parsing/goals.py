@@ -19,7 +19,7 @@ _SYNONYMS = {
 VERBS: dict[str, GoalVerb] = {
     verb: verb for verb in get_args(GoalVerb) if verb not in ("pass", "other")
 } | {word: cast(GoalVerb, verb) for verb, words in _SYNONYMS.items() for word in words.split()}
-#: Verbs of several words, and the one word for each.
+#: Multi-word verbs, and the single verb that replaces each.
 _PHRASES = {
     r"^go to (?=sleep)": "",
     r"^(?:go|get|travel|walk|dig)(?: down)? to ": "reach ",
@@ -56,7 +56,7 @@ _COUNT_FIRST = re.compile(
     rf"(?:at least |another |a total of )?x?(?P<count>{_COUNT})(?: ?x)? (?P<name>.+)"
 )
 _COUNT_LAST = re.compile(rf"(?P<name>.+?)(?: x ?| ?\(x?| ?[:=,;] ?| - )(?P<count>{_DIGITS})\)?")
-#: Words around a name that change nothing, as in "2 more pieces of NAME of any kind".
+#: Filler words around a name, as in "2 more pieces of NAME of any kind".
 _PADDING = re.compile(
     rf"^{_ARTICLE}(?:(?:more|additional|extra) )?(?:(?:piece|pair|unit|kind|type)s? of |of )?"
     rf"{_ARTICLE}| (?:of any|\(any) (?:kind|type)\)?$"
@@ -65,7 +65,7 @@ _USE = re.compile(rf"(?:(.+) on {_ARTICLE})?(.*)")
 
 
 def plain(line: str) -> str:
-    """A line without its bullet, emphasis, remark and closing stop."""
+    """A line without its bullet, emphasis, trailing comment and final punctuation."""
     text = _DRESSING.sub("", REMARK.sub("", without_bullet(line)))
     text = re.sub(r"(?<=\d)\*(?=\w)|\N{MULTIPLICATION SIGN}", " x ", text).replace("*", "")
     return " ".join(text.split()).rstrip(".,;!")

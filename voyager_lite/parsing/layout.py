@@ -1,7 +1,8 @@
-"""A list's layout: its title, its headings and its tables, and what they say about its goals.
+"""The layout of a goal list: its title, headings and tables, and how they affect its goals.
 
-Every line with words in it is read as goals, gives a verb to the lines under it, is refused, or is
-quoted in a note. The one exception is a `#` title with no number, verb or name in it.
+No line of text is silently ignored. Each is read as goals, supplies a verb to the lines under it,
+raises an error, or is quoted in a warning. The one exception is a `#` title that contains no
+number, verb or name.
 """
 
 import re
@@ -27,43 +28,44 @@ _VERB_HEADING = re.compile(
     r"(?:(?:[a-z]+ ){0,2}to |(?:then|also|first|next|finally),? )?(?P<verb>[a-z]+)"
     r"(?: (?:these|those|this|them|all|each|of|the|following|list))*"
 )
-#: Words by which a heading takes back, multiplies or offers a choice of the goals under it.
+#: Words in a heading that cancel, multiply or make optional the goals under it.
 _CONDITION = re.compile(
     r"\b(?:not|no|don.?t|never|avoid|skip|ignore|except|without|optional(?:ly)?|maybe|if|unless"
     r"|already|done|completed|failed|either|(?:one|any) of|each|twice|double|times|x ?\d+|\d+ ?x)\b"
 )
-#: A `#` heading's level is its number of marks. Any other is below them all, by its indent.
+#: A `#` heading's level is its number of `#` marks. Other headings have this level plus their
+#: indent.
 _UNMARKED = 10
 _MISSPELT = 0.8
 
 
 @dataclass(frozen=True)
 class _Row:
-    """A line of the file with words in it."""
+    """A non-blank line of the file."""
 
     number: int
     text: str
     indent: int
-    #: For what looks like a heading, how deep it is; 0 for any other line.
+    #: The nesting level, if the line looks like a heading; otherwise 0.
     level: int = 0
 
 
 @dataclass
 class Layout:
-    """A list's lines, sorted out."""
+    """A goal list, separated into its goal lines, its title and warnings."""
 
     file: str
     vocabulary: Vocabulary
-    #: A run's stored list was accepted once, so a doubtful heading in it stays a heading.
+    #: True for a run's stored copy, which was accepted before: ambiguous headings raise no error.
     stored: bool = False
     lines: list[Line] = field(default_factory=list)
     title: str = ""
-    #: What the user should be told of how it was read.
+    #: Warnings that tell the user how ambiguous lines were read.
     notes: list[str] = field(default_factory=list)
 
     def read(self, text: str) -> None:
         rows = self._rows(text)
-        #: The headings in force, outermost first, each with the verb for the lines under it.
+        #: The enclosing headings, outermost first, each with the verb for the lines under it.
         above: list[tuple[_Row, GoalVerb]] = []
         for index, row in enumerate(rows):
             previous = rows[index - 1] if index else row
@@ -124,7 +126,7 @@ class Layout:
         return 0
 
     def _heading(self, row: _Row, later: list[_Row], inherited: GoalVerb) -> GoalVerb:
-        """Take in a heading, and return the verb for the lines under it."""
+        """Process a heading, and return the verb for the lines under it."""
         text, under = _words_of(row), _section(row, later)
         is_first = not (self.lines or self.title)
         self.notes += unchecked_words([Line(self._place(row), _remark_on(row))], self.vocabulary)
@@ -162,7 +164,7 @@ class Layout:
             self._note(row, "is read as a goal, not just as a heading.")
 
     def _is_wanted(self, text: str, goal: Goal, under: list[_Row], verb: GoalVerb) -> bool:
-        """Whether a heading that is a bare name asks for the thing, or only labels its section."""
+        """Whether a heading that is only a name is itself a goal, rather than a section label."""
         is_a_category = goal.any_of and names.tidy(text).endswith("s")
         if goal.verb == "reach" or is_a_category:
             return False
@@ -170,7 +172,7 @@ class Layout:
         return not any({*names.words(goal.name)} <= {*names.words(each.name)} for each in listed)
 
     def _header(self, row: _Row) -> None:
-        """A table's header gives only the titles of its columns."""
+        """Check a table's header row, which holds column titles and never goals."""
         self._refuse_a_condition(row, allowed="no")
         if self._mentions_a_name(row.text) or re.search(r"\d", row.text):
             self._note(row, "is read as a table's header, not a goal.")
@@ -215,7 +217,7 @@ class Layout:
     def _refuse_a_condition(self, row: _Row, allowed: str = "") -> None:
         text = _words_of(row).lower()
         found = [word for word in _CONDITION.findall(text) if word != allowed]
-        # A sentence after a # is a comment, and gets a note.
+        # A sentence after a # is treated as a comment, which gets a warning instead of an error.
         is_a_comment = row.level == 1 and len(text.split()) > 4
         if found and not (self.stored or is_a_comment):
             advice = "List only what is wanted, each with its whole count."
@@ -259,7 +261,7 @@ def _remark_on(heading: _Row) -> str:
 
 
 def _verb_of(text: str) -> GoalVerb | None:
-    """The verb of a heading that holds nothing else. Sleeping takes no name, so it is a goal."""
+    """The verb of a heading that is only a verb. "Sleep" takes no name, so it is a goal instead."""
     heading = _VERB_HEADING.fullmatch(text.lower().rstrip(":"))
     verb = VERBS.get(heading["verb"]) if heading else None
     return None if verb == "sleep" else verb
@@ -267,7 +269,7 @@ def _verb_of(text: str) -> GoalVerb | None:
 
 def _is_explicit(text: str, goals: tuple[Goal, ...]) -> bool:
     """Whether a goal has a verb or a count, and so is more than a bare name."""
-    # The number in a layer's name is no count, and a layer makes a likely heading.
+    # The number in a layer's name is not a count, and layer names are often used as headings.
     is_counted = re.search(r"(?i)^(an?|one) |\d", text) or goals[0].count > 1
     return bool(parse_goal(text) or (is_counted and goals[0].verb != "reach"))
 
@@ -279,7 +281,7 @@ def _is_bulleted(line: str) -> bool:
 def _ends_section(heading: _Row, previous: _Row, row: _Row) -> bool:
     """Whether a row is no longer under a heading, given the row before it."""
     if previous is heading and heading.level >= _UNMARKED and row.level >= heading.level:
-        return False  # two headings in a row, of which the second must be within the first
+        return False  # of two consecutive headings, the second is nested in the first
     if row.level:
         return row.level <= heading.level
     if heading.level < _UNMARKED or previous is heading:

@@ -10,7 +10,7 @@ from voyager_lite.parsing.goals import MEANS, REMARK, parse_goal, plain, without
 from voyager_lite.parsing.vocabulary import Prose, Vocabulary
 from voyager_lite.records import Goal, GoalVerb
 
-#: A comma before a lone number only brings in a count, as in "NAME, 3" and "1,000 NAME".
+#: A comma followed by only a number does not separate goals, as in "NAME, 3" and "1,000 NAME".
 _COMMA = re.compile(
     r"[,;](?! ?\d+ ?(?:[,;&+]|and |then |$)|\d{3}\b) ?(?:and )?(?:then )?", re.IGNORECASE
 )
@@ -22,7 +22,7 @@ _WORDS_IN_A_GOAL = 6
 class Line:
     """Some text that should hold goals."""
 
-    #: Where it is, for messages.
+    #: The line's location, for error messages.
     place: str
     text: str
     #: The verb of the heading above it, for goals that have none of their own.
@@ -37,7 +37,8 @@ def read_goals(lines: Iterable[Line], vocabulary: Vocabulary) -> tuple[Goal, ...
         try:
             goals += _read_parts(parts, line.verb, vocabulary)
         except BadInput as error:
-            # A sentence can begin with a word and a comma, which by itself looks like a typo.
+            # A sentence's first clause can look like a misspelt name, so check every part for
+            # prose.
             is_prose = any(len(part.split()) > _WORDS_IN_A_GOAL for part in parts)
             problem, text = str(error), line.text.strip()[:80]
             if repr(text[:60]) not in problem:
@@ -47,7 +48,7 @@ def read_goals(lines: Iterable[Line], vocabulary: Vocabulary) -> tuple[Goal, ...
 
 
 def unchecked_words(lines: Iterable[Line], vocabulary: Vocabulary) -> Iterator[str]:
-    """A note on each part of some lines that is in none of their goals."""
+    """A warning for each part of `lines` that becomes no goal: comments, and "using TOOL"."""
     for line in lines:
         if remark := REMARK.search(without_bullet(line.text)):
             yield f"{line.place}: {remark[0].strip()[:60]!r} is read as a remark, not a goal."
@@ -57,7 +58,7 @@ def unchecked_words(lines: Iterable[Line], vocabulary: Vocabulary) -> Iterator[s
 
 
 def parts_of(line: str, vocabulary: Vocabulary) -> Iterator[str]:
-    """A line, split at its commas and conjunctions. An "and" within a name splits nothing."""
+    """Split a line at its commas and conjunctions, except at an "and" that is part of a name."""
     for clause in filter(str.strip, _COMMA.split(plain(line))):
         part, *others = _AND.split(clause)
         for other in others:
@@ -88,7 +89,7 @@ def _sharing_words(before: Goal, goal: Goal, typed: str, vocabulary: Vocabulary)
     shared = f"{before.name.rpartition('_')[0]}_{goal.name}"
     if shared in goal.any_of:
         return goal.for_member(shared)
-    # "BLUE and RED CUPS", where BLUE is also an item.
+    # "BLUE and RED CUPS" is ambiguous if BLUE is also an item.
     first, _, rest = goal.name.partition("_")
     other = f"{before.name}_{rest}"
     is_plural = names.tidy(typed) != goal.name

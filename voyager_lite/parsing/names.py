@@ -11,7 +11,7 @@ def tidy(typed: str) -> str:
 
 
 def match(typed: str, known: Collection[str]) -> str | None:
-    """The known name that `typed` means, whatever its case, spacing or number."""
+    """The known name that `typed` means, ignoring case, spacing and plurals."""
     if typed in known:
         return typed
     name = tidy(typed)
@@ -27,13 +27,13 @@ def match(typed: str, known: Collection[str]) -> str | None:
 
 
 def nearest(typed: str, known: Collection[str], likeness: float = 0.6) -> str | None:
-    """The known name that is spelt most like `typed`, if any has that much likeness."""
+    """The known name spelt most like `typed`, if their similarity is at least `likeness`."""
     close = difflib.get_close_matches(tidy(typed)[:100], known, n=1, cutoff=likeness)
     return close[0] if close else None
 
 
 def suggestion(typed: str, known: Collection[str], likeness: float = 0.6) -> str:
-    """A sentence that offers the nearest known name, with a leading space; or nothing."""
+    """A "Did you mean" sentence for the nearest known name, with a leading space; or ""."""
     name, best = tidy(typed)[:100], nearest(typed, known, likeness)
     if not (best and best.startswith(name)):
         best = min((other for other in known if other.endswith(f"_{name}")), default=best)

@@ -1,4 +1,4 @@
-"""What makes a text a program, for the sandbox that runs it and the library that keeps it."""
+"""Parsing a program and finding its entry function, for the sandbox and the skill library."""
 
 import ast
 import warnings
@@ -7,7 +7,7 @@ MAX_SOURCE = 100_000
 
 
 def parse(source: str, filename: str = "<program>") -> ast.Module:
-    """The syntax tree. Whatever is wrong with the text, the error is a `SyntaxError`."""
+    """Parse a program. Any problem with the text raises `SyntaxError`."""
     if len(source) > MAX_SOURCE:
         raise SyntaxError(f"a program may have at most {MAX_SOURCE:,} characters")
     try:

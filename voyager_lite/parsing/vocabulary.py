@@ -1,4 +1,4 @@
-"""The one reader of goals: what a line means, given the names that a world has."""
+"""Resolving a typed line to a goal, using the names that exist in a world."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -10,7 +10,7 @@ from voyager_lite.parsing import names
 from voyager_lite.parsing.goals import MAX_COUNT, MEANS, parse_goal, plain
 from voyager_lite.records import Goal, GoalVerb
 
-#: A line that names nothing in more words than this is a sentence, not a misspelt name.
+#: An unknown name with more words than this is treated as a sentence, not as a misspelling.
 _WORDS_IN_A_NAME = 3
 #: What each verb takes, for error messages. Any other verb takes an item.
 _OBJECTS = {
@@ -26,15 +26,16 @@ _OBJECTS = {
 }
 _OUT_OF_RANGE = re.compile(r"(?:^|[ (:])x?(?:0+|\d{7,})(?:[x )]|$)")
 _BAD_COUNT = f"a count must be at least 1, and at most {MAX_COUNT:,}"
-#: The verbs that a line may stand for, by the one that it has. "other" is none.
+#: Typed verb -> the verbs that it may mean, in order of preference. "other" means no verb was
+#: typed.
 _MEANINGS: dict[str, tuple[GoalVerb, ...]] = {
     "other": ("get", "attack", "reach", "mine"),
-    # People name a block for its drop, and the drop for its block.
+    # People often use a block's name for the item that it drops, and the reverse.
     "get": ("get", "mine"),
     "mine": ("mine", "get"),
     "build": ("get",),
 }
-#: The verbs that carry on along a line, as in "defeat a NAME and two NAMES".
+#: The verbs that also apply to later goals on the same line, as in "defeat a NAME and two NAMES".
 _LASTING = ("attack", "mine", "place", "eat", "equip", "smelt")
 
 
@@ -44,22 +45,22 @@ class Prose(BadInput):
 
 @dataclass(frozen=True)
 class Vocabulary:
-    """The names that goals can use in one world. No prompt is made from it."""
+    """The names that goals can use in one world. They are never put into a prompt."""
 
-    #: By verb: what a goal can name. Under "build" are the blocks that a blueprint can, and under
-    #: "smelt" the products of smelting.
+    #: Verb -> the names that its goals can use. "build" lists the blocks allowed in a blueprint,
+    #: and "smelt" lists the products of smelting.
     names: Mapping[str, frozenset[str]]
     #: The most that can be held of one item.
     stack: int
     #: The width and height of the largest blueprint.
     site: tuple[int, int]
-    #: By the name of a kind of thing: its members.
+    #: Category name -> its members.
     kinds: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
-    #: By input, or by the block that drops it: what smelting one makes one of.
+    #: Smelting input, or the block that drops it -> the product, where one input gives one product.
     products: Mapping[str, str] = field(default_factory=dict)
-    #: By piece of armour: where it is worn.
+    #: Armour piece -> the slot where it is worn.
     slots: Mapping[str, str] = field(default_factory=dict)
-    #: Tools and weapons. The Bot picks them itself, so to equip one is to hold it.
+    #: Tools and weapons. The Bot selects them automatically, so "equip TOOL" means "hold TOOL".
     tools: frozenset[str] = frozenset()
     meters: frozenset[str] = frozenset()
 
@@ -68,11 +69,11 @@ class Vocabulary:
         return frozenset().union(*self.names.values())
 
     def read(self, line: str, after: GoalVerb = "other", default: GoalVerb = "other") -> Goal:
-        """The goal in a line. Raises `BadInput` if there is none that could be met.
+        """The goal in a line. Raises `BadInput` if the line holds no achievable goal.
 
-        With no verb, it takes `default`, such as that of its heading. With neither, it takes
-        `after`, that of an earlier goal on its line, if it can. Otherwise an item is to be got, a
-        creature defeated and a place reached.
+        A line with no verb uses `default`, such as the verb of its heading. Failing that it uses
+        `after`, the verb of an earlier goal on the same line, if that verb fits. Otherwise the verb
+        is "get" for an item, "attack" for a creature and "reach" for a place.
         """
         goal, text = parse_goal(line, default), plain(line)
         if not (goal and goal.name.startswith("layer_")) and _OUT_OF_RANGE.search(text):
@@ -113,7 +114,7 @@ class Vocabulary:
     def of_skill(self, goal: Goal) -> Goal:
         """A skill's goal in the world's spelling. Raises `BadInput` if its name is unknown.
 
-        A skill can have goals that no brief can: prose, a meter, or mining a block that was placed.
+        Skills can have goals that briefs cannot: free text, a meter, or mining a placed block.
         """
         is_a_block = goal.verb == "mine" and goal.name in self.names["use"]
         if goal.verb in ("other", "build") or goal.name in self.meters or is_a_block:
@@ -121,12 +122,12 @@ class Vocabulary:
         return self.checked(goal)
 
     def to_keep(self, goal: Goal) -> Goal:
-        """The goal as part of a job, where an item that is asked for is to be held at the end."""
+        """Convert a goal for use in a job, where a requested item must still be held at the end."""
         is_an_item = goal.verb == "get" and self.names["hold"].issuperset(goal.names)
         return replace(goal, verb="hold") if is_an_item else goal
 
     def spelled(self, typed: str, verb: str) -> str:
-        """The one name that some words mean."""
+        """The world's name for typed words, among the names valid for `verb`."""
         for spelling in self._spellings(typed):
             if name := names.match(spelling, self.names[verb]):
                 return name
@@ -141,7 +142,7 @@ class Vocabulary:
         return goal
 
     def _meaning(self, goal: Goal) -> Goal | None:
-        """The goal with the verb and the name, or the kind, that its words stand for."""
+        """Resolve a typed goal's verb and its name or category; None if nothing matches."""
         typed = names.tidy(goal.name)
         if goal.verb == "sleep":
             is_plain = re.fullmatch(
@@ -165,7 +166,7 @@ class Vocabulary:
         return None
 
     def _kind(self, typed: str) -> str:
-        """The kind that some words mean, under its shortest name. A thing's own name is no kind."""
+        """The shortest name of the category that `typed` means; "" if it is not a category."""
         kind = names.match(typed, self.kinds)
         if kind is None or names.match(typed, self.everything):
             return ""
@@ -173,7 +174,7 @@ class Vocabulary:
         return last if self.kinds.get(last) == self.kinds[kind] else kind
 
     def _product(self, typed: str, count: int) -> Goal | None:
-        """To smelt is to get the product, whether the words name that or its input."""
+        """Convert a `smelt` goal, which names the input or the product, to a `get` goal."""
         source, _, into = self._without_means(typed).partition("_into_")
         for spelling in self._spellings(source):
             product = None if into else names.match(spelling, self.names["smelt"])
@@ -191,7 +192,7 @@ class Vocabulary:
         return typed
 
     def _spellings(self, typed: str) -> Iterator[str]:
-        """Some words as they stand, and then the other names that people mean by such words."""
+        """The typed name, and then the alternative names that people may mean by it."""
         typed = names.tidy(typed)
         yield typed
         if names.match(typed, self.everything):
@@ -214,7 +215,7 @@ class Vocabulary:
 
     def _unknown(self, typed: str, verb: str) -> BadInput:
         known = self.names[verb].union(self.products if verb == "smelt" else ())
-        if names.match(typed, self.everything):  # spelt right, so a near name would only mislead
+        if names.match(typed, self.everything):  # spelt correctly, so a suggestion would mislead
             known = frozenset()
         nearest = names.suggestion(typed, known)
         return BadInput(f"{typed[:60]!r} is not {_OBJECTS.get(verb, 'an item')}.{nearest}")

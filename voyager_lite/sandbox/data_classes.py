@@ -1,8 +1,8 @@
-"""The `dataclasses` module, as programs have it.
+"""The sandbox's replacement for the `dataclasses` module.
 
 The real module compiles code from the names in its `Field` objects, and reads attributes by those
-names, so a program must never hold one. It therefore works on a hidden twin of the program's class,
-whose generated methods are then copied over.
+names, so a program must never get a real `Field`. The real decorator is therefore applied to a
+hidden twin of the program's class, and the generated methods are copied back.
 """
 
 import dataclasses
@@ -14,12 +14,12 @@ from voyager_lite.sandbox import guards
 #: What `dataclasses` may generate, and what it takes into account if the class has it already.
 _METHODS = "init post_init repr eq lt le gt ge hash setattr delattr match_args dataclass_fields"
 _COPIED = frozenset(f"__{name}__" for name in _METHODS.split())
-#: Annotations are never evaluated, so these two are known by their text.
+#: Annotations are never evaluated, so these two markers are recognized by their text.
 _MARKERS = {"ClassVar": ClassVar, "InitVar": dataclasses.InitVar}
 
 
 class _Options(dict[str, Any]):
-    """What a program gave to `field`."""
+    """The options that a program passed to `field`."""
 
 
 class Field(NamedTuple):
@@ -38,7 +38,7 @@ def fields(class_or_instance: Any) -> tuple[Field, ...]:
 
 
 def dataclass(cls: Any = None, /, *, slots: bool = False, **options: Any) -> Any:
-    """`slots` only saves memory, and is ignored."""
+    """The sandbox's `dataclass` decorator. It ignores `slots`, which only saves memory."""
     if cls is None:
         return lambda later: dataclass(later, **options)
     if not isinstance(guards.writable(cls), type):
@@ -63,7 +63,7 @@ def dataclass(cls: Any = None, /, *, slots: bool = False, **options: Any) -> Any
 
 
 def _field_name(name: str) -> str:
-    """The generated methods read each field without a guard."""
+    """Validate a field's name, since the generated methods read fields without a guard."""
     if not guards.own_name(name).isidentifier() or not (
         name[0] == "_" or guards.is_unguarded(name)
     ):

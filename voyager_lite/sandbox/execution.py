@@ -33,13 +33,13 @@ class Ending(TypedDict):
 
 
 class _Halt(BaseException):
-    """Unwinds a program that has ended. Catching it gains nothing: the next step raises it anew."""
+    """Unwinds a program that must stop. If it is caught, the next step raises it again."""
 
 
 class Execution:
-    """`ask` sends a line to the host and returns the reply.
+    """One program run. `ask` sends a line to the host and returns the reply.
 
-    A run that is `watched` sends its stack before each Bot call.
+    If `watched` is true, the program's stack is sent to the host before each Bot call.
     """
 
     def __init__(
@@ -59,7 +59,7 @@ class Execution:
         self._fuel = limits.fuel
         self._files = {wire.PROGRAM_FILE, *map(wire.skill_file, skills)}
         self._functions: dict[str, Callable[..., object]] = {}
-        #: The skills whose names the program has given to functions of its own.
+        #: The skills that the program has overridden with its own functions.
         self._replaced: set[str] = set()
         self._callers: list[str] = []
         self._refusals: dict[BaseException, int] = {}
@@ -76,7 +76,7 @@ class Execution:
         }
 
     def execute(self, source: str, arguments: dict[str, object]) -> None:
-        """Run a program to its end, leaving `ending` and `calls`."""
+        """Run a program to its end, and record the result in `ending` and `calls`."""
         try:
             self._callers.append("<module>")
             namespace, entry = self._load(source, wire.PROGRAM_FILE)

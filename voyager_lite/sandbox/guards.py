@@ -1,4 +1,4 @@
-"""Which attributes a program may read and write. This is what keeps it from the interpreter."""
+"""Which attributes a program may read and write. These guards hide interpreter internals."""
 
 import enum
 import re
@@ -22,28 +22,28 @@ SPECIAL_METHODS = frozenset(
 )
 _TEXTS = ("__name__", "__qualname__", "__doc__")
 _HARMLESS = SPECIAL_METHODS | {*_TEXTS, "__class__", "__members__"}
-#: Public attributes that are not always safe: `read` looks at whose they are.
+#: Public attributes that are unsafe on some objects, so `read` checks the object first.
 _DELICATE = frozenset({"format", "format_map", "obj", "mro", "register"})
 _T = TypeVar("_T")
 
 
 def is_reserved(name: str) -> bool:
-    """Whether a name is of the kind that Python (`__x__`) or the sandbox (`_x_`) gives meaning."""
+    """Whether a name has a form reserved by Python (`__x__`) or by the sandbox (`_x_`)."""
     return name[0] == name[-1] == "_" and bool(name.strip("_"))
 
 
 def may_read(name: str) -> bool:
-    """Whether an attribute of this name can be read from anything at all."""
+    """Whether an attribute of this name may be read from at least some objects."""
     return name in _HARMLESS or not (is_reserved(name) or name in INSPECT_ATTRIBUTES)
 
 
 def is_unguarded(name: str) -> bool:
-    """Whether an attribute of this name can be read from everything."""
+    """Whether an attribute of this name is safe to read from any object."""
     return not (name.startswith("_") or name in INSPECT_ATTRIBUTES or name in _DELICATE)
 
 
 def read(owner: object, name: str, *default: object) -> Any:
-    """`getattr`, as programs have it."""
+    """The sandbox's `getattr`."""
     if type(name) is not str:
         raise TypeError("an attribute's name must be a string")
     if is_unguarded(name) or name in _TEXTS:
@@ -70,13 +70,13 @@ def read(owner: object, name: str, *default: object) -> Any:
 
 
 def has(owner: object, name: str) -> bool:
-    """`hasattr`, as programs have it."""
+    """The sandbox's `hasattr`."""
     missing = object()
     return read(owner, name, missing) is not missing
 
 
 def write(owner: object, name: str, value: object) -> None:
-    """`setattr`, as programs have it."""
+    """The sandbox's `setattr`."""
     setattr(writable(owner), own_name(name), value)
 
 
@@ -90,14 +90,14 @@ def own_name(name: str) -> str:
 
 
 def writable(owner: _T) -> _T:
-    """Let a program change only what it defined, since all else is shared with later programs."""
+    """Allow writes only to objects the program defined; others are shared with later programs."""
     if not _is_own(owner):
         raise AttributeError(f"{type(owner).__name__} objects are read-only")
     return owner
 
 
 def type_of(value: object) -> object:
-    """`type` with one argument. The real one would build classes that the policy never saw."""
+    """The sandbox's one-argument `type`. The real `type` could create unchecked classes."""
     return type_of if isinstance(value, type) else type(value)
 
 
@@ -106,7 +106,7 @@ def _is_own(owner: object) -> bool:
 
 
 def _checked_init(method: Any) -> Any:
-    """An `__init__` that is taken from a class writes to whatever it is given as `self`."""
+    """Guard an unbound `__init__`, which would otherwise write to any object passed as `self`."""
     if hasattr(method, "__self__"):
         return method
     return lambda self, /, *args, **kwargs: method(writable(self), *args, **kwargs)

@@ -13,7 +13,7 @@ from voyager_lite.sandbox.limits import Limits
 from voyager_lite.sandbox.primitives import Misuse, primitives_of
 from voyager_lite.sandbox.process import Process, WorkerDied
 
-#: A longer stack is shown by its two ends.
+#: For a longer stack, only the outermost and innermost frames are shown.
 MAX_FRAMES = 12
 #: Gets a program's stack as (file, function, line number), outermost first.
 Watcher = Callable[[list[tuple[str, str, int]]], None]
@@ -28,7 +28,7 @@ class Result:
 
 
 class Sandbox:
-    """One worker, started on first use and replaced whenever it dies. For one thread at a time."""
+    """Runs programs in one worker, started lazily and replaced if it dies. Not thread-safe."""
 
     def __init__(self, limits: Limits | None = None) -> None:
         self.limits = limits or Limits()
@@ -51,9 +51,9 @@ class Sandbox:
     def run(
         self, program: Program, bot: object, skills: Mapping[str, str] = MappingProxyType({})
     ) -> Result:
-        """Call the program's entry with a stand-in for `bot`. `skills` maps names to sources.
+        """Call the program's entry with a proxy for `bot`. `skills` maps names to sources.
 
-        Whatever the program does comes back as a `Result`. Only a fault of the Bot's own is raised.
+        Every failure of the program is returned in the `Result`. Only a bug in the Bot raises.
         """
         if program.fault:
             return Result(Failure("no_program", program.fault))
@@ -67,15 +67,15 @@ class Sandbox:
             self.close()
             return Result(conversation.explain_death(death.output, self.limits))
         except BaseException:
-            self.close()  # It is in mid-program, and of no more use.
+            self.close()  # The worker is in the middle of a program and cannot be reused.
             raise
         if result.failure and result.failure.kind == "MemoryError":
-            self.close()  # The next program should have the whole allowance.
+            self.close()  # Restart, so that the next program has its full memory limit.
         return result
 
 
 class _Conversation:
-    """One run. The messages of refusals stay here, where the program cannot reach them."""
+    """One program run. Refusal messages stay in the host, where the program cannot read them."""
 
     def __init__(self, program: Program, bot: object, skills: Mapping[str, str]) -> None:
         self._program, self._bot, self._skills = program, bot, dict(skills)
@@ -103,7 +103,7 @@ class _Conversation:
         return Result(ending and self._explain(**ending), tuple(map(tuple, calls)))
 
     def explain_death(self, output: str, limits: Limits) -> Failure:
-        """A worker that runs out of time writes its stack, innermost first, as it dies."""
+        """Explain why a worker died. On a timeout, its output is its stack, innermost first."""
         if "most recent call first" not in output:
             return self._over or Failure("crashed", "the program brought the interpreter down")
         stack = re.findall(r'File "(.*)", line (\d+) in (.*)', output)
@@ -132,7 +132,7 @@ class _Conversation:
         cause = Failure(kind, message) if refusal is None else self._refusals[refusal]
         sources = {wire.skill_file(name): source for name, source in self._skills.items()}
         sources[wire.PROGRAM_FILE] = self._program.source
-        # Recursion repeats its frames; once is enough to read.
+        # Recursion repeats frames, so show each frame only once.
         shown = list(dict.fromkeys((file, name, n) for file, name, n in frames if file in sources))
         del shown[MAX_FRAMES // 2 : -MAX_FRAMES // 2]
         quoted = ((name, n, _line(sources[file], n)) for file, name, n in shown)

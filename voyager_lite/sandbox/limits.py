@@ -1,4 +1,4 @@
-"""What a program may spend, and how the operating system holds the worker to it."""
+"""A program's resource limits, and how the operating system enforces them on the worker."""
 
 import contextlib
 import faulthandler
@@ -11,11 +11,11 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Limits:
-    """The allowance for one program run."""
+    """The resource limits for one program run."""
 
-    #: One unit for each turn of a loop and each call; more for a Bot call. Deterministic.
+    #: A deterministic step budget: one unit per loop iteration or call, and more for a Bot call.
     fuel: int = 1_000_000
-    #: The worker's own processor time, for single steps too long for fuel to notice.
+    #: A limit on the worker's CPU time, which catches single long operations that use little fuel.
     cpu_seconds: float = 5.0
     memory_mb: int = 256
 
@@ -28,7 +28,7 @@ if sys.platform == "win32":
 
     @contextlib.contextmanager
     def deadline(seconds: float) -> Iterator[None]:
-        """With no processor timer to be had, allow ten times as long by the clock."""
+        """Windows has no CPU timer, so allow ten times as long in wall-clock time."""
         faulthandler.dump_traceback_later(10 * seconds, exit=True, file=1)
         yield
         faulthandler.cancel_dump_traceback_later()
@@ -38,14 +38,16 @@ else:
     import resource
 
     def confine(limits: Limits) -> None:
-        """Give up, for good, all that the worker does not need. It can import nothing after."""
+        """Permanently limit the worker's resources. No module can be imported afterwards."""
         signal.signal(signal.SIGINT, signal.SIG_IGN)
-        # Python runs no handler during one long operation, so these two signals must kill unaided.
+        # Python handlers cannot interrupt one long operation, so these two signals keep their
+        # default action, which kills the process.
         for fatal in (signal.SIGPROF, signal.SIGIO):
             signal.signal(fatal, signal.SIG_DFL)
             signal.pthread_sigmask(signal.SIG_UNBLOCK, [fatal])
         faulthandler.register(signal.SIGPROF, file=1, all_threads=False, chain=True)
-        # Standard error is an idle pipe to the host: when the host dies, it closes and SIGIO comes.
+        # Standard error is an idle pipe to the host. If the host dies, the pipe closes and the
+        # resulting SIGIO kills the worker.
         fcntl.fcntl(2, fcntl.F_SETOWN, os.getpid())
         fcntl.fcntl(2, fcntl.F_SETFL, os.O_ASYNC | os.O_NONBLOCK)
         for kind in ("NOFILE", "NPROC", "FSIZE", "CORE"):

@@ -1,6 +1,6 @@
-"""Compiles a program: RestrictedPython's policy, widened to ordinary Python and charged for fuel.
+"""Compiles a program under RestrictedPython's policy, extended to ordinary Python and fuel use.
 
-Any syntax that neither RestrictedPython nor this file names is refused.
+Any syntax that neither RestrictedPython nor this file explicitly allows is refused.
 """
 
 import __future__
@@ -49,7 +49,8 @@ class _Policy(RestrictingNodeTransformer):
     def allow(self, node: ast.AST) -> ast.AST:
         return self.node_contents_visit(node)
 
-    # RestrictedPython hooks these for hosts whose containers hold secrets. Ours hold none.
+    # RestrictedPython guards these operations to protect sensitive data in containers. Programs
+    # here get no such containers, so the operations are allowed.
     visit_AugAssign = visit_Subscript = visit_Call = visit_With = allow
     visit_Module = visit_AnnAssign = visit_Nonlocal = allow
     visit_Match = visit_match_case = visit_MatchSingleton = allow
@@ -74,7 +75,7 @@ class _Policy(RestrictingNodeTransformer):
         if reading and is_unguarded(node.attr):
             return node
         if reading:
-            # Python renames a class's `__private` attributes, but not a string that names one.
+            # Python mangles `__private` names in a class, but not in strings, so mangle it here.
             private = self.owner and node.attr.startswith("__") and not node.attr.endswith("__")
             name = f"_{self.owner}{node.attr}" if private else node.attr
             return ast.copy_location(_hook("_getattr_", node.value, ast.Constant(name)), node)
@@ -95,7 +96,8 @@ class _Policy(RestrictingNodeTransformer):
             return ast.copy_location(ast.Pass(), node)
         return self.check_import_names(node)
 
-    # Patterns bind names and read attributes where no hook can go, so they are checked here.
+    # Match patterns bind names and read attributes where no runtime guard can be inserted, so they
+    # are checked at compile time.
 
     def visit_MatchAs(self, node: ast.MatchAs | ast.MatchStar) -> ast.AST:
         self.check_name(node, node.name)
@@ -127,7 +129,7 @@ class _Policy(RestrictingNodeTransformer):
             if not is_unguarded(name):
                 self.error(node, f"the attribute {name} is not available in a pattern")
 
-    # All that can repeat pays fuel: a loop, a comprehension, a function, a lambda.
+    # Everything that can repeat costs fuel: loops, comprehensions, functions and lambdas.
 
     def charge(self, node: ast.While | ast.For | ast.FunctionDef) -> ast.AST:
         self.allow(node)

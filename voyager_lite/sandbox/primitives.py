@@ -1,4 +1,4 @@
-"""The host's check on each Bot call, so that a Bot sees only what its signatures promise."""
+"""Validation of each Bot call, so that a Bot only gets arguments that match its signatures."""
 
 import functools
 import inspect
@@ -35,7 +35,7 @@ class Primitive:
         }
 
     def bind(self, args: list[Any] | None, kwargs: dict[str, Any]) -> Arguments:
-        """The arguments, converted to their annotated types. None means that JSON refused them."""
+        """Convert arguments to their annotated types. `args` is None if JSON encoding failed."""
         if args is None:
             raise self._misuse("arguments must be strings, finite numbers, or lists of them")
         shape = (len(args), *kwargs)
@@ -44,9 +44,9 @@ class Primitive:
         return converted[: len(args)], dict(zip(kwargs, converted[len(args) :], strict=True))
 
     def _names_for(self, shape: tuple[Any, ...]) -> list[str]:
-        """The parameter that each argument goes to, given how many are positional and the keywords.
+        """The parameter name for each argument. `shape` is (positional count, *keyword names).
 
-        The answer is kept, since binding a signature takes longer than most Bot calls.
+        The result is cached, since binding a signature takes longer than most Bot calls.
         """
         count, *keywords = shape
         try:

@@ -13,7 +13,7 @@ from voyager_lite.sandbox.limits import Limits
 
 #: What an interpreter may need in order to start. No other variable is passed on.
 _INHERITED = ("SYSTEMROOT", "LD_LIBRARY_PATH")
-#: Writing to a dead worker fails, and the read that follows tells how it died.
+#: Writing to a dead worker fails. The error is ignored, since the next read shows why it died.
 _IF_IT_HAS_DIED = contextlib.suppress(OSError)
 
 
@@ -54,7 +54,7 @@ class Process:
         return self._process.poll() is None
 
     def ask(self, *message: object) -> list[Any]:
-        """Send a message and wait for the worker's next. Its own deadline bounds the wait."""
+        """Send a message and wait for the reply. The worker's own deadline limits the wait."""
         with _IF_IT_HAS_DIED:
             self._input.write(wire.encode(*message))
             self._input.flush()

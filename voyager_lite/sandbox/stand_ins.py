@@ -1,7 +1,8 @@
-"""Safe versions of the library members that programs cannot be given as they are.
+"""Safe replacements for standard library members that programs cannot be given directly.
 
-No guard sees what a library does. The real versions read or write attributes by a name that the
-program chooses, change objects that later programs share, or hand out the interpreter's insides.
+The attribute guards do not apply inside library code. The real versions access attributes by a name
+that the program chooses, change objects shared with later programs, or expose interpreter
+internals.
 """
 
 import abc
@@ -21,7 +22,7 @@ _RANDOM = """betavariate choice choices expovariate gauss getrandbits normalvari
 
 
 class Namespace:
-    """Stands in for a module. A `SimpleNamespace` would lend programs its constructor."""
+    """Replaces a module. A `SimpleNamespace` would give programs access to its constructor."""
 
 
 def namespace(name: str, members: Mapping[str, object]) -> Namespace:
@@ -31,12 +32,12 @@ def namespace(name: str, members: Mapping[str, object]) -> Namespace:
 
 
 def annotation(name: str) -> type:
-    """Stands in for a name from `typing`, some of which evaluate the strings that they get."""
+    """A placeholder for a name from `typing`, since some real ones evaluate string arguments."""
     return type(name, (), {"__class_getitem__": classmethod(GenericAlias)})
 
 
 def random_members(first_seed: Any = None) -> dict[str, Any]:
-    """The functions of a new generator. Where Python would seed from the system, it uses 0."""
+    """The functions of a new random generator, whose default seed is 0 for reproducibility."""
     generator = random.Random(first_seed or 0)
 
     def seed(value: Any = None) -> None:
@@ -50,7 +51,7 @@ def random_members(first_seed: Any = None) -> dict[str, Any]:
 
 
 def deepcopy(value: object) -> object:
-    """Without `memo`, in which the real one would hand back the `__dict__` of what it copied."""
+    """`copy.deepcopy` without `memo`, which would expose the `__dict__` of copied objects."""
     return copy.deepcopy(value)
 
 
@@ -70,7 +71,7 @@ def methodcaller(name: str, /, *args: object, **kwargs: object) -> Callable[[obj
 
 
 def _function(value: object) -> Any:
-    """A decorator copies the `__dict__` of what it wraps, and a class's holds special methods."""
+    """Require a function: decorators copy `__dict__`, which for a class holds special methods."""
     if not isinstance(value, FunctionType):
         raise TypeError("this decorator takes only a function")
     return value

@@ -22,9 +22,10 @@ _REMOVED = ("id", "setattr", "delattr", "_getattr_")
 
 _INTERFACES = """Callable Collection Container Generator Hashable Iterable Iterator Mapping
     MutableMapping MutableSequence MutableSet Reversible Sequence Sized"""
-#: Members that programs get as they are. No guard sees what a library does. So none of these may
-#: read or write attributes by a name that a program chooses, or change an object that it is given
-#: but for its items, and a program must have no way to put a special attribute on an object.
+#: Members that programs get unchanged. The attribute guards do not apply inside library code. So
+#: none of these may access attributes by a name that a program chooses, or change anything but the
+#: items of an object passed in. A program must also have no way to set a special attribute on an
+#: object.
 _IMPORTABLE = {
     "abc": "ABC",
     "bisect": "bisect bisect_left bisect_right insort insort_left insort_right",
@@ -115,7 +116,7 @@ def describe_language() -> str:
 
 
 def importer() -> Callable[..., stand_ins.Namespace]:
-    """An `__import__` for one run. It hands out chosen members, never a module itself."""
+    """An `__import__` for one run. It returns only the allowed members, never a real module."""
     modules = _MODULES | {"random": stand_ins.random_members()}
 
     def import_(

@@ -33,7 +33,7 @@ def skill_file(name: str) -> str:
 
 
 def encode(*message: object) -> bytes:
-    """One line. Half a surrogate pair, which no file or terminal would take, becomes "?"."""
+    """Encode a message as one line. A lone surrogate, which is invalid UTF-8, becomes "?"."""
     return _ENCODER.encode(message).encode(errors="replace") + b"\n"
 
 
@@ -42,7 +42,7 @@ def decode(line: bytes) -> list[Any]:
 
 
 def pack(value: Any) -> Any:
-    """A Bot's result as JSON data that keeps tuples, lists and records apart."""
+    """Convert a Bot's result to JSON data, with tags that distinguish tuples, lists and records."""
     if isinstance(value, _SCALARS):
         return value
     if isinstance(value, dict):
@@ -55,7 +55,7 @@ def pack(value: Any) -> Any:
 
 
 def unpack(data: Any) -> Any:
-    """The result that `pack` was given."""
+    """The inverse of `pack`."""
     if isinstance(data, dict):
         return {key: unpack(part) for key, part in data.items()}
     if not isinstance(data, list):

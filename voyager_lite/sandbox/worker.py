@@ -27,7 +27,7 @@ def main(limits: Limits) -> None:
 
     sys.stdout = sys.stderr = None
     warnings.simplefilter("ignore")
-    # With all that is loaded so far set aside, collecting after each program takes microseconds.
+    # Freezing the objects loaded so far makes the collection after each program take microseconds.
     gc.freeze()
     confine(limits)
     report = wire.encode("ready")

@@ -1,7 +1,8 @@
 """Families: near-duplicate skills, stored as one function with a `kind` parameter and a table.
 
-Each member can be read back out of its family, and so still answers to its own name. A merge is
-kept only if that gives exactly the code that went in, so it needs no rehearsal and loses no goal.
+Each member's code can be reconstructed from its family, so it is still callable by its own name. A
+merge is kept only if the reconstruction matches the original code exactly, so the family needs no
+rehearsal and loses no goal.
 """
 
 import ast
@@ -19,14 +20,14 @@ from voyager_lite.records import Origin, Program
 from voyager_lite.skills_lib.skill import Skill, make_skill
 
 TABLE, KIND = "KINDS", "kind"
-#: Fewer than this are easier to read apart.
+#: The smallest family. Fewer skills than this are easier to read separately.
 SMALLEST = 3
 #: A larger table is split, which keeps a family far below the limit on a program's size.
 LARGEST = 60
 
 
 def families(skills: Iterable[Skill], taken: Container[str]) -> Iterator[Skill]:
-    """The families among some skills: first of one kind of thing, then of one verb."""
+    """Group skills into families: first by verb and kind of item, then by verb alone."""
     left = {skill.name: (skill, cut[0]) for skill in skills if (cut := _cut(skill))}
     names: set[str] = set()
     for same_kind in (True, False):
@@ -45,7 +46,7 @@ def families(skills: Iterable[Skill], taken: Container[str]) -> Iterator[Skill]:
 
 
 def merge(name: str, members: Sequence[Skill]) -> Skill | None:
-    """One skill that does the work of several of one shape; None if it would not be exact."""
+    """Merge skills with the same code structure into one; None if the merge would not be exact."""
     cuts = [cut for cut in map(_cut, members) if cut]
     if len(cuts) != len(members) or len({shape for shape, _ in cuts}) != 1:
         return None
@@ -90,7 +91,7 @@ def merge(name: str, members: Sequence[Skill]) -> Skill | None:
 
 
 def members_of(family: Skill) -> list[Skill]:
-    """Each member, with its own code written out. Raises `SyntaxError` if the form is lost."""
+    """Reconstruct each member's code. Raises `SyntaxError` if the family's source is malformed."""
     source, kinds = family.source.encode(), _kinds(family.members)
     rows: dict[object, dict[str, str]] = {kind: {} for kind in kinds}
     match parse(family.source).body:
@@ -127,7 +128,7 @@ def members_of(family: Skill) -> list[Skill]:
 
 
 class _Text:
-    """Source text, addressed as the syntax tree does: by line, and by byte within it."""
+    """Source text, indexed as in the syntax tree: by line, and by byte offset within the line."""
 
     def __init__(self, source: bytes) -> None:
         self._source, self._starts = source, [0]
@@ -142,7 +143,9 @@ class _Text:
         return self._source[slice(*self._span(node))].decode()
 
     def cut(self, after_line: int, holes: Iterable[ast.expr]) -> tuple[list[str], list[str]]:
-        """The text after a line: the pieces around some expressions, and those expressions."""
+        """Split the text after a line at `holes`. Returns the text between them, and their own
+        text.
+        """
         spans = sorted(map(self._span, holes))
         edges = [self._starts[after_line], *(edge for span in spans for edge in span), None]
         parts = [self._source[a:b].decode() for a, b in pairwise(edges)]
@@ -150,18 +153,22 @@ class _Text:
 
 
 def _after(last: ast.stmt, entry: ast.FunctionDef) -> Iterator[ast.AST]:
-    """Every node of the statements that follow one."""
+    """Every node of the statements in `entry` that come after `last`."""
     return (node for s in entry.body[entry.body.index(last) + 1 :] for node in ast.walk(s))
 
 
 def _cut(skill: Skill) -> tuple[tuple[str, ...], list[str]] | None:
-    """A lone function's shape (its signature, and the text between its holes), and the holes."""
+    """Split a single-function skill into a template and the values that fill the template's holes.
+
+    The template is the signature and the text between the holes. Holes are constants, lists of
+    constants and names of called skills. Returns None if the skill cannot be merged.
+    """
     match parse(skill.source).body:
         case [ast.FunctionDef(body=[first, _, *_], decorator_list=[]) as entry]:
             nodes = list(_after(first, entry))
         case _:
             return None
-    # In a pattern or an f-string, a variable would not mean what the constant did.
+    # In a `match` pattern or an f-string, replacing a constant by a variable changes the meaning.
     unfit = any(isinstance(node, ast.Match | ast.JoinedStr) for node in nodes)
     shadows = {getattr(node, field, "") for node in ast.walk(entry) for field in ("id", "arg")}
     if unfit or shadows & {KIND, TABLE} or ast.get_docstring(entry) is None:
@@ -183,7 +190,7 @@ def _cut(skill: Skill) -> tuple[tuple[str, ...], list[str]] | None:
 
 
 def _code(skill: Skill) -> str:
-    """The code, whatever its layout and its docstring."""
+    """A skill's syntax tree as text, for comparisons that ignore formatting and the docstring."""
     tree = parse(skill.source)
     for entry in tree.body:
         del getattr(entry, "body", [None])[0]
@@ -191,7 +198,7 @@ def _code(skill: Skill) -> str:
 
 
 def _kinds(members: Sequence[Skill]) -> list[str]:
-    """What `kind` is for each member: the name in its goal, if that tells them apart."""
+    """Each member's `kind` value: its goal's target if unique, or else the skill's name."""
     names = [member.goal.name for member in members]
     plain = len(set(names)) == len(names) and all(map(str.isidentifier, names))
     return names if plain else [member.name for member in members]
@@ -202,7 +209,7 @@ def _quoted(name: str) -> str:
 
 
 def _shared(names: Iterable[str]) -> tuple[list[str], list[str]]:
-    """The words that some names all start with, and those that they all end with."""
+    """The words of the common prefix of `names`, and the words of their common suffix."""
 
     def common(rows: Iterable[Iterable[str]]) -> list[str]:
         places = takewhile(lambda place: len(set(place)) == 1, zip(*rows, strict=False))

@@ -30,14 +30,14 @@ from voyager_lite.skills_lib.family import LARGEST, members_of
 from voyager_lite.skills_lib.skill import Skill, make_skill
 
 MAX_PAGE = 2_000_000
-#: The format's own limits.
+#: Limits set by the Agent Skills format.
 MAX_NAME, MAX_DESCRIPTION = 64, 1024
 
 _log = logging.getLogger(__name__)
 
 
 class _Member(BaseModel):
-    """What one member of a family was verified with. Its code is read out of the family's."""
+    """What a family member was verified with. Its code is rebuilt from the family's source."""
 
     name: str = Field(pattern=r"^\w+$")
     description: str
@@ -61,15 +61,15 @@ class _Metadata(BaseModel):
     origin: Json[Origin] = Origin("user")
     calls: Json[tuple[str, ...]] = ()
     members: Json[tuple[_Member, ...]] = Field(default=(), max_length=2 * LARGEST)
-    #: Only for a description that the format's own field cannot hold.
+    #: Set only when the description does not fit the format's own `description` field.
     full_description: Json[str] | None = None
 
 
 def _as_written(metadata: Any) -> Any:
-    """The metadata as it is stored, though a person may have typed it, with the goal in words."""
+    """Normalize metadata that a person may have typed, such as a goal in words, to stored form."""
     if not isinstance(metadata := tidy_keys(metadata), dict):
         return metadata
-    # The format lets other tools add keys of their own, so only a near miss is refused.
+    # Other tools may add their own keys, so only a likely typo of a known key is refused.
     for key in metadata.keys() - _Metadata.model_fields:
         if like := names.nearest(key, _Metadata.model_fields, likeness=0.85):
             raise BadInput(f"there is no field {key}. Did you mean {like}?")
@@ -140,7 +140,7 @@ def skill_files(skill: Skill) -> dict[str, str]:
 
 
 def read_skills(root: Path) -> dict[str, Skill]:
-    """The skills in the skills/ folder of a run or an export, by name. The rest is warned of."""
+    """The skills in a run's or an export's skills/ folder, by name. Other entries log a warning."""
     folder = _inside(root / "skills", root)
     if not folder.is_dir():
         raise BadInput(f"{root} has no skills/ folder.")
@@ -151,14 +151,14 @@ def read_skills(root: Path) -> dict[str, Skill]:
 
 
 def warn_of_strays(root: Path) -> None:
-    """Log a warning for whatever in skills/ could be taken for a skill, and is not one."""
+    """Log a warning for each folder or Python file in skills/ that is not a skill."""
     for path in _entries(root):
         if reason := why_not_a_skill(path):
             _log.warning("%s is skipped: %s.", path, reason)
 
 
 def why_not_a_skill(path: Path) -> str:
-    """Why an entry of skills/ is not even meant as one of our skills; "" if it is meant as one."""
+    """Why an entry of skills/ is not a Voyager Lite skill, or "" if it appears to be one."""
     page = path / "SKILL.md"
     if not path.is_dir():
         return "a skill is a folder, with a SKILL.md and its program in scripts/"
@@ -172,7 +172,7 @@ def why_not_a_skill(path: Path) -> str:
 
 
 def _entries(root: Path) -> list[Path]:
-    """The folders and loose programs in skills/, less those of tools, such as __pycache__."""
+    """The folders and Python files in skills/, except hidden ones and those like __pycache__."""
     paths = sorted(root.glob("skills/[!._]*"))
     return [path for path in paths if path.is_dir() or path.suffix.lower() == ".py"]
 
@@ -205,7 +205,7 @@ def read_skill(folder: Path) -> Skill:
 
 
 def _goal_fields(goal: Goal) -> dict[str, Any]:
-    """`any_of` is written only for a kind, so that the pages of stored runs stay as they are."""
+    """A goal as a dict. An empty `any_of` is omitted, so stored SKILL.md files stay unchanged."""
     return {name: value for name, value in asdict(goal).items() if value or name != "any_of"}
 
 
@@ -233,7 +233,7 @@ def _inside(path: Path, folder: Path) -> Path:
     try:
         if path.resolve().is_relative_to(folder.resolve()):
             return path
-    except RuntimeError:  # a loop of links
+    except RuntimeError:  # a symlink loop
         pass
     raise BadInput(f"{path} is a link that does not lead to a place in {folder}.")
 
@@ -245,7 +245,7 @@ def _read(path: Path, folder: Path, most: int) -> str:
 
 
 def _front_matter(path: Path, text: str) -> _FrontMatter:
-    # The opening "---" stays in, where YAML allows it, so that its line numbers are the file's.
+    # The opening "---" is valid YAML and is kept, so that YAML errors give the file's line numbers.
     found = re.match(r"(\s*^---[ \t]*\n.*?)^---[ \t]*$", text, re.DOTALL | re.MULTILINE)
     if not found:
         raise BadInput(f"{path}, line 1: expected front matter between two lines of ---.")
@@ -268,7 +268,7 @@ def _front_matter(path: Path, text: str) -> _FrontMatter:
 
 
 def _refuse_tangles(text: str) -> None:
-    """Refuse deep nesting before the loader, which is recursive, meets it."""
+    """Refuse deeply nested YAML before it can overflow the recursive loader's stack."""
     depth = 0
     for event in yaml.parse(text, yaml.CBaseLoader):
         depth += isinstance(event, yaml.CollectionStartEvent)

@@ -1,4 +1,4 @@
-"""Offline text retrieval that forgives case, inflection, typos, compounds and other verbs."""
+"""Offline text retrieval that tolerates case, inflection, typos, compounds and verb synonyms."""
 
 import functools
 import math
@@ -9,11 +9,11 @@ from itertools import pairwise
 import numpy as np
 
 MAX_QUERY_WORDS = 32
-#: What a word counts for when it is only like the one asked for.
+#: The weight of an approximate word match, where an exact match has 1.
 LIKENESS = 0.6
-#: What a verb counts for, since people choose verbs more freely than names; and a pair of words.
+#: The weights of a verb (people choose verbs more freely than names) and of a pair of words.
 VERB, PAIR = 0.75, 0.7
-#: A shorter word has too many neighbours for a typo or a prefix to mean anything.
+#: Shorter words resemble too many others for typo or prefix matching to be useful.
 SHORTEST_FUZZY = 4
 
 _FILLER = "a an and at by can do for from how i in into is it me my of on or some the to with"
@@ -55,26 +55,26 @@ def _words(text: str) -> list[str]:
 
 
 def _pairs(words: list[str]) -> list[str]:
-    """Each two neighbours as one word, which finds both phrases and compounds written apart."""
+    """Join adjacent words into bigrams, which match phrases and compounds written as two words."""
     kept = [word for word, after in pairwise([*words, ""]) if not (word.isdigit() and after)]
     return [first + b for a, b in pairwise(map(_stem, kept)) for first in _PLAIN_VERBS.get(a, [a])]
 
 
 def _spellings(word: str) -> set[str]:
-    """The word, and the word less any one letter. Two words one typo apart share a spelling."""
+    """A word and its one-letter deletions. Two words one typo apart share one of these forms."""
     if not SHORTEST_FUZZY <= len(word) <= 30:
         return {word}
     return {word[:i] + word[i + 1 :] for i in range(len(word) + 1)}
 
 
 class Index:
-    """Texts by key, ranked by TF-IDF. The ranking depends on what it holds, not on its history."""
+    """Texts by key, ranked by TF-IDF. The ranking does not depend on the order of updates."""
 
     def __init__(self) -> None:
         self._slots: dict[str, int] = {}
         self._keys: list[str] = []
         self._stems: dict[int, tuple[str, ...]] = {}
-        #: A stem, or "+" and a pair -> slot -> its weight in that text.
+        #: Term (a stem, or "+" and a bigram) -> a text's slot -> the term's weight in that text.
         self._postings: defaultdict[str, dict[int, float]] = defaultdict(dict)
         #: A misspelling or the start of a word -> the stems that it may stand for.
         self._alike: defaultdict[str, set[str]] = defaultdict(set)
@@ -87,7 +87,7 @@ class Index:
             self._keys.append(key)
         weights = {_stem(word): 1.0 for word in _words(body)}
         weights |= {_stem(word): 2.0 for word in _words(title)}
-        # A softer penalty than the cosine's, so that a full description does not sink a text.
+        # Length normalization is weaker than in cosine similarity, so long descriptions still rank.
         length = sum(weight**2 for weight in weights.values()) ** 0.25
         pairs = dict.fromkeys(_pairs(_words(body)), PAIR)
         pairs |= dict.fromkeys(_pairs(_words(title)), 2 * PAIR)
@@ -128,13 +128,13 @@ class Index:
         return [key for _, key in sorted(ranked)[:k]]
 
     def _matches(self, word: str) -> dict[str, float]:
-        """The stems that a word of a query may stand for, and what each counts for."""
+        """The stems that a query word may match, each with its weight."""
         stem = _stem(word)
-        # A word that some text holds is no typo, though it may be the start of a longer one.
+        # An indexed word is not treated as a typo, though it may be a prefix of a longer word.
         forms = {stem} if self._postings.get(stem) else _spellings(stem) | _spellings(word)
         alike = _SYNONYMS.get(stem, set()).union(*(self._alike.get(form, ()) for form in forms))
         if not (self._postings.get(stem) or stem in _SYNONYMS or len(word) > 30):
-            # An unknown word may be a known one with more to it, or two written as one.
+            # An unknown word may contain a known word, or be two words written as one.
             cuts = range(SHORTEST_FUZZY, len(word))
             alike |= {_stem(part) for cut in cuts for part in (word[:cut], word[-cut:])}
             joined = {f"+{_stem(word[:cut])}{_stem(word[cut:])}" for cut in range(2, len(word))}
@@ -142,7 +142,7 @@ class Index:
         return dict.fromkeys(alike, LIKENESS) | {stem: 1}
 
     def _scores(self, matches: dict[str, float]) -> np.ndarray:
-        """What one part of a query adds to each text: the weight of its best match there."""
+        """Each text's score for one query term: the weight of its best match in the text."""
         best = np.zeros(len(self._keys))
         for other, share in matches.items():
             if posting := self._postings.get(other):

@@ -16,38 +16,38 @@ _NOT_TYPOS = frozenset(dir(builtins)) | {"ActionFailed"}
 
 @dataclass
 class Library:
-    """Skills by name. Change them through `put`, `add` and `remove`, which keep look-ups true."""
+    """Skills by name. Change them only with `put`, `add` and `remove`, which update the indexes."""
 
-    #: As they are stored, where a family counts once.
+    #: The skills as stored: a family is one entry.
     skills: dict[str, Skill] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        #: As they are called and found, where each member of a family stands by itself.
+        #: The skills as called and retrieved: each member of a family is a separate entry.
         self.named: dict[str, Skill] = {}
         self._family_of: dict[str, str] = {}
         self._by_goal: defaultdict[str, set[str]] = defaultdict(set)
         self._mentioned_by: defaultdict[str, set[str]] = defaultdict(set)
         self._index = Index()
-        #: Changed since the last search. A run that never searches never pays for the index.
+        #: Skills changed since the last search. Indexing is lazy, since some runs never search.
         self._unindexed: set[str] = set()
         for skill in self.skills.values():
             self._file(skill)
 
     def add(self, skill: Skill) -> Skill:
-        """Keep a skill, as the next version if its name is taken. Returns the record kept."""
+        """Store a skill, as the next version if its name is taken. Returns the stored record."""
         if old := self.named.get(skill.name):
             skill = replace(skill, version=old.version + 1, pinned=old.pinned)
         self.put(skill)
         return skill
 
     def put(self, skill: Skill) -> None:
-        """Keep a record exactly as it is, in place of any of the same name."""
+        """Store a record unchanged, replacing any skill of the same name."""
         self.remove(skill.name, *(member.name for member in skill.members))
         self.skills[skill.name] = skill
         self._file(skill)
 
     def record_calls(self, trace: Iterable[tuple[str, str, int]]) -> None:
-        """Add to each skill's `calls` those that a call trace shows it to make."""
+        """Add the calls seen in a call trace to each calling skill's `calls`."""
         for caller, callee, _ in trace:
             skill = self.named.get(caller)
             if skill and callee in skill.mentions and callee not in skill.calls:
@@ -58,7 +58,7 @@ class Library:
                 self.skills[skill.name] = skill
 
     def remove(self, *names: str) -> None:
-        """Drop those of some skills that are there. A family is merged again without them."""
+        """Remove the named skills, if present. A family's remaining members are merged again."""
         gone = set(names)
         for key in sorted(self.skills.keys() & {self._family_of.get(name, name) for name in gone}):
             stored = self.skills.pop(key)
@@ -69,15 +69,15 @@ class Library:
                 self.put(skill)
 
     def get(self, name: str) -> Skill | None:
-        """Whatever a name calls: a skill, a member of a family or a whole family."""
+        """The skill, family member or whole family with this name."""
         return self.named.get(name) or self.skills.get(name)
 
     def for_goal(self, goal_key: str) -> Skill | None:
-        """The skill for a goal from the latest iteration."""
+        """The most recently learned skill for a goal."""
         return next(iter(self.all_for(goal_key)), None)
 
     def all_for(self, goal_key: str) -> list[Skill]:
-        """The skills for a goal, the latest first. The order of loading plays no part."""
+        """The skills for a goal, most recently learned first, regardless of load order."""
         skills = (self.named[name] for name in self._by_goal.get(goal_key, ()))
         return sorted(skills, key=lambda skill: (skill.origin.iteration, skill.name), reverse=True)
 
@@ -92,10 +92,11 @@ class Library:
         return [self.named[caller] for caller in found[1:]]
 
     def sources(self, source: str, overrides: Mapping[str, Skill] | None = None) -> dict[str, str]:
-        """Name -> source of each skill that a program could reach, as the sandbox takes them.
+        """Name -> source of each skill that a program could call, in the form the sandbox takes.
 
-        `overrides` stand in for the skills of their names, to try a change before it is kept.
-        A name that nothing defines brings the nearest skill along, for the error to suggest.
+        `overrides` replace the skills of the same names, to test a change before it is stored. For
+        an undefined name, the skill with the closest name is included so that the error can suggest
+        it.
         """
         overrides = overrides or {}
         try:

@@ -1,4 +1,4 @@
-"""Taking the prose out of an imported skill, while leaving what its code does as it is."""
+"""Removing free text from an imported skill without changing what its code does."""
 
 import ast
 import builtins
@@ -12,12 +12,12 @@ _ERRORS = frozenset(
     for name, value in vars(builtins).items()
     if isinstance(value, type) and issubclass(value, Exception)
 )
-#: If a skill defines any of these, printing may run code of its own, and has to stay.
+#: If a skill defines any of these names, printing may run the skill's code, so prints are kept.
 _PRINTING = frozenset({"print", "say", "str", "repr", "__str__", "__repr__", "__format__"})
 
 
 def without_prose(skill: Skill, keep_error_messages: bool = False) -> Skill:
-    """With no comment, docstring, printed text or error message, and described from its goal."""
+    """Remove comments, docstrings, prints and error messages; describe the skill by its goal."""
     description = f"{skill.goal.key.capitalize()}."
     tree = _silenced(skill.source, keep_error_messages)
     entry_of(tree).body.insert(0, ast.Expr(ast.Constant(description)))
@@ -25,7 +25,7 @@ def without_prose(skill: Skill, keep_error_messages: bool = False) -> Skill:
 
 
 def reads_error_messages(skill: Skill) -> bool:
-    """Whether what it does could depend on the message of an error that it catches."""
+    """Whether a skill's behaviour could depend on the message of an error that it catches."""
     nodes = list(ast.walk(_silenced(skill.source, keep_error_messages=False)))
     caught = {node.name for node in nodes if isinstance(node, ast.ExceptHandler)}
     harmless: list[ast.expr | None] = []
@@ -45,7 +45,7 @@ def _silenced(source: str, keep_error_messages: bool) -> ast.Module:
 
 
 class _Silencer(ast.NodeTransformer):
-    """Takes out the text of messages, and keeps whatever was computed in order to write them."""
+    """Removes the text of messages, but keeps the expressions evaluated to build them."""
 
     def __init__(self, tree: ast.Module, keep_error_messages: bool) -> None:
         defined, own_errors = set(), set()
@@ -95,7 +95,7 @@ class _Silencer(ast.NodeTransformer):
 
 
 def _computed(*messages: ast.expr | None) -> list[ast.expr]:
-    """The parts of some messages that could do something or fail, in the order that they run."""
+    """The subexpressions of messages that could have side effects or raise, in evaluation order."""
     parts: list[ast.expr] = []
     for message in messages:
         match message:

@@ -1,7 +1,7 @@
-"""Keeping a stranger's prose out of knowledge.
+"""Keeping untrusted text, such as a prompt injection, out of the agent's knowledge.
 
-The defence is `without_prose` and `why_quarantine`, which do not care what a text says.
-`suspicious` is only a second line: it knows a few common wordings, and anyone can write another.
+The main defence is `without_prose` and `why_quarantine`, which do not depend on what a text says.
+`suspicious` is only a backup: it matches a few common phrasings and is easy to evade.
 """
 
 import ast
@@ -11,10 +11,11 @@ from collections.abc import Container, Iterable
 from voyager_lite.parsing.programs import entry_of, parse
 from voyager_lite.skills_lib.skill import Skill
 
-#: Words that are not the world's own: in one identifier, and in all of a skill's strings together.
+#: The most words outside the world's vocabulary allowed in one identifier, and in all of a skill's
+#: strings together.
 MOST_FOREIGN_WORDS = 3
 LONGEST_WORD = 16
-#: Names by which code speaks, or reaches for what the sandbox would refuse it.
+#: Names that output text, or that try to reach something the sandbox forbids.
 _OUTWARD = frozenset(
     {"say", "print", "chr", "getattr", "__doc__"}
     | {"open", "eval", "exec", "os", "sys", "subprocess", "socket"}
@@ -30,14 +31,14 @@ _PLANTED = re.compile(
 
 
 def suspicious(text: str) -> bool:
-    """Whether a text has a well-known wording of a planted instruction."""
+    """Whether a text contains a well-known prompt-injection phrase."""
     return bool(_PLANTED.search(re.sub(r"[\s_]+", " ", text.casefold())))
 
 
 def why_quarantine(skill: Skill, own_words: Container[str]) -> str:
-    """Why a sentence might be read in what `without_prose` left, or "" if none can.
+    """Why a skill could still carry a sentence after `without_prose`, or "" if it cannot.
 
-    `own_words` are the world's. The reason never repeats the skill's own text.
+    `own_words` is the world's vocabulary. The reason never quotes the skill's own text.
     """
     tree = parse(skill.source)
     del entry_of(tree).body[0]  # the docstring
@@ -64,7 +65,7 @@ def why_quarantine(skill: Skill, own_words: Container[str]) -> str:
 
 
 def are_names(texts: Iterable[str], own_words: Container[str], most_foreign: int = 0) -> bool:
-    """Whether some texts are all names, with few enough words between them that the world lacks."""
+    """Whether all `texts` are names, with at most `most_foreign` words outside `own_words`."""
     foreign = set()
     for text in texts:
         if not _NAME.fullmatch(text):

@@ -24,16 +24,16 @@ class Skill:
     inventory: dict[str, int] = field(default_factory=dict)
     version: int = 1
     origin: Origin = field(default_factory=lambda: Origin("user"))
-    #: The library skills that it really called, by call traces.
+    #: The library skills that this skill has been seen to call, according to call traces.
     calls: tuple[str, ...] = ()
-    #: The global names that its source uses and does not define: all that it could call.
+    #: The global names that the source uses but does not define: everything it could call.
     mentions: tuple[str, ...] = ()
-    #: Of a family: the skills merged into it, less their sources, which are read out of its own.
+    #: For a family: the merged skills, without their sources, which `members_of` reconstructs.
     members: tuple["Skill", ...] = ()
     standing: Standing = "active"
     #: Why it is not active.
     note: str = ""
-    #: A person has asked that consolidation leave it alone.
+    #: The user has exempted this skill from consolidation.
     pinned: bool = False
 
     @property

@@ -1,4 +1,4 @@
-"""Questions about a program's text, answered without running it."""
+"""Static analysis of a program's source."""
 
 import ast
 import symtable
@@ -56,7 +56,7 @@ def split_redefined(source: str, skills: Container[str]) -> tuple[str, dict[str,
         while more := [n for n in shared if n not in kept and _builds(n, *names[n], wanted)]:
             kept.update(more)
             wanted.update(*(names[node][0] for node in more))
-        # The function has to stay the last of its kind, or a helper would become the entry.
+        # The function must come last, since the last function that takes `bot` is the entry.
         helpers = [texts[node] for node in shared if node in kept and node is not function]
         return "\n\n\n".join([*helpers, texts[function]]) + "\n"
 

@@ -13,7 +13,7 @@ _DEEDS = ("craft", "smelt", "mine", "attack", "place", "use", "eat", "equip")
 
 @lru_cache(maxsize=4096)
 def deeds_in(source: str) -> tuple[str, ...]:
-    """The fact key of each deed that some code does itself. One done to a variable ends in "?"."""
+    """The fact key of each action that code calls directly. A variable target is written as "?"."""
     keys = []
     for node in ast.walk(parse(source)):
         match node:
@@ -25,7 +25,7 @@ def deeds_in(source: str) -> tuple[str, ...]:
 
 
 def blamed(outcome: Outcome, library: Library) -> Skill | None:
-    """The skill that was running at a failure, or one that it relied on and that gave nothing."""
+    """The skill that was running at a failure, or its callee that failed to get a required item."""
     frames = outcome.failure.frames if outcome.failure else ()
     running = [name for name, _, _ in frames if name in library.named]
     last = running[-1] if running else frames[0][0] if frames else ""
