@@ -20,7 +20,7 @@ def prepare(settings: Settings, vocabulary: Vocabulary) -> tuple[Settings, dict[
     if not settings.is_a_job:
         return settings, {}
     if not settings.skills:
-        raise BadInput("a job needs skills = true, because a feature passes by its skill")
+        raise BadInput("a job needs skills = true, because each feature is verified by a skill")
     text = brief_text(Path(settings.brief)) if settings.brief else ""
     brief = brief_of_job(settings, text, vocabulary)
     brief.tell_caveat()
@@ -40,7 +40,7 @@ def check_folder(folder: Path, settings: Settings) -> None:
 
 def check_shifts(shifts: int | None, settings: Settings) -> None:
     if shifts is not None and not (settings.is_a_job and shifts >= 0):
-        raise BadInput("shifts is a count of 0 or more, and only for a run of `solve`")
+        raise BadInput("shifts must be 0 or more, and applies only to a run of `solve`")
 
 
 def brief_of_job(settings: Settings, text: str, vocabulary: Vocabulary) -> Brief:
