@@ -32,12 +32,12 @@ AnyPath = str | PathLike[str]
 
 @dataclass(frozen=True)
 class Run(Status):
-    """Where a run stood when it ended, and its folder, which `Journal` reads."""
+    """A run's final status, and its folder, which `Journal` can read."""
 
     folder: Path = field(kw_only=True)
 
     def _repr_html_(self) -> str:
-        """In a notebook, a run shows itself in the viewer."""
+        """Show the run in the viewer when it is displayed in a notebook."""
         from voyager_lite.viewer.html import framed
 
         return framed(self.folder)
@@ -65,7 +65,8 @@ def learn(
     if trusted:
         trust.remember(wanted, settings)
     setup.check_shifts(shifts, wanted)
-    # A config names its plug-ins as a keyword would, unless it came out of a run folder.
+    # Plug-ins named in a config file are trusted like keyword arguments, unless the file comes from
+    # a run folder.
     named = settings if config and _is_of_a_run(Path(config)) else PLUGIN_ROLES
     own = plugins.load(wanted, given, named if trusted else ())
     with opened(new_folder() if run is None else Path(run), wanted, own) as agent:
@@ -96,10 +97,10 @@ def resume(
     trusted: bool = True,
     **budgets: Any,
 ) -> Run:
-    """Go on with a run, to `iterations` in all. Plug-ins that were objects must be passed again.
+    """Resume a run up to `iterations` in total. Plug-ins given as objects must be passed again.
 
-    `change_rules` is a rulebook that holds from now on. The agent is not told. `trusted` is as
-    in `learn`.
+    `change_rules` is a rulebook that applies from now on. The agent is not told. `trusted` is as in
+    `learn`.
     """
     given = _take_plugins(budgets)
     named = {role: budgets.pop(role) for role in PLUGIN_ROLES if is_reference(budgets.get(role))}
@@ -126,12 +127,12 @@ def try_program(file: AnyPath, **settings: Any) -> Outcome:
 
 
 def new_folder() -> Path:
-    """A name for a run that was given none."""
+    """A folder name for a run that the user did not name."""
     return Path("runs", f"{time.strftime('%Y%m%d-%H%M%S')}-{secrets.token_hex(2)}")
 
 
 def _take_plugins(keywords: dict[str, Any]) -> plugins.Plugins:
-    """Remove from some keywords the plug-ins that are given as objects or classes."""
+    """Remove from `keywords`, and return, the plug-ins that are given as objects or classes."""
     roles = [role for role in PLUGIN_ROLES if not isinstance(keywords.get(role), str | PathLike)]
     return {role: each for role in roles if (each := keywords.pop(role, None)) is not None}
 

@@ -1,6 +1,6 @@
 """A run whose tasks and programs come from outside: from a person, or from an MCP client.
 
-It is the same loop, sandbox and gate, with a guest in all three roles.
+It uses the usual loop, sandbox and gate, with a `Guest` as curriculum, coder and critic.
 """
 
 from collections.abc import Iterator
@@ -38,7 +38,7 @@ class Session:
         return self.agent.store.knowledge.library
 
     def attempt(self, program: Program, goal: Goal = FREE, reason: str = "") -> Entry:
-        """Run a program as one iteration. If it meets a goal, it goes on to the gate."""
+        """Run a program as one iteration. If it meets its goal, it is submitted to the gate."""
         if not self.in_step:
             raise Stopped("an attempt could not be recorded; start again with the same run folder")
         store, self.in_step = self.agent.store, False
@@ -51,10 +51,10 @@ class Session:
 
 @contextmanager
 def session(folder: Path, guest_name: str, **settings: Any) -> Iterator[Session]:
-    """Start a guest's run, or go on with it under its stored settings, where none are given."""
+    """Start or resume a guest's run. On resuming, `settings` override the stored settings."""
     guest = Guest(guest_name)
     with _opened(folder, guest, settings | GUEST_SETTINGS | {"iterations": 2**31}) as agent:
-        # A guest browses the library, so all that was imported is rehearsed now.
+        # A guest can browse the whole library, so every imported skill is rehearsed up front.
         search = Search(agent.gate, agent.store.settings, agent.situation())
         search.adopt(
             s for s in agent.store.knowledge.reserve.named.values() if s.standing == "imported"

@@ -68,7 +68,7 @@ def test_an_edited_skill_is_replayed_for_each_feature_that_rests_on_it(solve):
         ([{"description": "a pik"}], r"Did you mean pick\?"),
         ([{"goal": "log", "depends_on": ["x"]}], "'x', which is not listed"),
         ([{"goal": "log", "depends_on": ["hold log"]}], "depend on one another"),
-        ([{"description": "10 logs", "goal": "log"}], "describes another goal"),
+        ([{"description": "10 logs", "goal": "log"}], "does not match the feature's goal"),
         ([{"goal": "log"}, {"goal": "log"}], "listed twice"),
         ([{"goal": "log", "passes": "yes"}], r"features\[1\].passes"),
         ([{"goal": {"verb": "get", "name": "log", "cuont": 2}}], r"\[1\]: goal.cuont.*mean count"),
@@ -127,7 +127,7 @@ def test_a_description_never_promises_more_than_its_goal(solve, listed, rewrite)
     folder = solve("log").folder
     feature = listed()["hold log"]
     rewrite(feature | {"description": "hold 10 log"})
-    with pytest.raises(vl.BadInput, match="describes another goal"):
+    with pytest.raises(vl.BadInput, match="does not match the feature's goal"):
         vl.resume(folder)
     rewrite(feature | {"goal": feature["goal"] | {"count": 3}})
     assert vl.resume(folder).solved

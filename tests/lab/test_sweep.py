@@ -155,7 +155,7 @@ def test_an_error_of_a_dask_worker_stops_the_sweep_with_its_cause(lab, trap, clu
 def test_a_malformed_scheduler_address_is_refused_before_a_client_is_made(lab, trap, monkeypatch):
     pytest.importorskip("distributed", reason="it needs the cluster extra")
     monkeypatch.setattr("voyager_lite.lab.cluster.Client", None)
-    with pytest.raises(BadInput, match="is no scheduler's address"):
+    with pytest.raises(BadInput, match="is not a scheduler's address"):
         lab.run(scheduler="127.0.0.1:x")
 
 

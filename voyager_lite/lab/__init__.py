@@ -1,1 +1,1 @@
-"""Experiments: a spec gives a plan of trials, a sweep does them, and a report compares them."""
+"""Experiments: a spec is expanded into trials, a sweep runs them, and a report compares them."""

@@ -1,4 +1,4 @@
-"""A Dask cluster as a pool. No disk is shared: a trial's folder travels there and back, zipped."""
+"""A pool on a Dask cluster. No disk is shared, so a trial's folder is sent and returned zipped."""
 
 import io
 import logging
@@ -18,24 +18,25 @@ from voyager_lite.errors import BadInput, Stopped
 from voyager_lite.lab.trial import Trial, WorkerLost, perform
 from voyager_lite.store.outputs import sync_folder, sync_tree
 
-#: Where a folder is unzipped, beside its place, so that it can then be renamed into it.
+#: The prefix of the temporary folder in which a result is unzipped before it is renamed into place.
 _ARRIVING = ".arriving-"
 
 
 class Cluster:
     def __init__(self, address: str) -> None:
         try:
-            resolve_address(address)  # a client that meets a bad one hangs the exit
+            resolve_address(address)  # a `Client` given a bad address hangs at exit
             self._client = Client(address, timeout=10, set_as_default=False)
         except OSError as error:
             raise Stopped(f"cannot reach the scheduler: {error}") from None
         except ValueError as error:
-            raise BadInput(f"{address} is no scheduler's address: {error}") from None
+            raise BadInput(f"{address} is not a scheduler's address: {error}") from None
         self._executor = self._client.get_executor(pure=False)
 
     def size(self) -> int:
         with _explained():
-            # With no worker yet, one trial waits at the scheduler for the first.
+            # Even with no workers, submit one trial, which waits at the scheduler until a worker
+            # joins.
             return max(1, sum(self._client.nthreads().values()))
 
     def submit(self, trial: Trial, folder: Path) -> Future[Any]:
@@ -47,7 +48,7 @@ class Cluster:
         with _explained():
             archive = future.result()
         folder.parent.mkdir(parents=True, exist_ok=True)
-        for litter in folder.parent.glob(f"{_ARRIVING}*"):  # of a sweep that was killed here
+        for litter in folder.parent.glob(f"{_ARRIVING}*"):  # left by a sweep that was killed
             shutil.rmtree(litter, ignore_errors=True)
         with tempfile.TemporaryDirectory(prefix=_ARRIVING, dir=folder.parent) as scratch:
             _unzip(archive, Path(scratch, "new"))
@@ -67,14 +68,15 @@ class Cluster:
 
 @contextmanager
 def _explained() -> Iterator[None]:
-    """`perform` records a run's own failure, so whatever is raised is the cluster's."""
+    """Report any exception as a cluster failure, since `perform` catches a run's own errors."""
     try:
         yield
-    except KilledWorker as killed:  # the scheduler has already tried it again on other workers
+    except KilledWorker as killed:  # the scheduler has already retried the trial on other workers
         raise WorkerLost(killed.allowed_failures + 1) from None
     except CancelledError:
         raise Stopped("the scheduler has gone") from None
-    except Exception as error:  # Dask's errors share no base class, and it passes on a worker's
+    # Dask's errors share no base class, and it re-raises workers' errors.
+    except Exception as error:
         raise Stopped(f"the cluster failed ({type(error).__name__}: {error})") from None
 
 

@@ -1,4 +1,4 @@
-"""A spec in; runs, a table, figures and a report out."""
+"""Running an experiment from its spec, and writing its table, figures and report."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -28,10 +28,10 @@ def experiment(
     force: bool = False,
     **settings: Any,
 ) -> list[Result]:
-    """Do the runs that are left, unless `run` is false, and report on all of them in `out`.
+    """Run the unfinished trials, unless `run` is false, and report on all trials in `out`.
 
-    `folder` is where the spec's relative paths start, and `settings` win over the spec's.
-    `reuse` keeps the runs that other code made, and `force` replaces files that are not ours.
+    Relative paths in the spec start at `folder`, and `settings` override the spec's. `reuse` keeps
+    runs made by another version of the code, and `force` replaces files that we did not write.
     """
     cells = plan(spec, folder, settings)
     written = ResultsFolder(out, recognise.experiment_files, force)
@@ -42,11 +42,12 @@ def experiment(
         raise BadInput(f"cannot make the folder {out}: {error.strerror}") from None
     with database.explained(runner.runs):
         for number, cell in enumerate(cells):
-            # A report on what is there turns to older runs only if an arm has no others.
+            # When only reporting, fall back on runs made by older code if an arm has no current
+            # runs.
             if reuse or not (run or _is_started(cell, runner.runs)):
                 cells[number] = replace(cell, trials=runner.reusing(cell.trials))
         if run:
-            # Seed by seed, so that a sweep which is cut short leaves pairs to compare.
+            # Run seed by seed, so that an interrupted sweep still leaves pairs to compare.
             by_seed = zip(*(cell.trials for cell in cells), strict=True)
             runner.sweep((trial for trials in by_seed for trial in trials), spec.max_cost)
         elif not (force or any(_is_started(cell, runner.runs) for cell in cells)):

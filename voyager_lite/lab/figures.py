@@ -1,4 +1,4 @@
-"""Results as pictures. None needs a display."""
+"""Plots of an experiment's results, drawn without a display."""
 
 import io
 from collections.abc import Callable, Sequence

@@ -18,7 +18,8 @@ from voyager_lite.errors import BadInput
 
 PACKAGE = Path(__file__).parents[1]
 _SOURCE_SUFFIXES = (".py", ".toml", ".jinja", ".txt")
-#: These parts of the package start runs, or show them. Only two files in `lab` shape a run.
+#: These subpackages only start or display runs, so they are left out of a run's fingerprint. The
+#: exceptions are the two files in `_INSIDE_RUNS`.
 _OUTSIDE_RUNS = ("cli", "envs", "lab", "mcp", "viewer")
 _INSIDE_RUNS = ("lab/trial.py", "lab/head_start.py")
 _IMPORT_FUNCTIONS = ("import_module", "__import__")
@@ -27,7 +28,7 @@ _first_seen: WeakKeyDictionary[ModuleType, str] = WeakKeyDictionary()
 
 
 def of_run(role_modules: Iterable[ModuleType] = ()) -> str:
-    """The same on every machine that has the same code, wherever its files are."""
+    """A hash of the code that affects a run. It does not depend on the machine or on file paths."""
     own = {
         name: digest
         for name, digest in _package_files().items()
@@ -37,7 +38,7 @@ def of_run(role_modules: Iterable[ModuleType] = ()) -> str:
 
 
 def of_package() -> str:
-    """Of every part of this package, the measures included."""
+    """A hash of the whole package, including the measures."""
     return _hash(_package_files())
 
 
@@ -53,9 +54,10 @@ def _package_files() -> dict[str, str]:
 
 
 def _imported_by(role: ModuleType) -> list[tuple[str, str]]:
-    """Each module that a role leads to, with its file's hash or, if it is released, its version."""
+    """Each module that a role imports, even indirectly, with its file hash or release version."""
     found: dict[str, str] = {}
-    # The modules that it holds include those that it imported by a computed name or a path.
+    # Also start from the modules in the role's globals, which catches those imported by a computed
+    # name or a path.
     held = [role, *(value for value in vars(role).values() if ismodule(value))]
     waiting = [module.__spec__ for module in held if module.__spec__]
     while waiting:
@@ -78,7 +80,7 @@ def _is_known(top: str) -> bool:
 
 
 def _names_imported(path: Path, package: str) -> Iterator[str]:
-    """Every import in a file, those inside functions too. Some names may be no modules."""
+    """Every name imported in a file, including inside functions. Some may not be modules."""
     try:
         nodes = list(ast.walk(ast.parse(path.read_bytes())))
     except (SyntaxError, ValueError):  # such as a compiled extension
@@ -114,7 +116,10 @@ def _specs_of(name: str) -> Iterator[ModuleSpec]:
 
 
 def _released_version(top: str, path: Path) -> str:
-    """The version of a package from an index. One from a folder or a git URL can change unseen."""
+    """The version of a package installed from an index, or "" for any other package.
+
+    A package installed from a folder or a git URL can change while its version stays the same.
+    """
     if not {"site-packages", "dist-packages"} & set(path.parts):
         return ""
     found = [metadata.distribution(name) for name in _distributions().get(top, ())]

@@ -1,4 +1,4 @@
-"""What an arm may know at its start: part of another run's knowledge, or the whole rulebook."""
+"""An arm's initial knowledge: part of another run's knowledge, or every fact in the rulebook."""
 
 import re
 from collections.abc import Collection, Iterator
@@ -20,17 +20,17 @@ from voyager_lite.world.rules.deeds import Deed, list_deeds
 from voyager_lite.world.rules.schema import Rulebook
 
 Record = TypeVar("Record")
-#: A fact holds totals, so a chance is told as what this many deeds would give.
+#: A fact stores totals, so a probability is stored as the expected yield of this many tries.
 _TIMES = 100
 _SURVEYED_SEED, _SIDE = 2**40, 600
-#: No map shows creatures, so all are told as one in about a thousand tiles.
+#: Creatures are not on the map, so each is given a rarity of one in about 2**10 tiles.
 _CREATURE_RARITY = 10
 
 
 def carried(
     knowledge: Knowledge, shelves: Collection[Shelf], withheld: Collection[str]
 ) -> Knowledge:
-    """Some kinds of knowledge, less every record that holds a withheld name anywhere."""
+    """The kinds of knowledge in `shelves`, without any record that mentions a withheld name."""
     names = re.compile("|".join(rf"(?<![a-z]){re.escape(n)}(?![a-z])" for n in withheld) or "$^")
 
     def kept(shelf: Shelf, records: dict[str, Record]) -> dict[str, Record]:
@@ -40,7 +40,7 @@ def carried(
 
     library = Library({skill.name: skill for skill in passed_on(knowledge)})
     skills = kept("skills", library.named)
-    # What calls a withheld skill could only fail.
+    # A skill that calls a withheld skill would always fail, so it is dropped too.
     for name in library.named.keys() - skills.keys():
         for caller in library.callers(name):
             skills.pop(caller.name, None)
@@ -51,12 +51,13 @@ def carried(
 
 
 def every_fact(book: Rulebook) -> Knowledge:
-    """What each deed takes and gives, and on which layer and how rarely each source is found."""
+    """Complete knowledge: each action's inputs and outputs, and each source's layer and rarity."""
     things = {thing.name: thing for thing in (*_blocks(book), *_creatures(book))}
     entries: dict[str, Fact] = {}
     for deed in list_deeds(book):
         for fact in _facts_of(deed):
-            # A block that only a player sets down would be looked for in vain.
+            # Skip blocks that exist only when a player places them, since a search would never find
+            # one.
             if fact.verb not in GATHERING or fact.name in things:
                 entries.setdefault(fact.key, fact)
     for number, layer in enumerate(book.layers):
@@ -67,7 +68,7 @@ def every_fact(book: Rulebook) -> Knowledge:
 
 
 def _blocks(book: Rulebook) -> Iterator[Thing]:
-    """From the map of one world, which is not the one that will be played."""
+    """Each block's layer and rarity, measured on a different seed from the one to be played."""
     world = World(book, _SURVEYED_SEED)
     maps = (world.survey(0, 0, _SIDE, _SIDE, layer).ravel() for layer in range(len(book.layers)))
     counts = np.array([np.bincount(tiles, minlength=len(world.rules.blocks)) for tiles in maps])

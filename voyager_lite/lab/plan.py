@@ -23,7 +23,8 @@ from voyager_lite.world.rules.chain import builtin_names
 from voyager_lite.world.rules.load import to_toml
 from voyager_lite.world.rules.vocabulary import vocabulary_of, words_of
 
-#: An arm's files go with each of its trials, so that a worker needs no shared disk.
+#: The size limit of an input file or folder. Inputs are copied into each trial, so that a worker
+#: needs no shared disk.
 MAX_INPUT_BYTES = 200_000_000
 MAX_CHAIN = 50
 _PATHS = ("curriculum", "brief", "prompts", "replay")
@@ -35,7 +36,7 @@ class Cell:
 
     case: str
     arm: str
-    #: The arm that it is compared with.
+    #: The baseline arm that this arm is compared with.
     against: str
     note: str
     trials: tuple[Trial, ...]
@@ -44,7 +45,7 @@ class Cell:
 
 
 def plan(spec: Spec, folder: Path, overrides: Mapping[str, Any] | None = None) -> list[Cell]:
-    """`folder` is where relative paths start. `overrides` are settings that win over all others."""
+    """Expand a spec. Relative paths start at `folder`, and `overrides` win over all settings."""
     cases = spec.cases or {"": {}}
     if len(cases) * len(spec.arms) > MAX_ROWS:
         raise BadInput(f"an experiment can have at most {MAX_ROWS:,} pairs of an arm and a case")
@@ -60,7 +61,7 @@ def plan(spec: Spec, folder: Path, overrides: Mapping[str, Any] | None = None) -
                 measures.check(built_in, trial.rulebook())
                 against = trial.arm.against or next(iter(spec.arms))
                 _require(against, spec.arms, "against")
-            except (OSError, ValueError) as error:  # `BadInput`, or a path that cannot be one
+            except (OSError, ValueError) as error:  # `BadInput`, or an invalid path
                 raise BadInput(f"arm {name}{case and f', case {case}'}: {error}") from None
             rows.append((case, name, against, replace(trial, measures=built_in)))
     if spec.seeds * sum(len(trial.lineage()) for *_, trial in rows) > MAX_RUNS:
@@ -77,11 +78,12 @@ class _Planner:
     spec: Spec
     folder: Path
     overrides: Mapping[str, Any]
-    #: By case and name, with their teachers, since many arms may come after the same one.
+    #: Trials already planned, by case and name. They are cached because many arms may share a
+    #: teacher.
     made: dict[tuple[str, str], Trial] = field(default_factory=dict)
 
     def trial(self, case: str, chain: tuple[str, ...]) -> Trial:
-        """The trial of the last arm in a chain, each of which comes after the next."""
+        """The trial of the last arm in `chain`, where each arm is the teacher of the one before."""
         spec, name = self.spec, chain[-1]
         made = self.made.get((case, name))
         teachers = len(made.lineage()) - 1 if made else 0
@@ -135,7 +137,7 @@ def _require(name: str, known: Mapping[str, object], key: str) -> None:
 
 
 def _check_withheld(arm: Arm, teacher: Trial) -> None:
-    """A misspelt name would withhold nothing, and so flatter the arm."""
+    """Refuse a misspelt name, which would withhold nothing and so inflate the arm's results."""
     known = words_of(teacher.rulebook()) if arm.withhold else set()
     for name in arm.withhold:
         if not known.issuperset(words(name)):
@@ -144,9 +146,9 @@ def _check_withheld(arm: Arm, teacher: Trial) -> None:
 
 
 def _checked(settings: Settings, arm: Arm) -> Settings:
-    """The settings, with the budget that their goals call for."""
+    """Validate the settings, and return them with the budget that their goals need."""
     if HUMAN in (tidy(settings.curriculum), settings.critic):
-        raise BadInput("nobody is at the terminal of a worker, so no role can be human")
+        raise BadInput("an experiment's workers have no terminal, so no role can be human")
     vocabulary = vocabulary_of(varied(load_rules(settings.rules).book, arm.variant, 0))
     copies(settings, vocabulary)
     check_models(settings)
@@ -154,14 +156,14 @@ def _checked(settings: Settings, arm: Arm) -> Settings:
 
 
 def _portable(settings: Settings, files: dict[str, bytes]) -> Settings:
-    """The settings with each path moved into `files`."""
+    """Copy each file that the settings name into `files`, and point the settings at the copies."""
 
     def moved(name: str, shelf: str) -> str:
         if not Path(name).is_absolute():
             return name
         return _pack(Path(name), shelf, files, follow_links=shelf == "prompts")
 
-    # Built-in names are tidied, so that their spelling is no part of a trial's name.
+    # Built-in names are normalised, so that their spelling does not change a trial's name.
     rules = tidy(settings.rules)
     if rules not in builtin_names():  # written out whole, because it may extend other files
         rules = f"{INPUTS}/rules/{Path(settings.rules).name}"
@@ -178,7 +180,7 @@ def _portable(settings: Settings, files: dict[str, bytes]) -> Settings:
 def _pack(path: Path, shelf: str, files: dict[str, bytes], follow_links: bool = False) -> str:
     """Add a file or a folder to `files`, and return its name there.
 
-    A library may be a stranger's, so by default a link that leads out of the folder is left out.
+    A library may be untrusted, so by default a symlink that points outside the folder is left out.
     """
     members = [path]
     if path.is_dir():

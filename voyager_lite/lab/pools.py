@@ -16,15 +16,15 @@ from voyager_lite.lab.trial import Trial, WorkerLost, perform
 
 class Pool(Protocol):
     def size(self) -> int:
-        """How many trials it can do at once."""
+        """How many trials the pool can run at once."""
 
     def submit(self, trial: Trial, folder: Path) -> Future[Any]: ...
 
     def collect(self, future: Future[Any], folder: Path) -> None:
-        """Bring the folder of a trial that has ended up to date. Raises `WorkerLost`."""
+        """Store a completed trial's results in `folder`. Raises `WorkerLost`."""
 
     def close(self) -> None:
-        """End all its work at once."""
+        """Stop all running trials immediately."""
 
 
 def open_pool(workers: int | None, scheduler: str | None) -> Pool:
@@ -39,7 +39,7 @@ def open_pool(workers: int | None, scheduler: str | None) -> Pool:
 
 
 class Here:
-    """Does each trial as it is submitted, where a debugger can follow it."""
+    """Runs each trial in this process as it is submitted, so that a debugger can follow it."""
 
     def size(self) -> int:
         return 1
@@ -58,7 +58,7 @@ class Here:
 
 
 class Processes:
-    """Each worker has an executor to itself, so that its death breaks no other trial."""
+    """Local worker processes. Each has its own executor, so a crash affects only its own trial."""
 
     def __init__(self, workers: int) -> None:
         self._workers, self._context = workers, multiprocessing.get_context("spawn")
@@ -75,7 +75,7 @@ class Processes:
         executor = self._idle.pop()
         try:
             future = executor.submit(perform, trial, folder)
-        except BrokenProcessPool:  # it died while it had no trial
+        except BrokenProcessPool:  # the worker died while it was idle
             return self.submit(trial, folder)
         self._busy[future] = executor
         return future
@@ -97,7 +97,7 @@ class Processes:
 
 
 def _tether(lifeline: Any) -> None:
-    """End this worker when the sweep lets go, however that happens. Its run can be resumed."""
+    """Make this worker exit when the sweep closes its pipe or dies. The run can be resumed."""
 
     def watch() -> None:
         wait([lifeline])

@@ -23,12 +23,12 @@ class Candidate:
     weights: dict[Weight, float] = field(default_factory=dict)
     #: Added to the end of one role's system prompt.
     advice: str = ""
-    #: How it differs from the candidate that it came from.
+    #: How this candidate differs from its parent.
     change: str = field(default="", compare=False)
 
 
 def reweighed(best: Candidate, tried: Sequence[Candidate]) -> Candidate | None:
-    """The best so far with one weight doubled or halved, unless all of those have been tried."""
+    """The best candidate with one weight doubled or halved; None if all such have been tried."""
     moves = [(name, factor) for name in get_args(Weight) for factor in (_STEP, 1 / _STEP)]
     random.Random(len(tried)).shuffle(moves)
     for name, factor in moves:
@@ -41,7 +41,7 @@ def reweighed(best: Candidate, tried: Sequence[Candidate]) -> Candidate | None:
 
 @dataclass(frozen=True)
 class Coach:
-    """Asks a role's own model for advice. Its replies are journalled in a run of no iterations."""
+    """Asks a role's model for prompt advice. The replies are stored in a run with no iterations."""
 
     folder: Path
     settings: Settings
@@ -53,7 +53,7 @@ class Coach:
         return f"{self.role}.system.jinja"
 
     def templates(self, advice: str) -> dict[str, str]:
-        """The user's own templates, and the role's with the advice added as plain text."""
+        """The user's templates, with the advice appended as plain text to the role's template."""
         own = read_overrides(Path(self.settings.prompts)) if self.settings.prompts else {}
         text = own.get(self._template) or (BUILT_IN / self._template).read_text(encoding="utf-8")
         if advice:
@@ -64,8 +64,9 @@ class Coach:
     def advise(
         self, best: Candidate, tried: Sequence[Candidate], runs: Sequence[Path], cap: float | None
     ) -> Candidate:
-        """`runs` are the best candidate's, and `cap` is for all the coach's calls together."""
-        room = 2 * self.settings.prompt_tokens  # this prompt quotes another
+        """Propose new advice from `best`'s `runs`. `cap` limits the coach's total cost."""
+        # This prompt contains the role's whole system prompt.
+        room = 2 * self.settings.prompt_tokens
         settings = self.settings.changed(iterations=0, max_cost=cap, prompt_tokens=room)
         with opened(self.folder, settings.changed(arguments={}), {}) as agent:
             world = agent.episode.world

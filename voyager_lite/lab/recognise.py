@@ -1,4 +1,4 @@
-"""Which files are ours, in a folder of results that has no manifest, as 0.2.0 left them."""
+"""Recognising the files that we wrote in a results folder from 0.2.0, which has no manifest."""
 
 import re
 from collections.abc import Iterator

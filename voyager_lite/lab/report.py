@@ -14,7 +14,8 @@ from voyager_lite.lab.results import Result, Sample
 from voyager_lite.lab.spec import Spec
 from voyager_lite.lab.stats import Estimate, estimate
 
-#: With fewer pairs, even gaps that all point one way would do so by chance in over 5% of sweeps.
+#: The fewest paired seeds for a gap to be marked. With fewer, all the gaps would have the same sign
+#: by chance in over 5% of sweeps.
 FEWEST_PAIRS = 6
 UNKNOWN = "unknown"
 
@@ -32,7 +33,7 @@ _HOW_PAIRED = (
 
 
 def runs_csv(spec: Spec, results: Sequence[Result]) -> str:
-    """Whatever is unknown is an empty field, as is a wait that never ended."""
+    """One CSV row per run. Unknown values and milestones never reached are empty fields."""
     rows = [_row(spec, result, sample) for result in results for sample in result.samples]
     text = io.StringIO()
     writer = csv.DictWriter(text, list(rows[0]), lineterminator="\n")
@@ -182,7 +183,7 @@ def _usage(result: Result) -> list[str]:
 
 
 def shown(estimate: Estimate, sign: str = "", limit: float = math.inf) -> str:
-    """`limit` is the budget of a wait, past which nothing is known."""
+    """Format an estimate. For a wait, values past `limit`, the iteration budget, are censored."""
 
     def number(value: float) -> str:
         digits = 1 if abs(estimate.value) < 1000 else 0
@@ -198,7 +199,7 @@ def shown(estimate: Estimate, sign: str = "", limit: float = math.inf) -> str:
 
 
 def _text(text: str) -> str:
-    """On one line, and with nothing that Markdown would act on."""
+    """Put text on one line, and escape its Markdown syntax."""
     return re.sub(r"[\\|<*`]|\](?=[(\[])", r"\\\g<0>", " ".join(text.split()))
 
 

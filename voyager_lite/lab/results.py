@@ -20,7 +20,7 @@ class Sample:
     state: State
     cause: str
     status: Status
-    #: Empty unless it has finished.
+    #: The value of each measure. Empty unless the run has finished.
     values: dict[str, Any]
 
     @property
@@ -55,7 +55,7 @@ class Result:
         return max(max(t.trial.settings.iterations, t.status.iterations) for t in self.samples)
 
     def by_seed(self, name: str, budget: int | None = None) -> dict[int, float]:
-        """The known values. A wait that did not end within the budget is one iteration past it."""
+        """A measure's known values, by seed. A wait that exceeds the budget is budget + 1."""
         if name == "solved" and not self.cell.trials[0].settings.is_a_job:
             return {}
         values = {sample.trial.settings.seed: sample.values[name] for sample in self.finished}
@@ -65,12 +65,12 @@ class Result:
         return {seed: never if v is None else min(never, v) for seed, v in values.items()}
 
     def summary(self, name: str) -> Estimate | None:
-        """The mean or, of a wait, the median."""
+        """The mean over seeds, or the median if the measure is a wait."""
         values = list(self.by_seed(name).values())
         return estimate(values, median if measure(name).is_wait else np.mean) if values else None
 
     def gaps(self, other: "Result", name: str) -> list[float]:
-        """This arm less another, on each seed for which both have a value."""
+        """This arm's value minus `other`'s, for each seed on which both have a value."""
         budget = min(self.budget, other.budget)
         ours, theirs = self.by_seed(name, budget), other.by_seed(name, budget)
         return [ours[seed] - theirs[seed] for seed in ours if seed in theirs]
@@ -86,7 +86,7 @@ def read_results(cells: Sequence[Cell], runs: Path) -> list[Result]:
 def _sample(cell: Cell, trial: Trial, folder: Path) -> Sample:
     state, cause = state_of(folder)
     if trial.reused and state == "finished" and (cause := never_answered(folder)):
-        state = "failed"  # 0.2.0 counted such a run
+        state = "failed"  # 0.2.0 recorded such a run as finished
     values = {}
     if state == "finished":
         values = measured(folder, trial.measures)

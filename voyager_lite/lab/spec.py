@@ -11,7 +11,7 @@ from voyager_lite.parsing.files import first_mistake, parse_toml, read_text, tid
 from voyager_lite.settings import Dollars, OrPlugin, Settings, Tidied
 
 MAX_SPEC_CHARACTERS = 50_000
-#: Runs, teachers' included; and rows, each of which is one arm on one case.
+#: The most runs (including teachers) and report rows (one per arm and case) in an experiment.
 MAX_RUNS, MAX_ROWS = 100_000, 1000
 #: The built-in learner was tuned on the seeds below this one.
 FIRST_SEED = 100
@@ -21,14 +21,14 @@ Table = Annotated[dict[str, Any], Keyed]
 Tables = Annotated[dict[str, Table], Keyed]
 Name = Annotated[str, Tidied]
 MeasureName = Annotated[Name, OrPlugin]
-#: As one text, names are parted by commas.
+#: A list of names may also be given as one comma-separated string.
 Names = BeforeValidator(lambda v: re.findall(r"[^,\s][^,]*", v) if isinstance(v, str) else v)
 Unique = AfterValidator(lambda names: tuple(dict.fromkeys(names)))
 Shelf = Literal["skills", "facts", "lessons", "state"]
 
 
 class Variant(BaseModel, extra="forbid", frozen=True):
-    """As in `rules generate`. Without a seed of its own, each run gets another variant."""
+    """The options of `rules generate`. If `seed` is not set, each run gets a different variant."""
 
     rename: bool = False
     scramble: bool = False
@@ -44,9 +44,9 @@ class Arm(BaseModel):
 
     config: str = ""
     variant: Annotated[Variant | None, Keyed] = None
-    #: An arm or a teacher. The run starts with what that one learned in another world.
+    #: The name of an arm or a teacher, whose knowledge from another world this run starts with.
     after: Name = ""
-    #: The kinds of knowledge that are carried over, less whatever names one of `withhold`.
+    #: The kinds of knowledge to carry over. Records that mention a name in `withhold` are dropped.
     carry: Annotated[tuple[Annotated[Shelf, Tidied], ...], Names] = get_args(Shelf)
     withhold: Annotated[tuple[Name, ...], Names] = ()
     #: Start with every fact in the rulebook.
@@ -56,7 +56,7 @@ class Arm(BaseModel):
     note: str = ""
 
 
-#: All that a table of settings can hold, less `seed`.
+#: The keys allowed in a table of run settings.
 _RUN_KEYS = {*Arm.model_fields, *Settings.model_fields} - {"seed"}
 
 
@@ -69,18 +69,18 @@ class Spec(BaseModel, extra="forbid", frozen=True):
     figures: Annotated[
         tuple[Annotated[Literal["items", "ticks", "map", "measures"], Tidied], ...], Names
     ] = ("items", "measures")
-    #: By the name of its function: the keywords for a measure that is a plug-in.
+    #: Keyword arguments for each plug-in measure, by the name of its function.
     arguments: dict[str, dict[str, Any]] = {}
-    #: For all the runs together.
+    #: The cost cap for all the runs together.
     max_cost: Dollars | None = None
-    #: What every arm starts from.
+    #: The default settings of every arm.
     settings: Table = {}
     arms: Annotated[Tables, Field(min_length=1)]
-    #: Every arm is run on every case, whose keys are laid over its own.
+    #: Every arm is run on every case. A case's keys override the arm's.
     cases: Tables = {}
     #: Runs that arms can come `after`. They take nothing from `settings` or a case.
     teachers: Tables = {}
-    #: For `tune`: the cases on which a change need not gain, but must not lose.
+    #: For `tune`: the cases on which a change need not improve, but must not get worse.
     retained: Annotated[tuple[Name, ...], Names] = ()
 
 
@@ -99,7 +99,7 @@ def read_spec(path: Path, **changes: Any) -> Spec:
 
 
 def read_arm(table: dict[str, Any]) -> Arm:
-    """An arm from its tables, once they are laid over one another."""
+    """Parse an arm from its merged table of shared settings, arm keys and case keys."""
     if "seed" in table:
         raise BadInput("every arm gets the same seeds: set `seeds` and `first_seed` at the top")
     if astray := [key for key in table if key in Spec.model_fields.keys() - _RUN_KEYS]:

@@ -9,13 +9,14 @@ import numpy as np
 from scipy.stats import bootstrap
 
 RESAMPLES = 4000
-#: The upper of the two middle values, so that a run which never got there is in no average.
+#: Takes the upper of the two middle values, so that the placeholder for a run that never reached a
+#: milestone is not averaged with a real value.
 median = partial(np.quantile, q=0.5, method="higher")
 
 
 @dataclass(frozen=True)
 class Estimate:
-    """Numbers, or arrays if each seed gave a curve. With one seed there is no interval."""
+    """A statistic and its interval (None with one seed). Both are arrays if seeds gave curves."""
 
     value: Any
     interval: tuple[Any, Any] | None = None

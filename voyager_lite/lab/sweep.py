@@ -1,4 +1,4 @@
-"""Doing a plan's trials: teachers first, each trial once, and all under one cost cap."""
+"""Running a plan's trials: teachers first, each trial once, and all under one cost cap."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
@@ -18,22 +18,23 @@ from voyager_lite.llm.models import notify
 from voyager_lite.store import Journal, database
 from voyager_lite.wiring.roles import check_models
 
-#: A trial whose worker dies this many times is taken to be the cause.
+#: A trial is marked as failed once its worker has died this many times.
 MOST_LOSSES = 3
 
 
 @dataclass(frozen=True)
 class Runner:
-    """Where runs are kept, and what does them."""
+    """Where runs are stored, and which workers run them."""
 
     runs: Path
     workers: int | None = None
     scheduler: str | None = None
-    #: Whether to pay again for the model calls of runs that other code made.
+    #: Whether to repeat runs made by another version of the code, even if their model calls cost
+    #: money.
     rerun: bool = False
 
     def sweep(self, trials: Iterable[Trial], max_cost: float | None = None) -> None:
-        """Do every trial that is not finished. One that fails says so in its folder."""
+        """Run every unfinished trial. A failure is recorded in the trial's folder."""
         every = {trial.name: trial for wanted in trials for trial in wanted.lineage()}
         if max_cost is not None:
             for trial in {trial.group: trial for trial in every.values()}.values():
@@ -52,7 +53,7 @@ class Runner:
                 _Sweep(self.runs, pool, purse, left).run(bar.set_postfix_str, bar.update)
 
     def reusing(self, trials: Iterable[Trial]) -> tuple[Trial, ...]:
-        """The trials, each with a run by other code in place of one that is still to be started."""
+        """Point each unstarted trial at a matching run made by other code, if there is one."""
 
         def reusing(trial: Trial) -> Trial:
             trial = replace(trial, teacher=trial.teacher and reusing(trial.teacher))
@@ -61,7 +62,7 @@ class Runner:
         return tuple(map(reusing, trials))
 
     def _check_older_runs(self, left: list[Trial]) -> None:
-        """Runs that other code made are made again, but not at a price without the user's word."""
+        """Require `--rerun` before repeating paid runs that were made by other code."""
         older = {name: trial for trial in left if (name := self._older_run(trial))}
         live = (name for name, trial in older.items() if not trial.settings.replay)
         paid = sum(status_of(self.runs / name).model_calls > 0 for name in live)
@@ -78,7 +79,7 @@ class Runner:
             )
 
     def _older_run(self, trial: Trial) -> str:
-        """For a trial with no run yet, the latest that other code made with the same settings."""
+        """For an unstarted trial, the latest run that other code made with the same settings."""
         if has_run(self.runs / trial.name):
             return ""
         pattern = f"{trial.settings_hash}*/{trial.settings.seed}/{database.NAME}"
@@ -106,7 +107,7 @@ def _is_finished(runs: Path, trial: Trial) -> bool:
 
 
 class _Purse:
-    """One cap for many runs. Each trial in flight holds a share of what is left, as its own cap."""
+    """A cost cap shared by many runs. Each running trial is capped at a share of what is left."""
 
     def __init__(self, runs: Path, trials: Iterable[Trial], cap: float | None) -> None:
         self._runs, self._cap = runs, cap
@@ -125,7 +126,7 @@ class _Purse:
         return replace(trial, settings=trial.settings.changed(max_cost=cap))
 
     def settle(self, trial: Trial) -> bool:
-        """Take back what is left of a trial's share. Did it use any?"""
+        """Release a trial's unspent share, and return whether the trial spent any of its share."""
         if trial.name not in self.spent:
             return False
         before, self.spent[trial.name] = self.spent[trial.name], self._cost(trial)
@@ -156,7 +157,7 @@ class _Sweep:
             record(self._runs / trial.name, "stopped", "the run that it comes after did not finish")
 
     def _launch(self) -> bool:
-        """Fill the pool with trials that are ready. Is any in flight?"""
+        """Fill the pool with trials that are ready, and return whether any trial is running."""
         room = self._pool.size() - len(self._flying)
         while room > 0 and (trial := next(filter(self._is_ready, self._left), None)):
             sent = self._purse.fund(trial, min(room, len(self._left)))
@@ -172,7 +173,7 @@ class _Sweep:
         return trial.teacher is None or _is_finished(self._runs, trial.teacher)
 
     def _land(self, future: Future[Any]) -> str:
-        """The state in which a trial ended, or nothing if it is to go on."""
+        """Collect a trial and return its final state, or "" if it was queued again."""
         trial = self._flying.pop(future)
         folder, again = self._runs / trial.name, False
         try:
@@ -183,7 +184,8 @@ class _Sweep:
             if not again:
                 record(folder, "failed", f"its worker died {self._losses[trial.name]} times")
         state, cause = state_of(folder)
-        # It may have stopped only because its share ran out, while others have left some of theirs.
+        # A trial that used up its share of the cost cap is queued again, since other trials may
+        # have left part of their shares unspent.
         ran_out = state == "stopped" and "--max-cost" in cause
         if (self._purse.settle(trial) and ran_out) or again:
             self._left.insert(0, trial)

@@ -28,7 +28,7 @@ from voyager_lite.world.rules.generate import generate
 from voyager_lite.world.rules.load import from_toml, to_toml
 from voyager_lite.world.rules.schema import Rulebook
 
-#: What the lab adds to a run folder.
+#: The folder and files that a sweep adds to a run folder.
 INPUTS, STATE, TRACEBACK = "inputs", "state.txt", "traceback.txt"
 #: The settings that can stop a run, but cannot change what it does.
 _ALLOWANCES = {
@@ -45,7 +45,7 @@ State = Literal["finished", "stopped", "failed", "not run"]
 
 
 class WorkerLost(Exception):
-    """The process that was doing a trial died, so many times."""
+    """The worker process running a trial died. `deaths` is the number of times."""
 
     def __init__(self, deaths: int) -> None:
         self.deaths = deaths
@@ -54,48 +54,48 @@ class WorkerLost(Exception):
 @dataclass(frozen=True)
 class Trial:
     arm: Arm
-    #: Its paths, and those in `roles`, are keys of `files`.
+    #: The paths in `settings` and `roles` are keys of `files`.
     settings: Settings
     roles: dict[str, str]
     files: dict[str, bytes]
-    #: The files of its libraries that are git repositories, as they were when it was planned.
+    #: The files of the libraries that are git repositories, as cloned when the trial was planned.
     clones: dict[str, bytes]
-    #: The fingerprint of this package and of its own roles.
+    #: The fingerprint of this package and of the trial's plug-ins.
     code: str
-    #: Whether this user has named its endpoint, which a worker on another machine cannot know.
+    #: Whether the user chose the model endpoint, which a worker on another machine cannot check.
     trusted: bool
     measures: tuple[str, ...] = ()
     teacher: "Trial | None" = None
-    #: The teacher's journal, once there is one.
+    #: The teacher's journal, set once the teacher has finished.
     taught: bytes = b""
-    #: The folder of a run that other code made with the same settings, if that is to be used.
+    #: The folder of a run to reuse, which other code made with the same settings.
     reused: str = ""
 
     def seeded(self, seed: int) -> "Trial":
-        """A teacher plays the next seed's world, so that what it hands on is new to this one."""
+        """This trial on `seed`. Its teacher gets `seed + 1`, so it learns in a different world."""
         teacher = self.teacher and self.teacher.seeded(seed + 1)
         return replace(
             self, settings=self.settings.model_copy(update={"seed": seed}), teacher=teacher
         )
 
     def lineage(self) -> list["Trial"]:
-        """Its teachers, the earliest first, and then itself."""
+        """The trial's teachers, earliest first, followed by the trial itself."""
         return [*self.teacher.lineage(), self] if self.teacher else [self]
 
     @cached_property
     def name(self) -> str:
-        """Its folder, "SETTINGS-CODE/SEED". Equal trials share one."""
+        """The trial's folder, "SETTINGS-CODE/SEED". Equal trials share a folder."""
         code = _hash(self.code, _hashes(self.clones), self.teacher and self.teacher.group)
         return self.reused or f"{self.settings_hash}-{code[:8]}/{self.settings.seed}"
 
     @property
     def group(self) -> str:
-        """The folder that it shares with its other seeds."""
+        """The parent folder, shared by all seeds of this trial."""
         return self.name.partition("/")[0]
 
     @cached_property
     def settings_hash(self) -> str:
-        """Of all that decides the run, apart from the code and the seed."""
+        """A hash of everything that determines the run, except the code and the seed."""
         own = set(Arm.model_fields) - {"config", "after", "against", "note"}
         return _hash(
             self.settings.model_dump(exclude=_ALLOWANCES | {"seed"}, exclude_defaults=True),
@@ -180,7 +180,7 @@ def state_of(folder: Path) -> tuple[State, str]:
 
 
 def status_of(folder: Path) -> Status:
-    """That of a run which has done nothing, if there is no run."""
+    """The run's status, or an empty status if the folder holds no run."""
     if not has_run(folder):
         return Status()
     with Journal(folder) as journal:
@@ -188,7 +188,10 @@ def status_of(folder: Path) -> Status:
 
 
 def _ran_its_course(folder: Path) -> bool:
-    """Running out of ticks or stalling is a result. Leaving such runs out would flatter an arm."""
+    """Whether the run stalled or ran out of ticks.
+
+    Such a run counts as finished, because leaving it out would inflate the arm's results.
+    """
     if not has_run(folder):
         return False
     with Journal(folder) as journal:
@@ -197,7 +200,10 @@ def _ran_its_course(folder: Path) -> bool:
 
 
 def never_answered(folder: Path) -> str:
-    """Names a model that gave no answer at all. Such a run says nothing about how well it plays."""
+    """A message naming a model that never gave an answer, or "" if there is no such model.
+
+    A run with such a model does not measure how well the model plays.
+    """
     with Journal(folder) as journal:
         roles = ["curriculum", "planner", "coder", "agent"]
         if "state_check" in journal.settings().without:  # otherwise the critic only explains

@@ -1,4 +1,4 @@
-"""Keep or discard: each proposal is a two-arm experiment against the best so far."""
+"""Tuning by hill climbing: a two-arm experiment compares each proposal with the best so far."""
 
 import difflib
 import re
@@ -39,18 +39,18 @@ class Decision:
 
 @dataclass
 class Tuner:
-    """All is worked out again from the runs, so repeating a tuning resumes it."""
+    """A tuner's state is recomputed from its runs, so repeating the command resumes the tuning."""
 
     spec: Spec
     #: Where the spec's relative paths start.
     folder: Path
     out: Path
     runner: Runner
-    #: The role whose prompt is tuned if there is a model, and what the user wants of it.
+    #: The role whose prompt is tuned if there is a model, and the user's feedback on that role.
     role: str = "coder"
     wish: str = ""
     overrides: dict[str, Any] = field(default_factory=dict)
-    #: Whether to replace files in `out` that are not ours.
+    #: Whether to replace files in `out` that we did not write.
     force: bool = False
 
     def __post_init__(self) -> None:
@@ -103,12 +103,13 @@ class Tuner:
             raise BadInput(f"a spec to tune has one arm, and this has {len(spec.arms)}")
         if not measure(spec.measures[0]).better:
             raise BadInput(
-                f"the first measure is the aim, and {spec.measures[0]} has no better end"
+                f"tune optimises the first measure, but for {spec.measures[0]} neither higher "
+                "nor lower is better"
             )
         if unknown := set(spec.retained) - set(spec.cases):
             raise BadInput(f"retained names no case called {min(unknown)}")
         if spec.cases and not self._targets:
-            raise BadInput("every case is retained, so none is left to gain on")
+            raise BadInput("every case is retained, so none is left to improve on")
 
     def _check_roles(self, trial: Trial) -> None:
         settings = trial.settings
@@ -129,7 +130,7 @@ class Tuner:
         return self._coach.advise(self.best, tried, runs, cap)
 
     def _judge(self, candidate: Candidate, name: str) -> Decision:
-        """It must gain on the target cases, and then lose nothing on other seeds of every case."""
+        """Keep a candidate that improves on the target cases and is no worse on held-out seeds."""
         aim, won = self.spec.measures[0], ""
         for held_out in (False, True):
             spec, results = self._run({"best": self.best, "proposed": candidate}, held_out)
@@ -160,7 +161,7 @@ class Tuner:
                 for name, each in candidates.items()
             },
             "cases": spec.cases if held_out else {case: spec.cases[case] for case in self._targets},
-            "first_seed": spec.first_seed + spec.seeds * held_out,
+            "first_seed": spec.first_seed + (spec.seeds if held_out else 0),
         }
         return spec.model_copy(update=changes)
 
@@ -192,7 +193,7 @@ class Tuner:
                 if sample.state == "stopped":
                     raise Stopped(sample.cause)
                 if sample.state == "failed" and result.cell.arm == "best":
-                    raise BadInput(f"a run with no new change failed: {sample.cause}")
+                    raise BadInput(f"a run of the best candidate so far failed: {sample.cause}")
         return spec, results
 
     def _cap_less(self, runs: Sequence[Path]) -> float | None:

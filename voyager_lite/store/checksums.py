@@ -1,7 +1,8 @@
 """The checksum in each file that a run rewrites as it goes.
 
-It shows that the run wrote the file and that nobody has changed it since, even when the journal
-is older than the file and has never seen its text. It detects edits; it is no defence against them.
+The checksum shows that the run wrote the file and that nobody has changed it since, even when the
+journal is older than the file and has no record of its text. It detects ordinary edits, and is not
+meant to resist deliberate tampering.
 """
 
 import hashlib
@@ -16,10 +17,10 @@ _WHOLE = re.compile(rf"{_KEY}\s*,|,\s*{_KEY}|<!-- [\w:, ]*checksum: \w+ -->")
 
 
 def with_checksum(name: str, text: str, status: Status, covering: str = "") -> str:
-    """The text to store in a Markdown or JSON file.
+    """Add a checksum to the text of a Markdown or JSON file.
 
-    It can also cover the text of a file that has no checksum of its own: a skill's page covers its
-    script, and `progress.json` covers a changed rulebook.
+    `covering` is the text of a file that has no checksum of its own, whose hash is added too: a
+    skill's page covers its script, and `progress.json` covers a changed rulebook.
     """
     covered = _hash(covering, status) if covering else ""
     if name.endswith(".md"):
@@ -36,7 +37,7 @@ def with_checksum(name: str, text: str, status: Status, covering: str = "") -> s
 
 
 def without_checksum(text: str) -> str:
-    """The Markdown or JSON that a person means. Every line keeps its number."""
+    """Remove the checksum from Markdown or JSON, without changing any line's number."""
     return _WHOLE.sub(lambda found: "\n" * found[0].count("\n"), text, count=1)
 
 
@@ -46,12 +47,12 @@ def is_intact(text: str, status: Status) -> bool:
 
 
 def covers(text: str, other: str, status: Status) -> bool:
-    """Whether this run wrote a text, and the other one along with it."""
+    """Whether this run wrote `text`, and recorded the hash of `other` in it."""
     return is_intact(text, status) and _hash(other, status) in text
 
 
 def as_read(text: str) -> str:
-    """A byte-order mark and the kind of line ending make no difference to a file."""
+    """Drop any byte-order mark and normalise line endings, so that neither counts as an edit."""
     return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
@@ -60,6 +61,6 @@ def _hash_around(text: str, status: Status) -> str:
 
 
 def _hash(text: str, status: Status) -> str:
-    """It depends on the run, so that a file copied in from another run counts as an edit."""
+    """A hash salted with the run's identity, so a file from another run counts as an edit."""
     salted = f"{status.seed} {status.rules} {status.hints} {status.coder}\n{as_read(text)}"
     return hashlib.sha256(salted.encode(errors="replace")).hexdigest()[: len(_BLANK)]

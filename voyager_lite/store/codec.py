@@ -1,7 +1,7 @@
 """Records to JSON and back.
 
-The text itself is left to `json`, which, unlike pydantic's, carries any string and any float that
-a program can make.
+Serialising is done by `json`, which, unlike pydantic's serialiser, round-trips every string and
+float that a program can produce.
 """
 
 import hashlib
@@ -11,13 +11,14 @@ from functools import cache
 from typing import Any, TypeVar
 
 Record = TypeVar("Record")
-#: An entry lists the inventory twice, which makes it longer than this from some 300 items on.
+#: Longer entries are compressed. An entry lists the inventory twice, so it reaches this length at
+#: about 300 items.
 LONGEST_PLAIN = 16_000
 
 
 @cache
 def _adapter(kind: type) -> Any:
-    from pydantic import TypeAdapter  # slow to import, and `Journal.status` does without
+    from pydantic import TypeAdapter  # slow to import, and `Journal.status` does not need it
 
     return TypeAdapter(kind)
 

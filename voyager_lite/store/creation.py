@@ -17,7 +17,7 @@ from voyager_lite.store.saving import copied, memory_text, put, save
 
 
 def refuse_clutter(folder: Path, names: Iterable[str]) -> None:
-    """Refuse a folder that holds no run, but one of these names."""
+    """Refuse a folder that has no journal but already holds a file with one of these names."""
     found = next((name for name in names if (folder / name).exists()), None)
     if found and not (folder / database.NAME).exists():
         raise BadInput(f"{folder} holds {found} but no {database.NAME}. Choose another folder.")
@@ -33,7 +33,7 @@ def create(
     made_with: Mapping[str, str],
     files: Mapping[str, str],
 ) -> None:
-    """Make a run folder, all or nothing: until the journal takes its name, there is no run."""
+    """Create a run folder atomically: the run exists only once its journal is renamed in place."""
     texts = {
         SETTINGS: settings.to_toml(made_with),
         RULES: rulebook,

@@ -13,7 +13,8 @@ from voyager_lite.store.entries import FORMAT, PACKED_FORMAT
 
 NAME = "run.db"
 LOG = f"{NAME}-wal"
-#: A writer that opens a run waits for any read in progress, and a whole long run takes seconds.
+#: How long to wait for a lock. A writer that opens a run waits for any read in progress, and
+#: reading a whole long run takes seconds.
 BUSY_SECONDS = 30
 SET_ENDED = "UPDATE meta SET value = json_set(value, '$.ended', ?) WHERE key = 'status'"
 
@@ -57,7 +58,7 @@ CREATE INDEX revisions_by_commit ON revisions (number);
 
 
 class MismatchedLog(BadInput):
-    """`run.db` and its log are from different moments."""
+    """`run.db` and its write-ahead log were copied at different times, and do not match."""
 
 
 def require(folder: Path) -> None:
@@ -83,12 +84,12 @@ def connect(folder: Path) -> sqlite3.Connection:
 
 
 def open_for_writing(folder: Path) -> sqlite3.Connection:
-    """Only for the holder of the lock, and after `connect` has accepted the journal."""
+    """The caller must hold the run's lock, and `connect` must have accepted the journal."""
     return _opened(folder / NAME, "mode=rw")
 
 
 def open_alone(folder: Path) -> sqlite3.Connection:
-    """What `run.db` holds without its log."""
+    """Open `run.db` read-only, ignoring its write-ahead log."""
     return _opened(folder / NAME, "immutable=1")
 
 
@@ -110,7 +111,8 @@ def _open_read_only(folder: Path) -> sqlite3.Connection:
     try:
         return _opened(folder / NAME, how)
     except sqlite3.OperationalError as error:
-        # A kill while the log was being switched on or off, or an empty log in a read-only folder.
+        # The writer was killed while switching WAL mode on or off, or the log is empty and the
+        # folder is read-only.
         needs_a_write = error.sqlite_errorname.startswith(("SQLITE_READONLY", "SQLITE_CANTOPEN"))
         if not needs_a_write or _has_log(folder):
             raise
@@ -143,7 +145,11 @@ def _lacks_its_log(folder: Path) -> bool:
 
 
 def _is_whole(db: sqlite3.Connection, folder: Path) -> bool:
-    """Any SQLite tool may have moved the log into `run.db`. If so, no other file is newer."""
+    """Whether `run.db` is complete without its log.
+
+    Any SQLite tool may have merged the log into `run.db`. In that case no other file in the run
+    folder is newer than the journal.
+    """
     sql = "SELECT json_extract(value, '$.' || ?) FROM meta WHERE key = 'status'"
     ((ended,),), ((iterations,),) = (db.execute(sql, (key,)) for key in ("ended", "iterations"))
     try:
@@ -156,7 +162,10 @@ def _is_whole(db: sqlite3.Connection, folder: Path) -> bool:
 
 
 def _matches_its_log(db: sqlite3.Connection, folder: Path) -> bool:
-    """The numbers only grow, so in this order they also hold while a writer is at work."""
+    """Whether `run.db` and its log agree on the number of the last checkpoint.
+
+    The counters only increase, so reading them in this order also works during a live run.
+    """
     try:
         first = last = counter(db, "log_follows")
         with suppress(sqlite3.DatabaseError), closing(open_alone(folder)) as alone:
@@ -178,7 +187,7 @@ def _opened(path: Path, how: str) -> sqlite3.Connection:
     address = f"file:{quote(bytes(path.resolve()), safe='')}?{how}"
     db = sqlite3.connect(address, timeout=BUSY_SECONDS, uri=True)
     try:
-        db.execute("PRAGMA trusted_schema = OFF")  # a library may be a stranger's journal
+        db.execute("PRAGMA trusted_schema = OFF")  # a library may be an untrusted journal
         (found,) = db.execute("PRAGMA user_version").fetchone()
         if found > PACKED_FORMAT:
             raise BadInput(f"{path} has format {found}, which needs a newer voyager-lite")
@@ -201,7 +210,7 @@ def explained(folder: Path) -> Iterator[None]:
         yield
     except OSError as error:
         raise Stopped(f"cannot use {error.filename or folder}: {error.strerror}") from error
-    except sqlite3.ProgrammingError:  # such as a read after `close`, which is no fault of the file
+    except sqlite3.ProgrammingError:  # such as a read after `close`; the file is not damaged
         raise
     except sqlite3.DatabaseError as error:
         if isinstance(error, sqlite3.OperationalError) and (

@@ -25,7 +25,7 @@ from voyager_lite.store.outputs import write_folder
 from voyager_lite.store.remote import fetched
 
 FACTS, LESSONS, STATE = "facts.json", "lessons.json", "state.json"
-#: Characters in each file.
+#: The most characters that each JSON file of an export may hold.
 MAX_FACTS = 50_000_000
 
 
@@ -49,7 +49,7 @@ _File = TypeVar("_File", bound=BaseModel)
 
 
 def read_knowledge(folder: Path) -> Knowledge:
-    """What a run folder or an export knows. Of a run, that is what its journal has verified."""
+    """Read the knowledge in an export, or in a run's journal (ignoring edits to its files)."""
     if (folder / database.NAME).exists():
         with Journal(folder) as journal:
             return journal.knowledge()
@@ -67,7 +67,7 @@ def read_knowledge(folder: Path) -> Knowledge:
 
 
 def read_library(folder: Path) -> Knowledge:
-    """`read_knowledge`, for knowledge that is to be used elsewhere. No edit is left out unseen."""
+    """Like `read_knowledge`, but refuse a run with skill edits that its journal does not have."""
     if (folder / database.NAME).exists():
         with Journal(folder) as journal:
             for edit in journal.edits():
@@ -80,7 +80,7 @@ def read_library(folder: Path) -> Knowledge:
 
 
 def passed_on(knowledge: Knowledge) -> list[Skill]:
-    """The active skills, and those that are in the reserve only because no task has needed them."""
+    """The skills to export: active ones, and those in the reserve only because they were unused."""
     library, reserve = knowledge.library, knowledge.reserve
     idle = [skill for skill in reserve.named.values() if not library.get(skill.name)]
     barred = {skill.name for skill in idle if skill.standing not in ON_CALL}
@@ -93,7 +93,7 @@ def _in_force(knowledge: Knowledge) -> dict[str, Lesson]:
 
 
 def gather(sources: Iterable[str | PathLike[str]]) -> Knowledge:
-    """What some libraries hold, as yet unscreened. A later one wins.
+    """Merge the knowledge of some libraries, without screening it. Later libraries win conflicts.
 
     An entry's source becomes "library N", by its library's place in the list.
     """
@@ -108,7 +108,8 @@ def gather(sources: Iterable[str | PathLike[str]]) -> Knowledge:
             members = tuple(replace(member, origin=origin) for member in skill.members)
             knowledge.library.put(replace(skill, origin=origin, members=members))
         for name, lesson in _in_force(other).items():
-            # How it fared elsewhere is only the library's word, so it starts from the lowest rung.
+            # The library's evidence for a lesson cannot be verified, so the evidence is reset and
+            # the count is capped.
             times = min(lesson.times, RECURRING)
             knowledge.lessons[name] = replace(
                 lesson, times=times, evidence=Evidence(), origin=origin
@@ -117,7 +118,7 @@ def gather(sources: Iterable[str | PathLike[str]]) -> Knowledge:
 
 
 def export(knowledge: Knowledge, folder: Path, force: bool = False) -> None:
-    """Write an export to a new or empty folder or, with `force`, over the one in any folder."""
+    """Write an export to a new or empty folder. With `force`, overwrite an existing export."""
     if (folder / database.NAME).exists():
         raise BadInput(f"{folder} is not empty: it holds a run. Choose another folder.")
     texts = {

@@ -20,13 +20,13 @@ from voyager_lite.records import Feature, Goal
 from voyager_lite.store.codec import encode
 from voyager_lite.store.entries import FORMAT
 
-#: Beside a feature's goal, these would look like a part of it, and yet change nothing.
+#: Keys refused next to a feature's `goal`: they look like part of the goal, but have no effect.
 _GOAL_FIELDS = ("verb", "count", "quantity", "amount", "item", "blueprint")
 _NEXT_VALUE = re.compile(r"[^\s,]")
 
 
 class Mistake(BadInput):
-    """A mistake in the file. `line` is 0 if no one line is to blame."""
+    """A mistake in the file. `line` is 0 if the mistake is not on a particular line."""
 
     def __init__(self, message: str, line: int = 0) -> None:
         super().__init__(message)
@@ -41,7 +41,7 @@ class _Listed(BaseModel):
 
     id: str = Field(default="", max_length=200)
     description: str = Field(default="", max_length=1000)
-    #: As a record, or in words. Without it, the description is read as the goal.
+    #: A goal record, or a goal in words. If it is empty, the description is parsed as the goal.
     goal: Annotated[dict[str, Any] | str, _Tidied] = ""
     depends_on: Annotated[tuple[str, ...], Listed] = ()
     passes: StrictBool = False
@@ -55,7 +55,7 @@ class _File(BaseModel):
 
 
 class _Record(BaseModel):
-    """Apart from `_Listed`, where pydantic would report a mistake once for each form of a goal."""
+    """Validates a goal record. In `_Listed`, pydantic would report one error per union member."""
 
     model_config = ConfigDict(extra="forbid")
 
@@ -119,7 +119,7 @@ def _entries(text: str) -> Sequence[dict[str, Any] | str]:
 
 
 def _split(entry: dict[str, Any] | str) -> tuple[_Listed, str]:
-    """The fields that the agent reads, and the user's own as JSON text."""
+    """Split an entry into the fields that the agent reads and the user's extra fields (as JSON)."""
     entry = {"description": entry} if isinstance(entry, str) else entry
     own = {key: value for key, value in entry.items() if tidy(key) not in _Listed.model_fields}
     for key in own:
@@ -132,7 +132,7 @@ def _split(entry: dict[str, Any] | str) -> tuple[_Listed, str]:
 
 
 def _line_of(text: str, number: int, key: object = None) -> int:
-    """The line on which a feature, counted from 1, or a key of it starts. 0 is the whole file."""
+    """The line where feature `number` (from 1) or its `key` starts. 0 searches the whole file."""
     start, end, decoder = 0, len(text), json.JSONDecoder()
     if number and (opening := re.search(r'(?i)"\s*features\s*"\s*:\s*\[', text)):
         end = opening.end()
@@ -152,7 +152,8 @@ def _feature(listed: _Listed, old: Feature | None, vocabulary: Vocabulary) -> Fe
         feature = replace(old, description=listed.description, depends_on=listed.depends_on)
         if listed.passes == old.passes:
             return feature
-        # Either way it is only a claim. With no proof, the verifier looks again.
+        # An edit to `passes` is not trusted, whether to true or false. Clearing the proof makes the
+        # verifier check the feature again.
         return replace(feature, passes=False, proof="", setbacks=0, wakes=0)
     told = told or listed.description
     goal = vocabulary.read(told) if isinstance(told, str) else vocabulary.checked(told)
@@ -172,13 +173,13 @@ def _record(goal: dict[str, Any]) -> Goal:
 
 
 def _check_description(description: str, goal: Goal, vocabulary: Vocabulary) -> None:
-    """A description is free text, but must not promise what the goal will not check."""
+    """Refuse a description that parses as a different goal from the one that will be checked."""
     try:
         promised = vocabulary.to_keep(vocabulary.read(description))
     except BadInput:
         return
     if promised != vocabulary.to_keep(goal):
-        raise BadInput(f"{description!r} describes another goal than its own, {goal}. Change both")
+        raise BadInput(f"{description!r} does not match the feature's goal, {goal}. Change both")
 
 
 def _check_order(text: str, features: dict[str, Feature], old: dict[str, Feature]) -> None:

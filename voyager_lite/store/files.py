@@ -1,7 +1,7 @@
 """The readable files of a run: written from the journal, and never over a user's edit.
 
-A file's new text is staged in the transaction that calls for it, and written afterwards.
-`survey` tells which of the files that differ from the journal are edits.
+A file's new text is staged in the same transaction as the change that causes it, and written to
+disk afterwards. `survey` decides which of the files that differ from the journal are user edits.
 """
 
 import logging
@@ -36,7 +36,7 @@ _PLAIN, _EXECUTABLE = 0o644, 0o755
 
 @dataclass(frozen=True)
 class Edit:
-    """A file that no longer says what the store wrote, which is nothing if the user added it."""
+    """A file that the user changed or added. `ours` is what the store wrote ("" if added)."""
 
     name: str
     path: Path
@@ -48,7 +48,7 @@ class Edit:
         pairs = zip_longest(self.text.split("\n"), self.ours.split("\n"))
         line = line or next((n for n, (a, b) in enumerate(pairs, 1) if a != b), 1)
         remedy = "Undo the edit, or delete the file to have it written again."
-        remedy = remedy if self.ours else "Mend it or remove it."
+        remedy = remedy if self.ours else "Fix the file or remove it."
         return BadInput(f"{self.path}, line {line}: {why}\n{remedy}")
 
 
@@ -59,7 +59,7 @@ class Files:
         self._db, self._folder = db, folder
 
     def stage(self, texts: Mapping[str, str]) -> None:
-        """Say, inside a transaction, what some files should hold from now on. "" removes one."""
+        """Record the new text of some files; "" removes a file. Call inside a transaction."""
         self._db.executemany(
             "INSERT INTO files VALUES (?, ?, NULL, 0) ON CONFLICT (path) DO UPDATE"
             " SET previous = IIF(done, text, previous), text = excluded.text, done = 0"
@@ -68,7 +68,7 @@ class Files:
         )
 
     def accept(self, edit: Edit) -> None:
-        """Say, inside a transaction, that an edit is taken in: its text is now the store's own."""
+        """Record an edited text as the file's expected text. Call inside a transaction."""
         self._db.execute("REPLACE INTO files VALUES (?, ?, NULL, 1)", (edit.name, edit.text))
 
     def flush(self, sync_journal: Callable[[], None]) -> None:
@@ -77,7 +77,7 @@ class Files:
             "SELECT path, text, previous FROM files WHERE NOT done"
         ).fetchall()
         if any(previous is not None and not _is_page(name) for name, _, previous in staged):
-            sync_journal()  # the old text must not be replaced for a commit that can still be lost
+            sync_journal()  # make the commit durable before overwriting the old text
         done = []
         for name, text, previous in staged:
             found = read(self._folder, name, text)
@@ -91,7 +91,7 @@ class Files:
             self._db.executemany("DELETE FROM files WHERE path = ? AND text = ''", done)
 
     def revise(self, number: int) -> None:
-        """Note, inside a transaction, how the files differ from the git commit before `number`."""
+        """Record the file changes that make up git commit `number`. Call inside a transaction."""
         self._db.execute(
             "WITH last AS (SELECT path, text, MAX(number) FROM revisions GROUP BY path),"
             " now AS (SELECT path, text FROM files WHERE text != '')"
@@ -103,7 +103,7 @@ class Files:
         )
 
     def write_again(self, names: Iterable[str]) -> None:
-        """Say, inside a transaction, that some files are missing."""
+        """Mark missing files to be written again. Call inside a transaction."""
         self._db.executemany("UPDATE files SET done = 0 WHERE path = ?", [(n,) for n in names])
 
     def edit_of(self, name: str, ours: str) -> Edit | None:
@@ -122,9 +122,9 @@ class Files:
             _remove_empty_parents(self._folder, name)
             return
         path.parent.mkdir(parents=True, exist_ok=True)
-        scratch.unlink(missing_ok=True)  # one that a crash left would pass on its mode
-        # Waiting for the disk is slow, and most writes can do without. A power cut leaves a file of
-        # one block whole or empty, and `survey` knows an empty file, and a page of any age.
+        scratch.unlink(missing_ok=True)  # a file left by a crash would keep its old permissions
+        # fsync is slow, and most writes do not need it. After a power cut, a file of one block is
+        # either whole or empty, and `survey` recognises empty files and outdated pages as stale.
         must_last = path.exists() and not _is_page(name)
         with scratch.open("wb") as file:
             if file.write(text.encode()) > _BLOCK_BYTES or must_last:
@@ -142,7 +142,7 @@ def _is_page(name: str) -> bool:
 
 
 def read(folder: Path, name: str, ours: str) -> str | None:
-    """A file's text, only to compare it with `ours`. None if it is missing."""
+    """Read a file to compare with `ours`, truncating it if it is huge. None if it is missing."""
     try:
         with (folder / name).open(encoding="utf-8-sig", errors="replace") as file:
             return file.read(len(ours) + MAX_GROWTH)
@@ -151,7 +151,7 @@ def read(folder: Path, name: str, ours: str) -> str | None:
 
 
 def read_edit(folder: Path, name: str, ours: str) -> Edit:
-    """Unlike `read`, this refuses a text that it cannot take whole."""
+    """Read an edited file. Unlike `read`, this refuses a file that it cannot read in full."""
     return Edit(name, folder / name, read_text(folder / name, len(ours) + MAX_GROWTH), ours)
 
 

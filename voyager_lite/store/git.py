@@ -28,7 +28,8 @@ _UNTRACKED = (f"{database.NAME}*", lock.NAME, lock.NOTE, SCRATCH, f"{SET_ASIDE}*
 def check(journal: Journal, in_step: bool) -> None:
     """Refuse a repository that the job should not commit to. This writes nothing.
 
-    If the run is `in_step` and git has its last commit, no crash explains a branch that is lost.
+    If the run stopped cleanly (`in_step`) and git has its last commit, a missing branch tip cannot
+    be the result of a crash, so it is reported as damage.
     """
     folder = journal.folder
     with _explained(folder):
@@ -49,7 +50,7 @@ def check(journal: Journal, in_step: bool) -> None:
 
 
 def catch_up(journal: Journal, after_a_crash: bool) -> None:
-    """Make each commit that git lacks. `after_a_crash` first repairs what one may have left."""
+    """Make each commit that git lacks. With `after_a_crash`, repair the repository first."""
     folder = journal.folder
     with _explained(folder):
         if not (folder / GIT).exists():
@@ -78,13 +79,13 @@ def _explained(folder: Path) -> Iterator[None]:
 
 
 def _is_stored(repo: Repo, id_: ObjectID) -> bool:
-    """Whether an object has a file, though it may be torn, or is in a pack."""
+    """Whether a git object exists, either in a pack or as a loose (possibly truncated) file."""
     loose = Path(repo.controldir(), "objects", id_[:2].decode(), id_[2:].decode())
     return loose.exists() or repo.object_store.contains_packed(id_)
 
 
 def _create(folder: Path) -> None:
-    """All or nothing: the repository is made aside, and then moved into place."""
+    """Create the repository atomically: build it in a draft folder, then rename it."""
     draft = folder / f"{GIT}-draft"
     shutil.rmtree(draft, ignore_errors=True)
     Repo.init(draft, mkdir=True, default_branch=b"main").close()
@@ -94,7 +95,7 @@ def _create(folder: Path) -> None:
 
 
 def _exclude(git: Path) -> None:
-    """Tell git of the files that it is not to track. Any lines of the user's stay."""
+    """Add the untracked files to `info/exclude`, keeping any lines that the user added."""
     path = git / "info" / "exclude"
     path.parent.mkdir(exist_ok=True)
     lines = path.read_bytes().splitlines() if path.exists() else []
@@ -114,7 +115,7 @@ def _last_number(repo: Repo) -> int:
 
 
 def _append(repo: Repo, entry: entries.Commit, texts: dict[str, str | None]) -> None:
-    """The branch moves last, so a crash before then leaves only objects that are written again."""
+    """Make one git commit. The branch is updated last, so a crash leaves only unused objects."""
     objects, index, head = repo.object_store, repo.open_index(), head_of(repo)
     changes: list[tuple[bytes, int | None, ObjectID | None]] = []
     for name, text in texts.items():

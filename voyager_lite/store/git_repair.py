@@ -1,7 +1,7 @@
-"""Bringing a job's git history back to what its journal knows, after a crash or a copy.
+"""Making a job's git history agree with its journal again, after a crash or a copy.
 
-Git's files are not synced, so they can be torn, and the branch can be ahead of the journal or of
-its own objects. What is dropped here, `git.catch_up` makes again from the journal.
+Git's files are not synced to disk, so they can be truncated, and the branch can point past the
+journal or at missing objects. `git.catch_up` rebuilds from the journal whatever is dropped here.
 """
 
 import logging
@@ -22,7 +22,7 @@ from dulwich.repo import Repo
 from voyager_lite.store.files import GIT
 from voyager_lite.store.journal import Journal
 
-#: Ends each message, and tells the run's commits from any that the user makes in between.
+#: The trailer that ends each commit message, and distinguishes the run's commits from the user's.
 TRAILER = "Journal-Commit"
 #: What dulwich raises for a file that it cannot read.
 DAMAGE = (
@@ -33,7 +33,7 @@ _REFERENCE = re.compile(rb"[0-9a-f]{40}\s*|ref: \S+\r?\n")
 
 
 def number_of(commit: Commit) -> int:
-    """The number that the journal gives a commit; 0 for one of the user's."""
+    """A commit's number in the journal, or 0 if the user made the commit."""
     found = re.search(rf"^{TRAILER}: (\d+)\s*\Z".encode(), commit.message, re.M)
     return int(found[1]) if found else 0
 
@@ -104,7 +104,7 @@ def _rewind(repo: Repo, journal: Journal) -> None:
 
 
 def _history(repo: Repo, tip: ObjectID | None) -> list[Commit]:
-    """The commits up to `tip`, oldest first. It is empty if one of them is lost."""
+    """The commits up to `tip`, oldest first, or an empty list if any of them is missing."""
     history: list[Commit] = []
     while tip:
         if tip not in repo or not isinstance(commit := repo[tip], Commit):
@@ -115,13 +115,13 @@ def _history(repo: Repo, tip: ObjectID | None) -> list[Commit]:
 
 
 def _longest_history(repo: Repo) -> list[Commit]:
-    """For a branch whose tip is lost: the history of the latest of our commits that has one."""
+    """The history of the run's latest commit whose ancestors all exist. Used if the tip is lost."""
     ours = sorted(our_commits(repo), key=number_of, reverse=True)
     return next(filter(None, (_history(repo, commit.id) for commit in ours)), [])
 
 
 def _is_complete(repo: Repo, id_: ObjectID, complete: set[ObjectID]) -> bool:
-    """Whether an object is there, with all that it holds. `complete` remembers those that are."""
+    """Whether an object and all that it refers to exist. `complete` caches those that do."""
     if id_ not in complete:
         if id_ not in repo:
             return False
@@ -134,7 +134,7 @@ def _is_complete(repo: Repo, id_: ObjectID, complete: set[ObjectID]) -> bool:
 
 
 def _reset_index(repo: Repo, journal: Journal) -> None:
-    """Make the index agree with the branch about the run's files. The user's stay as staged."""
+    """Reset the index to the branch for the run's files. The user's files stay staged."""
     index, history = repo.open_index(), _history(repo, head_of(repo))
     entries = iter_tree_contents(repo.object_store, history[-1].tree if history else None)
     committed = {entry.path: entry for entry in entries}

@@ -62,7 +62,7 @@ class Journal:
 
     @cached_property
     def _has_unmetered_plugins(self) -> bool:
-        """Such a plug-in may call a model unseen, so the run's spending is unknown."""
+        """Whether a plug-in may have made uncounted model calls, so that the cost is unknown."""
         made_with = self.made_with()
         return not made_with.keys().isdisjoint(PLUGIN_ROLES) and METERED not in made_with
 
@@ -76,7 +76,7 @@ class Journal:
             return path.read_bytes()
 
     def is_live(self) -> bool | None:
-        """Whether a process has the run open for writing. None if the folder does not tell."""
+        """Whether a process has the run open for writing. None if that cannot be determined."""
         return lock.is_held(self.folder)
 
     def settings(self) -> "Settings":
@@ -90,7 +90,7 @@ class Journal:
         return self._meta("made_with")
 
     def file(self, name: str) -> str:
-        """A readable file as the store last wrote it or took it in, whatever is on the disk."""
+        """The journal's text for a readable file, which may differ from the file on disk."""
         with self._reading():
             return "".join(t for (t,) in self._rows("SELECT text FROM files WHERE path = ?", name))
 
@@ -101,7 +101,7 @@ class Journal:
         return {name: text for name, text, _ in rows}, previous
 
     def edits(self) -> list["Edit"]:
-        """The files that a person has changed or added, which the next `resume` will look at."""
+        """The files that the user has changed or added, which the next `resume` will check."""
         from voyager_lite.store.survey import Survey
 
         with self._reading(), database.explained(self.folder):
@@ -119,13 +119,13 @@ class Journal:
         return [when for (when,) in self._rows("SELECT iteration FROM rule_changes ORDER BY 1")]
 
     def search(self, query: str, most: int, exact_first: bool = False) -> list[Entry]:
-        """The attempts that best fit the words of a query. Nothing in it is query syntax.
+        """The attempts that best match the words of a query. The query is plain text, not FTS5.
 
-        `exact_first` starts with the goals that hold the words in a row, the shortest first, and
-        then the attempts that hold them so anywhere.
+        With `exact_first`, attempts whose goal contains the exact phrase come first (shortest goal
+        first), followed by attempts that contain the phrase anywhere.
         """
         words = " OR ".join(f'"{word}"' for word in _words(query))
-        # Goals are filed without their counts, which come before a name.
+        # Goals are indexed without their counts, so drop any number that precedes a name.
         uncounted = re.sub(r"(?<!\S)\d+\s+(?=\S)", "", query)
         phrase = f'"{" ".join(_words(uncounted))}"'
         with self._reading():
@@ -151,7 +151,7 @@ class Journal:
         return len(_words(entry.attempt.task.goal.key))
 
     def items(self) -> dict[str, int]:
-        """Every item ever held, with the iteration in which it first was."""
+        """Every item ever held, with the iteration in which it was first held."""
         return dict(self._rows("SELECT name, iteration FROM items ORDER BY rowid"))
 
     def entries(self, first: int = 1, last: int = END) -> list[Entry]:
@@ -160,7 +160,7 @@ class Journal:
             return [decode(Entry, text) for text in self._attempts("entry", first, last)]
 
     def open_rounds(self) -> tuple[Attempt, ...]:
-        """The failed rounds at the task that is unfinished, if one is."""
+        """The failed attempts at the current unfinished task, if there is such a task."""
         status = self.status()
         entries = self.entries(first=status.iterations - status.open_rounds + 1)
         return tuple(entry.attempt for entry in entries)
@@ -171,7 +171,7 @@ class Journal:
         return json.loads(rows[0][0]) if rows else {}
 
     def actions(self, first: int = 1, last: int = END) -> list[int]:
-        """The actions of those iterations. All of them, replayed, rebuild the world."""
+        """The actions from iteration `first` to `last`. Replaying all rebuilds the world."""
         with self._reading():
             return [a for text in self._attempts("actions", first, last) for a in json.loads(text)]
 
@@ -245,7 +245,7 @@ class Journal:
             return [(when, decode(Skill, text)) for when, text in self._rows(sql, skill) if text]
 
     def reply(self, key: str) -> Reply | None:
-        """The reply to a question, if it has been asked."""
+        """The stored reply to the request with this hash, or None."""
         with self._reading():
             rows = self._rows("SELECT reply FROM replies WHERE key = ?", key)
             return decode(Reply, rows[0][0]) if rows else None
@@ -258,7 +258,7 @@ class Journal:
             return [decode(Reply, text) for (text,) in self._rows(sql, *values, latest)][::-1]
 
     def commits(self, after: int = 0, latest: int = END) -> list[Commit]:
-        """The latest git commits of a job that come after a number; oldest first."""
+        """A job's `latest` git commits with numbers above `after`, oldest first."""
         sql = "SELECT * FROM commits WHERE number > ? ORDER BY number DESC LIMIT ?"
         return [Commit(*row) for row in reversed(self._rows(sql, after, latest))]
 
@@ -281,7 +281,7 @@ class Journal:
 
     @contextmanager
     def _reading(self) -> Iterator[None]:
-        """See one commit throughout, and report a value that does not parse as damage."""
+        """Read within one transaction, and report a value that does not parse as damage."""
         if self._db.in_transaction:
             yield
             return

@@ -1,8 +1,9 @@
-"""The lock that a run's one writer holds. The system drops it when a process ends, however.
+"""The lock held by a run's only writer. The OS releases it when the process ends or is killed.
 
-On a cluster's file system one machine may not see another's locks. So the writer also leaves a
-note of who it is, and a reader that finds the lock free looks at that before it says "killed".
-A writer that finds its note replaced stops, so that only the newer one goes on.
+On a cluster's file system, one machine may not see another's locks. So the writer also records its
+machine and process in a note file, and a reader that finds the lock free checks the note before it
+reports the run as killed. A writer whose note has been replaced stops, so that only the newer
+writer continues.
 """
 
 import hashlib
@@ -16,7 +17,7 @@ from pathlib import Path
 from voyager_lite.errors import BadInput
 
 NAME, NOTE = ".lock", ".lock-holder"
-#: A reader takes the lock for an instant to see whether it is free, and a writer waits that out.
+#: How long a writer waits for the lock, since readers take it briefly to test whether it is free.
 _PATIENCE_SECONDS = 0.2
 
 
@@ -26,7 +27,7 @@ class Busy(BadInput):
 
 @contextmanager
 def locked(folder: Path, patience: float = _PATIENCE_SECONDS) -> Iterator[None]:
-    from filelock import FileLock, Timeout  # slow to import, and most readers do without
+    from filelock import FileLock, Timeout  # slow to import, and most readers do not need it
 
     try:
         lock = FileLock(folder / NAME).acquire(timeout=patience)
@@ -38,7 +39,7 @@ def locked(folder: Path, patience: float = _PATIENCE_SECONDS) -> Iterator[None]:
 
 @contextmanager
 def noted(folder: Path) -> Iterator[Callable[[], bool]]:
-    """Leave the holder's note for as long as it writes. Yields a test that it is still there."""
+    """Keep a note file that identifies this writer. Yields a check that it was not replaced."""
     note = f"{folder.stat().st_ino} {_machine()} {os.getpid()} {secrets.token_hex(4)}\n"
 
     def is_ours() -> bool:
@@ -56,7 +57,10 @@ def noted(folder: Path) -> Iterator[Callable[[], bool]]:
 
 
 def is_held(folder: Path) -> bool | None:
-    """None if that cannot be told: the folder is someone else's, or the writer's lock is unseen."""
+    """Whether a writer holds the lock, or None if that cannot be determined.
+
+    That happens in another user's folder, or when the writer's lock may not be visible from here.
+    """
     held = _is_seen_held(folder)
     return None if held is False and _holder_may_live(folder) else held
 
@@ -67,7 +71,7 @@ def may_be_held_unseen(folder: Path) -> bool:
 
 def _is_seen_held(folder: Path) -> bool | None:
     try:
-        if (folder / NAME).exists():  # a reader adds no file
+        if (folder / NAME).exists():  # a reader must not create the lock file
             with locked(folder, patience=0):
                 pass
     except Busy:
@@ -88,7 +92,7 @@ def _holder_may_live(folder: Path) -> bool:
 
 
 def _is_running(process: int) -> bool:
-    if os.name != "posix":  # Windows always sees its own locks, and `kill` there would end it
+    if os.name != "posix":  # Windows locks are always visible, and `os.kill` would end the process
         return False
     try:
         os.kill(process, 0)
@@ -100,5 +104,5 @@ def _is_running(process: int) -> bool:
 
 
 def _machine() -> str:
-    """A hash, because run folders are shared."""
+    """This machine's name, hashed so that a shared run folder does not reveal it."""
     return hashlib.sha256(platform.node().encode()).hexdigest()[:16]

@@ -1,7 +1,8 @@
 """`run.db-wal`, the write-ahead log, which holds the newest commits while a run is live.
 
-A checkpoint moves them into `run.db`. A copy of the folder can get the two files from either side
-of one, so checkpoints are rare, and are counted in both files, which tells whether they match.
+A checkpoint moves those commits into `run.db`. A copy of the folder can get one file from before a
+checkpoint and the other from after it. So checkpoints are rare, and both files count them, which
+shows whether the two match.
 """
 
 import json
@@ -20,7 +21,7 @@ CHECKPOINT_BYTES = 64_000_000
 
 
 class Log:
-    """The writer's side. It starts at the first write, so a refused command changes no file."""
+    """The writer's log. It starts at the first write, so a refused command changes no file."""
 
     def __init__(self, db: sqlite3.Connection, folder: Path) -> None:
         self._db, self._path = db, folder / LOG
@@ -41,9 +42,9 @@ class Log:
             os.fsync(file.fileno())
 
     def close(self) -> None:
-        """Leave `run.db` whole and alone, to be copied or to be read in a read-only folder."""
+        """Merge the log into `run.db`, which can then be copied alone or read while read-only."""
         with suppress(sqlite3.DatabaseError):  # a reader has it open, or the disk is full
-            self._db.rollback()  # a script would first commit what an interruption left half done
+            self._db.rollback()  # or `executescript` would commit an interrupted transaction
             if self._db.execute("PRAGMA journal_mode").fetchone() == ("wal",):
                 self._checkpoint()
                 self._db.executescript("PRAGMA busy_timeout = 0; PRAGMA journal_mode = DELETE")
@@ -55,14 +56,14 @@ class Log:
         self._db.executescript(
             "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 0"
         )
-        # From here on `run.db` itself says that the run is live, and so that it needs its log.
+        # Clearing `ended` marks `run.db` as live, which tells readers that it needs its log.
         with self._db:
             self._db.execute(database.SET_ENDED, ("",))
         self._checkpoint()
         self._started = True
 
     def _checkpoint(self) -> None:
-        """A reader in the middle of a read prevents it, and it is then tried again later."""
+        """Move the log into `run.db`. If a reader blocks this, it is tried again later."""
         db = self._db
         number = json.dumps(database.counter(db, "checkpoint") + 1)
         with db:
@@ -76,7 +77,7 @@ class Log:
 
 
 def drop_if_mismatched(folder: Path) -> None:
-    """Set aside a log from another moment than `run.db`, if that is a whole journal by itself."""
+    """Archive a log that does not match `run.db`, provided that `run.db` is intact without it."""
     try:
         database.connect(folder).close()
     except database.MismatchedLog:

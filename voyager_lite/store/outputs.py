@@ -1,4 +1,4 @@
-"""The one way to write an output: atomic, synced, and never over a file that is not ours.
+"""Writing output files: atomically, synced to disk, and never over a file that we did not write.
 
 A write that fails leaves the old file whole. `force` is the user's `--force`.
 """
@@ -21,14 +21,14 @@ _DRAFT = ".voyager-lite-draft-"
 
 
 def replace_files(files: Mapping[Path, Content]) -> None:
-    """Write files that are known to be ours. Raises `OSError`.
+    """Replace files without checking who wrote them. Raises `OSError`.
 
     All the new contents are on the disk before the first old file is replaced.
     """
     drafts: dict[Path, Path] = {}
     try:
         for name, content in files.items():
-            path = name.resolve()  # a link stays a link
+            path = name.resolve()  # write to a symlink's target, and keep the link
             draft = drafts[path] = path.with_name(_DRAFT + secrets.token_hex(8))
             _write_synced(draft, content)
             if path.exists():
@@ -140,7 +140,8 @@ class ResultsFolder:
 
     def write(self, files: Mapping[str, Content]) -> None:
         self.check(files)
-        # The old checksums stay listed, so a write that is cut short leaves only files of ours.
+        # The old checksums stay in the manifest, so that after an interrupted write both old and
+        # new files are recognised as ours.
         self._ours |= {_entry(name, content) for name, content in files.items()}
         manifest = "".join(f"{entry}\n" for entry in sorted(self._ours))
         with _explained(self.path):

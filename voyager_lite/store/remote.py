@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 from voyager_lite.errors import BadInput
 
 SCHEMES = ("https", "http", "git", "ssh", "file")
-#: How long a server may say nothing. dulwich itself would wait for ever.
+#: The timeout for an unresponsive server. By default dulwich waits forever.
 SILENCE_SECONDS = 60
 
 
@@ -21,7 +21,7 @@ def is_remote(source: str) -> bool:
 
 @contextmanager
 def fetched(source: str) -> Iterator[Path]:
-    """A folder as it is; for a git URL, a temporary clone of its default branch."""
+    """Yield a local folder unchanged or, for a git URL, a temporary clone of its default branch."""
     scheme, is_url, _ = source.partition("://")
     if not is_remote(source):
         yield Path(source)
@@ -50,11 +50,11 @@ def _clone(url: str, folder: Path) -> None:
     parts = urlsplit(url)
     if parts.password or (parts.username and parts.scheme.startswith("http")):
         raise BadInput("a library's URL is stored in the run, so it may hold no password")
-    # For HTTP the timeout is read only from the configuration, where the user's own comes first.
+    # dulwich reads the HTTP timeout only from git's configuration. The user's value wins over ours.
     ours = config.ConfigFile()
     ours.set("http", "timeout", str(SILENCE_SECONDS))
     settings = config.StackedConfig([*config.StackedConfig.default_backends(), ours])
-    # dulwich leaves the %20 in a file's URL.
+    # dulwich does not decode percent escapes, such as %20, in a file:// URL.
     source, depth = (url2pathname(parts.path), None) if parts.scheme == "file" else (url, 1)
     options: dict[str, Any] = {"depth": depth, "config": settings, "timeout": SILENCE_SECONDS}
     porcelain.clone(source, folder, errstream=io.BytesIO(), **options).close()

@@ -12,7 +12,7 @@ from voyager_lite.store.journal import Journal
 
 
 def reports(journal: Journal) -> dict[str, str]:
-    """Made from the journal alone, so that they never tell of something uncommitted."""
+    """Build the reports from the journal alone, so that they show only committed state."""
     status = journal.status()
     if status.features:  # a job's list is staged whenever it changes
         return {PROGRESS: progress(status, journal)}
@@ -34,7 +34,7 @@ def progress(status: Status, journal: Journal) -> str:
 
 
 def as_features(tasks: Iterable[TaskRecord]) -> Iterable[Feature]:
-    """The feature list of a run that is no job: the tasks that it has set itself."""
+    """The feature list of a `learn` run: the tasks that the agent has set itself."""
     for task in tasks:
         passes = task.passes > 0 and task.streak == 0
         yield Feature(task.goal.key, str(task.goal), task.goal, passes=passes)

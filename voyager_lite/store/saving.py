@@ -22,7 +22,7 @@ def save(
     knowledge: Knowledge,
     *evidence: str,
 ) -> Status:
-    """Write the changed knowledge and the status, whose digest takes in both it and `evidence`."""
+    """Write the changed knowledge and the status. The digest covers the changes and `evidence`."""
     hashed = list(evidence)
     if knowledge.lessons != saved["lessons"]:
         files.stage({MEMORY: memory_text(knowledge, status)})
@@ -63,7 +63,8 @@ def memory_text(knowledge: Knowledge, status: Status) -> str:
 
 def _skill_texts(skill: Skill, status: Status) -> dict[str, str]:
     (page_name, page), (script_name, script) = skill_files(skill).items()
-    # A script that a person wrote stays an edit, even to a journal from before it was taken in.
+    # The checksum does not cover a script that the user wrote, so that an older copy of the journal
+    # still sees the script as an edit.
     covered = "" if skill.origin.source == "user" else script
     return {page_name: with_checksum(page_name, page, status, covered), script_name: script}
 

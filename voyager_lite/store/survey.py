@@ -22,7 +22,7 @@ PAGE = "SKILL.md"
 
 
 class Survey:
-    """How each file stands, by its name. A file in none of the three lists is as it should be."""
+    """Sorts a run's files into `missing`, `stale` and `edits`. Any other file is up to date."""
 
     def __init__(self, journal: "Journal") -> None:
         self._journal, self._status = journal, journal.status()
@@ -30,7 +30,7 @@ class Survey:
         names = dict.fromkeys([*self._expected, PROGRESS, FEATURES, *self._skill_files()])
         self._found = {name: read(journal.folder, name, self._ours(name)) for name in names}
         is_closed = not (journal.folder / database.LOG).exists()
-        #: Whether the run stopped in an orderly way, and the folder is from that same moment.
+        #: Whether the run stopped cleanly, and its files date from that same stop.
         self.in_step = is_closed and bool(self._status.ended) and self._is_current(PROGRESS)
 
         self.missing: list[str] = []
@@ -47,7 +47,7 @@ class Survey:
                 self.edits.append(read_edit(journal.folder, name, self._ours(name)))
 
     def _skill_files(self) -> Iterator[str]:
-        """Those on the disk, except scripts that a person has put beside a known skill's own."""
+        """The files of the skill folders on disk that the journal does not know."""
         root = self._journal.folder
         for folder in sorted(root.glob("skills/[!.]*/")):
             if f"skills/{folder.name}/{PAGE}" not in self._expected:
@@ -73,7 +73,7 @@ class Survey:
         if name.startswith("skills/"):
             return self._is_stale_skill_file(name, text)
         if name == FEATURES and self._status.features and self.in_step:
-            return False  # to put back a job's earlier list is to edit it
+            return False  # restoring an earlier version of a job's list counts as an edit
         if name == RULES:
             iterations = (-1, *self._journal.rule_changes())
             is_earlier = text in (as_read(self._journal.rulebook(each)) for each in iterations)
@@ -93,13 +93,14 @@ class Survey:
         if page is None:
             return not _written(text) or (name, text) in self._earlier_versions
         if not is_known and "\n---" not in page and '---\nname: "'.startswith(_written(page)[:11]):
-            return True  # the page is torn, so there is no skill here
+            return True  # the page is truncated, so this is not a skill
         if name != page_name:
             covered = checksums.covers(page, text, self._status)
             return covered or not _written(text) or (name, text) in self._earlier_versions
         if not (checksums.is_intact(page, self._status) or (name, text) in self._earlier_versions):
             return False
-        # The journal has no page for a newer skill, so an edited script still needs this one.
+        # The journal cannot rewrite the page of a skill that it does not know, so the page is kept
+        # if one of the skill's scripts was edited.
         return is_known or all(
             self._is_stale_skill_file(other, script)
             for other, script in self._found.items()
@@ -108,7 +109,7 @@ class Survey:
 
     @cached_property
     def _earlier_versions(self) -> set[tuple[str, str]]:
-        """The name and text of each skill file that the journal has ever called for."""
+        """The name and text of every version of every skill file in the journal's history."""
         skills = (decode(Skill, value) for _, _, value in self._journal.history("skills") if value)
         files = (file for skill in skills for file in skill_files(skill).items())
         return {(name, as_read(text)) for name, text in files}
@@ -119,12 +120,12 @@ def _page_of(name: str) -> str:
 
 
 def _written(text: str) -> str:
-    """Without the zero bytes, or the half of a character, in which a torn file can end."""
+    """Strip the zero bytes or the partial character that a truncated file can end with."""
     return text.rstrip("\0\ufffd") if text.strip() else ""
 
 
 def _is_torn(name: str, text: str, ours: str) -> bool:
-    """Whether a text is only the start of ours. A person who deletes the last lines is no tear."""
+    """Whether `text` is a truncated copy of `ours`. Deleting whole last lines counts as an edit."""
     start = _written(text)
     if not ours.startswith(start):
         return False
