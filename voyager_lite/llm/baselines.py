@@ -21,7 +21,7 @@ class OneGoal:
 
 @dataclass(frozen=True)
 class Subgoals:
-    """Splits the one goal into a plan, and follows it. Both plan and place are in the journal."""
+    """Splits the goal into subgoals and follows them. Progress is read back from the journal."""
 
     planner: ModelCurriculum
     journal: Journal
@@ -37,7 +37,7 @@ class Subgoals:
         return Task(goal, "It is next in the plan.")
 
     def _left(self) -> list[str]:
-        """The rest of the latest plan, unless it has stopped paying."""
+        """The latest plan's remaining subgoals; none if the plan has stopped yielding new items."""
         for reply in self.journal.replies("planner", latest=1):
             paid = _paid(self.journal.entries(first=reply.iteration))
             if len(paid) < PATIENCE or any(paid[-PATIENCE:]):
@@ -53,7 +53,7 @@ def _plan(reply: Reply) -> list[str]:
 
 
 def _paid(entries: list[Entry]) -> list[bool]:
-    """For each task among some iterations, whether it brought a new item."""
+    """For each task in `entries`, whether it yielded a new item."""
     paid: list[bool] = []
     for entry in entries:
         if entry.attempt.round == 1:
@@ -64,7 +64,7 @@ def _paid(entries: list[Entry]) -> list[bool]:
 
 @dataclass(frozen=True)
 class NoCritic:
-    """Takes a task for done when a program ends with no error, in round `earliest` or later."""
+    """Passes any program that ends without an error, in round `earliest` or later."""
 
     earliest: int
 

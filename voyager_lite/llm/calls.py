@@ -1,7 +1,7 @@
-"""Paid calls of one model: the room that a reply gets, and the replies that must not be used.
+"""Paid calls to one model: choosing a reply's token limit ("room"), and discarding bad replies.
 
-A reply that a limit of ours or a fault of the server has spoiled says nothing about the model. It
-is paid for and journalled, and the run stops before it can fail a task.
+A reply that was spoiled by one of our limits or by a server fault does not measure the model. Its
+cost is recorded in the journal, and the run stops before the reply can fail a task.
 """
 
 import re
@@ -17,11 +17,13 @@ from voyager_lite.llm.replies import ran_out_thinking
 from voyager_lite.store import Reply
 from voyager_lite.store.writer import Store
 
-#: The default room for a reply; and for a model that thinks, as OpenAI advises for its own.
+#: The default token limit of a reply: for an ordinary model, and for a reasoning model (the figure
+#: that OpenAI recommends).
 PLAIN_ROOM, THINKING_ROOM = 4000, 25_000
-#: This many replies in a row that a limit or a filter left with no answer stop the run.
+#: The run stops after this many consecutive replies with no answer because of a token limit or a
+#: content filter.
 MOST_LOST = 3
-#: In the journal, the template of a reply that was paid for and not used.
+#: The template name under which the journal records a reply that was paid for but not used.
 SPOILED = "spoiled"
 
 
@@ -71,12 +73,16 @@ class Caller:
         return min(THINKING_ROOM, self.endpoint.listing.get("max_output_tokens") or THINKING_ROOM)
 
     def _has_run_out(self) -> bool:
-        """A model that litellm does not list shows that it thinks by running out of room."""
+        """Whether the model has ever hit its limit while thinking, and so is a reasoning model."""
         replies = (each for each in self.store.journal.replies() if each.template != SPOILED)
         return any(each.model == self.endpoint.model and ran_out_thinking(each) for each in replies)
 
     def _answered(self, template: str, system: str, user: str) -> Reply:
-        """Other roles are told of a lost reply. A critic's would fail a task, so it is repeated."""
+        """Get a reply, and stop the run after too many consecutive replies with no answer.
+
+        The critic is asked again at once, because an empty verdict would fail the task. Other roles
+        get the empty reply and handle it themselves.
+        """
         lost = 0
         while True:
             room, reply = self._send(template, system, user)
@@ -95,7 +101,7 @@ class Caller:
                 raise EmptyReplies(_why_lost(reply, room))
 
     def _send(self, template: str, system: str, user: str) -> tuple[int, Reply]:
-        """One reply, and the room that it had."""
+        """Send one request, and return its token limit and the reply."""
         settings, prompt = self.store.settings, system + user
         room = caps.room_within_caps(self.store, self.endpoint, prompt, self.room)
         try:
@@ -105,7 +111,8 @@ class Caller:
         except TooLong as error:
             if settings.reply_tokens or room <= PLAIN_ROOM or "prompt is too long" in str(error):
                 raise
-            # Servers count the room against a context or a rate limit, and the user did not set it.
+            # Servers count the reply's token limit against the context or a rate limit. The user
+            # did not set this limit, so halve it and try again.
             self.room = self._thinking_room = max(PLAIN_ROOM, room // 2)
             return self._send(template, system, user)
         reply = self._reply(template, user, answer)
@@ -130,7 +137,7 @@ class Caller:
             self.notify(f"Sent to {self.endpoint.model}: {parameters}.")
 
     def _timed_out(self, system: str, user: str, room: int) -> None:
-        """The provider may bill all of it, so the caps must count it, and allow another try."""
+        """Count a timed-out call at its maximum cost, and stop if a retry could exceed a cap."""
         worst = caps.dearest(self.endpoint, system + user, room)
         self._write_off(self._reply(SPOILED, user, worst))
         if cap := caps.cap_at_risk(self.store, worst):
@@ -144,7 +151,7 @@ class Caller:
         return Reply(iteration, template, self.endpoint.model, prompt, **vars(answer))
 
     def _write_off(self, reply: Reply) -> None:
-        """Journal its cost under a key that no question has, so that a resume asks again."""
+        """Record a reply's cost under a key that no request has, so that a resume asks again."""
         key = f"{SPOILED}/{self.store.status.model_calls}"
         self.store.record_reply(key, replace(reply, template=SPOILED))
 
@@ -164,5 +171,5 @@ def _why_lost(reply: Reply, room: int) -> str:
 
 
 def _fewest_tokens(prompt: str) -> int:
-    """A tokenizer makes at least one token of nearly every word, and more of punctuation."""
+    """A lower bound on a prompt's tokens: nearly every word takes at least one token."""
     return min(len(re.findall(r"[^\W_]+", prompt)) * 9 // 10, len(prompt) // 5)

@@ -6,7 +6,7 @@ from voyager_lite.errors import Stopped
 from voyager_lite.llm.endpoint import Answer, Endpoint
 from voyager_lite.store.writer import Store
 
-#: Close to a cap, a call is given less room for its reply, but never less than this.
+#: Near a cap, a reply's token limit is lowered, but never below this.
 LEAST_ROOM = 500
 
 
@@ -17,7 +17,7 @@ def dearest(endpoint: Endpoint, prompt: str, room: int) -> Answer:
 
 
 def room_within_caps(store: Store, endpoint: Endpoint, prompt: str, wanted: int) -> int:
-    """The most reply tokens, up to `wanted`, with which a call can pass no cap."""
+    """The most reply tokens, up to `wanted`, that keep a call within every cap."""
 
     def at_risk(room: int) -> str:
         return cap_at_risk(store, dearest(endpoint, prompt, room))
@@ -30,7 +30,7 @@ def room_within_caps(store: Store, endpoint: Endpoint, prompt: str, wanted: int)
 
 
 def cap_at_risk(store: Store, answer: Answer) -> str:
-    """The option, with its value, of a cap that this answer would pass; or ""."""
+    """The option and value of a cap that this answer would exceed, or "" if there is none."""
     settings, spent = store.settings, store.status
     if settings.max_cost is not None and None in (answer.cost_usd, spent.metered_cost_usd):
         raise Stopped("max_cost cannot be kept, because this run uses a model of unknown price")

@@ -1,4 +1,4 @@
-"""litellm, imported on first use, and what passes between it and a server."""
+"""Importing litellm on first use, and recording what it exchanges with a server."""
 
 import json
 import os
@@ -7,18 +7,18 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
 
-#: Where each provider's request holds the model's name and the messages.
+#: The request fields that are not model parameters, such as the model's name and the messages.
 _NOT_PARAMETERS = {
     *("model", "messages", "system", "contents", "system_instruction", "input", "instructions"),
     *("prompt", "stream", "usage"),
 }
-#: Tables that only group parameters: the OpenAI client's, Gemini's, Ollama's and Bedrock's.
+#: Fields that only nest other parameters, for the OpenAI client, Gemini, Ollama and Bedrock.
 _GROUPS = ("extra_body", "generationConfig", "options", "inferenceConfig")
 
 
 @cache
 def litellm() -> Any:
-    # Or else importing it downloads a price list and tokenizers, and loads any .env file.
+    # Without these, importing litellm downloads prices and tokenizers, and loads any .env file.
     os.environ.setdefault("LITELLM_LOCAL_MODEL_COST_MAP", "True")
     os.environ.setdefault("LITELLM_MODE", "PRODUCTION")
     os.environ.setdefault("LITELLM_OFFLINE_MODE", "true")
@@ -30,7 +30,7 @@ def litellm() -> Any:
 
 @dataclass
 class Exchange:
-    """One request and its response. litellm renames and drops parameters, and rewords errors."""
+    """The raw request and response, since litellm alters parameters and rewords errors."""
 
     #: The request's parameters as they went to the server.
     sent: dict[str, Any] = field(default_factory=dict)
@@ -45,11 +45,12 @@ class Exchange:
                 body |= json_table(body.pop(group, None))
             self.sent = {name: body[name] for name in body if name not in _NOT_PARAMETERS}
         elif isinstance(received := details.get("original_response"), str):
-            self.received = self.received or received  # next it logs its own error in that place
+            # Litellm later logs its own error in this field.
+            self.received = self.received or received
 
 
 def json_table(value: object) -> dict[str, Any]:
-    """A copy of a table, or the table in a JSON text. For anything else, an empty one."""
+    """A dict copied from a dict or parsed from a JSON object; {} for any other value."""
     if isinstance(value, str):
         with suppress(ValueError, RecursionError):
             value = json.loads(value)
@@ -57,7 +58,7 @@ def json_table(value: object) -> dict[str, Any]:
 
 
 def described(sent: dict[str, Any], temperature: float | None) -> str:
-    """The parameters that were sent, for a person who asked for this temperature."""
+    """Describe the sent parameters, and say so if the requested temperature was dropped."""
     text = ", ".join(f"{name}={json.dumps(value)}" for name, value in sent.items())
     if temperature is not None and "temperature" not in sent:
         return f"{text}, and no temperature, which this model does not take"

@@ -45,7 +45,7 @@ def program_in(reply: Reply, name: str = "main") -> str:
 
 
 def _source(text: str) -> str:
-    """The blocks that make up a program with an entry, joined; or "" if there is none."""
+    """Join the code blocks of a reply into a program; "" if none defines an entry function."""
     for blocks in (_fenced(text), _unfenced(_FENCED.sub("\n.\n", textwrap.dedent(text)))):
         source = "\n\n\n".join(_wanted(blocks))
         if _ENTRY.search(source):
@@ -69,9 +69,9 @@ def _unfenced(text: str) -> list[str]:
 
 
 def _wanted(blocks: list[str]) -> list[str]:
-    """Those that define functions, and imports and constants before them.
+    """The blocks that define functions, and any blocks of imports and constants before them.
 
-    A block that quotes a line, shows a call or is a broken first draft must not spoil the rest.
+    Other blocks, such as a quoted line, an example call or a broken first draft, are dropped.
     """
     kept: list[str] = []
     later: set[str] = set()
@@ -91,7 +91,7 @@ def _wanted(blocks: list[str]) -> list[str]:
 
 
 def _without_example(code: str, body: list[ast.stmt]) -> str:
-    """Without the call of its own entry that models like to end on."""
+    """Remove the example call, such as `main(bot)`, with which models often end a program."""
     end = None
     for node in reversed(body):
         if isinstance(node, ast.FunctionDef):

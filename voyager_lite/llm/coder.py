@@ -43,7 +43,7 @@ class ModelCoder:
             return Program("", fault=str(fault))
 
     def distil(self, attempt: Attempt, situation: Situation) -> Iterator[tuple[Goal, Program]]:
-        """The program as it was written. The describer is asked only if it must be."""
+        """Offer the program unchanged as a skill. The describer writes a docstring if needed."""
         program, goal = attempt.program, attempt.task.goal
         acted = any(event.verb != "say" and not event.refusal for event in attempt.outcome.events)
         if not acted and "state_check" not in self.without:
@@ -56,7 +56,7 @@ class ModelCoder:
     def view(
         self, task: Task, situation: Situation, show: str = "", search: str = ""
     ) -> dict[str, object]:
-        """The values for the template, with what the model asked to be shown or to search for."""
+        """The template's values. `show` and `search` are the model's requests for more context."""
         knowledge, observation = situation.knowledge, situation.observation
         if "facts" in self.without:
             related, facts = [], context.hints_about(task.goal, observation)
@@ -73,7 +73,7 @@ class ModelCoder:
         program = last.program.source.strip() if last else ""
         error = context.error(last.outcome, self.without) if last else ""
         about = [task.goal.key, task.reason, task.context, *facts, program, *feedback, error]
-        # The names of things seen help a coder that knows no way to its goal, or whose way failed.
+        # List the things seen if the coder knows no way to its goal, or if its last attempt failed.
         is_searching = last or not any(task.goal.name in (f.name, *f.gained) for f in related)
         began, query = situation.iteration - len(situation.rounds), search or task.goal.name
         return {
@@ -105,7 +105,7 @@ class ModelCoder:
     def _program(self, source: str, goal: Goal) -> Program:
         entry = find_entry(source)
         if entry is None:
-            return Program(source)  # the sandbox names its syntax error, with the line
+            return Program(source)  # the sandbox will report the syntax error and its line
         extra = [argument.arg for argument in (entry.args.posonlyargs + entry.args.args)[1:]]
         if extra and "parameters" in self.without:
             return Program(source, fault=f"{entry.name} must take `bot` and nothing else")
@@ -113,7 +113,7 @@ class ModelCoder:
         return Program(source, {"count": goal.count} if "count" in required else {})
 
     def _described(self, source: str, goal: Goal) -> str:
-        """The source, with the describer's sentence for the entry's docstring."""
+        """The source, with the describer's sentence as the entry function's docstring."""
         shown = clipped(source, LONGEST_SOURCE)
         reply = self.models.ask("describer", "describer", goal=goal, source=shown)
         try:
@@ -127,7 +127,7 @@ class ModelCoder:
 
 
 def _instead_of_code(reply: Reply, label: str) -> str:
-    """What a reply says under a label. In a program, that would be a mere comment."""
+    """The text after `label:` in a reply, or "" if the reply contains a program."""
     text = said(reply)
     return "" if re.search(r"\bdef \w+\(", text) else " ".join(labelled(text, label))
 
@@ -142,14 +142,14 @@ def _summary(skill: Skill) -> str:
 
 
 def _blamed(last: Attempt | None, library: Library) -> list[Skill]:
-    """The skill that let the last round down, so that it can be mended."""
+    """The skill that made the last round fail, whose source is shown so that it can be fixed."""
     skill = blamed(last.outcome, library) if last else None
     entry = find_entry(last.program.source) if last else None
     return [skill] if skill and not (entry and entry.name == skill.name) else []
 
 
 def _critique(last: Attempt) -> str:
-    """Without the error, which the built-in critic repeats."""
+    """The last critique, without the error message, which the prompt already shows."""
     critique, failure = last.verdict.critique, last.outcome.failure
     if failure and failure.message:
         critique = critique.replace(f": {failure.message}", ".")

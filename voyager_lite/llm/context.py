@@ -13,13 +13,14 @@ from voyager_lite.records import Goal, Hint, Observation, Outcome, Task, layer_n
 from voyager_lite.roles import Situation
 
 MOST_FACTS, MOST_ASIDES, MOST_SEEN, MOST_EVENTS, MOST_CHOICES = 14, 3, 24, 14, 3
-#: The leads of the newest items are always shown; those of the rest take turns.
+#: A lead is an item that a hint mentions and that has never been held. The newest items' leads are
+#: always shown, and the other items' leads are sampled at random.
 NEWEST_ITEMS, LEADS_AN_ITEM, LEADS_OF_A_SORT, MOST_LEADS = 3, 14, 2, 40
 LONGEST_LINE = 400
 
 
 def capped(lines: Sequence[str], most: int) -> list[str]:
-    """The first few, and how many are left out, so that a sample is not taken for the whole."""
+    """The first `most` lines and a count of the rest, so the model knows the list is partial."""
     return [*lines[:most], *_more(len(lines) - most)]
 
 
@@ -28,7 +29,7 @@ def _more(count: int) -> list[str]:
 
 
 def feedback(outcome: Outcome, without: Collection[str]) -> list[str]:
-    """What the world said, but for what `error` repeats: the start of a long story, and its end."""
+    """The event texts, without the one that `error` shows. A long list loses its middle."""
     repeated = outcome.failure.message if outcome.failure and "errors" not in without else ""
     events = () if "feedback" in without else outcome.events
     lines = [clipped(event.text, LONGEST_LINE) for event in events if event.text != repeated]
@@ -49,9 +50,9 @@ def error(outcome: Outcome, without: Collection[str]) -> str:
 
 
 def facts_toward(task: Task, facts: Facts, held: Collection[str]) -> list[Fact]:
-    """The facts about a goal, then those about what they need, and so on.
+    """The facts about a goal, then about its prerequisites, recursively.
 
-    A few more are about what the task's notes mention and the player lacks.
+    A few more facts are added for items that the task's notes mention and the player lacks.
     """
     about: defaultdict[str, list[Fact]] = defaultdict(list)
     for fact in sorted(facts.entries.values(), key=lambda fact: -fact.times):
@@ -63,7 +64,7 @@ def facts_toward(task: Task, facts: Facts, held: Collection[str]) -> list[Fact]:
         kin = [n for n in about if n != goal.name and words(n)[-1] == words(goal.name)[-1]]
         names += [name for name in kin if about[name] and about[name][0].works][-1:]
     found: dict[str, Fact] = {}
-    for name in names:  # which grows as it is walked
+    for name in names:  # breadth-first: the loop appends to `names`
         for fact in about.pop(name, [])[:2]:
             found[fact.key] = fact
             needs = (need for need in fact.needs if need.role != "target" or not fact.name)
@@ -78,7 +79,7 @@ def facts_toward(task: Task, facts: Facts, held: Collection[str]) -> list[Fact]:
 
 
 def obstacles(facts: Facts) -> list[Fact]:
-    """The latest deeds that were refused for want of something, and have not worked since."""
+    """The latest actions that were refused for a missing prerequisite and have not worked since."""
     stuck = [fact for fact in facts.entries.values() if fact.refusals and not fact.works]
     return stuck[-MOST_FACTS // 2 :]
 
@@ -101,7 +102,7 @@ def told(shown: Iterable[Fact], facts: Facts, held: Collection[str]) -> list[str
 
 
 def _nearest(names: Iterable[str], facts: Facts, held: Collection[str]) -> list[str]:
-    """Those held now, then those held before, then those heard of."""
+    """Sort names by familiarity: held now, then held before, then only hinted at."""
 
     def strangeness(name: str) -> tuple[bool, ...]:
         return name not in held, not facts.is_held(name), not facts.about("craft", name).clues
@@ -121,7 +122,7 @@ def hints_about(goal: Goal, observation: Observation) -> list[str]:
 
 
 def leads(situation: Situation, most: int = MOST_LEADS) -> list[str]:
-    """What the hints say can be made and has never been held, under the item that hinted at it."""
+    """The hinted products that have never been held, grouped by the item that hinted at them."""
     observation, things = situation.observation, situation.knowledge.facts.things
     random, tasks = situation.random(), situation.knowledge.tasks
     items = sorted(
@@ -134,7 +135,7 @@ def leads(situation: Situation, most: int = MOST_LEADS) -> list[str]:
     for item in items:
         verbs = {h.product: h.verb for h in observation.hints[item] if h.product not in listed}
         new = random.sample(list(verbs), len(verbs))
-        # Every other make of a tool that is held comes first, since one of them is the next step.
+        # Other kinds of a tool that is held come first, since one of them is the next upgrade.
         tools = [name for name in new if words(name)[-1] in tool_sorts]
         new = tools + few_of_each_sort((n for n in new if n not in tools), LEADS_OF_A_SORT)
         by_verb: defaultdict[str, list[str]] = defaultdict(list)
@@ -155,7 +156,7 @@ def _lead(hint: Hint) -> str:
 
 
 def untouched(situation: Situation, with_facts: bool) -> list[str]:
-    """By layer, what has been seen and never worked on; the deepest, if there are too many."""
+    """The things seen but never interacted with, by layer. Deeper layers have priority."""
     knowledge = situation.knowledge
     done = {task.goal.name for task in knowledge.tasks.values() if task.passes}
     if with_facts:

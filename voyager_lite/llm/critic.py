@@ -10,9 +10,9 @@ from voyager_lite.records import Outcome, Task, Verdict
 from voyager_lite.roles import Critic, Situation
 
 MOST_CHANGES = 30
-#: Failures whose message does not say what to do differently.
+#: Failures whose message does not say what to do differently, so the model is asked to explain.
 _OBSCURE = ("died", "out_of_ticks", "unreachable")
-#: "Success" and "pass" also begin sentences that say the opposite, so they must stand alone.
+#: "Success" and "pass" can also begin a negative sentence, so they count only on their own.
 _YES = re.compile(r"\W*(?:(?:yes|y|true)\b(?! or no)|(?:success|pass|passed)\W*$)", re.I)
 
 
@@ -22,7 +22,7 @@ class ModelCritic:
     #: The critic that checks state.
     check: Critic
     without: tuple[str, ...] = ()
-    #: The gate has no use for an explanation, and so does not pay for one.
+    #: Whether to ask the model to explain a failure. The gate turns this off to save the cost.
     explains: bool = True
 
     def judge(self, task: Task, outcome: Outcome, situation: Situation) -> Verdict:

@@ -14,7 +14,7 @@ from voyager_lite.parsing.vocabulary import Vocabulary
 from voyager_lite.records import Goal, Task
 from voyager_lite.roles import Knowledge, Situation
 
-#: A reply with no usable task is sent back once. A second one costs an iteration.
+#: A reply with no usable task is retried once. A second unusable reply costs an iteration.
 TRIES = 2
 MOST_DONE, MOST_TASKS = 8, 12
 #: The warm-up: how many tasks must have passed before each part of the prompt is shown.
@@ -31,9 +31,9 @@ _REMARKED = re.compile(
 class ModelCurriculum:
     models: Models
     without: tuple[str, ...] = ()
-    #: Items to work toward before all else.
+    #: Items to work toward first.
     pursued: tuple[str, ...] = ()
-    #: For reading its tasks. No prompt is made from it.
+    #: Used only to parse the model's tasks. It never enters a prompt.
     vocabulary: Vocabulary | None = None
 
     def propose(self, situation: Situation) -> Task:
@@ -96,10 +96,11 @@ def no_task(why: str) -> Task:
 
 
 def goal_in(line: str, knowledge: Knowledge, vocabulary: Vocabulary | None = None) -> Goal:
-    """The goal that a model's line means. Failing that, it is prose.
+    """Parse a model's line as a goal, or else return a free-text goal with the verb "other".
 
-    The line is read as a user's is. But the goal is shown to the agent, so it is worded with no
-    name or recipe that the agent has not met: those go only in `any_of`, for the critic.
+    The line is parsed like a user's goal. But the agent sees the goal, so the wording must not
+    reveal a name or recipe that the agent has not discovered. Such names go only in `any_of`, which
+    the critic uses.
     """
     remarked = _REMARKED.match(line)
     task, facts = remarked[1] if remarked else line, knowledge.facts
@@ -120,7 +121,7 @@ def goal_in(line: str, knowledge: Knowledge, vocabulary: Vocabulary | None = Non
 
 
 def _as_typed(line: str, knowledge: Knowledge) -> Goal | None:
-    """The goal in a line, going only by the names that the agent has met or asked for."""
+    """Parse a goal, matching only names that the agent has encountered or asked for."""
     heard = knowledge.facts.heard()
     asked = {task.goal.name for task in knowledge.tasks.values()} - {""}
 
@@ -131,13 +132,13 @@ def _as_typed(line: str, knowledge: Knowledge) -> Goal | None:
     if goal is None and (bare := parse_goal(line, default="get")):
         is_name = spelled(bare.name) in heard | asked or len(names.words(bare.name)) <= 2
         goal = bare if is_name else None
-    if goal is None or goal.verb == "build":  # with no blueprint, state cannot judge a building
+    if goal is None or goal.verb == "build":  # a building cannot be checked without a blueprint
         return None
     if len(names.words(goal.name)) > 3 and spelled(goal.name) not in heard:
         return None
     goal = replace(goal, name=spelled(goal.name), item=spelled(goal.item))
     thing = knowledge.facts.things.get(goal.name)
-    if goal.verb == "mine" and thing and not thing.kind:  # it names the drop, not the block
+    if goal.verb == "mine" and thing and not thing.kind:  # the name is a dropped item, not a block
         return replace(goal, verb="get")
     return goal
 

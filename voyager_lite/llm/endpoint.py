@@ -17,7 +17,7 @@ from voyager_lite.llm.client import Exchange, litellm
 from voyager_lite.settings import Settings
 from voyager_lite.store.codec import compact
 
-#: The clients insist on a key, even for a local server.
+#: A placeholder, because client libraries require a key even for a local server.
 NO_KEY = "none"
 #: The providers to which litellm sends no credential but the key that it is given. Others sign
 #: their requests, or fetch tokens of their own.
@@ -25,7 +25,7 @@ KEY_ONLY = (
     *("openai", "anthropic", "gemini", "openrouter"),
     *("ollama", "ollama_chat", "lm_studio", "hosted_vllm"),
 )
-#: litellm reports these endings as an ordinary stop.
+#: Finish reasons that mean a failed reply, but that litellm reports as an ordinary stop.
 _BROKEN_OFF = re.compile("error|malformed", re.I)
 
 
@@ -48,11 +48,12 @@ class Answer:
 
 
 class Endpoint:
-    """Raises `BadInput` if litellm cannot tell who serves the model."""
+    """A connection to one model. Raises `BadInput` if litellm cannot identify its provider."""
 
     def __init__(self, model: str, settings: Settings, notify: Callable[[str], None]) -> None:
         self.model, self._settings, self._notify = model, settings, notify
-        #: Once it has, a lost connection is an outage to wait out, and not a wrong address.
+        #: Once the server has answered, a lost connection is treated as an outage to wait out, and
+        #: not as a wrong address.
         self.has_answered = False
         try:
             self._name, self._provider, *_ = litellm().get_llm_provider(model)
@@ -67,16 +68,17 @@ class Endpoint:
     def chat(
         self, system: str, user: str, reply_tokens: int, timed_out: Callable[[], None] | None = None
     ) -> Answer:
-        """Raises `TooLong`, or `Stopped` with the cause. Each try that times out is reported."""
+        """Ask the model. Raises `TooLong` or `Stopped`, and calls `timed_out` at each timeout."""
         settings = self._settings
         opening: dict[str, Any] = {"role": "system", "content": system}
         request: dict[str, Any] = {"model": self.model, "temperature": settings.temperature}
         if self._provider == "anthropic" or self.model.startswith("openrouter/anthropic/"):
-            opening["cache_control"] = {"type": "ephemeral"}  # the others cache a prefix unasked
+            # Other providers cache prefixes by default.
+            opening["cache_control"] = {"type": "ephemeral"}
         if self._is_ollama:
-            # Its other route joins the messages into one, and reports no cut-off reply.
+            # litellm's `ollama/` route joins the messages, and does not report a cut-off reply.
             request["model"] = f"ollama_chat/{self._name}"
-            # It silently drops the start of a prompt that overflows its small default context.
+            # Ollama silently drops the start of a prompt that overflows its small default context.
             request["num_ctx"] = settings.prompt_tokens + (settings.reply_tokens or reply_tokens)
         request |= self._parameters
         request["messages"] = [opening, {"role": "user", "content": user}]
@@ -92,7 +94,7 @@ class Endpoint:
         return replace(answer, cut_off=cut_off, refusal=refusal, sent=sent)
 
     def embed(self, text: str, timed_out: Callable[[], None] | None = None) -> Answer:
-        """The answer's text is the vector, in JSON."""
+        """Embed a text. The answer's `text` is the vector, as JSON."""
         request = {"model": self.model, "input": [text]}
         response, _ = self._call(litellm().embedding, request, timed_out)
         if not response.data:
@@ -101,21 +103,21 @@ class Endpoint:
 
     @cached_property
     def listing(self) -> dict[str, Any]:
-        """What litellm knows of the model, which may be nothing."""
+        """litellm's information about the model, or {} if it has none."""
         if not self._is_ollama:  # litellm would ask the default address, whatever api_base is
-            with suppress(Exception):  # it raises a bare one for some models that it does not know
+            with suppress(Exception):  # litellm raises a bare Exception for some unknown models
                 return dict(litellm().get_model_info(self.model))
         return {}
 
     def cost(self, prompt_tokens: int, reply_tokens: int, usage: object = None) -> float | None:
-        """In US dollars, or None if the price is unknown. `usage` brings any cache discount."""
+        """A call's cost in US dollars, or None if unknown. `usage` applies cache discounts."""
         if price := self._settings.price:
             return (prompt_tokens * price[0] + reply_tokens * price[1]) / 1e6
         if (billed := _billed(usage)) is not None:
             return billed
         if self._is_ollama:
             return None  # litellm would ask the default address, whatever api_base is, and say 0
-        with suppress(Exception):  # litellm raises a bare one for a model that it has no price for
+        with suppress(Exception):  # litellm raises a bare Exception for a model with no price
             costs = litellm().cost_per_token(
                 self.model,
                 prompt_tokens=prompt_tokens,
@@ -123,20 +125,20 @@ class Endpoint:
                 usage_object=usage,
                 service_tier=self._settings.request.get("service_tier"),
             )
-            return sum(costs) or None  # it also gives 0 for some models that it does not know
+            return sum(costs) or None  # litellm also returns 0 for some unknown models
         return None
 
     def _answer(self, text: str, response: Any, prompt: str) -> Answer:
         usage = getattr(response, "usage", None)
         if usage and usage.prompt_tokens:
             counts = (usage.prompt_tokens, usage.completion_tokens or 0)
-        else:  # a server that counts nothing must not slip past the caps
+        else:  # the server reported no usage, so estimate it for the caps
             usage, counts = None, (tokens_in(prompt), tokens_in(text))
         return Answer(text, False, *counts, self.cost(*counts, usage))
 
     @cached_property
     def _parameters(self) -> dict[str, Any]:
-        """The user's own. Any that litellm would drop for this model is sent all the same."""
+        """The user's request parameters, including any that litellm would drop for this model."""
         if unnamed := list(trust.unnamed_parameters(self._settings)):
             typed = " ".join(f"--request {shlex.quote(each)}" for each in unnamed)
             raise Stopped(
@@ -152,14 +154,14 @@ class Endpoint:
 
     @cached_property
     def _key(self) -> str | None:
-        """None leaves it to litellm, which reads the provider's environment variable."""
+        """The API key to send, or None to let litellm read the provider's environment variable."""
         if self._unnamed:
             if self._provider not in KEY_ONLY:
                 raise Stopped(f"the model {self.model} was not asked. {self._how_to_name()}")
             self._notify(f"Asking {self.model} with no key. {self._how_to_name()}.")
             return NO_KEY
         key = os.environ.get(f"{self._provider.upper()}_API_KEY", "")
-        if key != key.strip():  # as read from a file with CRLF; it would show as a lost connection
+        if key != key.strip():  # a trailing CR or space would cause a connection error
             return key.strip()
         missing = litellm().validate_environment(self.model)["missing_keys"]
         keys = [name for name in missing if name.endswith("_API_KEY")]
@@ -195,7 +197,7 @@ class Endpoint:
                 return function(**request, logger_fn=lambda details: exchange.log(details))
             except Exception as error:
                 failure = faults.Failure(error, exchange.received)
-            # Raised out here, so that it is not chained to an error that may quote the key.
+            # Raise outside the `except`, so the failure is not chained to an error quoting the key.
             if failure.timed_out and timed_out:
                 timed_out()
             raise failure
@@ -217,7 +219,7 @@ class Endpoint:
         return f"the model {self.model}{where} {failure}"
 
     def _remedy(self, failure: faults.Failure) -> str:
-        """A sentence to follow the cause, if a setting can mend it."""
+        """Advice to append to the error message, if changing a setting can fix the failure."""
         if self._unnamed:
             return f". It was sent no key. {self._how_to_name()}"
         if failure.status in (HTTPStatus.BAD_REQUEST, HTTPStatus.UNPROCESSABLE_ENTITY):
@@ -245,7 +247,7 @@ def _refusal(choice: Any) -> str:
 def _billed(usage: object) -> float | None:
     """What OpenRouter says that a call cost. litellm lacks most of its prices."""
     parts: list[Any] = [getattr(usage, "cost", None)]
-    if getattr(usage, "is_byok", False):  # then `cost` is only its fee, and the provider bills too
+    if getattr(usage, "is_byok", False):  # with the user's own provider key, `cost` is only the fee
         parts.append((getattr(usage, "cost_details", None) or {}).get("upstream_inference_cost"))
     known = all(isinstance(part, int | float) and part >= 0 for part in parts)
     return sum(parts) if known else None

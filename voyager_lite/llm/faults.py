@@ -13,9 +13,10 @@ import tenacity
 
 from voyager_lite.llm.client import json_table
 
-#: An outage is waited out for this many seconds. A server that asks for longer stops the run.
+#: How many seconds to keep retrying in an outage. If a server asks for a longer wait, the run
+#: stops.
 PATIENCE = 900
-#: The tries for an address that has never answered, which is more likely a mistake than an outage.
+#: How many times to try an address that has never answered, which is probably a wrong address.
 TRIES = 5
 _BACKOFF = tenacity.wait_exponential(max=60)
 _PASSING = (HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.CONFLICT, HTTPStatus.TOO_MANY_REQUESTS)
@@ -27,7 +28,7 @@ _ADVICE: dict[int, str] = {
     HTTPStatus.NOT_FOUND: "was not found (404); check its name and --api-base",
     HTTPStatus.TOO_MANY_REQUESTS: "is over its rate limit or quota (429)",
 }
-#: litellm's name for it, and the wordings of the servers that it misses.
+#: Matches litellm's error for a prompt that is too long, and server messages that litellm misses.
 _TOO_LONG = re.compile(
     r"ContextWindowExceeded|Request too large|(prompt|input) (is |was )?too long"
     r"|(maximum|larger) context (length|size|window)"
@@ -45,7 +46,7 @@ _CLUTTER = re.compile(r"litellm\.\w+: | Handle with `litellm.*| Traceback \(most
 
 
 class Failure(Exception):
-    """A call that failed. Its text ends a sentence that starts with the model's name."""
+    """A failed call. Its message completes a sentence that starts with the model's name."""
 
     def __init__(self, error: Exception, received: str) -> None:
         """`error` is litellm's, and `received` is the response's body, if litellm logged one."""
@@ -76,14 +77,15 @@ class Failure(Exception):
             return False
         if self.asked_wait is None:
             return passing and not self._quota_spent
-        # Gemini's limit for a minute reads like a spent quota, and OpenRouter's limit on requests
-        # in flight like spent credit. But then they also say how long to wait.
+        # Gemini's per-minute limit looks like an exhausted quota, and OpenRouter's concurrency
+        # limit looks like exhausted credit. Unlike those, the temporary limits say how long to
+        # wait.
         is_limit = passing or self.status == HTTPStatus.PAYMENT_REQUIRED
         return is_limit and self.asked_wait <= PATIENCE
 
 
 def retrying(announce: Callable[[float, Failure], None], has_answered: bool) -> tenacity.Retrying:
-    """Repeats a call while its `Failure` may pass. `announce` is told each wait and its cause."""
+    """Retry a call while its `Failure` is transient. `announce` gets each wait and its cause."""
 
     def gives_up(state: tenacity.RetryCallState) -> bool:
         if not (has_answered or _failure(state).has_status) and state.attempt_number >= TRIES:
@@ -101,7 +103,7 @@ def retrying(announce: Callable[[float, Failure], None], has_answered: bool) -> 
 
 
 def without_keys(text: str) -> str:
-    """Some servers quote the key that they refuse."""
+    """Replace secrets by their variables' names, since some servers quote a rejected key."""
     for name, value in os.environ.items():
         is_secret = name.upper().endswith(("_KEY", "_TOKEN", "_SECRET", "_PASSWORD"))
         if is_secret and len(value.strip()) >= 8:
@@ -110,7 +112,7 @@ def without_keys(text: str) -> str:
 
 
 def _causes(error: BaseException | None) -> Iterator[BaseException]:
-    for _ in range(20):  # a chain of causes can be a circle
+    for _ in range(20):  # a chain of causes can be cyclic
         if error is None:
             return
         yield error
@@ -118,7 +120,7 @@ def _causes(error: BaseException | None) -> Iterator[BaseException]:
 
 
 def _words_in(body: str) -> str:
-    """The server's own message, which litellm loses unless it has OpenAI's shape."""
+    """The server's error message, which litellm drops unless the body is in OpenAI's format."""
     table = json_table(body)
     error = json_table(table.get("error"))
     # OpenRouter's message is only "Provider returned error", and this is what the provider said.
@@ -137,7 +139,7 @@ def _wait(state: tenacity.RetryCallState) -> float:
     asked = _failure(state).asked_wait
     if asked is None:
         return _BACKOFF(state)
-    # A server that keeps asking for short waits is not asked every second for ever.
+    # After a few tries, back off even if the server keeps asking for short waits.
     return max(asked, 1 if state.attempt_number < TRIES else _BACKOFF(state))
 
 
@@ -153,7 +155,7 @@ def _wait_in_header(error: Exception) -> float | None:
 
 def _wait_in_words(text: str) -> float | None:
     if delay := _RETRY_DELAY.search(text):
-        return float(delay[1]) + 1  # it is rounded down
+        return float(delay[1]) + 1  # the server rounds the delay down
     if words := _WAIT_IN_WORDS.search(text):
         spans = re.findall(_SPAN, words[1].lower())
         return math.ceil(sum(float(number) * _SECONDS[unit] for number, unit in spans))

@@ -1,4 +1,4 @@
-"""The player's state for a prompt. A long inventory is cut, and keeps what the task is about."""
+"""The player's state for a prompt. A long inventory is cut to the items relevant to the task."""
 
 import re
 from collections import Counter
@@ -9,9 +9,9 @@ from itertools import pairwise
 from voyager_lite.parsing.names import words
 from voyager_lite.records import Observation
 
-#: So many kinds are shown with their counts, and so many more by name alone.
+#: How many items are shown with their counts, and how many more by name only.
 MOST_COUNTED, MOST_NAMED = 26, 16
-#: Of the tools of one sort, of foods and of fuels, so many are always shown.
+#: How many foods, fuels and tools of each type are always shown.
 SPARES = 2
 
 
@@ -28,14 +28,14 @@ def state(observation: Observation, about: str = "") -> str:
 
 
 def mentioned(text: str) -> list[str]:
-    """All that could be a name in some prose: each word and pair of words, singular too."""
+    """The candidate names in a text: each word and each pair of words, also in the singular."""
     single = re.findall(r"\w+", text.lower())
     found = [*map("_".join, pairwise(single)), *single]
     return list(dict.fromkeys(form for name in found for form in (name, name.removesuffix("s"))))
 
 
 def few_of_each_sort(names: Iterable[str], most: int) -> list[str]:
-    """The first few of the names that end in the same word."""
+    """Keep at most `most` names of each type, where a name's type is its last word."""
     counts: Counter[str] = Counter()
     kept = []
     for name in names:
@@ -46,7 +46,7 @@ def few_of_each_sort(names: Iterable[str], most: int) -> list[str]:
 
 
 def _ranked(observation: Observation, named: set[str]) -> list[str]:
-    """What is named, the kit, what makes something named, and then what has the most uses."""
+    """Rank held items: those mentioned, the kit, ingredients of those mentioned, then by uses."""
     held, kit = observation.inventory, _kit(observation)
 
     def worth(name: str) -> tuple[int, ...]:
@@ -58,7 +58,7 @@ def _ranked(observation: Observation, named: set[str]) -> list[str]:
 
 
 def _kit(observation: Observation) -> set[str]:
-    """What any task may call for: what is worn, the stations, and some tools, food and fuel."""
+    """The items useful for any task: equipment, stations, and a few tools, foods and fuels."""
     held, uses_left = observation.inventory, observation.uses_left
 
     def marked(mark: str) -> list[str]:

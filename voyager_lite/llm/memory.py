@@ -19,7 +19,7 @@ def hot(knowledge: Knowledge) -> dict[str, object]:
 
 
 def warm(goal: Goal, knowledge: Knowledge, in_full: Iterable[str] = ()) -> list[str]:
-    """The other lessons that bear on a goal; and, with their evidence, any that were asked for."""
+    """The lessons on a goal that are not in `hot`, and those named in `in_full` with evidence."""
     facts, always = knowledge.facts, lessons.hot(knowledge.lessons)
     layer = beliefs_of(facts).layer_of(facts.about(goal.verb, goal.name))
     found = _scanned(lessons.bearing_on(goal, layer, knowledge.lessons))
@@ -32,13 +32,13 @@ def warm(goal: Goal, knowledge: Knowledge, in_full: Iterable[str] = ()) -> list[
 
 
 def cold(query: str, journal: Journal, before: int, knowledge: Knowledge) -> list[str]:
-    """Earlier attempts that fit a query, told without any text that a program wrote."""
+    """Summaries of earlier attempts that match a query, with no text that a program wrote."""
     found = (e for e in journal.search(query, 2 * MOST_ATTEMPTS) if e.attempt.iteration < before)
     return [_told(entry, knowledge) for entry in found][:MOST_ATTEMPTS]
 
 
 def signs(observation: Observation) -> list[str]:
-    """To be shown only as quoted reference."""
+    """The texts of signs that pass the injection scan. A prompt must show them as quotations."""
     return [text for text in observation.signs if not suspicious(text)][:MOST_SIGNS]
 
 

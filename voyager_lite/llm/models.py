@@ -1,4 +1,4 @@
-"""Asking a role's model. Every question is answered from a journal, if it can be, or by a call."""
+"""Asking a role's model. A stored reply from a journal is used if there is one."""
 
 import hashlib
 import json
@@ -26,12 +26,12 @@ from voyager_lite.store.writer import Store
 TYPICAL_TOKENS = (3000, 300)
 #: The run's folder of templates, and the settings that a system message can use.
 PROMPTS, _IN_SYSTEM_MESSAGE = "prompts", {"without", "skills", "rounds", "ticks", "bot"}
-#: More than one iteration asks of one template.
+#: How many recent replies to search: more than one iteration gets for any one template.
 _LATEST = 20
 
 
 def notify(text: str) -> None:
-    """Tell the user, without tearing a progress bar."""
+    """Print a message for the user without breaking a progress bar."""
     tqdm.write(text, file=sys.stderr)
 
 
@@ -110,7 +110,7 @@ class Models:
     def _under_older_system_message(
         self, journal: Journal, model: str, template: str, system: str, prompts: Iterable[str]
     ) -> Reply | None:
-        """A reply to the same prompt, where only an upgrade has changed the system message."""
+        """Find a stored reply to this prompt from before an upgrade changed the system message."""
         ours, iteration = self.store.journal, self._iteration
         replies = (
             ours.replies(template, _LATEST) if journal is ours else journal.replies_in(iteration)
@@ -167,7 +167,7 @@ class PluginModel:
 
 
 def _system_inputs(journal: Journal, template: str) -> tuple[object, str]:
-    """All that a run's user has put into a system message."""
+    """The settings and the custom template that determine a run's system message."""
     settings = journal.settings().model_dump(include=_IN_SYSTEM_MESSAGE)
     return settings, journal.file(f"{PROMPTS}/{template}.system.jinja")
 

@@ -33,11 +33,11 @@ TRIM_ORDER = (
 
 
 class Prompts:
-    """`fixed` is all that a system message can use, so it is the same bytes in every call."""
+    """Renders prompts. System messages use only `fixed`, so they are identical in every call."""
 
     def __init__(self, overrides: Mapping[str, str], **fixed: Any) -> None:
         loaders = [jinja2.DictLoader(dict(overrides)), jinja2.FileSystemLoader(BUILT_IN)]
-        # Sandboxed, because a run folder brings its templates along, and may be a stranger's.
+        # Sandboxed, because templates can come from an untrusted run folder.
         self._jinja = SandboxedEnvironment(
             loader=jinja2.ChoiceLoader(loaders),
             undefined=jinja2.StrictUndefined,
@@ -49,7 +49,7 @@ class Prompts:
         self.system = cache(lambda template: self._render(f"{template}.system.jinja", {}))
 
     def user(self, template: str, values: Mapping[str, Any]) -> Iterator[str]:
-        """The whole prompt, and then ever shorter ones."""
+        """Yield the full prompt, and then progressively shorter versions."""
         values = dict(values)
         yield self._render(f"{template}.jinja", values)
         for name in TRIM_ORDER:

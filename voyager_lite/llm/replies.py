@@ -1,4 +1,4 @@
-"""Reading what a model wrote: its answer without its thinking, and the values that it labels."""
+"""Parsing a model's reply: removing its thinking, and reading its labelled values."""
 
 import json
 import re
@@ -57,12 +57,12 @@ def without_thinking(text: str) -> str:
 
 
 def ran_out_thinking(reply: Reply) -> bool:
-    """Whether the reply used up its room before its answer began."""
+    """Whether the reply hit its token limit before its answer began."""
     return reply.cut_off and not without_thinking(reply.text).strip()
 
 
 def labelled(text: str, label: str) -> list[str]:
-    """What follows each "label:" that starts a line, in any case and Markdown; or else, in JSON."""
+    """The value of each "label:" that starts a line (in any case or Markdown), or else in JSON."""
     # The value may be on the next line, unless that has a label of its own.
     below = rf"[ \t*_]*+\n\n?(?!{_BEFORE}\w+(?: \w+)?{_AFTER}:)"
     lines = re.findall(rf"{_BEFORE}{label}{_AFTER}(?::?{below}|:)(.*)", text, re.I | re.M)
@@ -71,7 +71,7 @@ def labelled(text: str, label: str) -> list[str]:
 
 
 def in_json(text: str, key: str) -> Iterator[str]:
-    """The strings and truth values under a key, or its plural, wherever it stands.
+    """The strings and booleans under a JSON key, or its plural, anywhere in a text.
 
     No document is parsed, so prose around it, a trailing comma or deep nesting does no harm.
     """

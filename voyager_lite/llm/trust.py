@@ -1,8 +1,9 @@
-"""Keys go only where this user has sent them, and only plug-ins that they have named are run.
+"""Sending API keys only to endpoints, and running only plug-ins, that this user has named.
 
-A run folder, a config file or a spec may be a stranger's. So whatever in it can steer a request
-(an address, or a parameter that is more than an option of the model) is trusted only once this
-user has named it in an option or a keyword. What they have named is recorded outside any run.
+A run folder, a config file or a spec may be untrusted. So anything in it that can redirect a
+request (an address, or a parameter that is not a plain model option) is trusted only after this
+user has given it as a command-line option or keyword argument. Those choices are recorded outside
+any run folder.
 """
 
 import hashlib
@@ -24,7 +25,7 @@ _MODEL_OPTIONS = (
     *("response_format", "logit_bias", "service_tier", "provider", "chat_template_kwargs"),
     *("safety_settings", "keep_alive", "extra_body"),
 )
-#: What could not be written down, as in a read-only home folder, holds for this process.
+#: Records that could not be saved, as in a read-only home folder. They last for this process.
 _unwritten: set[Path] = set()
 
 
@@ -50,7 +51,7 @@ def record(named: list[object]) -> None:
 
 
 def unnamed_address(model: str, settings: Settings) -> str | None:
-    """Where the model's requests would go, if this user has never sent its provider's key there."""
+    """The address of the model's requests if the user has never named it for this provider."""
     addresses = filter(None, [settings.api_base, *_address_in(model)])
     return next((each for each in addresses if not is_recorded(_destination(model, each))), None)
 
@@ -63,13 +64,13 @@ def unnamed_parameters(settings: Settings) -> Iterator[str]:
 
 
 def is_named(settings: Settings) -> bool:
-    """Whether this user has named all that the settings could send a key to."""
+    """Whether the user has named every address and risky parameter in the settings."""
     addresses = (unnamed_address(model, settings) for model in settings.models_used())
     return not any(addresses) and not any(unnamed_parameters(settings))
 
 
 def _might_steer(name: str, value: object) -> bool:
-    """litellm takes addresses, headers, file names and logging services among its parameters."""
+    """Whether a parameter might be an address, a header, a file name or a logging service."""
     text = json.dumps(value)
     if "://" in text or "os.environ/" in text:
         return True
@@ -84,12 +85,12 @@ def _address_in(model: str) -> list[str]:
 
 
 def _destination(model: str, address: str) -> list[object]:
-    """With the provider, since an address that was given one key must not be given another."""
+    """An endpoint's record. Trust is per provider, so one provider's key does not imply others."""
     return ["endpoint", model.partition("/")[0], address.rstrip("/")]
 
 
 def _record_of(named: list[object]) -> Path:
-    """A file for each, so that runs which start together need no lock."""
+    """The file for one record. Separate files let concurrent runs write without a lock."""
     digest = hashlib.sha256(json.dumps(named, sort_keys=True).encode()).hexdigest()
     return Path(get_app_dir("voyager-lite"), "trusted", f"{digest[:32]}.json")
 

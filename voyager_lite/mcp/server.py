@@ -1,4 +1,4 @@
-"""The protocol, by the official SDK."""
+"""The MCP server, built on the official SDK."""
 
 import asyncio
 import sys
@@ -32,7 +32,8 @@ def build(session: Session) -> Server[Any]:
                 name=name,
                 description=tool.description,
                 input_schema=tool.takes.model_json_schema(),
-                # Left unsaid, a client must take each tool to be destructive and to reach outside.
+                # Without annotations, a client must assume that a tool is destructive and
+                # open-world.
                 annotations=types.ToolAnnotations(
                     read_only_hint=tool.only_reads, open_world_hint=False
                 ),
@@ -45,7 +46,7 @@ def build(session: Session) -> Server[Any]:
         before = dict(session.library.named)
         answer = tools.call(session, request.name, request.arguments or {})
         if session.library.named != before:
-            # Newer clients subscribe to changes; older ones are simply told.
+            # Newer clients subscribe to changes; older clients get a plain notification.
             await changes.publish(ToolsListChanged())
             await context.session.send_tool_list_changed()
         text = types.TextContent(text=answer.text.encode(errors="replace").decode())
@@ -62,7 +63,7 @@ def build(session: Session) -> Server[Any]:
 
 
 class _Requests(anyio.AsyncFile[str]):
-    """The SDK's own reader outlasts Ctrl-C and SIGTERM, until the client writes or leaves."""
+    """A cancellable stdin. The SDK's reader ignores Ctrl-C and SIGTERM while it awaits input."""
 
     async def readline(self) -> str:
         return await anyio.to_thread.run_sync(self.wrapped.readline, abandon_on_cancel=True)

@@ -108,7 +108,7 @@ def submit_skill(session: Session, given: Submit) -> Answer:
 
 
 def _goal(session: Session, text: str) -> Goal:
-    # The reader's own message is not passed on, since it may suggest a name not yet seen.
+    # The parser's error is not passed on, since it may suggest a name that the agent has not seen.
     with suppress(BadInput):
         if goal := parse_goal(text):
             return vocabulary_of(session.world.rules.book).of_skill(goal)
@@ -117,7 +117,7 @@ def _goal(session: Session, text: str) -> Goal:
 
 
 def _program(given: Code) -> Program:
-    """What cannot even start costs no iteration."""
+    """Check the program's syntax first, so that one that cannot start costs no iteration."""
     try:
         entry_of(parse(given.source))
     except SyntaxError as error:
@@ -150,7 +150,7 @@ def _signature(skill: Skill) -> type[Arguments]:
     for arg, default in list(zip([*positional, *args.kwonlyargs], defaults, strict=True))[1:]:
         value = skill.arguments.get(arg.arg, _literal(default))
         kind, usual = (type(value), value) if isinstance(value, Value) else (Value | None, None)
-        # By alias, since a parameter may share its name with one of pydantic's own.
+        # Use an alias, since a parameter's name may clash with an attribute of pydantic's models.
         fields[f"field_{len(fields)}"] = (kind, Field(usual, alias=arg.arg))
     return create_model(skill.name, __base__=Arguments, **fields)
 
@@ -175,7 +175,7 @@ _OWN = {
 
 
 def _skills(session: Session) -> dict[str, Skill]:
-    """By the name of its tool, which must be ASCII: a strict client would refuse the whole list."""
+    """The skills by tool name. Names are made ASCII, or a strict client would reject the list."""
     return {
         f"skill_{name if name.isascii() else name.encode('punycode').decode()}"[:LONGEST_NAME]: each
         for name, each in session.library.named.items()
@@ -183,20 +183,20 @@ def _skills(session: Session) -> dict[str, Skill]:
 
 
 def listed(session: Session) -> dict[str, Tool]:
-    """Our own tools, and those of the newest skills. The others still answer to their names."""
+    """The built-in tools and those of the newest skills. Unlisted skills can still be called."""
     skills = _skills(session)
     newest = sorted(skills, key=lambda name: (-skills[name].origin.iteration, name))
     return _OWN | {name: _tool_of(skills[name]) for name in sorted(newest[:MOST_SKILL_TOOLS])}
 
 
 def _tool_of(skill: Skill) -> Tool:
-    # A docstring may be a stranger's, and clients trust descriptions: so only the goal is told.
+    # Clients trust tool descriptions, and a docstring is untrusted text, so only the goal is shown.
     description = f"Run the library's skill {skill.name}, verified for this goal: {skill.goal}."
     return Tool(description, _signature(skill), partial(_replay, skill))
 
 
 def call(session: Session, name: str, arguments: dict[str, Any]) -> Answer:
-    """A bad call gets an answer that says what is wrong."""
+    """Call a tool. A bad call returns a failed answer that explains the mistake."""
     skills = _skills(session)
     if name not in _OWN and name not in skills:
         hint = suggestion(name, [*_OWN, *skills])

@@ -1,7 +1,8 @@
 """The address of a run's page: a port and a token that stay the same from one start to the next.
 
-Both are worked out from the run's path and from one key that only this user can read. So nothing
-is stored in the run, and a copy of it, or the same run served by someone else, has another address.
+Both are derived from the run's path and a secret key that only this user can read. So nothing is
+stored in the run, and a copy of the run, or the same run served by another user, gets a different
+address.
 """
 
 import hmac
@@ -23,7 +24,7 @@ _PORTS_TO_TRY = 20
 
 
 def user_key(home: Path) -> bytes:
-    """The key in the folder `home`. One that is damaged, or that others can read, is replaced."""
+    """Read or create the secret key in `home`. A damaged or non-private key is replaced."""
     home.mkdir(mode=0o700, parents=True, exist_ok=True)
     file = home / "page.key"
     with FileLock(home / "page.key.lock"):
@@ -45,12 +46,12 @@ class Address:
     folder: Path
 
     def ports(self) -> list[int]:
-        """The run's own port, and then others for when that is taken."""
+        """The run's preferred port, followed by fallbacks in case that port is taken."""
         digests = (self._digest(f"port {n}") for n in range(_PORTS_TO_TRY))
         return [_PORTS[int(digest, 16) % len(_PORTS)] for digest in digests]
 
     def token(self, port: int) -> str:
-        """Each port has its own, so a token that was sent to one port opens no other."""
+        """The access token for a port. A token that leaks to one port is useless on any other."""
         return self._digest(f"token {port}")[:32]
 
     def _digest(self, purpose: str) -> str:
@@ -60,9 +61,10 @@ class Address:
 
 @contextmanager
 def redirect_to(url: str) -> Iterator[str]:
-    """The address of a private file that leads to `url`.
+    """Yield the URL of a private file that redirects to `url`.
 
-    A browser is started with this, because every user of a machine can read its command line.
+    The browser is started with this URL, because any user of the machine can read the browser's
+    command line, and `url` contains the token.
     """
     with tempfile.TemporaryDirectory(prefix="voyager-lite-") as private:  # mode 0o700
         file = Path(private, "open.html")

@@ -15,7 +15,7 @@ from voyager_lite.store import Entry, Journal, Reply, Ruling
 
 
 def describe_attempt(journal: Journal, entries: list[Entry]) -> dict[str, Any]:
-    """The last of some entries, set against the round before it."""
+    """Describe the last of `entries`, with its program compared with the previous round's."""
     entry, attempt = entries[-1], entries[-1].attempt
     task, outcome = attempt.task, attempt.outcome
     earlier = entries[0].attempt if attempt.round > 1 else attempt
@@ -56,7 +56,7 @@ def _ended(journal: Journal, attempt: Attempt) -> bool:
 
 
 def _giving_up(replies: list[Reply]) -> list[Reply]:
-    """Of one iteration's replies, those with which the coder gave up the task before."""
+    """The leading replies of an iteration, if in them the coder gave up the previous task."""
     leading = takewhile(lambda reply: not re.search(r"\bdef \w+\(", reply.text), replies)
     for count, reply in enumerate(leading, 1):
         if reply.template in ("curriculum", "planner"):

@@ -32,14 +32,14 @@ _CONTENTS = [*range(ITEM, ITEM + STACKS), *range(AMOUNT, AMOUNT + STACKS)]
 
 
 class Camera:
-    """It owns its world. The Bot keeps no map of a room, so the camera remembers what was seen."""
+    """Steps its own copy of a world, and remembers the tiles seen in a room (the Bot does not)."""
 
     def __init__(self, world: World) -> None:
         self.world = world
         self._scene = _Scene(world) if world.rules.book.mechanics else None
 
     def follow(self, actions: Sequence[int]) -> None:
-        """Play some actions, and make no frames."""
+        """Step the world through some actions without making frames."""
         if self._scene is None:
             self.world.replay(actions)
             return
@@ -93,7 +93,7 @@ def _view(world: World) -> Frame:
 
 
 def _notes(mark: int) -> str:
-    """A tile's MARK column in words."""
+    """Describe the bits of a tile's MARK column in words."""
     kind = "input" if mark & INPUT_PORT else "output" if mark & OUTPUT_PORT else "mark"
     notes = {f"{kind} {mark & NUMBER_MASK}": NUMBER_MASK, "fixed": FIXED, "locked": LOCKED}
     return ", ".join(note for note, bits in notes.items() if mark & bits)
@@ -102,13 +102,13 @@ def _notes(mark: int) -> str:
 class _Scene:
     """What mechanics add to a frame: the state of tiles and, in a room, its place and its goal.
 
-    In a room, every tile that has been seen is shown as it is now, so that a circuit or a flood
-    can be followed from afar. When a challenge is passed, its room stays on show.
+    In a room, every tile that has been seen is shown in its current state, so that a distant
+    circuit or flood can be watched. After a challenge is passed, its room is still shown.
     """
 
     def __init__(self, world: World) -> None:
         self._world, self._sight = world, Sight()
-        #: Which room or part of the open world the window holds, and which the page was sent.
+        #: The room or region that the world's window covers: now, and as last sent to the page.
         self._place: tuple[int, ...] = ()
         self._sent_place: tuple[int, ...] = ()
         self._sent_tiles = np.zeros(0, np.int32)
@@ -117,7 +117,7 @@ class _Scene:
         self.look()
 
     def look(self) -> None:
-        """Take in the world as it is after a tick."""
+        """Update the scene from the world's state after a tick."""
         world, body = self._world, self._world.body
         state, room = body.state, body.room
         if world.passed and self._place:
@@ -147,7 +147,7 @@ class _Scene:
             self._room = {"left": left, "top": top, **size, **time}
 
     def changes(self, from_scratch: bool) -> Frame:
-        """The part of a frame that this adds, or replaces."""
+        """The fields that the scene adds to a frame, or replaces in it."""
         world = self._world
         is_new = from_scratch or self._place != self._sent_place
         frame = {
@@ -166,7 +166,7 @@ class _Scene:
         return frame
 
     def _changed_tiles(self, is_new: bool) -> list[list[Any]]:
-        """Each is [x, y, block, level, notes, layers], and then any [item, count] that it holds."""
+        """The changed tiles, each as [x, y, block, level, notes, layers, *its [item, count]s]."""
         tiles, (left, top, *_), slots = self._tiles, self._place, self._world.rules.slots
         if is_new:
             self._sent_tiles = np.full((WINDOW * WINDOW, tiles.shape[1]), -1)
@@ -182,7 +182,7 @@ class _Scene:
         return listed
 
     def _creatures_around(self, x: int, y: int) -> list[tuple[int, int, int, float]]:
-        """Those in sight, and any seen that cannot move by itself. Each has its share of health."""
+        """The visible creatures and any stationary ones seen before, with their health fraction."""
         species, (left, top, *_) = self._world.rules.tables[0]["species"], self._place
         shown = []
         for there, below, kind, way, health, *_ in self._creatures.tolist():

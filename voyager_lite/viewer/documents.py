@@ -1,4 +1,4 @@
-"""All that the page is told about a run, as named JSON documents.
+"""The data that the page shows about a run, as named JSON documents.
 
 The server sends them one at a time, and an export holds them all.
 """
@@ -28,20 +28,20 @@ _ROOM_MEMORY = 5000
 
 
 class Documents:
-    """Each is made from the run as it is now: the folder may even hold another run than before.
+    """Builds each document from the folder's current state, even if its run was replaced.
 
-    The journal is open only during a read, so the run's writer never notices.
+    The journal is open only during a read, so that it does not block the run's writer.
     """
 
     def __init__(self, folder: Path, playable: bool = False) -> None:
         self.folder, self.playable = folder, playable
         Journal(folder).close()
-        #: The camera where the last step ended, by the run's digest and the iteration. The next
-        #: step that is asked for often starts there.
+        #: The camera at the end of the last step served, by the run's digest and the iteration. It
+        #: is cached because the next request is often for the following step.
         self._last_camera: dict[tuple[str, int], Camera] = {}
 
     def names(self, iterations: int) -> Iterator[str]:
-        """The documents of a run this long, besides `run` itself."""
+        """The names of all the documents except `run`, for a run of so many iterations."""
         yield "art"
         yield from (f"known/{name}" for name in HISTORIES)
         yield from (f"step/{iteration}" for iteration in range(iterations + 1))
@@ -73,7 +73,7 @@ class Documents:
         return world
 
     def camera(self, journal: Journal, iteration: int) -> Camera:
-        """A camera on `world`. In a room, it has watched the player since they came in."""
+        """A camera after an iteration. In a room, it has replayed the ticks since the entry."""
         world = self.world(journal, iteration)
         room, first, actions = world.body.room, iteration, list[int]()
         ticks = 0 if room is None else min(int(room["tick"]), _ROOM_MEMORY)
@@ -84,7 +84,7 @@ class Documents:
         return camera
 
     def _pulse(self, journal: Journal) -> str:
-        """A hash for the page to poll. It changes with any document, and each move of `play`."""
+        """A hash for the page to poll. It changes with any document and with each `play` move."""
         moves = ""
         with suppress(OSError):
             moves = (self.folder / pending.FILE).read_text("utf-8", "replace")
@@ -100,7 +100,7 @@ class Documents:
         passes = enumerate(journal.passes(status.iterations), 1)
         return {
             "pulse": pulse,
-            # The page loads itself again when this changes, because its art and panels would too.
+            # The page reloads when this changes, because its art and panels are then out of date.
             "edition": _hash(f"{journal.rulebook(-1)} {status.seed} {self.playable}"),
             "state": _state(journal),
             "pending": self.playable and (self.folder / pending.FILE).exists(),
@@ -118,7 +118,7 @@ class Documents:
             return None
         digest = journal.status().digest
         camera = self._last_camera.pop((digest, iteration - 1), None)
-        # In a room, a camera that has watched for longer could show more than a new one would.
+        # In a room, a cached camera could have seen more than a new one, so it is not reused.
         is_in_room = camera is not None and camera.world.body.room is not None
         if camera is None or is_in_room or iteration - 1 in journal.rule_changes():
             camera = self.camera(journal, iteration - 1)
@@ -138,7 +138,7 @@ def _compiled(rulebook: str) -> Rules:
 
 
 def first_rules(journal: Journal) -> Rules:
-    """A change of rules keeps every name and id, so the art of these serves the whole run."""
+    """The run's first rules. Rule changes keep names and ids, so their art suits the whole run."""
     return _compiled(journal.rulebook(-1))
 
 

@@ -15,7 +15,7 @@ from voyager_lite.world.bot.layout import UNSEEN
 from voyager_lite.world.engine.layout import CHUNK, Array
 from voyager_lite.world.engine.pages import packed
 
-#: The map holds the explored chunks nearest to the player, so that a long run opens as fast.
+#: The map shows only this many explored chunks nearest the player, so that long runs open quickly.
 MOST_CHUNKS = 500
 #: A longer attempt has a frame for every second tick, or third, and so on.
 MOST_FRAMES = 2000
@@ -23,7 +23,7 @@ _SHEET_COLUMNS = 32
 
 
 def art(rules: Rules) -> dict[str, Any]:
-    """One sheet of all the sprites, and where each is on it. A block's place is its id."""
+    """One sprite sheet, and each sprite's index in it. A block's index is its id."""
     sprites, mechanics = Sprites(rules), rules.book.mechanics
     creatures = sprites.creatures.reshape(-1, SIDE, SIDE, 4)
     series = [
@@ -82,5 +82,5 @@ def explored(world: World) -> dict[str, Any]:
 
 
 def as_text(blocks: Array) -> str:
-    """A character to a block, counting from "0", which is far quicker to send than a list."""
+    """Encode each block as one character, counting from "0". This is much faster than a list."""
     return (blocks + ord("0")).astype("<u2").tobytes().decode("utf-16-le")

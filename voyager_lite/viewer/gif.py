@@ -42,7 +42,7 @@ def animation(folder: Path, first: int = 1) -> bytes:
 
 
 def is_animation(content: bytes) -> bool:
-    """Whether a file is one of these GIFs, by its timing and by the paper behind its text."""
+    """Whether a file is one of our GIFs, judging by its frame timing and background colour."""
     try:
         with Image.open(io.BytesIO(content), formats=["GIF"]) as gif:
             edge = gif.convert("RGB").crop((gif.width - _TEXT_WIDTH, 0, gif.width, 1))

@@ -1,4 +1,4 @@
-"""The page as one text. The server's differs from an export only in holding no documents."""
+"""The page as one HTML text. An export embeds its documents, and the served page fetches them."""
 
 import base64
 import gzip
@@ -46,7 +46,7 @@ def export(folder: Path) -> str:
 
 
 def is_export(content: bytes) -> bool:
-    """Whether a file is an export, and unedited as far as can be told. 0.2.0 wrote no checksum."""
+    """Whether a file is an unedited export. One from 0.2.0 has no checksum, so edits go unseen."""
     if b'<meta name="generator" content="Voyager Lite">' in content:
         text, end, checksum = content.rpartition(b"</html>")
         return checksum == _checksum(text + end).encode()

@@ -80,7 +80,7 @@ def _task(task: TaskRecord) -> dict[str, Any]:
 
 
 def _features(journal: Journal) -> History:
-    """A feature that passes also says since which iteration."""
+    """The history of the features. A passing feature records the iteration when it passed."""
     if journal.status().features:
         history = _history(journal, "features", Feature, _feature)
     else:

@@ -8,7 +8,7 @@ from voyager_lite.world.bot.body import Body
 
 
 def describe_goal(body: Body) -> dict[str, Any] | None:
-    """None outside a room. Of the steps after one that failed, the world keeps no result."""
+    """The room's goal, or None outside a room. Steps after a failed step have no result."""
     goal, room = room_senses.goal(body), body.room
     if goal is None or room is None:
         return None
@@ -29,7 +29,7 @@ def describe_goal(body: Body) -> dict[str, Any] | None:
 
 
 def _condition(condition: Condition, is_testing: bool) -> dict[str, Any]:
-    """One that had to hold for the test to start stays met, whatever the test does to its count."""
+    """Describe a condition. A precondition of the test is shown as met while the test runs."""
     text, is_met = str(condition), condition.met
     if is_testing and not condition.after_test:
         text, is_met = text.removesuffix(f" (now {condition.count})"), True

@@ -1,4 +1,4 @@
-"""Serving the page to whoever has its address, on this machine alone."""
+"""Serving the page on localhost, to requests that carry the access token."""
 
 import os
 from collections.abc import Callable
@@ -35,7 +35,7 @@ class Server(ThreadingHTTPServer):
     def __init__(
         self, documents: Documents, address: Address, port: int = 0, obey: Obey | None = None
     ) -> None:
-        """Listen on `port` or, if that is 0, on the run's own."""
+        """Listen on `port` or, if that is 0, on the first free port of `address`."""
         for candidate in [port] if port else address.ports():
             try:
                 super().__init__(("127.0.0.1", candidate), _Handler)
@@ -68,7 +68,7 @@ class Server(ThreadingHTTPServer):
             self.server_close()
 
     def stop(self) -> None:
-        """End `run` once the request in hand is answered. A signal handler may call this."""
+        """End `run` after the current request is answered. A signal handler may call this."""
         self._stopping = True
 
     def ask(self, job: Callable[[], object]) -> object:
@@ -104,11 +104,11 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_POST(self) -> None:
         obey, length = self.server.obey, self.headers.get("Content-Length", "")
-        # No other site's form can send JSON, even from a browser that gives no Origin.
+        # Requiring JSON blocks cross-site form posts, even from a browser that sends no Origin.
         if self.headers.get_content_type() != "application/json":
             self._send(HTTPStatus.FORBIDDEN, "This server answers only its own page.")
         elif obey is None or self.route != "play":
-            self._send(HTTPStatus.METHOD_NOT_ALLOWED, "This run can only be looked at.")
+            self._send(HTTPStatus.METHOD_NOT_ALLOWED, "This run is served read-only.")
         elif not (length.isdecimal() and len(length) < 10 and int(length) <= MAX_BODY):
             self._send(HTTPStatus.BAD_REQUEST, f"A command has at most {MAX_BODY:,} bytes.")
         else:

@@ -1,8 +1,8 @@
 """The tech tree: what each item depends on, as far as the agent knew after each iteration.
 
-A need often has several alternatives, and an item several sources. An item that has been held rests
-on exactly what was used to get it the first time. An item that is only hinted at rests on nothing
-but the needs that have no alternative in the agent's facts.
+A need often has several alternatives, and an item several sources. An item that has been held
+depends on exactly what was used to get it the first time. An item that is only hinted at depends
+only on the needs that have no alternative in the agent's facts.
 """
 
 from collections import defaultdict

@@ -1,4 +1,4 @@
-"""The commands of `play` while a challenge is on show."""
+"""The commands of `play` while the page shows a challenge."""
 
 import re
 from dataclasses import replace
@@ -32,14 +32,15 @@ class Challenges:
         self._session, self._rules, self._bot = session, session.world.rules, bot
         self._folder = session.agent.store.folder / pending.CHALLENGES
         self.sandbox = Sandbox(CHALLENGE_LIMITS)
-        #: Families from files, by name. Only the command line can add one, since a file is run.
+        #: Families loaded from files, by name. Only the command line can add one, since loading
+        #: runs the file's code.
         self._own: dict[str, Family] = {}
         self._game = lru_cache(maxsize=8)(self._open)
         self._described = lru_cache(maxsize=2)(self._describe)
 
     def offer(self, challenge: Challenge, layout: int) -> str:
         """Let the page play a challenge, and return its part of the page's address."""
-        # A file's name can hold anything, and an address cannot.
+        # A family is named after its file, whose name may have characters that are not URL-safe.
         named = tuple(
             (replace(each, name=re.sub(r"\W", "_", each.name)), n) for each, n in challenge
         )
@@ -56,7 +57,7 @@ class Challenges:
         return [{"name": family.name, "group": family.group} for family in ordered]
 
     def obey(self, command: Command) -> dict[str, Any]:
-        """As `Controller.obey`. A reply with an `explored` map has the frames of the whole play."""
+        """As `Controller.obey`. A reply with an `explored` map has every frame from the start."""
         challenge, layout, is_reference = self._read(command.challenge)
         game = self._game(challenge, layout, is_reference)
         is_behind = command.version != self._version(challenge, game, is_reference)
@@ -102,7 +103,7 @@ class Challenges:
                 tried = unseen.try_unseen(source, world_of, self.sandbox, skills(source), earlier)
                 pending.keep(self._tried_file(challenge), tried)
             case "stop" | "undo" if is_behind:
-                raise BadInput("Play has gone on in another tab, so nothing was taken back.")
+                raise BadInput("Play has continued in another tab, so nothing was undone.")
             case "stop":
                 running = game.play.source
                 if running is not None and command.ticks < len(game.play.actions):

@@ -14,9 +14,10 @@ class Command(BaseModel):
         "look", "press", "craft", "smelt", "place", "use", "eat", "equip", "put", "drop",
         "run", "stop", "undo", "save", "commit", "list", "restart", "try",
     ]  # fmt: skip
-    #: The state of play that the page is showing. Another tab may have moved on from it.
+    #: The version of the game state that the page shows. It is out of date if another tab has
+    #: played since.
     version: str = ""
-    #: The challenge on show, as in the address: "NAME:LEVEL/LAYOUT". Empty for the open world.
+    #: The current challenge, as in the URL: "NAME:LEVEL/LAYOUT". Empty for the open world.
     challenge: Annotated[str, Field(max_length=1000)] = ""
     #: The action to press, or the item of a menu choice.
     item: str = ""

@@ -20,19 +20,20 @@ from voyager_lite.world.bot.bot import Bot
 
 
 class Controller:
-    """It plays the open world itself, and passes a challenge's commands on to `challenges`."""
+    """Handles commands for the open world, and passes those for a challenge to `challenges`."""
 
     def __init__(self, session: Session, challenge_bot: str = "basic") -> None:
         self.game, self.challenges = Game(session), Challenges(session, challenge_bot)
-        #: The Bot plays in bursts, so the camera plays each action again to make the frames.
+        #: The Bot runs many ticks per call, so the camera replays each action to make the frames.
         self._camera = self._new_camera()
         #: How many of the game's actions the camera has followed.
         self._followed = len(self.game.actions())
 
     def obey(self, body: bytes) -> dict[str, Any]:
-        """Carry out a `Command` given as JSON, and say how things then stand.
+        """Carry out a `Command` given as JSON, and return the new state of play.
 
-        The reply's `frames` go on from the page's last, unless it has a new `explored` map.
+        The reply's `frames` continue from the page's last frame, unless the reply has a new
+        `explored` map.
         """
         command = read_command(body)
         if command.do == "list":
@@ -62,7 +63,7 @@ class Controller:
             case "run":
                 return {"trace": game.run(command.source)}
             case "stop" | "undo" if is_behind:
-                raise BadInput("Play has gone on in another tab, so nothing was taken back.")
+                raise BadInput("Play has continued in another tab, so nothing was undone.")
             case "stop":
                 game.stop(command.ticks)
             case "undo":

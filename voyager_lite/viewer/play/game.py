@@ -1,4 +1,4 @@
-"""The world that a person plays in. It runs ahead of the journal by what is pending."""
+"""The world that a person plays in: the journal's world, plus any pending moves."""
 
 import copy
 from collections.abc import Callable
@@ -18,7 +18,7 @@ _BY_HAND = "A person played this by hand."
 
 
 class _Played(WorldEpisode):
-    """Stands in for the agent's episode in an attempt that has already been played elsewhere."""
+    """Replaces the agent's episode, to record an attempt that was already played in a copy."""
 
     def __init__(self, episode: WorldEpisode, actions: tuple[int, ...], outcome: Outcome) -> None:
         super().__init__(episode.environment, episode.world)
@@ -31,7 +31,7 @@ class _Played(WorldEpisode):
 
 
 class Game:
-    """The session's own world always matches the journal. This plays in a copy of it."""
+    """Plays in a copy of the session's world, so that the original always matches the journal."""
 
     def __init__(self, session: Session) -> None:
         self.session, self.store = session, session.agent.store
@@ -50,7 +50,7 @@ class Game:
         return self.session.world.actions + self.world.actions
 
     def outcomes(self) -> list[Outcome]:
-        """All that has been played in the run, oldest first. The last is what is pending."""
+        """The run's outcomes, oldest first. The last is that of the pending moves or program."""
         now, before = self.pending, self.session.agent.episode.observation
         latest = Outcome(before, self.world.observe(), now.events, now.failure, now.calls)
         return [*self._journalled, latest]
@@ -91,7 +91,7 @@ class Game:
             self._note()
 
     def commit(self) -> None:
-        """Put what is pending into the journal, as one iteration."""
+        """Record the pending moves or program in the journal, as one iteration."""
         if self.pending.is_empty:
             return
         agent, episode, source = self.session.agent, self.session.agent.episode, self.pending.source

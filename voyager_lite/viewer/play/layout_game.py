@@ -1,5 +1,4 @@
-"""One layout of a challenge, as a person plays it. It is kept in the run folder, and is no part of
-the run's journal."""
+"""A person's game on one layout of a challenge, saved in the run folder but not in the journal."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -31,7 +30,8 @@ class Play:
 
 @dataclass(frozen=True)
 class _Kept:
-    #: The last is on show. Those before it were played by hand, and Undo brings them back.
+    #: The last play is the current one. The earlier ones were played by hand, and Undo restores
+    #: them.
     plays: tuple[Play, ...] = (Play(),)
 
 
@@ -46,10 +46,10 @@ def ending(world: World) -> str:
 
 class LayoutGame:
     def __init__(self, new_world: Callable[[], World], folder: Path | None) -> None:
-        """With no `folder`, nothing is kept."""
+        """With no `folder`, the game is not saved."""
         self._new_world, self.world = new_world, new_world()
         self._start = self.world.observe()
-        # The file is named for the rooms themselves, since their family may be edited later.
+        # The file is named by a hash of the rooms, since their family may be edited later.
         self._name = fingerprint(f"{self.world.seed} {self.world.rooms}")
         self._file = folder and folder / f"{self._name}.json"
         kept = pending.load(self._file, _Kept) if self._file else None
@@ -111,7 +111,7 @@ class LayoutGame:
         return self.play.source is None and bool(self.play.actions)
 
     def _begin(self, play: Play) -> None:
-        """Show another play. Moves by hand are never thrown away for it."""
+        """Start a new play. If the current play was by hand, keep it for Undo to restore."""
         if self._is_by_hand():
             self._plays.append(play)
         self._show(play)

@@ -22,7 +22,7 @@ def keys(world: World) -> list[str]:
     """The actions that can have a key. The others are in the menu."""
     rules = world.rules
     kinds = zip(rules.action_names, rules.tables[0]["actions"]["does"], strict=False)
-    # Climbing would give a challenge up, and is too easily pressed by mistake.
+    # Climbing would abandon a challenge, and its key is too easily pressed by mistake.
     left_out = (*_CLIMBS, "sleep") if world.rooms else ()
     return [name for name, does in kinds if does not in _IN_MENU and name not in left_out]
 
@@ -37,8 +37,7 @@ def faced(seen: Observation) -> str:
 
 
 def make(world: World, verb: str, item: str, ticks: int) -> list[Event]:
-    """Press a key or take a choice of the menu. A player who dies of it is revived, unless that
-    ends a challenge."""
+    """Apply a key press or a menu choice. A player who dies is revived, except in a challenge."""
     with world.attempt(ticks) as events, suppress(AttemptOver):
         with suppress(ActionFailed):
             if verb == "press":
@@ -50,7 +49,7 @@ def make(world: World, verb: str, item: str, ticks: int) -> list[Event]:
             else:
                 getattr(world.bot, verb)(item)
         if world.body.state["dead"]:
-            world.bot.wait(1)  # after a bare step, this is what makes the Bot report the death
+            world.bot.wait(1)  # after a raw step, the Bot reports a death only at its next call
     if not world.body.state["dead"]:
         return events
     events = [_with_cause(event, world) if event.verb == "die" else event for event in events]
@@ -60,7 +59,7 @@ def make(world: World, verb: str, item: str, ticks: int) -> list[Event]:
 
 
 def _press(world: World, key: str) -> None:
-    """The Bot does whatever must be finished or reported. Anything else is a bare action."""
+    """Apply a key: through the Bot if it takes several ticks or reports events, else as a step."""
     bot, rules, seen = world.bot, world.rules, world.observe()
     if key not in keys(world):
         raise BadInput(f"{key!r:.60} is not one of {', '.join(keys(world))}.")
@@ -87,7 +86,7 @@ def _press(world: World, key: str) -> None:
 
 
 def _with_cause(death: Event, world: World) -> Event:
-    """The Bot names hunger and enemies. It never walks into what burns, but a person can."""
+    """Add the cause of a death on a burning block. The Bot reports only hunger and enemies."""
     rows = world.observe().tiles
     underfoot = rows[len(rows) // 2][len(rows[0]) // 2]
     block = world.rules.book.blocks.get(underfoot)
@@ -136,5 +135,5 @@ def _is_full(world: World) -> bool:
 def _can(world: World, index: int) -> bool:
     deed, unmet = world.rules.deeds[index], world.body.unmet(index)
     lacking = {need.role for n, need in enumerate(deed.needs) if unmet >> n & 1}
-    # Placing finds its own spot.
+    # The Bot finds a free tile for placing, so a missing target does not matter.
     return lacking <= ({"target"} if deed.verb == "place" else set())

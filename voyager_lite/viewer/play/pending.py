@@ -13,7 +13,7 @@ from voyager_lite.store import outputs
 from voyager_lite.store.codec import decode, encode
 
 FILE = ".play.json"
-#: The folder for what has been played of challenges, none of which goes into the journal.
+#: The folder of saved challenge games, which never enter the journal.
 CHALLENGES = ".challenges"
 
 Record = TypeVar("Record")
@@ -21,7 +21,7 @@ Record = TypeVar("Record")
 
 @dataclass(frozen=True)
 class Pending:
-    #: How many iterations were in the journal when it began, and the digest of their world.
+    #: The journal's iteration count and world digest when this pending play began.
     after: tuple[int, str]
     #: The program, or None for moves by hand.
     source: str | None = None
@@ -36,7 +36,7 @@ class Pending:
 
 
 def read(folder: Path, after: tuple[int, str]) -> Pending:
-    """What was pending when the server last ended, unless the journal has it by now."""
+    """The play that was pending when the server last stopped, unless it is in the journal now."""
     pending = load(folder / FILE, Pending)
     return pending if pending and pending.after == after else Pending(after)
 

@@ -33,7 +33,7 @@ def tracing(sandbox: Sandbox, world: World) -> Iterator[list[TracePoint]]:
 
 
 def as_stopped(failure: Failure | None) -> Failure | None:
-    """A program is stopped by running it again with fewer ticks. This says so in its failure."""
+    """Report running out of ticks as a user's stop, which reruns a program with fewer ticks."""
     if failure and failure.kind == "out_of_ticks":
         return replace(failure, kind="stopped", message="You stopped it.")
     return failure

@@ -1,4 +1,4 @@
-"""Saving something that a person has done as a skill. A refusal changes nothing of the play."""
+"""Saving something that a person has done as a skill. If that is refused, the game is unchanged."""
 
 import builtins
 import keyword

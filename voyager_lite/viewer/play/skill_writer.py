@@ -1,8 +1,8 @@
 """Writing a skill from the events of a person's play.
 
-The skill has one small function for each item and station that its goal rests on. Each repeats a
-deed from the play, and first calls the others for whatever is lacking. So the skill skips what is
-already held, gathers for its whole count before it crafts, and finds things in any world.
+The skill has one small function for each item and station that its goal depends on. Each function
+repeats an action from the play, after calling the others for any missing input. So the skill skips
+what is already held, gathers enough for its whole count before it crafts, and works in any world.
 """
 
 from collections import Counter
@@ -14,14 +14,14 @@ from typing import cast
 from voyager_lite.records import Event, Goal, GoalVerb, Observation, Outcome, Program
 
 _DEEDS = ("mine", "attack", "use", "place", "eat", "equip", "sleep")
-#: A skill walks this long to get back to a station that it has seen, before it builds another.
+#: The most ticks that a skill spends walking back to a known station before it builds another.
 _TICKS_BACK = 200
 #: One branch of an `if` statement: its condition and its body.
 Branch = tuple[str, str]
 
 
 def goals_met(outcomes: Sequence[Outcome]) -> dict[Goal, Observation]:
-    """What could be saved, latest first, each with the start of the iteration that last did it."""
+    """The goals achieved, latest first, each with the observation that began its last iteration."""
     met: dict[Goal, Observation] = {}
     for outcome in reversed(outcomes):
         for event in reversed(outcome.events):
@@ -39,7 +39,7 @@ def write_skill(outcomes: Sequence[Outcome], goal: Goal, name: str) -> Program:
     latest = next(
         (e for e in meeting[::-1] if e.verb != "mine" or e.name not in placed), meeting[0]
     )
-    # The first time that a deed was done shows all its needs, and the plainest tool for it.
+    # The first occurrence of an action shows all its needs, and the most basic tool for it.
     deed = next(event for event in meeting if _deed(event) == _deed(latest))
     writer = _Writer(*_ways(done))
     if goal.verb == "get":
@@ -68,8 +68,9 @@ def _deed(event: Event) -> tuple[str, str, str]:
 def _ways(done: Sequence[Event]) -> tuple[dict[str, Event], dict[str, Event]]:
     """The event to repeat for each item, and for each block that the player set down.
 
-    It is the earliest whose own needs have a way already, so no two items wait for each other. A
-    deed that gave the item every time comes before one that gave it by luck.
+    For an item, this is the earliest event whose needs can already be obtained, so there are no
+    cyclic dependencies. An action that always gave the item is preferred to one that gave it by
+    chance.
     """
     tries, gains = Counter[tuple[str, ...]](), Counter[tuple[str, ...]]()
     sources: dict[tuple[str, ...], tuple[str, Event]] = {}
@@ -104,7 +105,7 @@ class _Writer:
     helpers: dict[str, str] = field(default_factory=dict)
 
     def until_held(self, item: str, deed: Event) -> str:
-        """A loop that repeats a deed until the variable `wanted` says that enough is held."""
+        """A loop that repeats an action until the item's count reaches the variable `wanted`."""
         lacking, each = f'bot.lacks("{item}", wanted)', max(1, deed.gained[item] // deed.times)
         steps = self.steps(deed, "batches")
         if "batches" in steps:
@@ -130,7 +131,7 @@ class _Writer:
         ]
 
     def _supplies(self, deeds: Sequence[Event], times: str) -> list[Branch]:
-        """A branch for each item that some deeds take. Inputs are gathered for all the times."""
+        """A branch to fetch each item that `deeds` need, with enough inputs for `times` repeats."""
         needs = [need for deed in deeds for need in deed.needs]
         inputs = Counter[str]()
         for need in needs:
@@ -162,7 +163,7 @@ class _Writer:
             self.helpers[name] = ""
             known = f'"{stations[-1]}" in [thing.name for thing in bot.observe().seen]'
             walk = f'if {known}:\n    bot.explore("{stations[-1]}", ticks={_TICKS_BACK})\n'
-            # All are fetched first, so that the player does not walk off between placing them.
+            # Fetch all the materials first, so that the stations are placed next to each other.
             fetches = self._supplies([self.blocks[s] for s in stations if s in self.blocks], "1")
             placing = "".join(map(self._place, stations))
             steps = _if_chain([*fetches, ("", placing)])

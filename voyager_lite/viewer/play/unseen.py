@@ -12,7 +12,8 @@ from voyager_lite.world import World
 
 LAYOUTS, FIRST_LAYOUT = 20, 1000
 _FRAMES = 60
-#: A program that ends in one of these ways may have run for many seconds, so no more is tried.
+#: A program that fails in one of these ways may have run for many seconds, so the remaining layouts
+#: are skipped.
 _RUNAWAY = ("out_of_fuel", "out_of_time", "crashed", "MemoryError")
 
 
@@ -37,7 +38,7 @@ def try_unseen(
     skills: Mapping[str, str],
     earlier: Tried | None,
 ) -> Tried:
-    """The layouts follow those of the `earlier` try, which have been seen by now."""
+    """Run a program on new layouts, continuing after those used by the `earlier` try."""
     first = earlier.results[-1].layout + 1 if earlier else FIRST_LAYOUT
     results = []
     for layout in range(first, first + LAYOUTS):
