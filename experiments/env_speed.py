@@ -35,7 +35,7 @@ JOURNEYS, JOURNEY_TICKS = 32, 1500
 #: Craftax makes this many worlds a step, for the six or so of its rows whose episodes end.
 FRESH_WORLDS = 16
 #: The challenges whose reference solutions are replayed, and what runs in them.
-SOLVED = {"moat:4": "lava", "lamp:5": "a circuit", "smelter:5": "machines"}
+SOLVED = {"dam:4": "flowing water", "lamp:5": "a circuit", "smelter:5": "machines"}
 #: The `instances` option of the rows that name it.
 INSTANCES = 1000
 DICE = np.random.default_rng(0)
