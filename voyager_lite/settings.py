@@ -40,7 +40,12 @@ HUMAN = "human"
 MADE_WITH = "made_with"
 MAX_CONFIG_BYTES = 10_000
 #: The defaults that differ in a run that is set challenges.
-_FOR_CHALLENGES = {"rules": "survival", "bot": "basic", "curriculum": "frontier"}
+_FOR_CHALLENGES = {
+    "rules": "survival",
+    "bot": "basic",
+    "curriculum": "frontier",
+    "critic": "built_in",
+}
 #: Request parameters that the run sets itself, and the setting to use instead, if there is one.
 _OWN_PARAMETERS = {
     **dict.fromkeys(("api_base", "base_url"), "api_base"),

@@ -17,7 +17,9 @@ from voyager_lite.sandbox.primitives import primitives_of
 from voyager_lite.wiring.roles import describe_bot
 from voyager_lite.world import Bot, load_rules
 
-PROMPTS = Prompts({}, bot=describe_bot(), without=(), skills_kept=True, rounds=4, ticks=2000)
+PROMPTS = Prompts(
+    {}, bot=describe_bot(), without=(), skills_kept=True, has_challenges=False, rounds=4, ticks=2000
+)
 
 
 def test_the_coder_is_shown_every_primitive():
@@ -133,3 +135,14 @@ def test_what_a_program_prints_stays_text(learn, server):
     server.script["coder"] = 'def f(bot):\n    print("{{ 6 * 7 }}" + chr(0xD800))'
     learn(2)
     assert "- {{ 6 * 7 }}" in server.asked("coder")[1].user
+
+
+def test_a_model_is_shown_the_room_of_a_challenge_and_never_its_family(learn, server, tmp_path):
+    (tmp_path / "stream.txt").write_text("courier:2")
+    server.script = {"coder": "```python\ndef idle(bot):\n    bot.wait()\n```"}
+    run = learn(2, rules="survival", challenges=tmp_path / "stream.txt")
+    with vl.Journal(run.folder) as journal:
+        first, second = (reply.prompt for reply in journal.replies())
+    assert "The exit needs" in first
+    assert "played on another layout" in second
+    assert "courier" not in first + second

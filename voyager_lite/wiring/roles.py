@@ -99,6 +99,7 @@ class RoleFactory:
             bot=describe_bot(self.bot),
             without=settings.without,
             skills_kept=settings.skills,
+            has_challenges=bool(settings.challenges),
             rounds=settings.rounds,
             ticks=settings.ticks,
         )
