@@ -125,6 +125,22 @@ _RECURRENCES = (
 )
 
 
+def highest_levels(runs: list[Course], kinds: dict[Place, tuple[str, int]]) -> str:
+    """For each family, the highest level that half of the runs or more had solved by their end."""
+    solvers = Counter(
+        kind
+        for run in runs
+        for kind in {kinds[p] for p, room in run.rooms.items() if room.solutions}
+    )
+    highest = {family: 0 for family, _ in sorted(kinds.values())}
+    highest |= {kind[0]: kind[1] for kind in sorted(solvers) if 2 * solvers[kind] >= len(runs)}
+    rows: list[list[object]] = [
+        [level or "None", ", ".join(family for family in highest if highest[family] == level)]
+        for level in sorted(set(highest.values()), reverse=True)
+    ]
+    return table(["Highest level solved in half of the library's runs", "Families"], rows)
+
+
 def draw(arms: dict[str, list[Course]], path: Path) -> None:
     figure = Figure(figsize=(7, 4), layout="constrained")
     axes = figure.subplots()
@@ -189,6 +205,7 @@ def main() -> None:
         by_budget(pairs, options.ticks),
         "Practice on the rooms that both arms solved:",
         by_recurrence(pairs, kinds),
+        highest_levels(arms["library"], kinds),
         f"Programs that failed on their unseen layout: {'; '.join(misses)}.",
     ]
     draw(arms, options.out / "curve.png")

@@ -7,13 +7,20 @@ import pytest
 
 import voyager_lite as vl
 from voyager_lite.errors import BadInput, Stopped
+from voyager_lite.learner.search.naming import written_out
+from voyager_lite.learner.search.room import Step
 from voyager_lite.memory.challenges import ChallengeRecord
-from voyager_lite.records import Program
+from voyager_lite.records import Goal, Origin, Program
+from voyager_lite.records.policies import Rule
 from voyager_lite.sandbox import Sandbox
+from voyager_lite.skills_lib import make_skill
+from voyager_lite.skills_lib.prose import without_prose
+from voyager_lite.skills_lib.scan import why_quarantine
 from voyager_lite.store import Journal
 from voyager_lite.trials import try_instance
 from voyager_lite.world.challenges.catalogue import builtin_names
 from voyager_lite.world.challenges.streams import read_stream, stream_text
+from voyager_lite.world.rules.vocabulary import words_of
 
 STREAM = ["moat:2", "harvest:1", "moat:2", "harvest:1+moat:2", "moat:2+moat:1+harvest:1"]
 
@@ -100,6 +107,25 @@ def test_imported_skills_are_checked_in_practice_and_save_the_search(learned, st
     assert len(passed(heir)) == len(STREAM)
     assert 0 < heir.practice_ticks < learned.practice_ticks / 2
     assert 0 < heir.skills <= learned.skills + 1
+
+
+@pytest.mark.parametrize(
+    "action",
+    [
+        'bot.step(bot.toward("exit"))',
+        'bot.step(bot.toward("key_stand"))',
+        'bot.place("wheat_seeds")',
+        "bot.attack()",
+        'bot.step("back")',
+    ],
+)
+@pytest.mark.parametrize("until", ["met", "left"])
+def test_no_skill_that_practice_can_write_is_quarantined_on_import(action, until):
+    tests = ('bot.look("left").name == "unseen"', 'bot.toward("lava") == "ahead"')
+    policy = (Rule(tests, (action,)), Rule((), ('bot.turn("right")',)))
+    found = written_out(Step(policy, until), ("lava",), "", lambda name: False)
+    skill = make_skill(Program(found.source), Goal("other", found.name), Origin("built-in"))
+    assert why_quarantine(without_prose(skill), words_of(vl.World("survival").rules.book)) == ""
 
 
 def test_a_retriever_alone_decides_what_is_recalled(learned, stream, tmp_path):

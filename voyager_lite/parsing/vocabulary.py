@@ -117,7 +117,7 @@ class Vocabulary:
         Skills can have goals that briefs cannot: free text, a meter, or mining a placed block.
         """
         is_a_block = goal.verb == "mine" and goal.name in self.names["use"]
-        if goal.verb in ("other", "build") or goal.name in self.meters or is_a_block:
+        if goal.verb in ("other", "build", "pass") or goal.name in self.meters or is_a_block:
             return goal
         return self.checked(goal)
 

@@ -42,7 +42,9 @@ def why_quarantine(skill: Skill, own_words: Container[str]) -> str:
     """
     tree = parse(skill.source)
     del entry_of(tree).body[0]  # the docstring
-    values: list[object] = [skill.goal.name, skill.goal.item, *skill.goal.any_of]
+    values: list[object] = [skill.goal.item, *skill.goal.any_of]
+    if skill.goal.name != entry_of(tree).name:  # that one is checked as an identifier
+        values.append(skill.goal.name)
     values += skill.arguments.values()
     identifiers = list(skill.arguments)
     for node in ast.walk(tree):

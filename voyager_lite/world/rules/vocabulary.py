@@ -8,10 +8,17 @@ from voyager_lite.parsing.vocabulary import Vocabulary
 from voyager_lite.world.rules.deeds import Deed, list_deeds
 from voyager_lite.world.rules.schema import Rulebook
 
+#: What programs say to the basic Bot, besides the world's names.
+_BASIC_BOT_WORDS = {
+    *("ahead", "right", "back", "left", "north", "east", "south", "west"),
+    *("exit", "unseen", "met"),
+}
+
 
 def words_of(book: Rulebook) -> set[str]:
     """Every word of the world's names. With them, the scan tells a name from a sentence."""
     names = {*vocabulary_of(book).everything, *book.meters, *book.place}
+    names |= _BASIC_BOT_WORDS if book.mechanics else set()
     return {word for name in names for word in words(name)}
 
 
