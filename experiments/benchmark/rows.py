@@ -36,6 +36,7 @@ COMMANDS = [
     "rules generate --rename --rewire --rules {book}",
     "rules check {book}",
     "rules show {book}",
+    "challenges",
     MADE["run"],
     "resume {copy}",
     "status {run}",
@@ -104,6 +105,7 @@ CALLS = {
         "journal.versions('craft_stick')",
         "journal.replies(), journal.replies_in(1), journal.reply('')",
         "journal.files(), journal.edits()",
+        "journal.open_rounds(), journal.outside_state()",
         "journal.to_bytes()",
         "journal.close()",
     ],
@@ -118,6 +120,9 @@ CALLS = {
         "world.step(1)",
         "world.replay([1, 2, 3, 4] * 250 * {n})",
         "with world.attempt(100): pass",
+    ],
+    "world = vl.World('survival', challenge='+'.join(['moat:1'] * min({n}, 4)))": [
+        "world.passed, world.progress, world.ticks_allowed"
     ],
     "bot = stocked({rules}, {iterations}).bot": [
         "bot.observe()",
