@@ -251,6 +251,14 @@ class Settings(BaseModel):
         others = {name: value for name, value in request.items() if name != "temperature"}
         return values | {"temperature": request["temperature"], "request": others}
 
+    @model_validator(mode="after")
+    def _defaults_for_challenges(self) -> "Settings":
+        """They do not count as given, so a copy that has no challenges gets the usual defaults."""
+        if self.challenges:
+            given = self.model_fields_set
+            vars(self).update({k: v for k, v in _FOR_CHALLENGES.items() if k not in given})
+        return self
+
     @property
     def is_a_job(self) -> bool:
         return bool(self.goals or self.brief)
@@ -316,12 +324,7 @@ class Settings(BaseModel):
 def settle(config: str | PathLike[str] | None, **settings: Any) -> Settings:
     """The defaults, then a config file, then the settings given."""
     base = read_settings(Path(config)) if config else Settings()
-    wanted = base.changed(**settings)
-    if wanted.challenges:
-        wanted = wanted.changed(
-            **{k: v for k, v in _FOR_CHALLENGES.items() if k not in wanted.model_fields_set}
-        )
-    return anchored(wanted, Path()).with_roles()
+    return anchored(base.changed(**settings), Path()).with_roles()
 
 
 def read_settings(path: Path) -> Settings:
@@ -351,15 +354,17 @@ def anchored(settings: Settings, folder: Path) -> Settings:
         return found(name, os.path.isdir)
 
     plugins = {role: anchored_plugin(name, folder) for role, name in settings.plugins().items()}
-    return settings.changed(
-        **{"curriculum": file(settings.curriculum)} | plugins,
-        rules=file(settings.rules),
-        challenges=file(settings.challenges),
-        brief=found(settings.brief, lambda _: True),
-        library=[directory(name) for name in settings.library],
-        prompts=directory(settings.prompts),
-        replay=directory(settings.replay),
-    )
+    paths = {
+        "curriculum": file(settings.curriculum),
+        "rules": file(settings.rules),
+        "challenges": file(settings.challenges),
+        "brief": found(settings.brief, lambda _: True),
+        "library": [directory(name) for name in settings.library],
+        "prompts": directory(settings.prompts),
+        "replay": directory(settings.replay),
+    }
+    given = settings.model_fields_set  # a default must stay one, since challenges change some
+    return settings.changed(**{k: v for k, v in (paths | plugins).items() if k in given})
 
 
 def anchored_plugin(reference: str, folder: Path) -> str:

@@ -59,7 +59,7 @@ def test_results_are_not_replaced_by_a_report_on_no_runs(lab, spec, cli):
 
 @pytest.mark.parametrize("option", ["--no-run", "--reuse"])
 def test_a_released_sweep_is_reported_as_made_by_other_code(lab, released, cli, option):
-    before = lab.rows()
+    before = [row | {"practice_ticks": "0"} for row in lab.rows()]  # a newer column
     code, page, _ = cli(*EXPERIMENT.split(), option)
     assert (code, "made by other code:** 1 of a, 1 of b" in page) == (0, True)
     # That release gave the arm with no library a retention of 0.

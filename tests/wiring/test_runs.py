@@ -24,6 +24,21 @@ def test_a_bot_that_the_rules_lack_is_refused_before_a_folder_is_made(tmp_path):
     assert not (tmp_path / "run").exists()
 
 
+def test_the_built_in_learner_is_refused_the_basic_bot_outside_challenges(tmp_path):
+    class Idler:
+        def write(self, task, situation):
+            return vl.Program("def main(bot):\n    bot.wait(1)\n")
+
+        def distil(self, attempt, situation):
+            return ()
+
+    with pytest.raises(vl.BadInput, match="built-in learner needs the assisted Bot"):
+        vl.learn(tmp_path / "run", rules="survival", bot="basic")
+    assert not (tmp_path / "run").exists()
+    run = vl.learn(tmp_path / "run", rules="survival", bot="basic", coder=Idler(), iterations=1)
+    assert run.iterations == 1
+
+
 def test_repeating_a_command_compares_rulebooks_and_not_their_text(tmp_path):
     run = vl.learn(tmp_path, iterations=1)
     with closing(sqlite3.connect(tmp_path / "run.db")) as db, db:

@@ -13,7 +13,8 @@ from voyager_lite.cli.options import one_line
 from voyager_lite.cli.tree import feature_tree
 from voyager_lite.errors import BadInput, Stopped
 from voyager_lite.llm.client import described
-from voyager_lite.records import Feature, Task, TaskRecord
+from voyager_lite.parsing.streams import STREAM, stream_lines
+from voyager_lite.records import Feature, Goal, Task, TaskRecord
 from voyager_lite.store import Ending, Journal, Status
 
 NEWEST_ITEMS = 8
@@ -135,8 +136,10 @@ def summary(journal: Journal) -> str:
         "Next": "\n".join(steps),
     }
     if journal.settings().challenges:  # they leave the run's own world as it was
-        passed = sum(bool(task.passes) for task in journal.shelf("tasks", TaskRecord).values())
-        rows |= {"Milestones": "", "Items": "", "Challenges": f"{passed} passed"}
+        tasks, stream = journal.shelf("tasks", TaskRecord), stream_lines(journal.file(STREAM))
+        records = (tasks.get(Goal("pass", name).key) for name in stream)
+        passed = sum(bool(record and record.passes) for record in records)
+        rows |= {"Milestones": "", "Items": "", "Challenges": f"{passed} of {len(stream)} passed"}
     return "\n".join(
         f"{title:12}{textwrap.indent(text, ' ' * 12).lstrip()}"
         for title, text in rows.items()

@@ -20,19 +20,23 @@ def history(
     as_json: options.Json = False,
 ) -> None:
     """Search every attempt of a run, best first; with no query, list the latest."""
+    from voyager_lite.parsing.streams import STREAM, stream_lines
     from voyager_lite.store import Journal
 
     with Journal(folder) as journal:
+        stream = stream_lines(journal.file(STREAM)) if journal.settings().challenges else {}
         if query:
             earlier, changes = 0, []
             entries = journal.search(" ".join(query), top, exact_first=True)
         else:
             earlier, changes = max(0, journal.status().iterations - top), journal.rule_changes()
             entries = journal.entries(first=earlier + 1)
+    challenges = {name: line for name, (_, line) in stream.items()}
     rows = [
         {
             "iteration": entry.attempt.iteration,
             "goal": str(entry.attempt.task.goal),
+            "challenge": challenges.get(entry.attempt.task.goal.name),
             "passed": entry.attempt.verdict.passed,
             "replayed": entry.light,
             "critique": entry.attempt.verdict.critique,
@@ -46,7 +50,8 @@ def history(
         echo(f"{earlier} earlier attempts are left out; --top shows more.", err=True)
     for row in rows:
         result = "passed" if row["passed"] else "failed"
-        task = f"{row['goal']} (replayed)" if row["replayed"] else str(row["goal"])
+        task = f"{row['goal']} ({row['challenge']})" if row["challenge"] else str(row["goal"])
+        task = f"{task} (replayed)" if row["replayed"] else task
         line = f"{task}: {row['critique']}" if row["critique"] else task
         echo(f"{row['iteration']:>5}  {result}  {options.one_line(line)[:160]}")
         if row["iteration"] in changes:

@@ -34,6 +34,7 @@ def experiment(
     runs made by another version of the code, and `force` replaces files that we did not write.
     """
     cells = plan(spec, folder, settings)
+    spec = spec.for_runs(cell.trials[0].settings for cell in cells)
     written = ResultsFolder(out, recognise.experiment_files, force)
     written.check([REPORT, TABLE, *map(figures.file_name, spec.figures)])
     try:

@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import cycle
 from typing import Any
 
@@ -25,6 +26,7 @@ _STYLE: Any = {
 }
 _COLOURS = [colormaps["tab20"](i) for i in (*range(0, 20, 2), *range(1, 20, 2))]
 _CENTRED: Any = {"ha": "center", "va": "center", "color": "grey"}
+_COUNTS = {"items": "Items ever held", "challenges": "Challenges passed"}
 _POINTS, _PANELS_A_ROW = 161, 4
 
 
@@ -35,14 +37,20 @@ def file_name(kind: str) -> str:
 def draw(spec: Spec, results: Sequence[Result]) -> dict[str, bytes]:
     """The spec's figures, by file name."""
     results = [result for result in results if result.finished]
-    painters: dict[str, Callable[[], Figure]] = {
-        "items": lambda: _curves(results, by_ticks=False),
-        "ticks": lambda: _curves(results, by_ticks=True),
-        "map": lambda: _map(results),
-        "measures": lambda: _measures(spec, results),
+    in_rooms = [result for result in results if result.has_challenges]
+    outdoors = [result for result in results if not result.has_challenges]
+    count = "items" if outdoors else "challenges"
+    # Each figure shows the arms to which it applies, and is left out if there are none.
+    painters: dict[str, tuple[Callable[[list[Result]], Figure], list[Result]]] = {
+        "items": (partial(_curves, count="items"), outdoors),
+        "challenges": (partial(_curves, count="challenges"), in_rooms),
+        "ticks": (partial(_curves, count=count, by_ticks=True), outdoors or in_rooms),
+        "map": (_map, outdoors),
+        "measures": (partial(_measures, spec), results),
     }
+    wanted = {file_name(kind): painters[kind] for kind in spec.figures}
     with rc_context(_STYLE):
-        return {file_name(kind): _png(painters[kind]()) for kind in spec.figures if results}
+        return {name: _png(paint(arms)) for name, (paint, arms) in wanted.items() if arms}
 
 
 def _png(figure: Figure) -> bytes:
@@ -56,16 +64,16 @@ def _chart(title: str, x: str, y: str) -> tuple[Figure, Any]:
     return figure, figure.add_subplot(title=title, xlabel=x, ylabel=y)
 
 
-def _curves(results: Sequence[Result], by_ticks: bool) -> Figure:
-    along = "Ticks, with rehearsals" if by_ticks else "Iterations"
-    figure, axes = _chart("Mean and 95% interval", along, "Items ever held")
+def _curves(results: Sequence[Result], count: str, by_ticks: bool = False) -> Figure:
+    along = "Ticks, with rehearsals and practice" if by_ticks else "Iterations"
+    figure, axes = _chart("Mean and 95% interval", along, _COUNTS[count])
     for result, colour in zip(results, cycle(_COLOURS)):
         courses = [sample.values["course"] for sample in result.finished]
-        clocks = [c["ticks"] if by_ticks else range(len(c["items"])) for c in courses]
+        clocks = [c["ticks"] if by_ticks else range(len(c[count])) for c in courses]
         # A run that has ended keeps its last count.
         x = np.linspace(0, max(clock[-1] for clock in clocks), _POINTS)
         reached = (np.searchsorted(clock, x, "right") - 1 for clock in clocks)
-        curve = estimate([np.take(c["items"], at) for c, at in zip(courses, reached, strict=True)])
+        curve = estimate([np.take(c[count], at) for c, at in zip(courses, reached, strict=True)])
         axes.plot(x, curve.value, color=colour, label=result.label)
         if curve.interval:
             axes.fill_between(x, *curve.interval, color=colour, alpha=0.15, linewidth=0)

@@ -53,6 +53,15 @@ class Reading:
         """The percentage of iterations that pass a test."""
         return _percent(bool(test(attempt)) for attempt in self.attempts)
 
+    def challenges_passed(self) -> list[int]:
+        """How many different challenges had been passed, at the start and after each iteration."""
+        passed, counts = set[str](), [0]
+        for entry in self.entries:
+            if entry.instance and entry.attempt.verdict.passed:
+                passed.add(entry.attempt.task.goal.name)
+            counts.append(len(passed))
+        return counts
+
     def course(self) -> dict[str, list[int]]:
         """The run at its start and after each iteration, for the figures."""
         start = [attempt.outcome.before for attempt in self.attempts[:1]]
@@ -65,6 +74,7 @@ class Reading:
         )
         return {
             "items": list(accumulate((len(e.first_held) for e in self.entries), initial=0)),
+            "challenges": self.challenges_passed(),
             "ticks": list(accumulate(spent, initial=0)),
             "x": [place.x - start[0].x for place in places],
             "y": [place.y - start[0].y for place in places],
@@ -108,7 +118,9 @@ def _skills_called(run: Reading) -> float | None:
 
 def _retention(run: Reading) -> float | None:
     knowledge, dice = run.journal.knowledge(), random.Random(f"{run.status.seed}/retention")
-    skills, passes = list(knowledge.library.named.values()), []
+    # The world's state cannot show whether a goal in prose, or one found by practice, was met.
+    skills = [skill for skill in knowledge.library.named.values() if skill.goal.verb != "other"]
+    passes = []
     with Sandbox() as sandbox:
         gate = Gate(WorldEnvironment.of(run.settings, sandbox, run.rules), StateCritic())
         situation = Situation(run.status.seed, 0, gate.environment.start(0).observation, knowledge)
@@ -124,19 +136,29 @@ def _events(run: Reading, test: Callable[[Any], object]) -> int:
     return sum(bool(test(event)) for attempt in run.attempts for event in attempt.outcome.events)
 
 
+def _challenges(run: Reading) -> int | None:
+    return run.challenges_passed()[-1] if run.settings.challenges else None
+
+
+def _in_open_world(read: Callable[[Reading], float | None]) -> Callable[[Reading], float | None]:
+    """Unknown for a run that is set challenges, since it never plays in the open world."""
+    return lambda run: None if run.settings.challenges else read(run)
+
+
 #: docs/experiments.md says what each one is.
 MEASURES = {
-    "items": Measure(lambda run: len(run.status.items)),
+    "items": Measure(_in_open_world(lambda run: len(run.status.items))),
+    "challenges": Measure(_challenges),
     "solved": Measure(lambda run: run.status.iterations if run.status.solved else None, -1, True),
     "skills": Measure(lambda run: run.status.skills, 0),
     "passed": Measure(lambda run: run.share(lambda attempt: attempt.verdict.passed)),
     "refusals": Measure(lambda run: _events(run, lambda event: event.refusal), -1),
     "deaths": Measure(lambda run: _events(run, lambda event: event.verb == "die"), -1),
-    "distance": Measure(_distance, 0),
-    "coverage": Measure(_coverage, 0),
+    "distance": Measure(_in_open_world(_distance), 0),
+    "coverage": Measure(_in_open_world(_coverage), 0),
     "reuse": Measure(lambda run: run.share(lambda attempt: attempt.outcome.calls)),
     "skills_called": Measure(_skills_called),
-    "retention": Measure(_retention),
+    "retention": Measure(_in_open_world(_retention)),
     "code_lines": Measure(
         lambda run: sum(len(attempt.program.source.splitlines()) for attempt in run.attempts), -1
     ),

@@ -17,7 +17,8 @@ from voyager_lite.store import Journal, database
 from voyager_lite.store.exports import gather
 from voyager_lite.store.remote import fetched, is_remote
 from voyager_lite.wiring import plugins
-from voyager_lite.wiring.roles import CURRICULA, check_models, copies
+from voyager_lite.wiring.challenges import stream_copy
+from voyager_lite.wiring.roles import CURRICULA, check_bot, check_models, copies
 from voyager_lite.world import load_rules
 from voyager_lite.world.rules.chain import builtin_names
 from voyager_lite.world.rules.load import to_toml
@@ -27,7 +28,7 @@ from voyager_lite.world.rules.vocabulary import vocabulary_of, words_of
 #: needs no shared disk.
 MAX_INPUT_BYTES = 200_000_000
 MAX_CHAIN = 50
-_PATHS = ("curriculum", "brief", "prompts", "replay")
+_PATHS = ("curriculum", "brief", "challenges", "prompts", "replay")
 
 
 @dataclass(frozen=True)
@@ -52,18 +53,22 @@ def plan(spec: Spec, folder: Path, overrides: Mapping[str, Any] | None = None) -
     if both := spec.arms.keys() & spec.teachers.keys():
         raise BadInput(f"{min(both)} is both an arm and a teacher; rename one")
     own = measures.load_own(spec.measures, spec.arguments, folder)
-    built_in = tuple(name for name in spec.measures if name not in own)
     planner, rows = _Planner(spec, folder, overrides or {}), []
     for case in cases:
         for name in spec.arms:
             try:
                 trial = planner.trial(case, (name,))
-                measures.check(built_in, trial.rulebook())
+                measures.check(
+                    (each for each in spec.measures if each not in own), trial.rulebook()
+                )
                 against = trial.arm.against or next(iter(spec.arms))
                 _require(against, spec.arms, "against")
             except (OSError, ValueError) as error:  # `BadInput`, or an invalid path
                 raise BadInput(f"arm {name}{case and f', case {case}'}: {error}") from None
-            rows.append((case, name, against, replace(trial, measures=built_in)))
+            rows.append((case, name, against, trial))
+    spec = spec.for_runs(trial.settings for *_, trial in rows)
+    built_in = tuple(name for name in spec.measures if name not in own)
+    rows = [(case, name, against, replace(t, measures=built_in)) for case, name, against, t in rows]
     if spec.seeds * sum(len(trial.lineage()) for *_, trial in rows) > MAX_RUNS:
         raise BadInput(f"an experiment can have at most {MAX_RUNS:,} runs, teachers' included")
     seeds = range(spec.first_seed, spec.first_seed + spec.seeds)
@@ -113,8 +118,10 @@ class _Planner:
         found, code = find_plugins(references, self.folder)
         plugins.settings_for(plugins.load(settings, found, ()), settings)  # only to check them
         roles = {role: _packed_plugin(role, name, files) for role, name in references.items()}
-        unset = {role: Settings.model_fields[role].default for role in references}
-        settings = settings.changed(**unset).with_roles()
+        defaults = Settings(challenges=settings.challenges)
+        settings = settings.changed(**{role: getattr(defaults, role) for role in references})
+        settings = settings.with_roles()
+        check_bot(settings, references)
         trust.remember(settings, self.overrides)
         clones: dict[str, bytes] = {}
         for number, source in enumerate(settings.library):
@@ -149,8 +156,11 @@ def _checked(settings: Settings, arm: Arm) -> Settings:
     """Validate the settings, and return them with the budget that their goals need."""
     if HUMAN in (tidy(settings.curriculum), settings.critic):
         raise BadInput("an experiment's workers have no terminal, so no role can be human")
-    vocabulary = vocabulary_of(varied(load_rules(settings.rules).book, arm.variant, 0))
+    book = varied(load_rules(settings.rules).book, arm.variant, 0)
+    vocabulary = vocabulary_of(book)
     copies(settings, vocabulary)
+    if settings.challenges:
+        stream_copy(settings, load_rules(book))
     check_models(settings)
     return setup.prepare(settings, vocabulary)[0]
 

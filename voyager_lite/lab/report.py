@@ -18,6 +18,8 @@ from voyager_lite.lab.stats import Estimate, estimate
 #: by chance in over 5% of sweeps.
 FEWEST_PAIRS = 6
 UNKNOWN = "unknown"
+#: The fields of `Status` that say what a run used.
+_COUNTS = ("iterations", "ticks", "rehearsal_ticks", "practice_ticks")
 
 _HOW = (
     "Each cell is a mean over the finished runs, with its 95% bootstrap interval. A wait for a "
@@ -44,7 +46,6 @@ def runs_csv(spec: Spec, results: Sequence[Result]) -> str:
 
 def _row(spec: Spec, result: Result, sample: Sample) -> dict[str, object]:
     status, settings = sample.status, sample.trial.settings
-    counts = ("iterations", "ticks", "rehearsal_ticks")
     return {
         "case": result.cell.case,
         "arm": result.cell.arm,
@@ -53,7 +54,7 @@ def _row(spec: Spec, result: Result, sample: Sample) -> dict[str, object]:
         "coder": status.coder,
         "rules": status.rules,
         "hints": settings.hints,
-        **{name: getattr(status, name) if sample.is_started else None for name in counts},
+        **{name: getattr(status, name) if sample.is_started else None for name in _COUNTS},
         "tokens": sample.tokens,
         "cost_usd": sample.cost_usd,
         **{name: sample.values.get(name) for name in spec.measures},
@@ -90,7 +91,8 @@ def markdown(spec: Spec, results: Sequence[Result], figures: Iterable[str] = ())
     if unfinished:
         table = _table(["Arm", "Seed", "State", "Cause"], unfinished)
         parts += ["## Runs that did not finish", "These are in none of the figures.", table]
-    titles = ["Coder", "Hints", "Iterations", "Ticks", "Rehearsal ticks", "Tokens", "Folder"]
+    counts = (name.replace("_", " ").capitalize() for name in _COUNTS)
+    titles = ["Coder", "Hints", *counts, "Tokens", "Folder"]
     parts += ["## What a run used", _table(["Arm", *titles], map(_usage, results))]
     return "\n\n".join(filter(None, parts)) + "\n"
 
@@ -171,15 +173,14 @@ def _unfinished_rows(results: Sequence[Result]) -> Iterator[list[str]]:
 
 def _usage(result: Result) -> list[str]:
     trials, finished = result.cell.trials, result.finished
-    used = [
-        (s.status.iterations, s.status.ticks, s.status.rehearsal_ticks, s.tokens) for s in finished
-    ]
+    used = [(*(getattr(s.status, name) for name in _COUNTS), s.tokens) for s in finished]
     means = [
         UNKNOWN if None in column else f"{fmean(column):,.0f}" for column in zip(*used, strict=True)
     ]
     coder = finished[0].status.coder if finished else ""
     folders = ", ".join(dict.fromkeys(trial.group for trial in trials))
-    return [result.label, coder, trials[0].settings.hints, *(means or [""] * 4), folders]
+    blanks = [""] * (len(_COUNTS) + 1)
+    return [result.label, coder, trials[0].settings.hints, *(means or blanks), folders]
 
 
 def shown(estimate: Estimate, sign: str = "", limit: float = math.inf) -> str:

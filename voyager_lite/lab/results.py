@@ -50,6 +50,10 @@ class Result:
         return [sample for sample in self.samples if sample.state == "finished"]
 
     @property
+    def has_challenges(self) -> bool:
+        return bool(self.cell.trials[0].settings.challenges)
+
+    @property
     def budget(self) -> int:
         """The iterations that a run was allowed."""
         return max(max(t.trial.settings.iterations, t.status.iterations) for t in self.samples)
@@ -57,6 +61,8 @@ class Result:
     def by_seed(self, name: str, budget: int | None = None) -> dict[int, float]:
         """A measure's known values, by seed. A wait that exceeds the budget is budget + 1."""
         if name == "solved" and not self.cell.trials[0].settings.is_a_job:
+            return {}
+        if self.has_challenges and measure(name).is_wait:  # milestones are of the open world
             return {}
         values = {sample.trial.settings.seed: sample.values[name] for sample in self.finished}
         if not measure(name).is_wait:

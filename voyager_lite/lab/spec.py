@@ -1,6 +1,7 @@
 """The TOML file that describes an experiment."""
 
 import re
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated, Any, Literal, get_args
 
@@ -24,6 +25,7 @@ MeasureName = Annotated[Name, OrPlugin]
 #: A list of names may also be given as one comma-separated string.
 Names = BeforeValidator(lambda v: re.findall(r"[^,\s][^,]*", v) if isinstance(v, str) else v)
 Unique = AfterValidator(lambda names: tuple(dict.fromkeys(names)))
+FigureName = Literal["items", "challenges", "ticks", "map", "measures"]
 Shelf = Literal["skills", "facts", "lessons", "state"]
 
 
@@ -66,9 +68,7 @@ class Spec(BaseModel, extra="forbid", frozen=True):
     seeds: int = Field(default=10, ge=1, le=MAX_RUNS)
     first_seed: int = Field(default=FIRST_SEED, ge=0, lt=2**62)
     measures: Annotated[tuple[MeasureName, ...], Names, Field(min_length=1), Unique] = ("items",)
-    figures: Annotated[
-        tuple[Annotated[Literal["items", "ticks", "map", "measures"], Tidied], ...], Names
-    ] = ("items", "measures")
+    figures: Annotated[tuple[Annotated[FigureName, Tidied], ...], Names] = ("items", "measures")
     #: Keyword arguments for each plug-in measure, by the name of its function.
     arguments: dict[str, dict[str, Any]] = {}
     #: The cost cap for all the runs together.
@@ -82,6 +82,13 @@ class Spec(BaseModel, extra="forbid", frozen=True):
     teachers: Tables = {}
     #: For `tune`: the cases on which a change need not improve, but must not get worse.
     retained: Annotated[tuple[Name, ...], Names] = ()
+
+    def for_runs(self, runs: Iterable[Settings]) -> "Spec":
+        """A copy whose default measure and curve suit its runs: `items`, `challenges` or both."""
+        counts = tuple(dict.fromkeys("challenges" if run.challenges else "items" for run in runs))
+        defaults = {"measures": counts, "figures": (*counts, "measures")}
+        unset = {k: v for k, v in defaults.items() if k not in self.model_fields_set}
+        return self.model_copy(update=unset)
 
 
 def read_spec(path: Path, **changes: Any) -> Spec:

@@ -58,7 +58,9 @@ class Tuner:
         self._targets = [case for case in self.spec.cases if case not in self.spec.retained]
         self._trials: dict[str, Trial] = {}
         self._check_spec()
-        trial = plan(self.spec, self.folder, self.overrides)[0].trials[0]
+        cells = plan(self.spec, self.folder, self.overrides)
+        self.spec = self.spec.for_runs(cell.trials[0].settings for cell in cells)
+        trial = cells[0].trials[0]
         self._check_roles(trial)
         self._coach = None
         self._coach_folder = self.runner.runs / trial.group / "coach"

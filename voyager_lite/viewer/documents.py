@@ -14,7 +14,9 @@ from pathlib import Path
 from typing import Any
 
 from voyager_lite.memory.ladder import Rung
-from voyager_lite.store import Ending, Journal
+from voyager_lite.parsing.streams import STREAM, stream_lines
+from voyager_lite.store import Ending, Entry, Journal
+from voyager_lite.store.entries import Instance
 from voyager_lite.viewer import frames
 from voyager_lite.viewer.attempts import describe_attempt
 from voyager_lite.viewer.camera import Camera
@@ -116,6 +118,8 @@ class Documents:
         entries = journal.entries(iteration - 1, iteration)
         if iteration and not (entries and entries[-1].attempt.iteration == iteration):
             return None
+        if iteration and entries[-1].instance:
+            return _step_in_challenge(journal, entries, entries[-1].instance)
         digest = journal.status().digest
         camera = self._last_camera.pop((digest, iteration - 1), None)
         # In a room, a cached camera could have seen more than a new one, so it is not reused.
@@ -130,6 +134,22 @@ class Documents:
         }
         self._last_camera = {(digest, iteration): camera}
         return step
+
+
+def _step_in_challenge(
+    journal: Journal, entries: list[Entry], instance: Instance
+) -> dict[str, Any]:
+    """An attempt at a challenge, replayed on the layout that it was played on."""
+    attempt, described = entries[-1].attempt, describe_attempt(journal, entries)
+    _, challenge = stream_lines(journal.file(STREAM))[attempt.task.goal.name]
+    rules = _compiled(journal.rulebook(attempt.iteration - 1))
+    world = World(rules, instance.seed, hints=journal.settings().hints, challenge=challenge)
+    return {
+        "iteration": attempt.iteration,
+        "attempt": described | {"goal": f"{described['goal']} ({challenge})"},
+        "explored": frames.explored(world),
+        "frames": Camera(world).record(instance.actions),
+    }
 
 
 @lru_cache(maxsize=4)

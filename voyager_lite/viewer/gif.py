@@ -31,6 +31,11 @@ def animation(folder: Path, first: int = 1) -> bytes:
     """A GIF of `SCENES` iterations from `first` on."""
     documents = Documents(folder)
     with Journal(folder) as journal:
+        if journal.settings().challenges:
+            raise BadInput(
+                f"a GIF shows the open world, and {folder} was played in the rooms of challenges. "
+                "Export it as .html, which replays them"
+            )
         if not 1 <= first <= journal.status().iterations:
             raise BadInput(f"{folder} has no iteration {first} to animate")
         frames, durations = zip(*_frames(documents, journal, first), strict=True)

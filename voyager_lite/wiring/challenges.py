@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from voyager_lite.errors import BadInput
 from voyager_lite.parsing.names import tidy
+from voyager_lite.parsing.streams import STREAM
 from voyager_lite.settings import Settings, is_reference
 from voyager_lite.trials import set_limits
 from voyager_lite.wiring.worlds import WorldEnvironment, WorldEpisode
@@ -11,9 +12,6 @@ from voyager_lite.world import Rules, World
 from voyager_lite.world.challenges.streams import read_stream, stream_text
 from voyager_lite.world.practice.rooms import Grounds
 from voyager_lite.world.practice.stream import StreamPractice
-
-#: The run's own copy of its stream.
-STREAM = "challenges.txt"
 
 
 class WorldChallenges:

@@ -13,6 +13,7 @@ from voyager_lite.jobs.job import read_features
 from voyager_lite.lifecycle.gate import Gate
 from voyager_lite.lifecycle.imports import with_goal_checked
 from voyager_lite.parsing.files import parse_toml
+from voyager_lite.parsing.streams import STREAM
 from voyager_lite.parsing.vocabulary import Vocabulary
 from voyager_lite.records import Origin
 from voyager_lite.roles import Situation
@@ -23,7 +24,6 @@ from voyager_lite.store.checksums import without_checksum
 from voyager_lite.store.files import FEATURES, MEMORY, PROGRESS, RULES, SETTINGS, Edit
 from voyager_lite.store.survey import Survey
 from voyager_lite.store.writer import Store
-from voyager_lite.wiring.challenges import STREAM
 
 #: Files whose meaning cannot be changed, though their layout can, and why.
 FIXED = {

@@ -1,7 +1,7 @@
 """From settings and plug-ins to the roles of an agent."""
 
 import inspect
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -31,6 +31,7 @@ from voyager_lite.llm.models import PROMPTS, Models, notify
 from voyager_lite.llm.prompts import Prompts, read_overrides
 from voyager_lite.parsing.briefs import Brief, brief_text, read_brief
 from voyager_lite.parsing.names import suggestion, tidy
+from voyager_lite.parsing.streams import STREAM
 from voyager_lite.parsing.vocabulary import Vocabulary
 from voyager_lite.records import Goal
 from voyager_lite.roles import Coder, Critic, Curriculum, Situation
@@ -39,7 +40,7 @@ from voyager_lite.sandbox.primitives import primitives_of
 from voyager_lite.settings import HUMAN, Settings, is_reference
 from voyager_lite.store import Journal
 from voyager_lite.store.writer import Store
-from voyager_lite.wiring.challenges import STREAM, WorldChallenges
+from voyager_lite.wiring.challenges import WorldChallenges
 from voyager_lite.wiring.plugins import Hosted, Plugins
 from voyager_lite.wiring.worlds import WorldEpisode
 from voyager_lite.world import Bot
@@ -185,6 +186,16 @@ def bot_reference(bot: type) -> str:
     described = describe_bot(bot)
     methods = (f"bot.{signature}\n    {text}" for signature, text in described["methods"])
     return "\n".join([described["summary"], "", *methods, "", describe_language()])
+
+
+def check_bot(settings: Settings, plugged: Collection[str]) -> None:
+    """Refuse a Bot that the coder cannot write for. `plugged` are the roles that plug-ins play."""
+    is_learner = settings.coder != "model" and {"coder", "agent"}.isdisjoint(plugged)
+    if is_learner and settings.bot == "basic" and not settings.challenges:
+        raise BadInput(
+            "the built-in learner needs the assisted Bot outside challenges. Use --bot assisted, "
+            "or give --challenges, a --model or a coder of your own"
+        )
 
 
 def check_models(settings: Settings) -> None:

@@ -26,6 +26,7 @@ from voyager_lite.wiring.edits import take_in_edits
 from voyager_lite.wiring.outside_state import refuse_if_lost
 from voyager_lite.wiring.plugins import Plugins, name_of, settings_for
 from voyager_lite.wiring.roles import (
+    check_bot,
     check_models,
     coder_name,
     copies,
@@ -36,6 +37,7 @@ from voyager_lite.world import Rules, World, load_rules
 from voyager_lite.world.rules.changes import refuse_other_things
 from voyager_lite.world.rules.load import from_toml, to_toml
 from voyager_lite.world.rules.vocabulary import vocabulary_of, words_of
+from voyager_lite.world.world import bot_class
 
 #: The run's copies of its task list and its prompts, which must be there before the roles are made.
 _READ_BY_ROLES = ("tasks", "prompts/")
@@ -60,6 +62,8 @@ def _start(
 ) -> None:
     """Check every input, and only then make the folder."""
     setup.check_folder(folder, settings)
+    bot_class(rules, settings.bot)  # refuses a Bot that the rules lack
+    check_bot(settings, own)
     check_models(settings)
     if "memory" in own and "memories" not in files.get("prompts/coder.jinja", "memories"):
         raise BadInput("your coder.jinja does not use `memories`, so the memory would do nothing")

@@ -6,6 +6,7 @@ from pathlib import Path
 from voyager_lite.errors import BadInput
 from voyager_lite.parsing import names
 from voyager_lite.parsing.files import read_text
+from voyager_lite.parsing.streams import stream_lines
 from voyager_lite.world.challenges.catalogue import Challenge, read_challenge
 from voyager_lite.world.rules.schema import Rulebook
 
@@ -23,17 +24,16 @@ def stream_text(name_or_path: str) -> str:
 
 
 def read_stream(text: str, source: str, book: Rulebook) -> dict[str, Challenge]:
-    """The challenges, under names that say nothing of what is in them. "#" starts a comment."""
-    lines = [line.partition("#")[0].strip() for line in text.splitlines()]
-    listed = [(number, line) for number, line in enumerate(lines, 1) if line]
+    """The challenges, under names that say nothing of what is in them."""
+    listed = stream_lines(text)
     if not 0 < len(listed) <= MOST_CHALLENGES:
         raise BadInput(f"{source} must list 1 to {MOST_CHALLENGES:,} challenges, one to a line.")
     stream = {}
-    for index, (number, line) in enumerate(listed, 1):
+    for name, (number, line) in listed.items():
         try:
             if ".py" in line.lower():
                 raise BadInput("a stream takes built-in families only.")
-            stream[f"challenge_{index}"] = read_challenge(line, book=book)
+            stream[name] = read_challenge(line, book=book)
         except BadInput as error:
             raise BadInput(f"{source}, line {number}: {error}") from None
     return stream

@@ -1,0 +1,41 @@
+"""What a person is shown of a run that was set challenges."""
+
+import json
+
+import pytest
+
+import voyager_lite as vl
+from tests.cli.test_commands import cli as cli
+from voyager_lite.viewer.documents import Documents
+
+
+@pytest.fixture(scope="module")
+def run(tmp_path_factory):
+    stream = tmp_path_factory.mktemp("rooms") / "stream.txt"
+    stream.write_text("# Three alike\n\nmoat:1  # easy\nmoat:1\nmoat:1\n")
+    return vl.learn(stream.with_name("run"), challenges=stream, iterations=2).folder
+
+
+def test_status_says_how_many_of_the_challenges_are_passed(cli, run):
+    assert "Challenges  2 of 3 passed" in cli("status", run)[1]
+
+
+def test_history_names_each_challenge_but_the_attempts_do_not(cli, run):
+    assert "pass challenge_1 (moat:1)" in cli("history", run)[1]
+    assert json.loads(cli("history", run, "--json")[1])[0]["challenge"] == "moat:1"
+    with vl.Journal(run) as journal:
+        assert "moat" not in repr(journal.entries())
+
+
+def test_a_gif_is_refused(cli, run, tmp_path):
+    code, _, err = cli("view", run, "--export", "run.gif")
+    assert (code, "rooms of challenges" in err) == (2, True)
+    assert not (tmp_path / "run.gif").exists()
+
+
+def test_the_viewer_replays_each_attempt_in_its_room(run):
+    for iteration in (1, 2):
+        step = Documents(run).get(f"step/{iteration}")
+        assert step["attempt"]["goal"].endswith("(moat:1)")
+        assert step["frames"][0]["room"]
+        assert step["frames"][-1]["passed"]
