@@ -130,6 +130,10 @@ def test_a_mistake_is_explained(run, bot, body, kind, words):
     assert bot.mined == []
 
 
+def test_an_object_with_no_attributes_gets_no_list_of_them(run):
+    assert run("x = None\nx.name").failure.message == "'NoneType' object has no attribute 'name'."
+
+
 def test_a_program_with_nothing_to_run_fails(sandbox, bot):
     assert "`bot`" in sandbox.run(Program("x = 1"), bot).failure.message
     assert sandbox.run(Program("", fault="Empty."), bot).failure == Failure("no_program", "Empty.")

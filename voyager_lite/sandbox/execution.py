@@ -203,7 +203,8 @@ class Execution:
             return "." + suggestion(error.name, [n for n in known if not guards.is_reserved(n)])
         if isinstance(error, AttributeError) and error.name:
             known = list(filter(guards.is_unguarded, dir(error.obj)))
-            return "." + (suggestion(error.name, known) or f" It has: {', '.join(known[:30])}.")
+            listed = f" It has: {', '.join(known[:30])}." if known else ""
+            return "." + (suggestion(error.name, known) or listed)
         return ""
 
     def _stack(self) -> list[tuple[str, str, int]]:
