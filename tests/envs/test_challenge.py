@@ -53,13 +53,15 @@ def hotbar(env, ids):
 
 @pytest.mark.parametrize("name", builtin_names())
 def test_the_32_actions_can_do_what_each_reference_solution_does(name):
-    for level in range(1, 6):
+    for level, reward in enumerate(["progress", "pass", "progress", "pass", "pass"], 1):
         world = reference_actions(f"{name}:{level}", seed=level)
-        env = gym.make(CHALLENGE, challenge=name, level=level).unwrapped
+        env = gym.make(CHALLENGE, challenge=name, level=level, reward=reward).unwrapped
         steps = imitate(env, world)
         assert (env.world.passed, env.world.progress) == (world.passed, world.progress)
         assert env.world.bot.inventory() == world.bot.inventory()
-        assert sum(step[1] for step in steps) == world.passed == steps[-1][-1]["passed"]
+        assert steps[-1][-1]["passed"] == world.passed
+        expected = world.progress if reward == "progress" else float(world.passed)
+        assert sum(step[1] for step in steps) == pytest.approx(expected)
         assert all(step[0] in env.observation_space for step in steps[::10])
 
 
@@ -67,13 +69,42 @@ def test_a_dungeon_is_passed_and_its_progress_is_the_worlds():
     dungeon = "harvest:2+lamp:3+smelter:1"
     world = reference_actions(dungeon, 0)
     env = gym.make(CHALLENGE, challenge=dungeon, reward="progress").unwrapped
-    total = env.reset(seed=0)[1]["progress"]
+    env.reset(seed=0)
+    total = 0
     for tick, action in enumerate(world.actions, 1):
         _, reward, terminated, truncated, info = env.step(env.action_for(action))
         total += reward
         assert total == pytest.approx(info["progress"]) == env.world.progress
         assert (terminated, truncated) == (tick == world.tick, False)
     assert (info["passed"], info["progress"]) == (True, 1)
+
+
+@pytest.mark.parametrize("mode", ["next_step", "same_step"])
+def test_a_pass_returns_1_even_if_progress_starts_above_0(tmp_path, mode):
+    path = own_family(tmp_path, 'room.require("harm", at_most=0)')
+    envs = gym.make_vec(CHALLENGE, 2, challenge=path, reward="progress", autoreset_mode=mode)
+    ids, info = envs.reset(seed=0)
+    for _ in range(2):
+        assert info["progress"].tolist() == [0.5, 0.5]
+        forward, total = 1 + ids[:, envs.layout["facing"]].ravel(), 0
+        for _ in range(2):
+            ids, rewards, terminated, _, info = envs.step(forward)
+            total += rewards
+        assert (total.tolist(), terminated.all()) == ([1, 1], True)
+        if mode == "next_step":
+            ids, *_, info = envs.step(forward)
+
+
+def test_the_seed_chooses_from_a_list_of_challenges():
+    mix = ["maze:2", "moat", "lamp:3"]
+    rows, _ = gym.make_vec(CHALLENGE, 6, challenge=mix).reset(seed=0)
+    env = pickle.loads(pickle.dumps(gym.make(CHALLENGE, challenge=mix))).unwrapped
+    for seed, row in enumerate(rows):
+        assert np.array_equal(env.reset(seed=seed)[0], row)
+        assert env.world.digest() == vl.World("survival", seed, challenge=mix[seed % 3]).digest()
+    snapshot = env.snapshot()
+    env.reset(seed=0)
+    assert np.array_equal(env.restore(snapshot), rows[-1])
 
 
 def test_a_seed_starts_in_that_world_and_the_actions_replay():
@@ -180,6 +211,12 @@ def test_a_snapshot_of_another_challenge_is_refused_and_changes_nothing():
     [
         ({"challenge": None}, "needs challenge=, one of .*maze"),
         ({"challenge": "maez"}, "Did you mean maze"),
+        ({"challenge": []}, "needs challenge="),
+        ({"challenge": ["maze", "maez"]}, "Did you mean maze"),
+        ({"challenge": ["maze", "maze+moat"]}, "the same number of rooms"),
+        ({"challenge": ["maze", "moat"], "instances": 1}, "at least 2"),
+        ({"goal": "coal"}, "no option goal. Its options are challenge, level"),
+        ({"levle": 2}, "no option levle. Did you mean level"),
         ({"level": 6}, "from 1 to 5"),
         ({"level": "2"}, "level must be a whole number"),
         ({"rules": "crafter"}, "a rulebook with mechanics"),

@@ -29,6 +29,13 @@ def test_an_action_runs_a_skill_with_its_verified_arguments(start):
     assert (info["ticks"], info["failure"]) == (world.tick, "")
 
 
+@pytest.mark.parametrize("make", [gym.make, gym.make_vec])
+@pytest.mark.parametrize("env_id", [SKILLS, "VoyagerLite/Overworld-v0", "VoyagerLite/Crafter-v0"])
+def test_an_unknown_option_is_refused_by_name(make, env_id):
+    with pytest.raises(vl.BadInput, match="has no option challenge"):
+        make(env_id, challenge="moat")
+
+
 def test_the_reward_is_what_the_same_ticks_earn_one_by_one(start):
     world, run = start(ticks=120)
     rewards = [run(name)[1] for name in ("build", "idle")]

@@ -2,6 +2,7 @@
 
 import io
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from os import PathLike
@@ -26,6 +27,7 @@ from voyager_lite.world.engine.tables import Rules
 from voyager_lite.world.rules.rooms import Room
 from voyager_lite.world.world import RulesLike, World
 
+Name = str | PathLike[str]
 REWARDS = ("pass", "progress")
 MOST_INSTANCES = 100_000
 _GOLDEN_RATIO = (1 + math.sqrt(5)) / 2
@@ -61,7 +63,7 @@ class ChallengeGame(Game):
 
     def __init__(
         self,
-        challenge: str | PathLike[str] | None = None,
+        challenge: Name | Sequence[Name] | None = None,
         level: int = 1,
         rules: RulesLike = "survival",
         observation: str = "ids",
@@ -69,15 +71,23 @@ class ChallengeGame(Game):
         instances: int | None = None,
         render_mode: str | None = None,
     ) -> None:
-        if challenge is None:
+        listed = challenge if isinstance(challenge, list | tuple) else [challenge]
+        if challenge is None or not listed:
             raise BadInput(f"Challenge-v0 needs challenge=, one of {', '.join(builtin_names())}.")
         check_count("level", level)
         check_choice("reward", reward, REWARDS)
         super().__init__(rules, observation, render_mode=render_mode)
         if not self.rules.book.mechanics:
             raise BadInput("Challenges need a rulebook with mechanics, such as survival.")
-        self._typed = str(challenge), int(level)
-        self.label = "+".join(f"{family.name}:{level}" for family, level in self._challenge)
+        self._typed, self._level = [str(each) for each in listed], int(level)
+        self.label = ", ".join(
+            "+".join(f"{family.name}:{level}" for family, level in each) for each in self._mix
+        )
+        # The compiled code has arrays of one shape for all episodes.
+        if len({len(each) for each in self._mix}) > 1:
+            raise BadInput(
+                f"The challenges of a list must have the same number of rooms: {self.label}."
+            )
         self.action_names = (*PLAIN_ACTIONS, *(f"slot_{n + 1}" for n in range(HOTBAR_SLOTS)))
         self.configs["rewards_progress"] = reward == "progress"
         self._set_actions()
@@ -88,12 +98,13 @@ class ChallengeGame(Game):
         self.set_batch(1, 1)
 
     @cached_property
-    def _challenge(self) -> Challenge:
-        return read_challenge(*self._typed, self.rules.book)
+    def _mix(self) -> list[Challenge]:
+        """The challenges to play, usually one. An episode's seed chooses among them."""
+        return [read_challenge(typed, self._level, self.rules.book) for typed in self._typed]
 
     def __getstate__(self) -> dict[str, Any]:
         """A family from a user's file cannot be pickled, so a copy reads the file again."""
-        return {k: v for k, v in vars(self).items() if k != "_challenge"} | {"_drawn": {}}
+        return {k: v for k, v in vars(self).items() if k != "_mix"} | {"_drawn": {}}
 
     def _set_actions(self) -> None:
         numbers, slots = self.rules.action_ids, self.rules.slots
@@ -106,6 +117,8 @@ class ChallengeGame(Game):
         check_count("instances", count)
         if count > MOST_INSTANCES:
             raise BadInput(f"instances must be at most {MOST_INSTANCES:,}, not {count:,}.")
+        if count < len(self._mix):
+            raise BadInput(f"instances must be at least {len(self._mix)}, one for each challenge.")
         # A stride with no factor in common with the count visits every seed. This one also keeps
         # rows that start on neighbouring seeds from playing the same seeds soon after each other.
         stride = round(count / _GOLDEN_RATIO)
@@ -116,7 +129,7 @@ class ChallengeGame(Game):
 
     def set_batch(self, rows: int, threads: int) -> None:
         super().set_batch(rows, threads)
-        self.configs["plans_per_row"] = n_rooms = len(self._challenge) + 1
+        self.configs["plans_per_row"] = n_rooms = len(self._mix[0]) + 1
         self.plans: Array = blank(rows * n_rooms, PLAN)
         kits = np.zeros((rows, n_rooms + 1, len(self.rules.slots)), np.int32)
         self.challenges = blank(rows, EPISODE), kits
@@ -124,7 +137,8 @@ class ChallengeGame(Game):
     def _instance(self, seed: int) -> _Instance:
         if seed in self._drawn:
             return self._drawn[seed]
-        rooms = draw_rooms(self.rules.book, self._challenge, seed, items=self.rules.items)
+        challenge = self._mix[seed % len(self._mix)]
+        rooms = draw_rooms(self.rules.book, challenge, seed, items=self.rules.items)
         instance = _Instance(self.rules, rooms)
         if self.n_seeds <= MOST_INSTANCES and seed < self.n_seeds:
             self._drawn[seed] = instance
@@ -158,6 +172,13 @@ class ChallengeGame(Game):
             self._load(row, instance)
             plans[row] = instance.plans
 
+    def before_step(self, ticks: Array, rows: Array | bool = True) -> None:
+        """Count the first reward from a progress of 0, so that a pass always returns 1.
+
+        Progress starts above 0 in a room that has a condition which holds on coming in.
+        """
+        self.challenges[0]["progress"][rows & (ticks == 0)] = 0
+
     def info(self) -> dict[str, Array]:
         progress = self.challenges[0]["progress"].copy()
         return {"passed": progress == 1, "progress": progress}
@@ -174,7 +195,9 @@ class ChallengeEnv(WorldEnv):
     game_class = ChallengeGame
 
     def step(self, action: Any) -> tuple[Any, float, bool, bool, Info]:
-        return super().step(self.rulebook_action(action))
+        action = self.rulebook_action(action)
+        self._game.before_step(self.world.body.states["tick"])
+        return super().step(action)
 
     def rulebook_action(self, action: Any) -> int:
         """What an action would do now, as an index into `rules.action_names`."""

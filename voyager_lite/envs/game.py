@@ -1,9 +1,10 @@
 """What a single and a vector environment share: the rules, the settings and the spaces."""
 
+import inspect
 import itertools
 import string
 import sys
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from functools import lru_cache
 from typing import Any
 
@@ -77,6 +78,15 @@ class Game:
             self.challenges = blank(0, EPISODE), np.zeros((0, 0, 0), np.int32)
         self._lay_out_observations()
 
+    @classmethod
+    def check_options(cls, given: Iterable[str], others: Iterable[str] = ()) -> None:
+        """Refuse a keyword that this class does not take. `others` are those of its caller."""
+        known = [*inspect.signature(cls).parameters, *others]
+        for name in given:
+            if name not in known:
+                advice = names.suggestion(name, known) or f" Its options are {', '.join(known)}."
+                raise BadInput(f"This environment has no option {name}.{advice}")
+
     def _slot_of(self, goal: str) -> int:
         known = self.rules.slots[len(self.rules.book.meters) :]
         name = names.match(str(goal), known)
@@ -114,6 +124,9 @@ class Game:
 
     def prepare(self, seeds: Array, rows: Array) -> None:
         """Get the rows of a batch that a mask marks ready for the episodes of their seeds."""
+
+    def before_step(self, ticks: Array, rows: Array | bool = True) -> None:
+        """Get the rows that a mask marks ready for an action. `ticks` has each row's tick."""
 
     def info(self) -> dict[str, Array]:
         """The entries that every step's `info` has, with a value for each row."""

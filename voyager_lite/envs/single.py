@@ -21,6 +21,7 @@ class WorldEnv(gym.Env[Any, Any]):
     game_class: type[Game] = Game
 
     def __init__(self, *arguments: Any, **options: Any) -> None:
+        self.game_class.check_options(options)
         self._game = game = self.game_class(*arguments, **options)
         self.rules, self.layout, self.render_mode = game.rules, game.layout, game.render_mode
         self.action_names, self.achievement_names = game.action_names, game.achievement_names

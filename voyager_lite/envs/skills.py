@@ -32,6 +32,7 @@ class SkillsEnv(WorldEnv):
         render_mode: str | None = None,
         **options: Any,
     ) -> None:
+        self.game_class.check_options(options, ("library", "ticks", "episode_ticks"))
         check_count("ticks", ticks)
         check_count("episode_ticks", episode_ticks)
         super().__init__(render_mode=render_mode, **options)

@@ -37,6 +37,8 @@ def make_vector(
     **options: Any,
 ) -> VectorEnv[Any, Any, Any]:
     """What `gym.make_vec` calls. The `options` are those of a single environment."""
+    own_options = "num_envs", "max_episode_steps", "autoreset_mode", "threads"
+    env_class.game_class.check_options(options, own_options)
     # As in `gym.make`, None stands for the registered limit and -1 for no limit.
     if max_episode_steps is None or max_episode_steps == -1:
         max_episode_steps = EPISODE_TICKS if max_episode_steps is None else sys.maxsize
@@ -185,6 +187,7 @@ class WorldVectorEnv(VectorEnv[Any, Any, Any]):
                     seeds[row] = self._generators[row].integers(game.n_seeds)
         if game.is_challenge:
             game.prepare(seeds, orders == RESTART)
+            game.before_step(self._batch.states["tick"], orders != SKIP)
         results = (
             np.empty((rows, len(game.highest)), np.int16),
             np.zeros(rows),
