@@ -1,7 +1,7 @@
 """Trying a program on instances of a challenge, and checking a family of challenges."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from types import MappingProxyType
@@ -11,8 +11,13 @@ from voyager_lite.parsing.files import read_text
 from voyager_lite.parsing.programs import MAX_SOURCE, entry_of, parse
 from voyager_lite.records import Event, Failure, Program
 from voyager_lite.sandbox import Limits, Sandbox
-from voyager_lite.world.challenges.catalogue import Challenge
-from voyager_lite.world.challenges.checking import drawing_mistakes, load_in_time
+from voyager_lite.world.challenges.catalogue import Family
+from voyager_lite.world.challenges.checking import (
+    Mistake,
+    describe_mistakes,
+    drawing_mistakes,
+    load_in_time,
+)
 from voyager_lite.world.challenges.reference import reference_program
 from voyager_lite.world.engine.tables import Rules
 from voyager_lite.world.rules.mechanics import LEVELS
@@ -79,27 +84,36 @@ def try_instance(
 
 
 def check_family(path: str) -> str:
-    """Say what was checked of a family's file. `BadInput` lists its mistakes, one to a line."""
+    """Say what was checked of a family's file. `BadInput` lists its mistakes."""
     family, rules = load_in_time(path), load_rules("survival")
     if mistakes := list(drawing_mistakes(rules.book, family, _DRAWN)):
-        raise BadInput("\n".join(mistakes))
+        raise BadInput(describe_mistakes(family.name, mistakes))
     drawn = f"each level was drawn from {len(_DRAWN)} seeds"
     if not family.solutions:
         return f"{drawn}. It has no SOLUTIONS to run."
     with Sandbox() as sandbox:
-        for level in range(1, LEVELS + 1):
-            if problem := _reference_mistake(rules, ((family, level),), sandbox):
-                mistakes.append(f"{family.name}, level {level}, {problem}")
-    if mistakes:
-        raise BadInput("\n".join(mistakes))
+        if mistakes := list(_solution_mistakes(rules, family, sandbox)):
+            raise BadInput(describe_mistakes(family.name, mistakes))
     return f"{drawn}, and its solution passed the first {len(_SOLVED)}."
 
 
-def _reference_mistake(rules: Rules, challenge: Challenge, sandbox: Sandbox) -> str:
-    program = reference_program(challenge, rules.book)
-    for seed in _SOLVED:
-        trial = try_instance(program, World(rules, seed, challenge=challenge), sandbox)
-        if not trial.passed:
-            why = " ".join(str(trial.failure or "it ended inside the room.").split())
-            return f"seed {seed}: its solution did not pass: {why}"
-    return ""
+def _solution_mistakes(rules: Rules, family: Family, sandbox: Sandbox) -> Iterator[Mistake]:
+    """The first instance of each level that its solution does not pass."""
+    for level in range(1, LEVELS + 1):
+        challenge = ((family, level),)
+        program = reference_program(challenge, rules.book)
+        for seed in _SOLVED:
+            trial = try_instance(program, World(rules, seed, challenge=challenge), sandbox)
+            if not trial.passed:
+                why = _why_it_failed(program, trial.failure)
+                yield Mistake(level, seed, f": its solution did not pass: {why}")
+                break
+
+
+def _why_it_failed(program: Program, failure: Failure | None) -> str:
+    """The program was generated, so its entry and its line numbers would mean nothing to a user."""
+    if failure is None:
+        return "it ended inside the room."
+    entry = entry_of(parse(program.source)).name
+    frames = [f"  in {name}: {line}" for name, _, line in failure.frames if name != entry]
+    return "\n".join([f"{failure.kind}: {failure.message}", *frames])

@@ -42,6 +42,15 @@ def test_challenges_lists_each_family_with_its_group_and_levels():
     assert re.search(r"^Routes\n(  .*\n)*  maze +\w", CliRunner().invoke(challenges.app).stdout)
 
 
+def test_challenges_shows_the_levels_of_one_family(run):
+    (maze,) = json.loads(run("challenges maze --json")[1])
+    status, printed = run("challenges Maze")
+    assert status == 0
+    assert re.findall(r"^  \d\. (.*)", printed, re.MULTILINE) == maze["level_descriptions"]
+    assert "hay (land): Dig through the hay" in run("challenges hay.py")[1]
+    assert "Did you mean maze?" in run("challenges mase")[1]
+
+
 def test_try_counts_passes_and_ticks(run):
     status, printed = run("try wall.py --challenge Maze --level 1 --seed 5 --seeds 3 --json")
     result = json.loads(printed)
@@ -118,10 +127,21 @@ def test_the_manuals_family_has_no_mistakes(run):
         ('bales, "hay_block"', "bales, fixd=True", "Did you mean fixed?"),
         ('bales, "hay_block"', 'bales, facing="up"', "facing must be one of"),
         ('bales, "hay_block"', "(10**9, 0)", "at most 22 fit"),
-        ('bales, "hay_block"', "bale", "level 1, seed 0, line 11: NameError"),
+        ('bales, "hay_block"', "bale", "seed 0, line 11: NameError"),
+        ('bales, "hay_block"', 'bales, "hay_blok"', "line 11: there is no block"),
+        ('bales, "hay_block"', 'bales, creature="zombi"', "line 11: there is no creature zombi"),
+        ('bales, "hay_block"', 'bales, "zombie"', 'Write creature="zombie".'),
+        ('put(bales, "hay_block"', 'change(bales, block="hay"', "line 11: there is no block"),
+        (
+            "room.ticks",
+            "room.tick",
+            "line 13: a room has no setting called tick. Did you mean ticks?",
+        ),
+        ("room.ticks", "room.zzz", "The settings are kit, ticks"),
+        ("room.ticks", "room.exit", "Call it: room.exit(...)"),
         ("room.rng.sample", "__import__('random').sample", "Use room.rng for all randomness"),
         ("room.ticks = 4 * len(path)", "raise SystemExit", "SystemExit"),
-        ("4 * len(path)", "3", "level 1, seed 0: its solution did not pass: out_of_ticks"),
+        ("4 * len(path)", "3", "seed 0: its solution did not pass: out_of_ticks"),
         ("[dig_through]", "[lambda bot: 0]", "only functions made by def"),
     ],
 )
@@ -131,6 +151,24 @@ def test_check_names_a_familys_mistake(run, monkeypatch, old, new, message):
     status, printed = run("rules check hay.py")
     assert status == 2
     assert message in printed
+
+
+def test_check_names_a_mistake_once_with_its_levels(run):
+    wrong = '{1: "lavva", 3: "hay_block"}.get(level, "hay_blok")'
+    source = EXAMPLES["hay.py"].replace('bales, "hay_block"', f"bales, {wrong}")
+    Path("hay.py").write_text(source, encoding="utf-8")
+    first, second = run("rules check hay.py")[1].splitlines()
+    assert "hay, level 1, seed 0, line 11: there is no block lavva." in first
+    assert second.startswith("hay, levels 2, 4 and 5, seed 0, line 11: there is no block hay_blok.")
+
+
+@pytest.mark.parametrize("name", ["dig_through", "main"])
+def test_a_failing_solutions_trace_has_only_what_the_user_wrote(run, name):
+    source = EXAMPLES["hay.py"].replace("bot.room()\n", "1 / 0\n").replace("dig_through", name)
+    Path("hay.py").write_text(source, encoding="utf-8")
+    message, *trace = run("rules check hay.py")[1].splitlines()
+    assert "levels 1, 2, 3, 4 and 5, seed 0: its solution did not pass: ZeroDivision" in message
+    assert trace == [f"  in {name}: room = 1 / 0"]
 
 
 @pytest.mark.parametrize("old", ["room.ticks = 4 * len(path)", 'GROUP = "land"'])

@@ -1,9 +1,9 @@
 """`challenges`, and what `try --challenge` does."""
 
 import json
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
-from typer import Exit, Typer, echo
+from typer import Argument, Exit, Typer, echo
 
 from voyager_lite.cli import options
 
@@ -11,17 +11,24 @@ if TYPE_CHECKING:
     from voyager_lite.records import Program
     from voyager_lite.settings import Settings
     from voyager_lite.trials import Trial
+    from voyager_lite.world.challenges.catalogue import Family
 
 app = Typer()
 
 
 @app.command("challenges")
-def list_challenges(as_json: options.Json = False) -> None:
-    """List the families of challenges, by group."""
+def list_challenges(
+    name: Annotated[
+        str | None, Argument(metavar="[NAME|FILE]", help="A family, or a family's .py file.")
+    ] = None,
+    as_json: options.Json = False,
+) -> None:
+    """List the families of challenges by group, or the levels of one family."""
     from voyager_lite.world.challenges.catalogue import GROUPS, builtin_names, family
     from voyager_lite.world.rules.mechanics import LEVELS
 
-    families = sorted(map(family, builtin_names()), key=lambda each: GROUPS.index(each.group))
+    wanted = builtin_names() if name is None else [name]
+    families = sorted(map(family, wanted), key=lambda each: GROUPS.index(each.group))
     if as_json:
         rows = [
             {
@@ -35,6 +42,9 @@ def list_challenges(as_json: options.Json = False) -> None:
         ]
         echo(json.dumps(rows, indent=2))
         return
+    if name is not None:
+        _show_levels(families[0], name)
+        return
     width = max(len(each.name) for each in families)
     for group in GROUPS:
         echo(group.capitalize())
@@ -42,6 +52,16 @@ def list_challenges(as_json: options.Json = False) -> None:
             if each.group == group:
                 echo(f"  {each.name:{width}}  {each.description}")
     echo(f"\nEach has levels 1 to {LEVELS}: voyager-lite try FILE.py --challenge NAME --level N")
+    echo("To see what each level asks: voyager-lite challenges NAME")
+
+
+def _show_levels(family: "Family", typed: str) -> None:
+    echo(f"{family.name} ({family.group}): {family.description}")
+    for level, description in enumerate(family.levels, 1):
+        echo(f"  {level}. {description}")
+    if not family.levels:
+        echo("Its docstring does not have a numbered line for each level.")
+    echo(f"\nTo try one: voyager-lite try FILE.py --challenge {typed} --level N")
 
 
 def try_challenge(

@@ -3,8 +3,9 @@
 import _thread
 import signal
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 
 from voyager_lite.errors import BadInput
 from voyager_lite.world.challenges.catalogue import Family, builtin_names, family
@@ -14,6 +15,35 @@ from voyager_lite.world.rules.schema import Rulebook
 
 #: For loading a family's file, and for each draw. A draw usually takes a few milliseconds.
 SECONDS = 5.0
+
+
+@dataclass(frozen=True)
+class Mistake:
+    """What went wrong in one instance of a family."""
+
+    level: int
+    seed: int
+    #: What follows the level and the seed in a message, such as ", line 3: there is no block x."
+    text: str
+
+
+def describe_mistakes(name: str, mistakes: Iterable[Mistake]) -> str:
+    """A line for each different mistake of a family, with the levels that have it."""
+    by_text: dict[str, list[Mistake]] = {}
+    for mistake in mistakes:
+        by_text.setdefault(mistake.text, []).append(mistake)
+    lines = []
+    for text, same in by_text.items():
+        levels = _numbered("level", [mistake.level for mistake in same])
+        seeds = _numbered("seed", [mistake.seed for mistake in same])
+        lines.append(f"{name}, {levels}, {seeds}{text}")
+    return "\n".join(lines)
+
+
+def _numbered(noun: str, numbers: list[int]) -> str:
+    if len(set(numbers)) == 1:
+        return f"{noun} {numbers[0]}"
+    return f"{noun}s {', '.join(map(str, numbers[:-1]))} and {numbers[-1]}"
 
 
 class _TooSlow(BaseException):
@@ -44,7 +74,7 @@ def load_in_time(path: str) -> Family:
         return family(path)
 
 
-def drawing_mistakes(book: Rulebook, each: Family, seeds: range) -> Iterator[str]:
+def drawing_mistakes(book: Rulebook, each: Family, seeds: range) -> Iterator[Mistake]:
     """The first mistake of each level."""
     for level in range(1, LEVELS + 1):
         try:
@@ -55,7 +85,7 @@ def drawing_mistakes(book: Rulebook, each: Family, seeds: range) -> Iterator[str
                 if first != again:
                     raise BadInput(f"{where}: two draws differ. Use room.rng for all randomness.")
         except BadInput as error:
-            yield str(error)
+            yield Mistake(level, seed, str(error).removeprefix(where))
 
 
 def things_in_challenges(book: Rulebook) -> set[str]:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from voyager_lite.errors import BadInput
+from voyager_lite.parsing.names import suggestion
 from voyager_lite.world.rules.mechanics import Mechanics
 from voyager_lite.world.rules.rooms import (
     ROOM_SIDE,
@@ -21,6 +22,8 @@ from voyager_lite.world.rules.schema import Rulebook
 Place = tuple[int, int]
 #: In the order of right turns.
 STEPS: dict[Way, Place] = {"east": (1, 0), "south": (0, 1), "west": (-1, 0), "north": (0, -1)}
+#: The attributes of a `Draft` that a family may assign to.
+_SETTINGS = ("kit", "ticks", "night", "warm_up")
 
 
 def area(left: int, top: int, right: int, bottom: int) -> list[Place]:
@@ -45,6 +48,11 @@ class Draft:
     room is mirrored and rotated, so a solution cannot count on left and right, or on the compass.
     """
 
+    __slots__ = (
+        *_SETTINGS,
+        *("rng", "tiles", "_book", "_mechanics", "_start", "_exit", "_conditions", "_test"),
+    )
+
     def __init__(self, book: Rulebook, rng: random.Random) -> None:
         #: The only source of randomness that a family may use.
         self.rng = rng
@@ -59,6 +67,16 @@ class Draft:
         self._exit: Place | None = None
         self._conditions: list[Condition] = []
         self._test: list[TestStep] = []
+
+    def __setattr__(self, name: str, value: object) -> None:
+        """Refuse a misspelt setting, which would otherwise have no effect."""
+        if name in Draft.__slots__:
+            super().__setattr__(name, value)
+        elif hasattr(Draft, name):
+            raise BadInput(f"room.{name} cannot be set. Call it: room.{name}(...).")
+        else:
+            advice = suggestion(name, _SETTINGS) or f" The settings are {', '.join(_SETTINGS)}."
+            raise BadInput(f"a room has no setting called {name}.{advice}")
 
     def name(self, original: str) -> str:
         """What a thing is called in this world."""
@@ -80,13 +98,26 @@ class Draft:
 
     def put(self, places: Place | Iterable[Place], block: str | None = None, **state: Any) -> None:
         """Draw a block, or plain floor. `state` takes the other fields of a `RoomTile`."""
+        self._check_names(block, state.get("creature"))
         for place in _listed(places):
             self.tiles[place] = {"block": block or self._mechanics.floor, **state}
 
     def change(self, places: Place | Iterable[Place], **state: Any) -> None:
         """Set some fields of tiles that have been drawn."""
+        self._check_names(state.get("block"), state.get("creature"))
         for place in _listed(places):
             self.tiles[place] |= state
+
+    def _check_names(self, block: str | None, creature: str | None) -> None:
+        """The finished room is checked too, but an error raised here has the family's line."""
+        blocks, creatures = self._book.blocks, self._book.creatures
+        if block and self.name(block) not in blocks:
+            if self.name(block) in creatures:
+                raise BadInput(f'{block} is a creature, not a block. Write creature="{block}".')
+            raise BadInput(f"there is no block {block}.{suggestion(str(block), blocks)}")
+        if creature and self.name(creature) not in creatures:
+            nearest = suggestion(str(creature), creatures)
+            raise BadInput(f"there is no creature {creature}.{nearest}")
 
     def wall(self, places: Place | Iterable[Place]) -> None:
         for place in _listed(places):

@@ -20,7 +20,10 @@ def reference_program(challenge: Challenge, book: Rulebook) -> Program:
         if not family.solutions:
             raise BadInput(f"{family.name} has no reference solutions.")
         calls.append(f"    {collector.add(family.solutions[level - 1])}(bot)")
-    main = "\n".join(["def main(bot):", *calls])
+    entry = "main"
+    while entry in collector.parts:  # a solution can have that name too
+        entry += "_"
+    main = "\n".join([f"def {entry}(bot):", *calls])
     return Program("\n\n\n".join([*collector.parts.values(), main]) + "\n")
 
 
