@@ -164,8 +164,8 @@ def main() -> None:
     parser.add_argument("--stream", default="mixed")
     parser.add_argument("--seeds", type=int, default=10)
     parser.add_argument("--first-seed", type=int, default=1000)
-    parser.add_argument("--ticks", type=int, default=16_000_000, help="for the library's arm")
-    parser.add_argument("--times", type=int, default=5, help="as many for the other arm")
+    parser.add_argument("--ticks", type=int, default=12_000_000, help="for the library's arm")
+    parser.add_argument("--times", type=int, default=3, help="as many for the other arm")
     options = parser.parse_args()
     seeds, budgets = (
         range(options.first_seed, options.first_seed + options.seeds),
