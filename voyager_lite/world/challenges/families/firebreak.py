@@ -64,6 +64,8 @@ def _draw_rows(room: Draft, level: int) -> None:
         fire, *row, hay = area(first, y, first + trees + 1, y)[::way]
         room.put(fire, "fire", fixed=True)
         room.put(row, "oak_log")
+        if level == 2:  # or felling at a remembered place would often hit the row
+            room.change(row[-2::-2], fixed=True)
         _put_hay(room, [hay])
         free_from[y], felled, x = first + trees + 3, felled + 1, max(x, first + trees + 1)
     walkway(room, x + 2)
