@@ -1,25 +1,12 @@
 """The families of the group "fights": cheats fail, and the top levels need their new ideas."""
 
-from contextlib import suppress
-
 import pytest
 
+from tests.world.challenges.playing import passes, play
 from voyager_lite import World
-from voyager_lite.errors import AttemptOver
 from voyager_lite.world.challenges.families import archer, creeper, siege, spawner
 from voyager_lite.world.challenges.families._fights import next_target
 from voyager_lite.world.challenges.moves import exit_of, face, leave, survey, walk_to
-
-
-def play(challenge, program, seed=0, **inventory):
-    world = World("survival", seed, inventory, challenge=challenge)
-    with suppress(AttemptOver), world.attempt(world.ticks_allowed):
-        program(world.bot)
-    return world
-
-
-def passes(challenge, program, seeds):
-    return sum(play(challenge, program, seed).passed for seed in range(seeds))
 
 
 def unmet(world):

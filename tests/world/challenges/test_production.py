@@ -1,12 +1,11 @@
 """`smelter` and `factory`: only what a line makes by itself, during its test, counts."""
 
 import random
-from contextlib import suppress
 
 import pytest
 
+from tests.world.challenges.playing import play
 from voyager_lite import World
-from voyager_lite.errors import AttemptOver
 from voyager_lite.world import load_rules
 from voyager_lite.world.challenges.draft import Draft
 from voyager_lite.world.challenges.families import factory, smelter
@@ -20,13 +19,6 @@ from voyager_lite.world.challenges.families._production import (
 from voyager_lite.world.challenges.moves import face, leave, survey
 from voyager_lite.world.rules.generate import generate
 from voyager_lite.world.rules.rooms import ROOM_SIDE
-
-
-def play(challenge, program, seed=0, **inventory):
-    world = World("survival", seed, inventory, challenge=challenge)
-    with suppress(AttemptOver), world.attempt(world.ticks_allowed):
-        program(world.bot)
-    return world
 
 
 def output(world):

@@ -1,11 +1,9 @@
 """The redstone families: their parts work, cheats fail, and higher levels need their new ideas."""
 
-from contextlib import suppress
-
 import pytest
 
+from tests.world.challenges.playing import play
 from voyager_lite import World
-from voyager_lite.errors import AttemptOver
 from voyager_lite.world.challenges.catalogue import family
 from voyager_lite.world.challenges.families import adder, clock, gates, lamp, latch, piston
 from voyager_lite.world.challenges.families._circuits import (
@@ -23,13 +21,6 @@ from voyager_lite.world.challenges.moves import face, leave, neighbours, survey,
 REDSTONE = ("lamp", "gates", "latch", "clock", "adder", "piston")
 #: What a player from the open world might bring.
 PLENTY = dict.fromkeys(("redstone", "redstone_torch", "repeater", "crossing", "piston"), 64)
-
-
-def play(challenge, program, seed=0, **inventory):
-    world = World("survival", seed, inventory, challenge=challenge)
-    with suppress(AttemptOver), world.attempt(world.ticks_allowed):
-        program(world.bot)
-    return world
 
 
 def fails_its_test(challenge, program, seed=0, **inventory):

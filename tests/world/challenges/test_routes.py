@@ -1,28 +1,15 @@
 """The families of the group "routes": cheats fail, and the top levels need their new ideas."""
 
-from contextlib import suppress
-
 import pytest
 
+from tests.world.challenges.playing import passes, play
 from voyager_lite import World
-from voyager_lite.errors import AttemptOver
 from voyager_lite.world.challenges.catalogue import family
 from voyager_lite.world.challenges.families import boulders, courier, keys, levers, maze, mine, moat
 from voyager_lite.world.challenges.families._routes import step_along_wall
 from voyager_lite.world.challenges.moves import face, leave, survey, walk_to
 
 ROUTES = ("boulders", "courier", "keys", "levers", "maze", "mine", "moat")
-
-
-def play(challenge, program, seed=0, **inventory):
-    world = World("survival", seed, inventory, challenge=challenge)
-    with suppress(AttemptOver), world.attempt(world.ticks_allowed):
-        program(world.bot)
-    return world
-
-
-def passes(challenge, program, seeds):
-    return sum(play(challenge, program, seed).passed for seed in range(seeds))
 
 
 def bot_in(challenge, **inventory):
