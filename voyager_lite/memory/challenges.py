@@ -27,6 +27,18 @@ class Solution:
 
 
 @dataclass(frozen=True)
+class Draft:
+    """The best program for a room after some ticks of practice on it. It may never stop."""
+
+    ticks: int
+    #: It passed this many of the layouts that it was tried on, with this mean progress.
+    passed: int
+    tried: int
+    progress: float
+    source: str
+
+
+@dataclass(frozen=True)
 class RoomRecord:
     look: Look
     #: The ticks of practice that it has had, and the iteration of the latest.
@@ -34,6 +46,8 @@ class RoomRecord:
     last: int = 0
     #: The functions that pass it when they are called in turn. Empty until they are found.
     solutions: tuple[Solution, ...] = ()
+    #: How the search got on, oldest first.
+    drafts: tuple[Draft, ...] = ()
 
 
 @dataclass(frozen=True)
