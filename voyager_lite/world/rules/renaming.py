@@ -42,10 +42,15 @@ def rename(book: Rulebook, rng: random.Random, whole_names: bool = False) -> Rul
     """
     unit = NAME if whole_names else WORD
     invented: dict[str, str] = defaultdict(word_maker(book, rng))
+    return respell(book, lambda name: unit.sub(lambda found: invented[found[0]], name))
+
+
+def respell(book: Rulebook, spell: Callable[[str], str]) -> Rulebook:
+    """The same world with `spell(name)` for each name. Different names must stay different."""
 
     def translate(value: Any) -> Any:
         if isinstance(value, str):
-            return unit.sub(lambda found: invented[found[0]], value)
+            return NAME.sub(lambda found: spell(found[0]), value)
         if isinstance(value, list | tuple):
             return [translate(part) for part in value]
         if isinstance(value, dict):
