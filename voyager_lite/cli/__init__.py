@@ -12,6 +12,7 @@ from typing import Annotated
 import typer
 
 from voyager_lite.cli import (
+    bench,
     challenges,
     knowledge,
     lab,
@@ -40,6 +41,7 @@ app.add_typer(programs.app)
 app.add_typer(challenges.app)
 app.add_typer(knowledge.app)
 app.add_typer(lab.app)
+app.add_typer(bench.app)
 app.add_typer(view.app)
 app.add_typer(play.app)
 app.add_typer(mcp.app)

@@ -1,5 +1,6 @@
 """`experiment` and `tune`."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
 
@@ -63,10 +64,15 @@ def experiment(
     echo((out / lab.REPORT).read_text(encoding="utf-8"), nl=False)
     echo(f"Wrote {out / lab.REPORT} and {out / lab.TABLE}.", err=True)
     samples = [sample for result in results for sample in result.samples]
-    if any(sample.state == "failed" for sample in samples):
+    exit_unless_finished([(s.state, s.cause) for s in samples if run or s.state == "failed"])
+
+
+def exit_unless_finished(endings: Sequence[tuple[str, str]]) -> None:
+    """Given each run's state and cause, exit with 1 if any failed, or 3 if any is unfinished."""
+    if any(state == "failed" for state, _ in endings):
         raise Exit(1)
-    if run and (causes := [sample.cause for sample in samples if sample.state != "finished"]):
-        raise Stopped(f"{len(causes)} of {len(samples)} runs are unfinished: {causes[0]}")
+    if causes := [cause for state, cause in endings if state != "finished"]:
+        raise Stopped(f"{len(causes)} of {len(endings)} runs are unfinished: {causes[0]}")
 
 
 @app.command()

@@ -15,7 +15,7 @@ from voyager_lite.lab.results import Result
 from voyager_lite.lab.spec import Spec
 from voyager_lite.lab.stats import estimate
 
-_STYLE: Any = {
+STYLE: Any = {
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.grid": True,
@@ -24,7 +24,7 @@ _STYLE: Any = {
     "text.parse_math": False,
     "figure.constrained_layout.use": True,
 }
-_COLOURS = [colormaps["tab20"](i) for i in (*range(0, 20, 2), *range(1, 20, 2))]
+COLOURS = [colormaps["tab20"](i) for i in (*range(0, 20, 2), *range(1, 20, 2))]
 _CENTRED: Any = {"ha": "center", "va": "center", "color": "grey"}
 _COUNTS = {"items": "Items ever held", "challenges": "Challenges passed"}
 _POINTS, _PANELS_A_ROW = 161, 4
@@ -49,11 +49,11 @@ def draw(spec: Spec, results: Sequence[Result]) -> dict[str, bytes]:
         "measures": (partial(_measures, spec), results),
     }
     wanted = {file_name(kind): painters[kind] for kind in spec.figures}
-    with rc_context(_STYLE):
-        return {name: _png(paint(arms)) for name, (paint, arms) in wanted.items() if arms}
+    with rc_context(STYLE):
+        return {name: png(paint(arms)) for name, (paint, arms) in wanted.items() if arms}
 
 
-def _png(figure: Figure) -> bytes:
+def png(figure: Figure) -> bytes:
     buffer = io.BytesIO()
     figure.savefig(buffer, format="png", dpi=100)
     return buffer.getvalue()
@@ -67,7 +67,7 @@ def _chart(title: str, x: str, y: str) -> tuple[Figure, Any]:
 def _curves(results: Sequence[Result], count: str, by_ticks: bool = False) -> Figure:
     along = "Ticks, with rehearsals and practice" if by_ticks else "Iterations"
     figure, axes = _chart("Mean and 95% interval", along, _COUNTS[count])
-    for result, colour in zip(results, cycle(_COLOURS)):
+    for result, colour in zip(results, cycle(COLOURS)):
         courses = [sample.values["course"] for sample in result.finished]
         clocks = [c["ticks"] if by_ticks else range(len(c[count])) for c in courses]
         # A run that has ended keeps its last count.
@@ -83,7 +83,7 @@ def _curves(results: Sequence[Result], count: str, by_ticks: bool = False) -> Fi
 
 def _map(results: Sequence[Result]) -> Figure:
     figure, axes = _chart("Where each iteration ended", "Tiles east", "Tiles south")
-    for result, colour in zip(results, cycle(_COLOURS)):
+    for result, colour in zip(results, cycle(COLOURS)):
         for sample in result.finished:
             course = sample.values["course"]
             (line,) = axes.plot(course["x"], course["y"], ".", color=colour, ms=3, alpha=0.6)
@@ -99,7 +99,7 @@ def _measures(spec: Spec, results: Sequence[Result]) -> Figure:
     rows = -(-len(spec.measures) // columns)
     figure = Figure((2.5 + 2.2 * columns, min(200, 0.4 + rows * (0.9 + 0.25 * len(results)))))
     figure.suptitle("Each run, and the estimate with its 95% interval (x: never)", size="medium")
-    colours = dict(zip(spec.arms, cycle(_COLOURS)))
+    colours = dict(zip(spec.arms, cycle(COLOURS)))
     for panel, name in enumerate(spec.measures):
         axes = figure.add_subplot(rows, columns, panel + 1, title=name)
         for y, result in enumerate(results):

@@ -81,19 +81,19 @@ def markdown(spec: Spec, results: Sequence[Result], figures: Iterable[str] = ())
         _text(spec.question),
         f"{seeds} {_HOW}",
         _other_code(results),
-        _table(["Arm", "Runs", *spec.measures], rows),
+        table(["Arm", "Runs", *spec.measures], rows),
         "\n".join(f"- {_text(name)}: {_text(note)}" for name, note in notes.items()),
         *(f"![{Path(name).stem}]({name})" for name in figures),
     ]
     if gaps:
-        table = _table(["Arm", "Against", "Pairs", *spec.measures], gaps)
-        parts += ["## Paired gaps", _HOW_PAIRED, table]
+        listed = table(["Arm", "Against", "Pairs", *spec.measures], gaps)
+        parts += ["## Paired gaps", _HOW_PAIRED, listed]
     if unfinished:
-        table = _table(["Arm", "Seed", "State", "Cause"], unfinished)
-        parts += ["## Runs that did not finish", "These are in none of the figures.", table]
+        listed = table(["Arm", "Seed", "State", "Cause"], unfinished)
+        parts += ["## Runs that did not finish", "These are in none of the figures.", listed]
     counts = (name.replace("_", " ").capitalize() for name in _COUNTS)
     titles = ["Coder", "Hints", *counts, "Tokens", "Folder"]
-    parts += ["## What a run used", _table(["Arm", *titles], map(_usage, results))]
+    parts += ["## What a run used", table(["Arm", *titles], map(_usage, results))]
     return "\n\n".join(filter(None, parts)) + "\n"
 
 
@@ -204,6 +204,6 @@ def _text(text: str) -> str:
     return re.sub(r"[\\|<*`]|\](?=[(\[])", r"\\\g<0>", " ".join(text.split()))
 
 
-def _table(titles: list[str], rows: Iterable[list[str]]) -> str:
+def table(titles: list[str], rows: Iterable[list[str]]) -> str:
     lines = (titles, ["---"] * len(titles), *rows)
     return "\n".join(f"| {' | '.join(map(_text, line))} |" for line in lines)

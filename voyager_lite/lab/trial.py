@@ -17,6 +17,7 @@ from voyager_lite.lab import fingerprint, head_start
 from voyager_lite.lab.measures import measured
 from voyager_lite.lab.spec import Arm, Variant
 from voyager_lite.llm.replies import Unusable, said
+from voyager_lite.roles import Knowledge
 from voyager_lite.settings import Settings, anchored
 from voyager_lite.store import Ending, Journal, Reply, Status, database
 from voyager_lite.store.exports import export, read_knowledge
@@ -112,6 +113,25 @@ class Trial:
             book = load_rules(self.settings.rules).book
         return varied(book, self.arm.variant, self.settings.seed)
 
+    def inheritance(self, teacher: Path) -> Knowledge:
+        """The knowledge to start from, given a folder that holds the teacher's journal."""
+        return read_knowledge(teacher)
+
+    def has_finished(self, folder: Path, stop: Stopped) -> bool:
+        """Whether a run that was stopped had stalled or run out of ticks.
+
+        Such a run counts as finished, because leaving it out would inflate the arm's results.
+        """
+        if not has_run(folder):
+            return False
+        with Journal(folder) as journal:
+            status, settings = journal.status(), journal.settings()
+        return has_stalled(status, settings) or status.ended == Ending.TICKS_SPENT
+
+    def measure(self, folder: Path) -> None:
+        """Measure the finished run, on the worker that made it."""
+        measured(folder, self.measures)
+
 
 def _hash(*parts: object) -> str:
     return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:12]
@@ -141,11 +161,11 @@ def perform(trial: Trial, folder: Path) -> None:
         try:
             _run(trial, folder)
         except Stopped as stop:
-            if isinstance(stop, EmptyReplies) or not _ran_its_course(folder):
+            if isinstance(stop, EmptyReplies) or not trial.has_finished(folder, stop):
                 raise
         if cause := never_answered(folder):
             raise EmptyReplies(cause)
-        measured(folder, trial.measures)
+        trial.measure(folder)
     except EmptyReplies as error:
         record(folder, "failed", str(error))
     except Stopped as stop:
@@ -185,18 +205,6 @@ def status_of(folder: Path) -> Status:
         return Status()
     with Journal(folder) as journal:
         return journal.status()
-
-
-def _ran_its_course(folder: Path) -> bool:
-    """Whether the run stalled or ran out of ticks.
-
-    Such a run counts as finished, because leaving it out would inflate the arm's results.
-    """
-    if not has_run(folder):
-        return False
-    with Journal(folder) as journal:
-        status, settings = journal.status(), journal.settings()
-    return has_stalled(status, settings) or status.ended == Ending.TICKS_SPENT
 
 
 def never_answered(folder: Path) -> str:
@@ -258,7 +266,7 @@ def unpack(trial: Trial, folder: Path) -> dict[str, Any]:
     if trial.taught:
         with tempfile.TemporaryDirectory() as scratch:
             Path(scratch, database.NAME).write_bytes(trial.taught)
-            knowledge = read_knowledge(Path(scratch))
+            knowledge = trial.inheritance(Path(scratch))
         export(head_start.carried(knowledge, arm.carry, arm.withhold), inputs / "taught")
         values["library"] += (inputs / "taught",)
     if arm.every_fact:

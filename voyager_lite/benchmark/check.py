@@ -1,0 +1,85 @@
+"""Checking someone else's result from its folder. It needs no key, and runs no plug-in."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from voyager_lite.benchmark import probes, report
+from voyager_lite.benchmark.players import Checkpoint, Player, checkpoints
+from voyager_lite.benchmark.protocol import Protocol
+from voyager_lite.benchmark.results import RUNS, SCORE, SUITE, Setup, summary
+from voyager_lite.benchmark.scoring import Scorer
+from voyager_lite.benchmark.suite import read_suite
+from voyager_lite.errors import BadInput
+from voyager_lite.lab.trial import state_of
+from voyager_lite.parsing.files import read_text
+from voyager_lite.parsing.streams import STREAM
+from voyager_lite.records import PLUGIN_ROLES
+from voyager_lite.store import Journal
+
+
+class Mismatch(Exception):
+    """A result does not follow from what its folder holds."""
+
+
+def check(out: Path) -> Iterator[str]:
+    """Score every run again, and yield a line on each. Raises `Mismatch` at the first fault."""
+    stored, setup = _read_score(out / SCORE)
+    suite = read_suite(str(out / SUITE))
+    for name, entrant in setup.entrants.items():
+        for stage, group in entrant.folders.items():
+            for seed in setup.seed_range(suite):
+                folder = out / RUNS / group / str(seed)
+                if state_of(folder)[0] != "finished":
+                    raise Mismatch(f"{folder} is not a finished run")
+                how = _check_run(folder, setup.protocol(suite, stage), seed, entrant.player)
+                yield f"{name}, {stage}, seed {seed}: {how}."
+    derived = summary(suite, setup, out / RUNS)
+    if wrong := [key for key, value in derived.items() if stored.get(key) != value]:
+        raise Mismatch(f"`{wrong[0]}` in {out / SCORE} is not what the runs give")
+    yield f"\n{report.main_table(derived)}"
+
+
+def _read_score(path: Path) -> tuple[dict[str, Any], Setup]:
+    try:
+        stored = json.loads(read_text(path, probes.MAX_CHARACTERS))
+        setup = Setup.model_validate(stored["setup"])
+        if setup.entrants:
+            return stored, setup
+    except BadInput:
+        raise
+    except (ValueError, KeyError, TypeError, RecursionError, ValidationError):
+        pass
+    raise BadInput(f"{path} is not a result that `bench` wrote")
+
+
+def _check_run(folder: Path, protocol: Protocol, seed: int, player: Player) -> str:
+    stored = probes.read_probes(folder)
+    if tuple(probe.share for probe in stored.probes) != protocol.probes:
+        raise Mismatch(f"{folder} was not probed at the suite's shares of the budget")
+    with Journal(folder) as journal, Scorer(protocol, seed) as scorer:
+        if (journal.status().seed, journal.file(STREAM)) != (seed, protocol.stream_text):
+            raise Mismatch(f"{folder} is a run of another seed or stream")
+        has_plugins = not journal.made_with().keys().isdisjoint(PLUGIN_ROLES)
+        if player == "ppo":
+            how = "its stored actions pass, but its training was not repeated"
+            points = [
+                Checkpoint(stored.recorded_agent(p), p.spent, frozenset(p.attempted))
+                for p in stored.probes
+            ]
+        elif has_plugins:
+            how = "its stored answers pass, but its plug-ins were not run"
+            pairs = zip(checkpoints(player, scorer, journal, {}), stored.probes, strict=True)
+            points = [replace(point, agent=stored.recorded_agent(probe)) for point, probe in pairs]
+        else:
+            how = "frozen and scored again, with the same result"
+            points = list(checkpoints(player, scorer, journal, {}))
+        again = probes.take_probes(scorer, points)
+    for ours, theirs in zip(again.probes, stored.probes, strict=True):
+        if ours != theirs or not protocol.budget.times(ours.share).covers(ours.spent):
+            raise Mismatch(f"{folder} gives another result at {ours.share:g} of the budget")
+    return how

@@ -1,0 +1,104 @@
+"""An agent as it stood after any iteration of its run, with no practice and no model."""
+
+import json
+from collections.abc import Collection
+from contextlib import suppress
+from dataclasses import replace
+from typing import NoReturn
+
+from voyager_lite.agent.answers import checked_skills
+from voyager_lite.benchmark.answers import Answer, Question, Script
+from voyager_lite.benchmark.rooms import SolvedRoom, most_alike, solved_rooms
+from voyager_lite.errors import BadInput
+from voyager_lite.records import Attempt, Goal, Program, Task
+from voyager_lite.roles import Situation
+from voyager_lite.skills_lib import Library
+from voyager_lite.store import Journal
+from voyager_lite.store.exports import passed_on
+from voyager_lite.wiring.plugins import Plugins, name_of
+
+
+class ModelRefused(Exception):
+    """A frozen plug-in asked its model, which would spend tokens outside the budget."""
+
+
+class _NoModel:
+    def ask(self, prompt: str, system: str = "") -> NoReturn:
+        raise ModelRefused
+
+    def embed(self, text: str) -> NoReturn:
+        raise ModelRefused
+
+
+class Frozen:
+    """It answers with the first of these that it has:
+
+    1. what a plug-in's own `frozen` method returns;
+    2. its final program for the challenge, which calls the library as that stood;
+    3. the functions that passed this room in practice, or else the most similar room.
+    """
+
+    def __init__(
+        self, journal: Journal, iteration: int, plugins: Plugins, single_rooms: Collection[str]
+    ) -> None:
+        self._seed, self._iteration, self._plugins = journal.status().seed, iteration, plugins
+        knowledge = journal.knowledge(iteration)
+        # A skill that was set aside only because it was not in use can still be called.
+        library = Library({skill.name: skill for skill in passed_on(knowledge)})
+        self._knowledge = replace(knowledge, library=library)
+        self._final = _final_attempts([entry.attempt for entry in journal.entries(last=iteration)])
+        passes = {n: a for n, a in self._final.items() if a.verdict.passed and n in single_rooms}
+        self._solved = list(solved_rooms(self._knowledge, passes))
+
+    def __call__(self, question: Question) -> Answer:
+        task = Task(Goal("pass", question.challenge), context=f"Room {question.room + 1}.")
+        answer = self._from_plugin(task, question) or self._from_journal(task, question)
+        return Script.of(answer, self._knowledge.library) if isinstance(answer, Program) else answer
+
+    def _from_plugin(self, task: Task, question: Question) -> Program | Answer:
+        for role in roles_that_freeze(self._plugins):
+            with suppress(ModelRefused):
+                answer = self._plugins[role].frozen(task, self._situation(role, question))
+                if not (answer is None or isinstance(answer, Program) or callable(answer)):
+                    raise BadInput(f"frozen returned {answer!r:.80}, not a Program or a policy")
+                return answer
+        return None
+
+    def _from_journal(self, task: Task, question: Question) -> Program | None:
+        if question.room == 0 and (attempt := self._final.get(question.challenge)):
+            return attempt.program
+        # The rooms of one dungeon share what was found, with or without a library.
+        own = [room for room in self._solved if room.challenge == question.challenge]
+        room = next((room for room in own if room.number == question.room), None)
+        room = room or most_alike(question.observation, own + self._recalled(task, question))
+        return room.program(self._knowledge) if room else None
+
+    def _recalled(self, task: Task, question: Question) -> list[SolvedRoom]:
+        """The solved rooms whose skills are all in the library and, by any retriever, recalled."""
+        names = set(self._knowledge.library.named)
+        if names and (retriever := self._plugins.get("retriever")):
+            situation = self._situation("retriever", question)
+            try:
+                skills = checked_skills(retriever.retrieve(task, situation), situation)
+            except ModelRefused:
+                return []
+            names &= {skill.name for skill in skills}
+        return [room for room in self._solved if all(name in names for name, _ in room.functions)]
+
+    def _situation(self, role: str, question: Question) -> Situation:
+        """Each question gets a new copy of the state, so no scored instance teaches anything."""
+        prefix, stored = f"{role}/{name_of(self._plugins[role])}/", self._knowledge.state.items()
+        state = {k.removeprefix(prefix): json.loads(v) for k, v in stored if k.startswith(prefix)}
+        known = self._iteration + 1, question.observation, self._knowledge
+        return Situation(self._seed, *known, state=state, model=_NoModel())
+
+
+def roles_that_freeze(plugins: Plugins) -> list[str]:
+    return [role for role, plugin in plugins.items() if hasattr(plugin, "frozen")]
+
+
+def _final_attempts(attempts: list[Attempt]) -> dict[str, Attempt]:
+    """By challenge: the last attempt that passed or, if none did, the last that had a program."""
+    ran = [each for each in attempts if each.task.goal.verb == "pass" and not each.program.fault]
+    ran.sort(key=lambda attempt: (attempt.verdict.passed, attempt.iteration))
+    return {attempt.task.goal.name: attempt for attempt in ran}

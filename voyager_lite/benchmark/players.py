@@ -1,0 +1,111 @@
+"""The agents that are scored, each as a series of frozen agents: one for every probe."""
+
+import random
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from typing import Literal
+
+from voyager_lite.benchmark.answers import FrozenAgent, Policy, Question, Script
+from voyager_lite.benchmark.frozen import Frozen
+from voyager_lite.benchmark.scoring import Scorer
+from voyager_lite.benchmark.spending import last_within, spent_by_iteration
+from voyager_lite.benchmark.suite import Budget, rooms_in
+from voyager_lite.envs.records import HOTBAR_SLOTS, PLAIN_ACTIONS
+from voyager_lite.store import Journal
+from voyager_lite.wiring.plugins import Plugins
+from voyager_lite.world.challenges.reference import reference_program
+
+#: "loop" is any agent that learns in Voyager's loop, and so leaves a journal.
+Player = Literal["loop", "reference", "random", "ppo"]
+NOTHING = Budget(ticks=0, tokens=0)
+_PPO_WORLDS, _PPO_STEPS = 64, 32
+
+
+@dataclass(frozen=True)
+class Checkpoint:
+    agent: FrozenAgent
+    spent: Budget = NOTHING
+    #: The challenges that it had worked on by then.
+    attempted: frozenset[str] = frozenset()
+
+
+def checkpoints(
+    player: Player, scorer: Scorer, journal: Journal, plugins: Plugins
+) -> Iterator[Checkpoint]:
+    """One for each of the protocol's probes. Score each before you ask for the next."""
+    budgets = [scorer.protocol.budget.times(share) for share in scorer.protocol.probes]
+    if player == "loop":
+        return _from_journal(scorer, budgets, journal, plugins)
+    if player == "ppo":
+        return _ppo(scorer, budgets)
+    agent = _reference(scorer) if player == "reference" else _random(scorer)
+    return iter([Checkpoint(agent)] * len(budgets))
+
+
+def _from_journal(
+    scorer: Scorer, budgets: list[Budget], journal: Journal, plugins: Plugins
+) -> Iterator[Checkpoint]:
+    spent = spent_by_iteration(journal)
+    goals = [entry.attempt.task.goal.name for entry in journal.entries()]
+    for budget in budgets:
+        iteration = last_within(budget, spent)
+        agent = Frozen(journal, iteration, plugins, _single_rooms(scorer))
+        yield Checkpoint(agent, spent[iteration], frozenset(goals[:iteration]))
+
+
+def _single_rooms(scorer: Scorer) -> set[str]:
+    return {name for name, line in scorer.protocol.named.items() if len(rooms_in(line)) == 1}
+
+
+def _reference(scorer: Scorer) -> FrozenAgent:
+    """It is told the families, so it shows what can be reached and is no competitor."""
+    lines = scorer.protocol.named
+
+    @cache
+    def script(name: str) -> Script:
+        return Script(reference_program(rooms_in(lines[name]), scorer.rules.book).source)
+
+    return lambda question: None if question.room else script(question.challenge)
+
+
+def _random(scorer: Scorer) -> FrozenAgent:
+    def policy_for(question: Question) -> Policy:
+        rng = random.Random(f"random/{scorer.seed}/{question.challenge}/{question.instance}")
+        return lambda _: rng.randrange(len(PLAIN_ACTIONS) + HOTBAR_SLOTS)
+
+    return policy_for
+
+
+def _ppo(scorer: Scorer, budgets: list[Budget]) -> Iterator[Checkpoint]:
+    """One policy, trained on every room of the stream and rewarded for progress."""
+    from voyager_lite.envs.sb3 import SB3VecEnv  # first, since it explains a missing extra
+
+    # isort: split
+    import torch
+    from stable_baselines3 import PPO
+
+    lines = scorer.protocol.named
+    rooms = [f"{each.name}:{level}" for line in lines.values() for each, level in rooms_in(line)]
+    options = {"rules": scorer.rules, "observation": "onehot", "reward": "progress"}
+    envs = SB3VecEnv("VoyagerLite/Challenge-v0", _PPO_WORLDS, challenge=rooms, **options)
+    torch.set_num_threads(1)
+    model = PPO(
+        "MlpPolicy",
+        envs,
+        n_steps=_PPO_STEPS,
+        batch_size=256,
+        n_epochs=3,
+        ent_coef=0.01,
+        seed=scorer.seed,
+        device="cpu",
+    )
+    rollout = _PPO_WORLDS * _PPO_STEPS
+    for budget in budgets:
+        if steps := budget.ticks // rollout * rollout - model.num_timesteps:
+            model.learn(steps, reset_num_timesteps=False)
+        yield Checkpoint(
+            lambda _: lambda observation: model.predict(observation)[0],
+            Budget(ticks=model.num_timesteps, tokens=0),
+            frozenset(lines if model.num_timesteps else ()),
+        )
