@@ -29,6 +29,9 @@ class Episode(Protocol):
     def snapshot(self) -> bytes:
         """The world's state, for the journal."""
 
+    def layout(self) -> str:
+        """The rooms as they were at the start, for the journal. Only a challenge is asked."""
+
 
 class Environment(Protocol):
     """Makes episodes: the run's own, and the fresh ones in which skills are rehearsed."""

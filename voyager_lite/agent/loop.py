@@ -96,9 +96,10 @@ class Agent(Generic[AnyEpisode]):
                 self.curator.end_task(attempt, rulings, situation.knowledge)
             instance = None if seed is None else Instance(seed, tuple(episode.actions))
             entry = Entry(attempt, (*imports.rulings, *rulings), (), bool(reused), instance)
-            self.commit(entry, is_over)
+            self.commit(entry, is_over, episode.layout() if instance else "")
             if is_over or between_rounds(self.store):
                 return
+        self.give_up()  # reached only in a fork that allows fewer rounds than the task has had
 
     def episode_for(self, task: Task) -> tuple[Episode, int | None]:
         """The run's own world; or a layout of the task's challenge, with its seed."""
@@ -144,11 +145,11 @@ class Agent(Generic[AnyEpisode]):
         self.rounds = ()
         self.store.give_up(self.new_practice_ticks())
 
-    def commit(self, entry: Entry, is_over: bool) -> None:
+    def commit(self, entry: Entry, is_over: bool, layout: str) -> None:
         """One transaction. Later rounds see the attempt as it is stored, as after a resume."""
         open_rounds = 0 if is_over else len(self.rounds) + 1
         entry = replace(entry, practice_ticks=self.new_practice_ticks())
-        stored = self.store.record(entry, self.episode, open_rounds, self.gate.environment)
+        stored = self.store.record(entry, self.episode, open_rounds, self.gate.environment, layout)
         self.rounds = () if is_over else (*self.rounds, stored.attempt)
 
     def new_practice_ticks(self) -> int:

@@ -52,6 +52,7 @@ def create(
         draft.unlink(missing_ok=True)
         with closing(sqlite3.connect(draft)) as db:
             db.executescript(f"PRAGMA journal_mode = OFF; BEGIN; {database.SCHEMA}")
+            database.add_newer_tables(db)
             readable = Files(db, folder)
             save(db, readable, status, copied(Knowledge()), knowledge, world_digest)
             readable.stage(texts)

@@ -55,6 +55,11 @@ CREATE TABLE commits (
 CREATE TABLE revisions (path TEXT NOT NULL, number INT NOT NULL, text TEXT, UNIQUE (path, number));
 CREATE INDEX revisions_by_commit ON revisions (number);
 """
+#: The tables that a journal of 0.2.0 lacks. It gets them when it is next written to.
+NEWER_TABLES = {
+    # The rooms in which an attempt at a challenge was played: JSON, compressed by zlib.
+    "layouts": "iteration INTEGER PRIMARY KEY, rooms BLOB NOT NULL",
+}
 
 
 class MismatchedLog(BadInput):
@@ -91,6 +96,11 @@ def open_for_writing(folder: Path) -> sqlite3.Connection:
 def open_alone(folder: Path) -> sqlite3.Connection:
     """Open `run.db` read-only, ignoring its write-ahead log."""
     return _opened(folder / NAME, "immutable=1")
+
+
+def add_newer_tables(db: sqlite3.Connection) -> None:
+    for name, columns in NEWER_TABLES.items():
+        db.execute(f"CREATE TABLE IF NOT EXISTS {name} ({columns})")
 
 
 def check_pages(db: sqlite3.Connection, folder: Path) -> None:

@@ -49,7 +49,7 @@ class Ruling:
 
 @dataclass(frozen=True)
 class Instance:
-    """The layout of a challenge on which an attempt was played, and the actions played there."""
+    """The seed and the actions of an attempt at a challenge. `Journal.layout` has its rooms."""
 
     seed: int
     actions: tuple[int, ...]

@@ -182,6 +182,13 @@ class Journal:
             taken, snapshot = next(iter(self._rows(sql, iteration)), (0, None))
             return snapshot, self.actions(taken + 1, iteration)
 
+    def layout(self, iteration: int) -> str:
+        """The rooms in which an attempt at a challenge was played, in JSON; otherwise empty."""
+        sql = "SELECT rooms FROM layouts WHERE iteration = ?"
+        with self._reading():
+            rows = self._rows(sql, iteration) if self._has_table("layouts") else []
+            return unpacked(rows[0][0]) if rows else ""
+
     def world_digest(self) -> str:
         """The digest of the world after the last iteration."""
         return self._meta("world")
@@ -269,6 +276,9 @@ class Journal:
     def _attempts(self, column: str, first: int, last: int) -> Iterator[str]:
         sql = f"SELECT {column} FROM attempts WHERE iteration BETWEEN ? AND ? ORDER BY iteration"
         return (unpacked(stored) for (stored,) in self._rows(sql, first, last))
+
+    def _has_table(self, name: str) -> bool:
+        return bool(self._rows("SELECT 1 FROM sqlite_master WHERE name = ?", name))
 
     def _meta(self, key: str) -> Any:
         with self._reading():

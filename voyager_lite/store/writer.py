@@ -3,6 +3,7 @@
 import json
 import sqlite3
 import time
+import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
@@ -59,9 +60,14 @@ class Store:
         self.close()
 
     def record(
-        self, entry: Entry, episode: Episode, open_rounds: int, environment: Environment
+        self,
+        entry: Entry,
+        episode: Episode,
+        open_rounds: int,
+        environment: Environment,
+        layout: str = "",
     ) -> Entry:
-        """Commit one iteration. Returns its entry as it is stored."""
+        """Commit one iteration, with the `layout` of any challenge. Returns the stored entry."""
         first_held = tuple(sorted(set(episode.held()).difference(self.status.items)))
         entry, actions = replace(entry.for_storing(), first_held=first_held), episode.actions
         status = tally.iterated(
@@ -80,6 +86,9 @@ class Store:
             db.executemany("INSERT INTO items VALUES (?, ?)", [(n, now) for n in entry.first_held])
             if tick // SNAPSHOT_TICKS > self.status.ticks // SNAPSHOT_TICKS:
                 db.execute("INSERT INTO snapshots VALUES (?, ?)", (now, episode.snapshot()))
+            if layout:
+                rooms = zlib.compress(layout.encode())
+                db.execute("INSERT INTO layouts VALUES (?, ?)", (now, rooms))
             put(db, world=digest)
         return entry
 
@@ -203,6 +212,7 @@ class Store:
         with database.explained(self.folder):
             with self._transaction() as db:
                 self._check_journal_unmoved()
+                database.add_newer_tables(db)
                 for prepare in self.before_commit:
                     put(db, **prepare(status))
                 yield db

@@ -9,6 +9,7 @@ from voyager_lite.sandbox import Sandbox
 from voyager_lite.settings import Settings
 from voyager_lite.skills_lib import Library, Skill
 from voyager_lite.world import Rules, World
+from voyager_lite.world.challenges.layouts import rooms_to_json
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,9 @@ class WorldEpisode:
 
     def snapshot(self) -> bytes:
         return self.world.snapshot()
+
+    def layout(self) -> str:
+        return rooms_to_json(self.world.rooms)
 
     def restore(self, snapshot: bytes | None, actions: Sequence[int]) -> None:
         if snapshot is not None:
