@@ -52,5 +52,8 @@ class Challenges(Protocol):
     @property
     def practice(self) -> Practice: ...
 
-    def start(self, name: str, seed: int) -> Episode:
-        """A player at the start of one layout. Raises `BadInput` if there is no such challenge."""
+    def start(self, name: str, seed: int, room: int | None = None) -> Episode:
+        """A player at the start of one layout of a challenge, or of one `room`, counted from 1.
+
+        Raises `BadInput` if there is no such challenge or room.
+        """

@@ -9,6 +9,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
+from voyager_lite.errors import BadInput
 from voyager_lite.memory import Capability, Facts, Lesson
 from voyager_lite.memory.challenges import ChallengeRecord, Costs
 from voyager_lite.records import (
@@ -23,6 +24,7 @@ from voyager_lite.records import (
     Verdict,
 )
 from voyager_lite.records.policies import NoPractice, Practice
+from voyager_lite.records.program_practice import PracticeReport, TryProgram
 from voyager_lite.skills_lib import Library, Skill
 
 
@@ -64,6 +66,11 @@ class Model(Protocol):
         """The text's vector, from the run's `embedding_model`."""
 
 
+def no_challenges(*arguments: object, **keywords: object) -> PracticeReport:
+    """The `TryProgram` of a run that has nothing to practise on."""
+    raise BadInput("a program can practise only in a run that is set challenges")
+
+
 @dataclass(frozen=True)
 class Situation:
     """The moment at which a role is asked."""
@@ -86,6 +93,8 @@ class Situation:
     bot_reference: str = ""
     #: The run's challenges, and copies of their rooms to practise in.
     practice: Practice = field(default_factory=NoPractice)
+    #: Runs a whole program on practice instances of a challenge, and reports the first failure.
+    try_program: TryProgram = no_challenges
 
     def random(self) -> random.Random:
         """A generator that gives the same numbers whenever this iteration is repeated."""

@@ -10,6 +10,7 @@ from typing import Generic, TypeVar
 from voyager_lite.agent import answers, reuse
 from voyager_lite.agent.between_tasks import Job, between_rounds, between_tasks
 from voyager_lite.agent.curator import Curator
+from voyager_lite.agent.program_practice import ProgramPractice
 from voyager_lite.curriculum import agenda
 from voyager_lite.environment import Challenges, Episode
 from voyager_lite.lifecycle.gate import Gate
@@ -46,6 +47,7 @@ class Agent(Generic[AnyEpisode]):
         self.curator = Curator(self.store.settings, self.gate, self.coder)
         self.rounds = self.store.journal.open_rounds()
         self.practice: Practice = self.challenges.practice if self.challenges else NoPractice()
+        self.program_practice = ProgramPractice(self.store, self.challenges)
         self._practice_charged = self.practice.ticks
 
     def run(self) -> Ending:
@@ -153,13 +155,19 @@ class Agent(Generic[AnyEpisode]):
         self.rounds = () if is_over else (*self.rounds, stored.attempt)
 
     def new_practice_ticks(self) -> int:
-        before, self._practice_charged = self._practice_charged, self.practice.ticks
-        return self.practice.ticks - before
+        played = self.practice.ticks + self.program_practice.ticks
+        before, self._practice_charged = self._practice_charged, played
+        return played - before
 
     def situation(self) -> Situation:
         store, observation = self.store, self.episode.observation
         iteration = store.status.iterations + 1
-        known = store.knowledge, self.rounds
         return Situation(
-            store.settings.seed, iteration, observation, *known, practice=self.practice
+            store.settings.seed,
+            iteration,
+            observation,
+            store.knowledge,
+            self.rounds,
+            practice=self.practice,
+            try_program=self.program_practice.try_program,
         )

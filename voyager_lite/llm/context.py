@@ -28,14 +28,14 @@ def _more(count: int) -> list[str]:
     return [f"and {count} more"] if count > 0 else []
 
 
-def feedback(outcome: Outcome, without: Collection[str]) -> list[str]:
+def feedback(outcome: Outcome, without: Collection[str], most: int = MOST_EVENTS) -> list[str]:
     """The event texts, without the one that `error` shows. A long list loses its middle."""
     repeated = outcome.failure.message if outcome.failure and "errors" not in without else ""
     events = () if "feedback" in without else outcome.events
     lines = [clipped(event.text, LONGEST_LINE) for event in events if event.text != repeated]
-    if len(lines) <= MOST_EVENTS:
+    if len(lines) <= most:
         return lines
-    return [*lines[:3], f"({len(lines) - MOST_EVENTS} more lines)", *lines[3 - MOST_EVENTS :]]
+    return [*lines[:3], f"({len(lines) - most} more lines)", *lines[3 - most :]]
 
 
 def error(outcome: Outcome, without: Collection[str]) -> str:

@@ -1,15 +1,17 @@
 """What a prompt shows of the agent's memory: hot always, warm by name, and cold by search."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
+from voyager_lite.llm import context
+from voyager_lite.llm.replies import clipped
 from voyager_lite.memory import Lesson, beliefs_of, lessons
 from voyager_lite.memory.ladder import cause_of
 from voyager_lite.records import Goal, Observation
 from voyager_lite.roles import Knowledge
 from voyager_lite.skills_lib.scan import suspicious
-from voyager_lite.store import Entry, Journal
+from voyager_lite.store import Entry, Journal, Ruling
 
-MOST_LESSONS, MOST_ATTEMPTS, MOST_SIGNS = 4, 3, 3
+MOST_LESSONS, MOST_ATTEMPTS, MOST_SIGNS, MOST_CALLED, MOST_NOT_KEPT = 4, 3, 3, 4, 4
 
 
 def hot(knowledge: Knowledge) -> dict[str, object]:
@@ -32,9 +34,30 @@ def warm(goal: Goal, knowledge: Knowledge, in_full: Iterable[str] = ()) -> list[
 
 
 def cold(query: str, journal: Journal, before: int, knowledge: Knowledge) -> list[str]:
-    """Summaries of earlier attempts that match a query, with no text that a program wrote."""
-    found = (e for e in journal.search(query, 2 * MOST_ATTEMPTS) if e.attempt.iteration < before)
-    return [_told(entry, knowledge) for entry in found][:MOST_ATTEMPTS]
+    """The earlier attempts that best match a query, oldest first, with no text by a program."""
+    open_rounds = journal.status().open_rounds  # these match too, and are left out
+    found = journal.search(query, MOST_ATTEMPTS + open_rounds, exact_first=True)
+    best = [entry for entry in found if entry.attempt.iteration < before][:MOST_ATTEMPTS]
+    return [_told(entry, knowledge) for entry in sorted(best, key=lambda e: e.attempt.iteration)]
+
+
+def not_kept(journal: Journal, before: int, without: Collection[str]) -> list[str]:
+    """The skills that were turned down since the previous task's last round, and why."""
+    lines = []
+    for entry in journal.entries(first=before - 1):
+        # A reason can quote the program, which may have copied a sign.
+        may_quote = not entry.attempt.outcome.before.signs and {"errors", "feedback"}.isdisjoint(
+            without
+        )
+        lines += [_why_not(ruling, may_quote) for ruling in entry.rulings if not ruling.kept]
+    return context.capped(lines, MOST_NOT_KEPT)
+
+
+def _why_not(ruling: Ruling, may_quote: bool) -> str:
+    reason = clipped(" ".join(ruling.reason.split()), context.LONGEST_LINE)
+    if not may_quote or suspicious(reason):
+        reason = reason.partition(":")[0]
+    return f"{ruling.skill}: {reason}"
 
 
 def signs(observation: Observation) -> list[str]:
@@ -49,6 +72,6 @@ def _scanned(found: Iterable[Lesson]) -> list[Lesson]:
 def _told(entry: Entry, knowledge: Knowledge) -> str:
     attempt, outcome = entry.attempt, entry.attempt.outcome
     result = "passed" if attempt.verdict.passed else f"failed ({cause_of(outcome)})"
-    used = [name for _, name, _ in outcome.calls if name in knowledge.library.named][:4]
-    calling = f", calling {', '.join(dict.fromkeys(used))}" if used else ""
+    used = dict.fromkeys(name for _, name, _ in outcome.calls if name in knowledge.library.named)
+    calling = f", calling {', '.join(context.capped(list(used), MOST_CALLED))}" if used else ""
     return f"iteration {attempt.iteration}, {attempt.task.goal}: {result}{calling}"

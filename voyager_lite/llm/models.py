@@ -138,6 +138,8 @@ class Models:
         settings = self.store.settings
         model = settings.model_for("coder") or first  # the coder uses most of the tokens
         left = max(1, settings.iterations - self.store.status.iterations)
+        if settings.max_tokens is not None:
+            left = min(left, max(1, settings.max_tokens // sum(TYPICAL_TOKENS)))
         prompt, reply = (left * tokens for tokens in TYPICAL_TOKENS)
         endpoint = Endpoint(model, settings, notify)
         cost = endpoint.cost(prompt, reply)

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from voyager_lite.records.rooms import RoomGoal, Tile, draw_map
+from voyager_lite.records.rooms import RoomGoal, Tile, describe_fixed, draw_map
 
 HintLevel = Literal["book", "feedback", "opaque"]
 Role = Literal["input", "fuel", "tool", "station", "target"]
@@ -138,6 +138,10 @@ class Observation:
     #: a creature or a state. Programs get these from `bot.goal()` and `bot.find()` instead.
     room: RoomGoal | None = None
     notable: tuple[Tile, ...] = ()
+    #: In a room: the x, y and block of each tile in view that cannot be dug, built on or rotated.
+    fixed: tuple[tuple[int, int, str], ...] = ()
+    #: In a challenge: the tick at which its time is up.
+    ticks_allowed: int = 0
 
     def __str__(self) -> str:
         """The player's state and view as text. Hints and past sightings are left to the caller."""
@@ -172,6 +176,12 @@ class Observation:
             lines["Achievements left"] = [a for a, done in self.achievements.items() if not done]
         if self.notable:
             lines["Tiles"] = ["; ".join(map(str, self.notable))]
+        if self.fixed:
+            lines["Fixed (cannot be dug, built on or rotated)"] = describe_fixed(
+                self.fixed, self.tiles
+            )
+        if self.ticks_allowed:
+            lines["Time"] = [f"{self.tick} of the {self.ticks_allowed} ticks allowed are used"]
         text = [f"{title}: {', '.join(filter(None, p)) or 'nothing'}" for title, p in lines.items()]
         if self.room:
             text += [*draw_map(self.tiles, self.x, self.y), str(self.room)]

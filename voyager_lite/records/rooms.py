@@ -1,6 +1,7 @@
 """What the player can tell about a tile, and about the room that they are in."""
 
 import string
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
 
@@ -31,7 +32,8 @@ class Tile:
     def __str__(self) -> str:
         holds = " and ".join(f"{count} {item}" for item, count in self.holds.items())
         details = {"with": self.creature, "facing": self.facing, "level": self.level}
-        details |= {"mark": self.mark, "input": self.input, "output": self.output, "holds": holds}
+        details |= {"light": self.light, "mark": self.mark, "input": self.input}
+        details |= {"output": self.output, "holds": holds}
         told = "".join(f", {label} {value}" for label, value in details.items() if value)
         return f"({self.x}, {self.y}) {self.name}{told}"
 
@@ -121,6 +123,19 @@ class RoomGoal:
         if self.night:
             lines.append("Night lasts from tick {} to tick {} in the room.".format(*self.night))
         return "\n".join(lines)
+
+
+def describe_fixed(
+    fixed: tuple[tuple[int, int, str], ...], tiles: tuple[tuple[str, ...], ...]
+) -> list[str]:
+    """Where the `fixed` tiles are, block by block. `tiles` are all the blocks in view."""
+    in_view, places = Counter(name for row in tiles for name in row), defaultdict(list)
+    for x, y, name in fixed:
+        places[name].append(f"({x}, {y})")
+    return [
+        f"every {name} in view" if len(at) == in_view[name] else f"{name} at {' '.join(at)}"
+        for name, at in places.items()
+    ]
 
 
 def draw_map(tiles: tuple[tuple[str, ...], ...], x: int, y: int) -> list[str]:

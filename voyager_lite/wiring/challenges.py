@@ -1,11 +1,14 @@
 """A run's stream of challenges, behind the `Challenges` protocol of `environment.py`."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 from voyager_lite.errors import BadInput
 from voyager_lite.parsing.names import tidy
 from voyager_lite.parsing.streams import STREAM
+from voyager_lite.records import Outcome, Program
 from voyager_lite.settings import Settings, is_reference
+from voyager_lite.skills_lib import Library, Skill
 from voyager_lite.trials import set_limits
 from voyager_lite.wiring.worlds import WorldEnvironment, WorldEpisode
 from voyager_lite.world import Rules, World
@@ -14,19 +17,30 @@ from voyager_lite.world.practice.rooms import Grounds
 from voyager_lite.world.practice.stream import StreamPractice
 
 
+class ChallengeEpisode(WorldEpisode):
+    def perform(
+        self, program: Program, library: Library, overrides: Mapping[str, Skill] | None = None
+    ) -> Outcome:
+        set_limits(self.environment.sandbox, self.world)  # another episode may have changed them
+        return super().perform(program, library, overrides)
+
+
 class WorldChallenges:
     def __init__(self, environment: WorldEnvironment, text: str, seed: int) -> None:
         self._environment, rules = environment, environment.rules
         self._stream = read_stream(text, STREAM, rules.book)
         self.practice = StreamPractice(self._stream, Grounds(rules, seed, environment.hints))
 
-    def start(self, name: str, seed: int) -> WorldEpisode:
+    def start(self, name: str, seed: int, room: int | None = None) -> WorldEpisode:
         if name not in self._stream:
-            raise BadInput(f"the run has no challenge called {name[:60]!r}")
+            raise BadInput(f"the run has no challenge called {name!r:.60}")
         shared, challenge = self._environment, self._stream[name]
+        if room is not None:
+            if not (isinstance(room, int) and 1 <= room <= len(challenge)):
+                raise BadInput(f"the rooms of {name} are 1 to {len(challenge)}, not {room!r:.60}")
+            challenge = challenge[room - 1 : room]
         world = World(shared.rules, seed, hints=shared.hints, bot=shared.bot, challenge=challenge)
-        set_limits(shared.sandbox, world)
-        return WorldEpisode(replace(shared, ticks=world.ticks_allowed), world)
+        return ChallengeEpisode(replace(shared, ticks=world.ticks_allowed), world)
 
 
 def stream_copy(settings: Settings, rules: Rules) -> dict[str, str]:

@@ -129,8 +129,8 @@ class RoleFactory:
         settings = self.store.settings
         if settings.coder != "model":
             return Learner("errors" not in settings.without, settings.skills)
-        journal = self.store.journal if settings.history else None
-        return ModelCoder(coder_name(settings), self.models, settings.without, journal)
+        name, journal = coder_name(settings), self.store.journal
+        return ModelCoder(name, self.models, settings.without, journal, settings.history)
 
     def initializer(self, situation: Situation) -> tuple[Brief, Sequence[Goal]]:
         """A job's brief with its goals and, if a model plans, some first steps."""

@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import lru_cache
 from numbers import Integral
 from os import PathLike, fspath
@@ -173,7 +174,8 @@ class World:
 
     def observe(self) -> Observation:
         """What the player can tell, with the hints that `bot.observe` leaves out."""
-        return senses.observe(self.body, self.hints)
+        seen = senses.observe(self.body, self.hints)
+        return replace(seen, ticks_allowed=self.ticks_allowed) if self.rooms else seen
 
     def held(self) -> list[str]:
         """Every item that has ever been held."""

@@ -128,7 +128,10 @@ def observe(body: Body, level: HintLevel) -> Observation:
     seen = replace(glance(body), hints=held, tiles=tiles, signs=_signs(body, tiles))
     if body.mechanics is None:
         return seen
-    return replace(seen, room=room_senses.goal(body), notable=room_senses.notable_tiles(body))
+    goal = room_senses.goal(body)
+    in_room = room_senses.tiles_in_view(body) if goal else []
+    fixed = tuple((tile.x, tile.y, tile.name) for tile in in_room if tile.fixed)
+    return replace(seen, room=goal, notable=room_senses.notable_tiles(body), fixed=fixed)
 
 
 def _signs(body: Body, tiles: tuple[tuple[str, ...], ...]) -> tuple[str, ...]:
