@@ -189,8 +189,8 @@ class Settings(BaseModel):
     #: Whether skills are kept at all, and whether they must first pass the gate.
     skills: bool = True
     gate: bool = True
-    #: Whether a new skill meets the gate at once, or only when a task first needs it.
-    rehearse: Annotated[Literal["at_once", "on_demand"], Tidied] = "at_once"
+    #: When a new skill meets the gate. docs/runs.md explains each choice.
+    rehearse: Annotated[Literal["auto", "after_failure", "on_demand", "at_once"], Tidied] = "auto"
     #: Factors on the automatic curriculum's own weights. One that is not given is 1.
     weights: dict[Annotated[Weight, Tidied], Factor] = {}
 
@@ -304,7 +304,10 @@ class Settings(BaseModel):
 
     def repeated_as(self, wanted: "Settings") -> "Settings":
         """`wanted`, if it repeats the command that began a run, with any other budgets."""
-        return self._same_but_for(set(BUDGETS), wanted)
+        free = set(BUDGETS)
+        if (self.rehearse, wanted.rehearse) == ("at_once", "auto"):  # the default of 0.2.0
+            free.add("rehearse")
+        return self._same_but_for(free, wanted)
 
     def _same_but_for(self, free: set[str], wanted: "Settings") -> "Settings":
         ours, theirs = self.model_dump(mode="json"), wanted.model_dump(mode="json")

@@ -1,4 +1,5 @@
 import shutil
+from dataclasses import replace
 
 import pytest
 from skills_ref import validate
@@ -49,7 +50,9 @@ def test_an_export_with_families_is_valid_and_teaches_another_world(folder, tmp_
     consolidate(folder)
     export(read_knowledge(folder), tmp_path / "out")
     assert [validate(path) for path in (tmp_path / "out/skills").iterdir() if validate(path)] == []
-    assert read_knowledge(tmp_path / "out").library.named == read_knowledge(folder).library.named
+    ours = read_knowledge(folder).library.named
+    as_in_files = {name: replace(skill, unrehearsed=False) for name, skill in ours.items()}
+    assert read_knowledge(tmp_path / "out").library.named == as_in_files
     run = vl.learn(tmp_path / "next", seed=5, library=tmp_path / "out", iterations=8)
     known = read_knowledge(run.folder)
     assert "library 1" in {skill.origin.source for skill in known.library.named.values()}

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from voyager_lite.agent.answers import checked
 from voyager_lite.curriculum import agenda
+from voyager_lite.lifecycle import helpers
 from voyager_lite.lifecycle.candidates import candidates
 from voyager_lite.lifecycle.gate import Gate
 from voyager_lite.lifecycle.standing import mark_stale, place
@@ -13,7 +14,7 @@ from voyager_lite.memory.ladder import TRANSIENT, cause_of
 from voyager_lite.records import Attempt, Goal, Origin, Program, TaskRecord
 from voyager_lite.roles import Coder, Knowledge, Situation
 from voyager_lite.settings import HUMAN, Settings
-from voyager_lite.skills_lib import make_skill
+from voyager_lite.skills_lib import Skill, make_skill
 from voyager_lite.skills_lib.scan import suspicious
 from voyager_lite.skills_lib.trace import blamed
 from voyager_lite.store import Ruling
@@ -42,8 +43,15 @@ class Curator:
             refuted = [f.key for f in believed if _contradicted(f, facts.entries.get(f.key, f))]
             mark_stale(refuted, knowledge)
 
+    def review_blamed(self, attempt: Attempt, situation: Situation) -> tuple[Ruling, ...]:
+        """Rehearse the skill that made an attempt fail, if it has never been rehearsed."""
+        if attempt.verdict.passed:
+            return ()
+        skill = _culprit(attempt, situation.knowledge)
+        return (self.gate.review(skill, situation),) if skill and skill.unrehearsed else ()
+
     def add_skills(self, attempt: Attempt, situation: Situation) -> tuple[Ruling, ...]:
-        """Add the skills of a passed attempt to the library, if they also pass at the gate."""
+        """Add the skills of a passed attempt to the library, or say why not."""
         if not self.settings.skills or (attempt.outcome.failure and not self.gate.rehearses):
             return ()
         drafts = (
@@ -51,16 +59,46 @@ class Curator:
             for goal, program in self.coder.distil(attempt, situation)
         )
         origin = Origin(self.coder.name, attempt.iteration)
-        knowledge, rulings = situation.knowledge, []
-        # In a job, a feature passes only by a skill that the gate has passed.
-        can_wait = self.settings.rehearse == "on_demand" and not self.settings.is_a_job
-        for skill in candidates(attempt, drafts, knowledge, origin):
-            hold = self._why_hold(skill.source, attempt, situation)
-            if can_wait and not hold and not knowledge.library.get(skill.name):
-                place(skill, knowledge, "untried", "no task has needed it yet")
-            else:
-                rulings.append(self.gate.admit(skill, situation, hold))
+        rulings: list[Ruling] = []
+        for candidate in candidates(attempt, drafts, situation.knowledge, origin):
+            if isinstance(candidate, Skill):
+                rulings += self._add(candidate, attempt, situation)
+            elif self._keeps_helpers:  # a coder that writes freely is told of its duplicates
+                rulings.append(candidate)
         return tuple(rulings)
+
+    def _add(self, skill: Skill, attempt: Attempt, situation: Situation) -> list[Ruling]:
+        knowledge, hold = situation.knowledge, self._why_hold(skill.source, attempt, situation)
+        old = knowledge.library.get(skill.name)
+        if self._keeps_helpers and (parts := helpers.split(skill, knowledge)):
+            return helpers.admit(parts, self.gate, situation, hold)
+        if self._rehearsal == "on_demand" and not hold and not old:
+            place(skill, knowledge, "untried", "no task has needed it yet")
+            return []
+        can_defer = self._rehearsal == "after_failure" and self.gate.rehearses and not hold
+        if can_defer and _use_is_enough(skill, old, attempt):
+            place(replace(skill, unrehearsed=True), knowledge, "active")
+            return [Ruling(skill.name, True, "its task passed; it is rehearsed if it fails")]
+        return [self.gate.admit(skill, situation, hold)]
+
+    @property
+    def _rehearsal(self) -> str:
+        """When a new skill meets the gate: the setting `rehearse`, as it applies to this run."""
+        if self.settings.is_a_job:  # a feature passes only by a skill that the gate has passed
+            return "at_once"
+        if self.settings.rehearse == "auto":
+            return "after_failure" if self._writes_from_facts else "at_once"
+        return self.settings.rehearse
+
+    @property
+    def _keeps_helpers(self) -> bool:
+        """A helper is verified only by its caller's rehearsals, which not every setting allows."""
+        allowed = self.gate.rehearses and self.settings.rehearse in ("auto", "after_failure")
+        return allowed and not self._writes_from_facts
+
+    @property
+    def _writes_from_facts(self) -> bool:
+        return getattr(self.coder, "writes_from_facts", False)
 
     def add_practised(self, attempt: Attempt, situation: Situation) -> tuple[Ruling, ...]:
         """Add what passed in practice, however the attempt went. Practice has been its gate."""
@@ -80,7 +118,9 @@ class Curator:
         """Keep what an attempt teaches about its kind of task."""
         if not self.settings.lessons:
             return
-        transfers = any(ruling.kept and ruling.rehearsals for ruling in rulings)
+        kept = {ruling.skill: ruling for ruling in rulings if ruling.kept}
+        in_use = filter(None, map(knowledge.library.named.get, kept))
+        transfers = any(r.rehearsals for r in kept.values()) or any(s.unrehearsed for s in in_use)
         if lesson := lessons.learned_from(attempt, transfers):
             self._keep(lesson, knowledge)
         if attempt.verdict.passed:
@@ -94,7 +134,7 @@ class Curator:
         record = knowledge.tasks.get(goal.key, TaskRecord(goal))
         knowledge.tasks[goal.key] = record.after(last)
         if self.settings.agenda:
-            failed_transfer = any(not ruling.kept for ruling in rulings)
+            failed_transfer = any(ruling.refused for ruling in rulings)
             agenda.review(goal, failed_transfer, knowledge)
 
     def _keep(self, lesson: Lesson, knowledge: Knowledge) -> None:
@@ -115,17 +155,31 @@ class Curator:
         return getattr(self.coder, "reads_signs", True) and any(view.signs for view in views)
 
 
+def _use_is_enough(skill: Skill, old: Skill | None, attempt: Attempt) -> bool:
+    """Whether a skill may enter the library with no evidence but that its task passed."""
+    if old and (old.pinned or not old.unrehearsed):
+        return False  # a verified skill gives way only to another verified one
+    # One layout of a challenge says little about the next, and state cannot check prose later.
+    return not attempt.outcome.failure and skill.goal.verb not in ("pass", "other")
+
+
+def _culprit(attempt: Attempt, knowledge: Knowledge) -> Skill | None:
+    """The skill that is at fault for a failed attempt, unless the cause was bad luck."""
+    # Whichever skill is running when the ticks end is no more to blame than the others.
+    is_unlucky = cause_of(attempt.outcome) in (*TRANSIENT, "died", "out_of_ticks")
+    return None if is_unlucky else blamed(attempt.outcome, knowledge.library)
+
+
 def _add_evidence(attempt: Attempt, knowledge: Knowledge) -> None:
     """For the task's goal, and for the skills that carried it or let it down."""
     goal, outcome, now = attempt.task.goal, attempt.outcome, attempt.iteration
     cause, skills = cause_of(outcome), knowledge.library.named
     unlucky = cause in (*TRANSIENT, "died")
     if attempt.verdict.passed:
-        helpers = [] if outcome.failure else [skills.get(name) for _, name, _ in outcome.calls]
+        used = [] if outcome.failure else [skills.get(name) for _, name, _ in outcome.calls]
     else:
-        # Whichever skill is running when the ticks end is no more to blame than the others.
-        helpers = [] if unlucky or cause == "out_of_ticks" else [blamed(outcome, knowledge.library)]
-    for key, each in ({s.goal.key: s.goal for s in helpers if s} | {goal.key: goal}).items():
+        used = [_culprit(attempt, knowledge)]
+    for key, each in ({s.goal.key: s.goal for s in used if s} | {goal.key: goal}).items():
         old = knowledge.capabilities.get(key) or Capability(each)
         if attempt.verdict.passed:
             evidence = old.evidence.passed(now, f"count={goal.count}" if each is goal else "")

@@ -86,7 +86,8 @@ class Agent(Generic[AnyEpisode]):
             attempt = Attempt(situation.iteration, number, task, program, outcome, verdict)
 
             self.curator.learn_facts(attempt, situation)
-            rulings = self.curator.add_practised(attempt, situation)
+            rulings = self.curator.review_blamed(attempt, situation)
+            rulings += self.curator.add_practised(attempt, situation)
             if verdict.passed and not reused:
                 rulings += self.curator.add_skills(attempt, self.situation())
             self.curator.learn_lessons(attempt, rulings, situation.knowledge)

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from voyager_lite.learner.care import LOW
 from voyager_lite.lifecycle.imports import Search
+from voyager_lite.memory.ladder import PASSES_TO_PROMOTE
 from voyager_lite.parsing.names import words
 from voyager_lite.records import Goal, Program, Task
 from voyager_lite.roles import Knowledge, Situation
@@ -60,10 +61,13 @@ def _call(skill: Skill, count: int) -> str | None:
 
 
 def _is_trusted(skill: Skill, steps: Iterable[Skill], knowledge: Knowledge) -> bool:
-    """It has carried over to other cases, and no step has failed since it last worked."""
+    """It has worked in other cases, and no step has failed since it last worked."""
     own = knowledge.capabilities.get(skill.goal.key)
+    if own is None or own.evidence.streak:
+        return False
+    proven_in_use = skill.unrehearsed and own.evidence.passes >= PASSES_TO_PROMOTE
     others = filter(None, (knowledge.capabilities.get(step.goal.key) for step in steps))
-    return bool(own and own.trusted) and not any(step.evidence.streak for step in others)
+    return (own.trusted or proven_in_use) and not any(step.evidence.streak for step in others)
 
 
 def _is_supplied(steps: Iterable[Skill], situation: Situation) -> bool:

@@ -72,7 +72,8 @@ def show(folder: Source, name: Annotated[str, Argument(metavar="NAME")]) -> None
         echo(options.one_line(lesson.text))
     for skill in filter(None, (library.get(found), reserve.get(found))):
         origin, capability = skill.origin, knowledge.capabilities.get(skill.goal.key)
-        standing = (skill.standing, skill.note, "pinned" if skill.pinned else "")
+        standing = [skill.standing, skill.note, "pinned" if skill.pinned else ""]
+        standing.append("not rehearsed yet" if skill.unrehearsed else "")
         _notes(
             version=f"{skill.version}, by {origin.source} at iteration {origin.iteration}",
             standing=", ".join(filter(None, standing)),
@@ -137,10 +138,11 @@ def export(
         bool, Option("--force", help="Replace skills/, facts.json and lessons.json in OUT.")
     ] = False,
 ) -> None:
-    """Write the skills, facts and lessons to a folder that --library takes."""
+    """Write the verified skills, facts and lessons to a folder that --library takes."""
     from voyager_lite.store import exports
+    from voyager_lite.wiring.verified_export import read_verified
 
-    knowledge = exports.read_library(folder)
+    knowledge = read_verified(folder)
     exports.export(knowledge, out, force)
     skills, facts = exports.passed_on(knowledge), knowledge.facts.entries
     echo(f"Wrote {len(skills)} skills and {len(facts)} facts to {out}")

@@ -30,14 +30,18 @@ def review(ended: Goal, failed_transfer: bool, knowledge: Knowledge) -> None:
         capabilities[ended.key] = replace(done, on_agenda=False, practices=done.practices + 1)
     tasks = sum(task.tries for task in knowledge.tasks.values())
     if failed_transfer or tasks % TASKS_A_REVIEW == 0:
-        chosen = sorted(filter(_is_weak, capabilities.values()), key=_strength)[:MOST_ENTRIES]
+        weak = (each for each in capabilities.values() if _is_weak(each, knowledge))
+        chosen = sorted(weak, key=_strength)[:MOST_ENTRIES]
         for key, each in capabilities.items():
             if each.on_agenda != (each in chosen):
                 capabilities[key] = replace(each, on_agenda=each in chosen)
 
 
-def _is_weak(capability: Capability) -> bool:
+def _is_weak(capability: Capability, knowledge: Knowledge) -> bool:
     """Whether a capability has succeeded before, is not yet trusted, and has practice left."""
+    skill = knowledge.library.for_goal(capability.goal.key)
+    if skill and skill.unrehearsed and not capability.evidence.streak:
+        return False  # it lacks rehearsals only because nothing has put it in doubt
     within_reach = capability.evidence.passes and capability.goal.verb != "other"
     return bool(within_reach and not capability.trusted and capability.practices < MOST_PRACTICES)
 

@@ -48,7 +48,9 @@ class SkillsEnv(WorldEnv):
                 f"Most of the library's goals, such as {foreign[0]}, are not in this world. "
                 "Give rules= the rulebook that it was learned in."
             )
-        self.action_names = tuple(sorted(self.library.named))
+        # A helper of another skill has no verified arguments to be run with.
+        whole = (s for s in skills if not (s.is_helper and self.library.callers(s.name)))
+        self.action_names = tuple(sorted(skill.name for skill in whole))
         self.action_space = gym.spaces.Discrete(len(self.action_names))
         self._ticks, self._episode_ticks, self._sandbox = ticks, episode_ticks, Sandbox()
 

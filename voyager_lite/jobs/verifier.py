@@ -125,7 +125,7 @@ class Verifier:
         is_restored = attempt.verdict.passed and (has_more_blocks or not is_undone)
         if feature.passes and (is_restored or not before.passes):
             return replace(feature, setbacks=0, wakes=0, note="")
-        refusals = [f"the gate refused {r.skill}: {r.reason}" for r in last.rulings if not r.kept]
+        refusals = [f"the gate refused {r.skill}: {r.reason}" for r in last.rulings if r.refused]
         note = attempt.verdict.critique or next(iter(refusals), feature.note)
         feature = replace(feature, note=note or "no skill for it has passed the gate")
         if feature.done > before.done or feature.depends_on != before.depends_on:

@@ -22,6 +22,8 @@ _MISHAPS = 2
 class Learner:
     name = "built-in"
     reads_signs = False
+    #: Its skills restate what play has just confirmed, so rehearsing them seldom tells anything.
+    writes_from_facts = True
     #: With this off, as in an ablation, it is not told why or where a program stopped.
     sees_errors: bool = True
     #: Without a library, what practice finds is not worth polishing.

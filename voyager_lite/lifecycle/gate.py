@@ -1,14 +1,14 @@
-"""The gate: a skill enters the library only by passing again in fresh worlds."""
+"""The gate: it verifies a skill by running it again in fresh worlds."""
 
 import random
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from voyager_lite.environment import Challenges, Environment
 from voyager_lite.errors import BadInput
-from voyager_lite.lifecycle.standing import place
+from voyager_lite.lifecycle.standing import place, retire
 from voyager_lite.memory import Capability
-from voyager_lite.records import Failure, Outcome, Task
+from voyager_lite.records import Failure, Outcome, Task, layer_number
 from voyager_lite.roles import Critic, Situation
 from voyager_lite.skills_lib import Skill
 from voyager_lite.store import Rehearsal, Ruling
@@ -46,28 +46,49 @@ class Gate:
     rehearses: bool = True
     challenges: Challenges | None = None
 
-    def admit(self, skill: Skill, situation: Situation, hold: str = "") -> Ruling:
+    def admit(
+        self, skill: Skill, situation: Situation, hold: str = "", helpers: Sequence[Skill] = ()
+    ) -> Ruling:
         """Rehearse a skill, and keep it if it passes and breaks no caller.
 
-        Given a reason to `hold` it, it is kept pending, for a person to approve.
+        Given a reason to `hold` it, it is kept pending, for a person to approve. Its `helpers`,
+        which the library does not have yet, are rehearsed and kept with it.
         """
         knowledge, own = situation.knowledge, _Trial()
+        change = {each.name: each for each in (*helpers, skill)}
         if skill.name in knowledge.library.skills.keys() - knowledge.library.named.keys():
             return Ruling(skill.name, False, "that is the name of a family; mend its members")
-        if self.rehearses:
-            own = self._try(skill, {skill.name: skill}, situation)
-            ruling = self._rule(skill, own, situation)
-            _add_evidence(skill, own, ruling.kept and not hold, situation)
-        else:
+        if not self.rehearses:
             ruling = Ruling(skill.name, True, "the gate is off")
+        elif skill.is_helper and _direct_callers(skill.name, knowledge.library.named):
+            ruling = self._rule(skill, own, change, situation)
+        else:
+            own = self._try(skill, change, situation)
+            ruling = self._rule(skill, own, change, situation)
+            _add_evidence(skill, own, ruling.kept and not hold, situation)
         if not ruling.kept:
             return ruling
-        skill = replace(skill, calls=tuple(sorted(own.calls.union(skill.calls))))
-        place(skill, knowledge, "pending" if hold else "active", hold)
+        calls = tuple(sorted(own.calls.union(skill.calls)))
+        for each in (*helpers, replace(skill, calls=calls, unrehearsed=False)):
+            place(each, knowledge, "pending" if hold else "active", hold)
         return replace(ruling, reason=f"{ruling.reason}, but {hold}") if hold else ruling
 
-    def _rule(self, skill: Skill, own: _Trial, situation: Situation) -> Ruling:
-        change, rehearsals = {skill.name: skill}, own.rehearsals
+    def review(self, skill: Skill, situation: Situation) -> Ruling:
+        """Rehearse an active skill that has failed in use, and set it aside if it fails again."""
+        trial = self._try(skill, {}, situation)
+        _add_evidence(skill, trial, True, situation)
+        if trial.passed:
+            situation.knowledge.library.put(replace(skill, unrehearsed=False))
+            reason = "it failed in use, but passed in fresh worlds"
+        else:
+            reason = f"it failed in use, and again in fresh worlds: {trial.failures[-1]}"
+            retire(skill.name, situation.knowledge, "refused", reason)
+        return Ruling(skill.name, trial.passed, reason, trial.rehearsals)
+
+    def _rule(
+        self, skill: Skill, own: _Trial, change: Mapping[str, Skill], situation: Situation
+    ) -> Ruling:
+        rehearsals = own.rehearsals
         if own.failed:
             return Ruling(skill.name, False, f"it failed: {own.failures[-1]}", rehearsals)
         for caller in _direct_callers(skill.name, situation.knowledge.library.named):
@@ -105,7 +126,8 @@ class Gate:
             if skill.goal.verb == "pass" and self.challenges:
                 episode = self.challenges.start(skill.goal.name, seed)
             else:
-                episode = self.environment.start(seed, skill.inventory, skill.layer)
+                layer = _start_layer(skill, situation.observation.layers)
+                episode = self.environment.start(seed, skill.inventory, layer)
         except BadInput as error:  # it was verified under other rules
             return Rehearsal(skill.name, seed, 0, Failure("bad_start", str(error))), set()
         outcome = episode.perform(skill.program, situation.knowledge.library, change)
@@ -117,11 +139,23 @@ class Gate:
             failure = None if verdict.passed else Failure("goal_not_met", verdict.critique)
             # A stranger chooses the start as well as the code, and may put the goal in it.
             idle = Outcome(outcome.before, outcome.before)
-            is_import = skill.origin.source.startswith("library") and skill.goal.verb != "other"
-            if is_import and self.critic.judge(Task(skill.goal), idle, there).passed:
+            can_be_checked = _is_import(skill) and skill.goal.verb != "other"
+            if can_be_checked and self.critic.judge(Task(skill.goal), idle, there).passed:
                 failure = Failure("goal_not_met", "its goal is met before it starts")
         calls = {callee for caller, callee, _ in outcome.calls if caller == skill.name != callee}
         return Rehearsal(skill.name, seed, outcome.ticks, failure), calls
+
+
+def _is_import(skill: Skill) -> bool:
+    return skill.origin.source.startswith("library")
+
+
+def _start_layer(skill: Skill, layers: int) -> int:
+    """Its own, or the next one if its goal is to reach its own, which would prove nothing."""
+    is_there = skill.goal.verb == "reach" and layer_number(skill.goal.name) == skill.layer
+    if is_there and layers > 1 and (skill.unrehearsed or _is_import(skill)):
+        return skill.layer - 1 if skill.layer else 1
+    return skill.layer
 
 
 def _add_evidence(skill: Skill, trial: _Trial, in_use: bool, situation: Situation) -> None:
@@ -137,9 +171,13 @@ def _add_evidence(skill: Skill, trial: _Trial, in_use: bool, situation: Situatio
 
 
 def _direct_callers(name: str, skills: Mapping[str, Skill]) -> list[Skill]:
+    """Those that have a goal to be rehearsed for: a helper's place is taken by its own callers."""
     if name not in skills:
         return []
-    callers = (skill for skill in skills.values() if name in skill.mentions)
+    names, helpers = {name}, [skill for skill in skills.values() if skill.is_helper]
+    while more := {each.name for each in helpers if not names.isdisjoint(each.mentions)} - names:
+        names |= more
+    callers = (s for s in skills.values() if s.name not in names and names.intersection(s.mentions))
     # Those whose traces show the call come first: the others may never reach it.
     ranked = sorted(callers, key=lambda s: (name not in s.calls, -s.origin.iteration, s.name))
     return ranked[:MAX_CALLERS]

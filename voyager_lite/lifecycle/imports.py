@@ -10,7 +10,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from voyager_lite.errors import BadInput
-from voyager_lite.lifecycle.gate import Gate
+from voyager_lite.lifecycle.gate import MAX_CALLERS, Gate
 from voyager_lite.lifecycle.standing import absent_callees, place
 from voyager_lite.memory import Facts, Lesson, beliefs_of
 from voyager_lite.parsing.vocabulary import Vocabulary
@@ -170,14 +170,37 @@ class Search:
             skill = stack.pop()
             if skill.standing not in ON_CALL or knowledge.library.get(skill.name):
                 continue
-            absent = absent_callees(skill, knowledge)
+            if skill.is_helper and (callers := self._callers_on_call(skill)):
+                untried = [each for each in callers[:MAX_CALLERS] if each.name not in self._tried]
+                stack += [skill, untried[0]] if untried else []
+                continue
+            helpers, absent = self._lacked_by(skill)
             if skill.name not in self._tried:
                 self._tried.add(skill.name)
                 stack += [skill, *(each for each in absent if each.name not in self._tried)]
             elif not absent and knowledge.reserve.get(skill.name) is skill:
-                self._admit(skill)
+                self._admit(skill, helpers)
             elif absent and skill.standing == "imported":
                 self._pass_over(skill, f"it calls {absent[0].name}, which is {absent[0].standing}")
+
+    def _callers_on_call(self, helper: Skill) -> list[Skill]:
+        """The skills in the reserve that would bring a helper through the gate with them."""
+        library, callers = self._knowledge.library, self._knowledge.reserve.callers(helper.name)
+        return [
+            each
+            for each in callers
+            if each.standing in ON_CALL and not each.is_helper and not library.get(each.name)
+        ]
+
+    def _lacked_by(self, skill: Skill) -> tuple[list[Skill], list[Skill]]:
+        """A skill's inactive callees: helpers that go through the gate with it, and the others."""
+        together, others = [skill], list[Skill]()
+        for caller in together:  # the loop appends helpers to `together`
+            for callee in absent_callees(caller, self._knowledge):
+                group = together if callee.is_helper and callee.standing in ON_CALL else others
+                if callee not in group:
+                    group.append(callee)
+        return together[1:], others
 
     def _covers(self, goal: Goal) -> bool:
         library = self._knowledge.library
@@ -189,10 +212,10 @@ class Search:
                 return True
         return False
 
-    def _admit(self, skill: Skill) -> None:
+    def _admit(self, skill: Skill, helpers: list[Skill]) -> None:
         waits = skill.standing == "imported" and self.settings.promotion == HUMAN
         hold = "new entries wait for review" if waits else ""
-        ruling = self.gate.admit(skill, self.situation, hold)
+        ruling = self.gate.admit(skill, self.situation, hold, helpers)
         self.rulings.append(ruling)
         if not ruling.kept:
             place(skill, self._knowledge, "refused", ruling.reason)

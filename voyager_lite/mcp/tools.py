@@ -16,7 +16,7 @@ from voyager_lite.parsing.programs import MAX_SOURCE, entry_of, parse
 from voyager_lite.records import Goal, Hint, Program
 from voyager_lite.session import Session
 from voyager_lite.skills_lib import Skill
-from voyager_lite.store import Entry
+from voyager_lite.store import Entry, Ruling
 from voyager_lite.wiring.roles import bot_reference
 from voyager_lite.world.rules.vocabulary import vocabulary_of
 
@@ -101,10 +101,16 @@ def submit_skill(session: Session, given: Submit) -> Answer:
     two of three fresh worlds, it joins the library and becomes a tool. Give it a docstring."""
     entry = session.attempt(_program(given), _goal(session, given.goal))
     verdict = entry.attempt.verdict
-    rulings = [f"{r.skill} is {'kept' if r.kept else 'refused'}: {r.reason}" for r in entry.rulings]
+    rulings = [f"{r.skill} is {_fate(r)}: {r.reason}" for r in entry.rulings]
     ending = "\n".join(rulings) or verdict.critique or "The library has this skill already."
-    failed = not verdict.passed or not all(ruling.kept for ruling in entry.rulings)
+    failed = not verdict.passed or any(ruling.refused for ruling in entry.rulings)
     return Answer(f"{_report(entry).text}\n{ending}", failed)
+
+
+def _fate(ruling: Ruling) -> str:
+    if ruling.refused:
+        return "refused"
+    return "kept" if ruling.kept else "not added"
 
 
 def _goal(session: Session, text: str) -> Goal:
@@ -179,6 +185,7 @@ def _skills(session: Session) -> dict[str, Skill]:
     return {
         f"skill_{name if name.isascii() else name.encode('punycode').decode()}"[:LONGEST_NAME]: each
         for name, each in session.library.named.items()
+        if not each.is_helper  # it may take any Python value, so only a program can call it
     }
 
 

@@ -35,6 +35,13 @@ class Skill:
     note: str = ""
     #: The user has exempted this skill from consolidation.
     pinned: bool = False
+    #: It entered the library on the evidence of real use alone, and has not met the gate since.
+    unrehearsed: bool = False
+
+    @property
+    def is_helper(self) -> bool:
+        """Whether it has no goal of its own, and so is verified by the skills that call it."""
+        return self.goal == Goal("other", self.name)
 
     @property
     def program(self) -> Program:

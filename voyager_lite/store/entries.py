@@ -45,6 +45,12 @@ class Ruling:
     reason: str
     #: The skill's own, then those of its callers.
     rehearsals: tuple[Rehearsal, ...] = ()
+    #: It was not kept only because the library has much the same code already. Nothing failed.
+    duplicate: bool = False
+
+    @property
+    def refused(self) -> bool:
+        return not (self.kept or self.duplicate)
 
 
 @dataclass(frozen=True)

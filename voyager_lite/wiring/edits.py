@@ -138,7 +138,9 @@ def _put_through_gate(
             raise edit.refused("only the front matter can be edited; notes go in the script")
     changed = [skill]
     if skill.members:  # each member that was changed is gated, and leaves its family
-        active = situation.knowledge.library.named
+        named = situation.knowledge.library.named
+        # The files do not say whether a skill has been rehearsed.
+        active = {name: replace(each, unrehearsed=False) for name, each in named.items()}
         members = Library({skill.name: skill}).named.values()
         changed = [replace(m, origin=skill.origin) for m in members if m != active.get(m.name)]
     rulings = [gate.admit(each, situation) for each in changed]
