@@ -22,7 +22,7 @@ def progress(goal: Goal, outcome: Outcome) -> int:
     deeds = [event for event in outcome.events if not event.refusal]
     if goal.verb == "hold":
         return goal.amount_in(after.inventory)
-    if goal.verb == "pass":
+    if goal.verb == "pass" and _is_a_challenge(goal, outcome):
         return bool(after.room and after.room.exit is None)
     if goal.verb == "build":
         return any(event.verb == "place" for event in deeds) and bool(sites(goal, after))
@@ -40,6 +40,11 @@ def progress(goal: Goal, outcome: Outcome) -> int:
         and (not goal.name or event.name in goal.names)
         and goal.item in ("", event.item)
     )
+
+
+def _is_a_challenge(goal: Goal, outcome: Outcome) -> bool:
+    """A challenge starts in its first room. A structure is entered, and passing it is an event."""
+    return bool(outcome.before.room) and "entrance" not in outcome.after.marks.get(goal.name, ())
 
 
 def sites(goal: Goal, observation: Observation) -> list[tuple[int, int, int]]:
@@ -71,7 +76,9 @@ def blocks_of(goal: Goal, left: int, top: int) -> dict[tuple[int, int], str]:
 def _shortfall(goal: Goal, outcome: Outcome) -> str:
     after, done = outcome.after, progress(goal, outcome)
     if goal.verb == "pass":
-        return f"Ended in room {after.room.number}." if after.room else "This is no challenge."
+        if after.room:
+            return f"Ended in room {after.room.number}."
+        return f"Did not pass the rooms behind {goal.name}."
     if goal.verb == "build":
         return f"No newly built {goal.name} stands whole in view."
     if goal.verb == "reach":

@@ -39,6 +39,7 @@ class Agent(Generic[AnyEpisode]):
     memory: Memory | None = None
     job: Job | None = None
     challenges: Challenges | None = None
+    practice: Practice = field(default_factory=NoPractice)
     watch: Watcher | None = None
     #: The failed rounds at the current task. A resumed run may start with some.
     rounds: tuple[Attempt, ...] = field(init=False)
@@ -46,7 +47,6 @@ class Agent(Generic[AnyEpisode]):
     def __post_init__(self) -> None:
         self.curator = Curator(self.store.settings, self.gate, self.coder)
         self.rounds = self.store.journal.open_rounds()
-        self.practice: Practice = self.challenges.practice if self.challenges else NoPractice()
         self.program_practice = ProgramPractice(self.store, self.challenges)
         self._practice_charged = self.practice.ticks
 
@@ -109,7 +109,7 @@ class Agent(Generic[AnyEpisode]):
         if not (self.challenges and task.goal.verb == "pass"):
             return self.episode, None
         run = f"{self.store.settings.seed}/{self.store.status.iterations + 1}"
-        seed, self.episode.actions = random.Random(f"{run}/layout").getrandbits(31), []
+        seed = random.Random(f"{run}/layout").getrandbits(31)
         return self.challenges.start(task.goal.name, seed), seed
 
     def retrieve_skills(self, task: Task, situation: Situation, imports: Search) -> Situation:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from voyager_lite.learner.care import LOW
+from voyager_lite.learner.inventory import is_crowded
 from voyager_lite.lifecycle.imports import Search
 from voyager_lite.memory.ladder import PASSES_TO_PROMOTE
 from voyager_lite.parsing.names import words
@@ -40,8 +41,9 @@ def replay(goal: Goal, situation: Situation) -> Program | None:
     steps = [
         knowledge.library.named.get(name) for name in knowledge.library.sources(program.source)
     ]
-    # A replay stops for no meal.
+    # A replay does not stop to eat, to climb out of a structure or to make room.
     is_fit = all(level > LOW * most for level, most in seen.meters.values())
+    is_fit = is_fit and not (seen.room or is_crowded(seen))
     ready = is_fit and _is_trusted(skill, filter(None, steps), knowledge)
     return program if ready and _is_supplied(filter(None, steps), situation) else None
 

@@ -1,5 +1,9 @@
-"""Looking after the player before a task: armour, meals and rest."""
+"""Looking after the player before a task: a way out, armour, room, meals and rest."""
 
+from collections.abc import Collection
+
+from voyager_lite.learner.inventory import tidying
+from voyager_lite.learner.structures import helper
 from voyager_lite.learner.writer import Writer, quoted
 from voyager_lite.records import Observation
 
@@ -9,8 +13,8 @@ _DIRE, LOW, _FULL = 0.5, 0.65, 0.9
 _TICKS_TO_HEAL = 30
 
 
-def care(seen: Observation, writer: Writer) -> list[str]:
-    """The lines of code to run before a task, if the player needs armour, food or rest."""
+def care(seen: Observation, writer: Writer, keep: Collection[str] = ()) -> list[str]:
+    """The lines of code to run before a task. No item in `keep` is dropped to make room."""
     facts, plans = writer.beliefs.facts, writer.beliefs.plans
 
     def held(mark: str) -> list[str]:
@@ -19,7 +23,9 @@ def care(seen: Observation, writer: Writer) -> list[str]:
 
     # Each piece is equipped only once, so an old piece never displaces a newer one.
     new_armour = [item for item in held("armour") if not facts.about("equip", item).works]
-    lines = [f"bot.equip({quoted(item)})" for item in new_armour]
+    lines = [helper(writer, "climb_out")] if seen.room else []
+    lines += [f"bot.equip({quoted(item)})" for item in new_armour]
+    lines += tidying(seen, writer, (*keep, *new_armour, *held("food")[-1:]))
     (_, (health, most_health)), *others = seen.meters.items()
     for meter, (level, most) in others:
         if level > LOW * most:

@@ -1,15 +1,17 @@
 """The built-in coder. It knows no item: all that it writes comes from the facts."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 
 from voyager_lite.learner.building import define_building, in_rows
 from voyager_lite.learner.care import care
 from voyager_lite.learner.challenges import ChallengeWriter
+from voyager_lite.learner.structures import StructureWriter
 from voyager_lite.learner.writer import Writer, function_name, indented
 from voyager_lite.memory import Beliefs, Fact, beliefs_of
 from voyager_lite.memory.facts import MAKING
+from voyager_lite.parsing.programs import entry_of, parse
 from voyager_lite.records import Attempt, Goal, Program, Task
 from voyager_lite.roles import Situation
 from voyager_lite.skills_lib import Library, Skill
@@ -32,9 +34,25 @@ class Learner:
     def write(self, task: Task, situation: Situation) -> Program | None:
         """One deed that may be new, after steps that have all worked before."""
         if task.goal.verb == "pass":
-            if situation.rounds or task.goal.name not in situation.practice.challenges:
-                return None
-            return ChallengeWriter(task.goal.name, situation, self.keeps_skills).write()
+            return None if situation.rounds else self._through_rooms(task, situation)
+        return self._for_deed(task, situation)
+
+    def _through_rooms(self, task: Task, situation: Situation) -> Program | None:
+        """Practise on the rooms of a challenge, or of a structure once it has been looked into."""
+        name, knowledge, practice = task.goal.name, situation.knowledge, situation.practice
+        if name in practice.challenges:
+            return ChallengeWriter(name, situation, self.keeps_skills).write()
+        if not (knowledge.facts.about("pass", name).refusals and practice.rooms(name)):
+            return self._for_deed(task, situation)
+        rooms = ChallengeWriter(name, situation, self.keeps_skills).write()
+        changed = {entry_of(parse(source)).name for source in rooms.practised}
+        program = None if rooms.fault else self._for_deed(task, situation, changed)
+        return replace(program, practised=rooms.practised) if program else rooms
+
+    def _for_deed(
+        self, task: Task, situation: Situation, changed: Collection[str] = ()
+    ) -> Program | None:
+        """`changed` names the functions whose skills in the library are out of date."""
         if not self.sees_errors:
             situation = replace(situation, rounds=tuple(map(_without_error, situation.rounds)))
         knowledge, inventory = situation.knowledge, situation.observation.inventory
@@ -51,8 +69,10 @@ class Learner:
         fact = _deed_for(goal, beliefs)
         if fact is None or (situation.rounds and _is_hopeless(fact, beliefs, situation.rounds)):
             return None
-        writer = Writer(beliefs, library, _blamed(situation.rounds), hidden)
-        lines = care(situation.observation, writer)
+        rewrite = {*_blamed(situation.rounds), *changed}
+        writer = StructureWriter(knowledge.challenges, beliefs, library, rewrite, hidden)
+        supplies = (name for need in beliefs.supplies(fact) for name in need.names)
+        lines = care(situation.observation, writer, keep=(*supplies, *task.goal.names))
         if goal.verb == "place" and task.feature and not situation.rounds:
             goal = in_rows(goal)
         if goal.verb == "build":
@@ -78,11 +98,12 @@ class Learner:
         fact = _deed_for(beliefs.narrowed(attempt.task.goal), beliefs)
         if fact is None or not (fact.works or fact.verb == "reach"):
             return
-        outline = Writer(beliefs, library)
+        practised = situation.knowledge.challenges
+        outline = StructureWriter(practised, beliefs, library)
         outline.call(fact)
         for step, _ in outline.functions.values():
             if step:
-                writer = Writer(beliefs, library)
+                writer = StructureWriter(practised, beliefs, library)
                 writer.define(step)
                 yield step.goal(), Program(writer.source(), {"count": 1})
 
@@ -106,7 +127,9 @@ def _calling(skill: Skill, count: int) -> Program:
 
 
 def _deed_for(goal: Goal, beliefs: Beliefs) -> Fact | None:
-    deeds = [] if goal.verb in ("pass", "other") else beliefs.deeds_for(goal)
+    if goal.verb in ("enter", "pass"):
+        return beliefs.facts.entries.get(Goal("pass", goal.name).key)
+    deeds = [] if goal.verb == "other" else beliefs.deeds_for(goal)
     return min(deeds, key=lambda fact: len(beliefs.blockers(fact)), default=None)
 
 

@@ -8,11 +8,12 @@ from dataclasses import replace
 from voyager_lite.memory.analogy import Analogies
 from voyager_lite.memory.facts import DIGGING, GATHERING, MAKING, Fact, Facts
 from voyager_lite.memory.plans import Plans
+from voyager_lite.memory.structures import with_spares
 from voyager_lite.records import Goal, Need, layer_name, layer_number
 
 #: New tiles that come into view with each step, roughly.
 _TILES_A_STEP = 10
-_TICKS_A_DEED = 4
+_TICKS_A_DEED, _TICKS_A_STRUCTURE = 4, 1000
 
 
 def beliefs_of(facts: Facts) -> "Beliefs":
@@ -41,11 +42,12 @@ class Beliefs:
         if fact.verb == "reach" and (layer := layer_number(fact.name)) is not None:
             return layer
         thing = self.facts.things.get(fact.name)
-        return thing.layer if thing and fact.verb in (*GATHERING, "reach") else 0
+        return thing.layer if thing and fact.verb in (*GATHERING, "reach", "pass") else 0
 
     def needs(self, fact: Fact) -> tuple[Need, ...]:
         """An action's known or guessed requirements, plus the tool to dig down to its layer."""
         needs = fact.needs if fact.works else self.analogies.needs(fact, self.unit_cost)
+        needs = with_spares(fact.needs) if fact.verb == "pass" else needs
         needs = tuple(
             self.analogies.stand_ins(n)
             if n.role == "fuel" or (n.role == "tool" and not fact.refusals)
@@ -113,6 +115,8 @@ class Beliefs:
 
     def search_cost(self, fact: Fact) -> float:
         """Estimated ticks to find an action's target, if it has one, and perform the action."""
+        if fact.verb == "pass":
+            return _TICKS_A_STRUCTURE
         thing = self.facts.things.get(fact.name) if fact.verb in GATHERING else None
         if thing is None:
             return _TICKS_A_DEED if fact.verb in GATHERING else 1

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, cast
 
+from voyager_lite.memory.structures import VISITING, after_visit
 from voyager_lite.parsing.names import words
 from voyager_lite.records import (
     Event,
@@ -150,7 +151,7 @@ class Facts:
             if self._read.get(item) != hints:
                 self._read[item] = hints
                 self._hold(item, hints, observation, origin)
-        for event in events:
+        for event in self._teachable(tuple(events), observation):
             self._learn(event, origin)
         if self.by_analogy and not any(observation.hints.values()):
             for verb, product, clue in list(self._namesakes()):
@@ -162,7 +163,7 @@ class Facts:
         self.entries |= {k: replace(f, origin=Origin("library")) for k, f in entries.items()}
         for name, thing in things.items():
             self.things[name] = replace(thing, held=False, found_after=0, origin=Origin("library"))
-            self._note_scenery(name, thing.kind, Origin("library"))
+            self._note_scenery(name, thing.kind, thing.marks, Origin("library"))
 
     def _put(self, fact: Fact, origin: Origin) -> None:
         old = self.entries.get(fact.key)
@@ -185,22 +186,21 @@ class Facts:
         easiest = {s.name: s for s in sorted(observation.seen, key=effort, reverse=True)}
         for name, seen in sorted(easiest.items()):
             rarity = max(0, round(math.log2(tiles[seen.layer] / seen.count)))
-            old = self.things.get(name)
+            old, marks = self.things.get(name), observation.marks.get(name, ())
             if old is None or not old.kind:
                 self._update(name, origin, kind=seen.kind, found_after=tiles[seen.layer])
-                self._note_scenery(name, seen.kind, origin)
+                self._note_scenery(name, seen.kind, marks, origin)
             elif old.layer != seen.layer and not tiles[old.layer]:
                 # keep the imported layer until the agent has seen that layer in this world
                 continue
             elif old.layer != seen.layer:
                 self._update(name, origin, found_after=0)
-            marks = observation.marks.get(name, ())
             self._update(name, origin, layer=seen.layer, rarity=rarity, marks=marks)
 
-    def _note_scenery(self, name: str, kind: str, origin: Origin) -> None:
-        """Record a candidate action for a new sighting: mine a block, or attack a creature."""
+    def _note_scenery(self, name: str, kind: str, marks: tuple[str, ...], origin: Origin) -> None:
+        """Record a candidate action for a new sighting: to mine it, attack it or go in by it."""
         if verb := {"block": "mine", "creature": "attack"}.get(kind):
-            self._put(self.about(verb, name), origin)
+            self._put(self.about("pass" if "entrance" in marks else verb, name), origin)
 
     def _hold(
         self, item: str, hints: tuple[Hint, ...], observation: Observation, origin: Origin
@@ -221,8 +221,20 @@ class Facts:
         for target in (name for need in needs if need.role == "target" for name in need.names):
             self._put(self.about("use", target, item), origin)
 
+    def _teachable(self, events: tuple[Event, ...], after: Observation) -> Iterator[Event]:
+        """Leave out the events that would mislead a plan for the open world."""
+        visited = after.room or any(event.verb in VISITING for event in events)
+        for event in events:
+            is_seen = event.name in self.things and self.things[event.name].kind
+            only_in_rooms = visited and event.verb in GATHERING and not is_seen
+            no_room = event.refusal == "refused" and after.free_slots == 0
+            if not (only_in_rooms or no_room):
+                yield event
+
     def _learn(self, event: Event, origin: Origin) -> None:
-        if event.verb in ("", "say", "die", "explore", "goto", "smash"):
+        if event.verb in VISITING and event.name:
+            self._put(after_visit(self.about("pass", event.name), event), origin)
+        if event.verb in ("", "say", "die", "explore", "goto", "smash", "take", "test", *VISITING):
             return
         fact = self.about(event.verb, event.name, event.item)
         if not event.refusal:

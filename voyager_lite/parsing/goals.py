@@ -17,7 +17,7 @@ _SYNONYMS = {
 }
 #: Each word that can start a goal, and the verb that it stands for.
 VERBS: dict[str, GoalVerb] = {
-    verb: verb for verb in get_args(GoalVerb) if verb not in ("pass", "other")
+    verb: verb for verb in get_args(GoalVerb) if verb not in ("enter", "pass", "other")
 } | {word: cast(GoalVerb, verb) for verb, words in _SYNONYMS.items() for word in words.split()}
 #: Multi-word verbs, and the single verb that replaces each.
 _PHRASES = {

@@ -117,7 +117,8 @@ class Vocabulary:
         Skills can have goals that briefs cannot: free text, a meter, or mining a placed block.
         """
         is_a_block = goal.verb == "mine" and goal.name in self.names["use"]
-        if goal.verb in ("other", "build", "pass") or goal.name in self.meters or is_a_block:
+        is_free = goal.verb in ("other", "build", "enter", "pass")
+        if is_free or goal.name in self.meters or is_a_block:
             return goal
         return self.checked(goal)
 

@@ -37,7 +37,7 @@ PLUGIN_ROLES = {
 }
 GoalVerb = Literal[
     "get", "hold", "mine", "attack", "use", "place", "eat", "equip", "sleep", "reach", "build",
-    "smelt", "pass", "other",
+    "smelt", "enter", "pass", "other",
 ]  # fmt: skip
 
 
@@ -125,7 +125,8 @@ class Observation:
     nearby: tuple[Sighting, ...] = ()
     #: All that has been seen in this world, with the place of the latest.
     seen: tuple[Sighting, ...] = ()
-    #: For things held or seen: any of "food", "fuel", "armour", "weapon", "station", "hostile".
+    #: For things held or seen: any of "food", "fuel", "armour", "weapon", "station", "entrance"
+    #: and "hostile".
     marks: dict[str, tuple[str, ...]] = field(default_factory=dict)
     #: For each item that has been held, in order of id: what it helps to make.
     hints: dict[str, tuple[Hint, ...]] = field(default_factory=dict)
@@ -142,6 +143,8 @@ class Observation:
     fixed: tuple[tuple[int, int, str], ...] = ()
     #: In a challenge: the tick at which its time is up.
     ticks_allowed: int = 0
+    #: How many more stacks the inventory can take. None if the rulebook sets no limit.
+    free_slots: int | None = None
 
     def __str__(self) -> str:
         """The player's state and view as text. Hints and past sightings are left to the caller."""
@@ -219,9 +222,9 @@ class Goal:
     """One thing to bring about.
 
     `get` is to gain `count` more of an item, meter or achievement, and `hold` to have `count` in
-    all. `reach` names a biome or "layer_N". `pass` names one of the run's challenges. `other` is
-    prose, which state cannot check. The other verbs ask for `count` events of that verb and name;
-    `use` also names the `item` used.
+    all. `reach` names a biome or "layer_N". `pass` names one of the run's challenges, or the
+    entrance of a structure, as `enter` does. `other` is prose, which state cannot check. The other
+    verbs ask for `count` events of that verb and name; `use` also names the `item` used.
 
     A goal about a kind of thing has the kind as its `name`, and the members in `any_of`.
     """

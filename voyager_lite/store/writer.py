@@ -69,7 +69,8 @@ class Store:
     ) -> Entry:
         """Commit one iteration, with the `layout` of any challenge. Returns the stored entry."""
         first_held = tuple(sorted(set(episode.held()).difference(self.status.items)))
-        entry, actions = replace(entry.for_storing(), first_held=first_held), episode.actions
+        entry = replace(entry.for_storing(), first_held=first_held)
+        actions = [] if entry.instance else episode.actions  # a challenge has a world of its own
         status = tally.iterated(
             self.status, entry, len(actions), open_rounds, environment.milestones
         )

@@ -7,6 +7,7 @@ from voyager_lite.errors import BadInput
 from voyager_lite.parsing.names import tidy
 from voyager_lite.parsing.streams import STREAM
 from voyager_lite.records import Outcome, Program
+from voyager_lite.records.policies import NoPractice, Practice
 from voyager_lite.settings import Settings, is_reference
 from voyager_lite.skills_lib import Library, Skill
 from voyager_lite.trials import set_limits
@@ -15,6 +16,7 @@ from voyager_lite.world import Rules, World
 from voyager_lite.world.challenges.streams import read_stream, stream_text
 from voyager_lite.world.practice.rooms import Grounds
 from voyager_lite.world.practice.stream import StreamPractice
+from voyager_lite.world.practice.structures import StructurePractice
 
 
 class ChallengeEpisode(WorldEpisode):
@@ -41,6 +43,13 @@ class WorldChallenges:
             challenge = challenge[room - 1 : room]
         world = World(shared.rules, seed, hints=shared.hints, bot=shared.bot, challenge=challenge)
         return ChallengeEpisode(replace(shared, ticks=world.ticks_allowed), world)
+
+
+def open_world_practice(world: World) -> Practice:
+    """Practice on the rooms of the world's structures, if it has any."""
+    if not world.rules.book.structures:
+        return NoPractice()
+    return StructurePractice(world.rules, world.seed, world.hints)
 
 
 def stream_copy(settings: Settings, rules: Rules) -> dict[str, str]:

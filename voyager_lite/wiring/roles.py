@@ -13,6 +13,7 @@ from voyager_lite.agent.loop import Agent
 from voyager_lite.agent.retrieval import DefaultRetriever
 from voyager_lite.curriculum import Frontier, RandomOrder, TaskList
 from voyager_lite.curriculum.challenges import CheapestFirst
+from voyager_lite.curriculum.structures import Expeditions
 from voyager_lite.errors import BadInput
 from voyager_lite.jobs import setup
 from voyager_lite.jobs.commit_messages import handover
@@ -40,7 +41,7 @@ from voyager_lite.sandbox.primitives import primitives_of
 from voyager_lite.settings import HUMAN, Settings, is_reference
 from voyager_lite.store import Journal
 from voyager_lite.store.writer import Store
-from voyager_lite.wiring.challenges import WorldChallenges
+from voyager_lite.wiring.challenges import WorldChallenges, open_world_practice
 from voyager_lite.wiring.plugins import Hosted, Plugins
 from voyager_lite.wiring.worlds import WorldEpisode
 from voyager_lite.world import Bot
@@ -54,6 +55,7 @@ def make_agent(store: Store, episode: WorldEpisode, own: Plugins) -> Agent[World
     settings, world = store.settings, episode.world
     store.knowledge.facts.by_analogy = "analogy" not in settings.without
     factory = RoleFactory(store, vocabulary_of(world.rules.book), type(world.bot))
+    factory.has_structures = bool(world.rules.book.structures)
     reference = bot_reference(factory.bot) if own else ""
     roles: Plugins = {r: Hosted(r, each, factory.models, reference) for r, each in own.items()}
     if whole_agent := roles.get("agent"):
@@ -67,6 +69,7 @@ def make_agent(store: Store, episode: WorldEpisode, own: Plugins) -> Agent[World
     challenges = None
     if settings.challenges:
         challenges = WorldChallenges(episode.environment, store.journal.file(STREAM), settings.seed)
+    practice = challenges.practice if challenges else open_world_practice(world)
     gate_critic = roles.get("critic") or factory.gate_critic()
     gate = Gate(episode.environment, gate_critic, settings.gate, challenges)
 
@@ -79,7 +82,7 @@ def make_agent(store: Store, episode: WorldEpisode, own: Plugins) -> Agent[World
         curriculum = FeatureList(toward, not is_learner, lambda: handover(store.journal))
     critic, memory = roles.get("critic") or factory.critic(), roles.get("memory")
     return Agent(
-        store, episode, curriculum, coder, critic, gate, retriever, memory, job, challenges
+        store, episode, curriculum, coder, critic, gate, retriever, memory, job, challenges, practice
     )
 
 
@@ -90,6 +93,7 @@ class RoleFactory:
     store: Store
     vocabulary: Vocabulary
     bot: type
+    has_structures: bool = False
 
     @cached_property
     def models(self) -> Models:
@@ -111,6 +115,8 @@ class RoleFactory:
         match tidy(settings.curriculum):
             case "frontier" if settings.challenges:
                 return CheapestFirst()
+            case "frontier" if self.has_structures:
+                return Expeditions(Frontier(pursued, settings.weights))
             case "frontier":
                 return Frontier(pursued, settings.weights)
             case "random":

@@ -27,8 +27,8 @@ class BaseBot:
 
     def observe(self) -> Observation:
         """The state now, as attributes: x, y, layer, biome, night, meters {name: (level, max)},
-        inventory, uses_left, and the lists nearby (in view) and seen (ever), whose entries have
-        .name, .count, .x, .y and .layer."""
+        inventory, uses_left, free_slots, and the lists nearby (in view) and seen (ever), whose
+        entries have .name, .count, .x, .y and .layer."""
         return senses.glance(self._body)
 
     def inventory(self) -> dict[str, int]:

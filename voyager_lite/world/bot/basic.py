@@ -4,7 +4,7 @@ from collections import Counter
 
 from voyager_lite.records import Event, deed_key
 from voyager_lite.records.rooms import RoomGoal, Tile
-from voyager_lite.world.bot import room_senses, targets
+from voyager_lite.world.bot import room_senses, structures, targets
 from voyager_lite.world.bot.base import MOST, BaseBot
 from voyager_lite.world.engine.layout import DX, DY, FIRST_MOVE, NONE, RIGHT_OF, WAYS
 from voyager_lite.world.rules.rooms import MOST_MARKS
@@ -200,8 +200,7 @@ class BasicBot(BaseBot):
             tested = True
             self._turns.act(action)
         if self.room() > room:
-            text = f"Passed room {room}." if room else "Went into a structure."
-            self._turns.log.add(Event("enter", "", text))
+            self._turns.log.add(structures.arrival(body))
         elif tested:
             self._turns.log.add(Event("test", "", room_senses.test_report(body)))
         return acted or self.room() > room
@@ -231,8 +230,7 @@ class BasicBot(BaseBot):
                 "use", name, why="it does nothing, is locked, or has nothing that fits"
             )
         for item, count in (Counter(self.inventory()) - before).items():
-            text = f"Took {count} {item} from {name}."
-            self._turns.log.add(Event("take", name, text, gained={item: count}))
+            self._turns.log.add(structures.taking(self._body, name, item, count))
         return True
 
     def _explain(

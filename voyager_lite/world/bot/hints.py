@@ -20,6 +20,7 @@ def marks_of(rules: Rules) -> dict[str, tuple[str, ...]]:
         "armour": [name for name, item in book.items.items() if item.slot],
         "weapon": [name for name, item in book.items.items() if item.damage],
         "station": sorted(stations),
+        "entrance": [name for name, block in book.blocks.items() if block.enters],
         "hostile": [name for name, kind in book.creatures.items() if kind.damage or kind.missile],
     }
     marks: dict[str, tuple[str, ...]] = defaultdict(tuple)

@@ -37,6 +37,15 @@ def inventory(body: Body) -> dict[str, int]:
     return _items_in(body, COUNT)
 
 
+def _free_slots(body: Body) -> int | None:
+    if (mechanics := body.rules.book.mechanics) is None:
+        return None
+    first = len(body.rules.book.meters)
+    items = slice(first, first + len(body.rules.items))
+    stacks = np.ceil(body.bag[COUNT, items] / body.rules.tables[0]["slots"]["stack"][items])
+    return max(0, mechanics.slots - int(stacks.sum()))
+
+
 def ever_held(body: Body) -> list[str]:
     return list(_items_in(body, EVER))
 
@@ -116,6 +125,7 @@ def glance(body: Body) -> Observation:
         seen=sightings,
         marks={name: marks[name] for name in known if name in marks},
         achievements={n: bool(bag[EVER, rules.slot_ids[n]]) for n in book.world.achievements},
+        free_slots=_free_slots(body),
     )
 
 

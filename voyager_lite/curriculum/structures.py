@@ -1,0 +1,81 @@
+"""The automatic curriculum for a world with structures, and with real danger on the way to them."""
+
+import math
+from dataclasses import dataclass, replace
+
+from voyager_lite.curriculum.armour import armour_task
+from voyager_lite.curriculum.frontier import Frontier
+from voyager_lite.curriculum.options import rest_left
+from voyager_lite.memory import Fact, beliefs_of
+from voyager_lite.memory.backoff import Backoff
+from voyager_lite.memory.challenges import first_record
+from voyager_lite.records import Goal, Task
+from voyager_lite.roles import Situation
+
+#: Practice may take this many ticks for each iteration so far, so it never holds up all else.
+_PRACTICE_AN_ITERATION = 100_000
+#: A structure is given up after this many ticks of practice, or this many programs that failed.
+_MOST_PRACTICE, _MOST_PROGRAMS = 30_000_000, 8
+_RETRY = Backoff(1)
+
+
+@dataclass(frozen=True)
+class _Visit:
+    """A task at a structure, which is either due or can wait for a time with nothing else to do."""
+
+    task: Task
+    is_due: bool
+    #: The ticks of practice that it probably needs.
+    practice: float = 0
+
+
+@dataclass(frozen=True)
+class Expeditions:
+    """Armour comes first, then a structure if one is due, and otherwise the frontier's task.
+
+    The frontier works toward what is missing from a structure's kit.
+    """
+
+    frontier: Frontier
+
+    def propose(self, situation: Situation) -> Task | None:
+        facts = situation.knowledge.facts
+        beliefs = beliefs_of(facts)
+        structures = [f for f in facts.entries.values() if f.verb == "pass" and not f.gained]
+        visits = [visit for fact in structures if (visit := _visit(fact, situation))]
+        visit = min(visits, key=lambda each: (not each.is_due, each.practice), default=None)
+        if task := armour_task(situation) or (visit.task if visit and visit.is_due else None):
+            return task
+        missing = [beliefs.blockers(fact) for fact in structures if fact.refusals]
+        nearest = (need.names[0] for need in min(filter(None, missing), key=len, default=()))
+        # An item with no recipe is a raw material, which the frontier comes across by itself.
+        kit = tuple(item for item in nearest if any(f.clues for f in beliefs.makers(item)))
+        frontier = replace(self.frontier, pursued=self.frontier.pursued or kit)
+        return frontier.propose(situation) or (visit.task if visit else None)
+
+
+def _visit(fact: Fact, situation: Situation) -> _Visit | None:
+    """The next task at a structure that has given no loot yet, unless it is out of reach."""
+    knowledge, goal = situation.knowledge, fact.goal()
+    if beliefs_of(knowledge.facts).blockers(fact):
+        return None
+    if not fact.refusals:
+        task = Task(Goal("enter", fact.name), "Going in will show what its rooms take.")
+        wait = rest_left(task.goal, situation)
+        return None if wait == math.inf else _Visit(task, is_due=not wait)
+    record = knowledge.challenges.get(fact.name) or first_record(
+        situation.practice.rooms(fact.name)
+    )
+    practised = sum(room.ticks for room in record.rooms)
+    if not record.rooms or record.programs >= _MOST_PROGRAMS:
+        return None
+    if all(room.solutions for room in record.rooms):
+        last = knowledge.tasks[goal.key].last if goal.key in knowledge.tasks else 0
+        task = Task(goal, "Practice has passed its rooms, and another entrance may go better.")
+        return _Visit(task, situation.iteration >= last + _RETRY.rest(record.programs))
+    if practised >= _MOST_PRACTICE:
+        return None
+    in_all = sum(room.ticks for each in knowledge.challenges.values() for room in each.rooms)
+    is_due = in_all <= _PRACTICE_AN_ITERATION * situation.iteration
+    task = Task(goal, "Its kit can be had, and its rooms look the cheapest to practise.")
+    return _Visit(task, is_due, sum(map(knowledge.practice_costs().of, record.rooms)))
