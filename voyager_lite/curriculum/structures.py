@@ -12,8 +12,8 @@ from voyager_lite.memory.challenges import first_record
 from voyager_lite.records import Goal, Task
 from voyager_lite.roles import Situation
 
-#: Practice may take this many ticks for each iteration so far, so it never holds up all else.
-_PRACTICE_AN_ITERATION = 100_000
+#: A structure gets this many ticks of practice for each iteration so far, so none holds up the run.
+_PRACTICE_AN_ITERATION = 50_000
 #: A structure is given up after this many ticks of practice, or this many programs that failed.
 _MOST_PRACTICE, _MOST_PROGRAMS = 30_000_000, 8
 _RETRY = Backoff(1)
@@ -75,7 +75,6 @@ def _visit(fact: Fact, situation: Situation) -> _Visit | None:
         return _Visit(task, situation.iteration >= last + _RETRY.rest(record.programs))
     if practised >= _MOST_PRACTICE:
         return None
-    in_all = sum(room.ticks for each in knowledge.challenges.values() for room in each.rooms)
-    is_due = in_all <= _PRACTICE_AN_ITERATION * situation.iteration
+    is_due = practised <= _PRACTICE_AN_ITERATION * situation.iteration
     task = Task(goal, "Its kit can be had, and its rooms look the cheapest to practise.")
     return _Visit(task, is_due, sum(map(knowledge.practice_costs().of, record.rooms)))

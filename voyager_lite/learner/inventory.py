@@ -3,13 +3,13 @@
 import json
 import math
 import textwrap
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 
 from voyager_lite.learner.writer import Writer
 from voyager_lite.memory import Beliefs
 from voyager_lite.records import Observation
 
-#: With fewer free slots than `_FEW` before a task, the player drops things until `_PLENTY` are free.
+#: With fewer than `_FEW` slots free before a task, the player makes `_PLENTY` free.
 _FEW, _PLENTY = 12, 18
 #: An item is valued at the ticks that it takes to get this many again, or as many as are held.
 _A_BATCH = 8
@@ -32,13 +32,13 @@ def tidying(seen: Observation, writer: Writer, keep: Collection[str]) -> list[st
         return []
     spare = [item for item in seen.inventory if item not in (*keep, *seen.equipped)]
     spare.sort(key=lambda item: _value(item, seen, writer.beliefs))
-    return making_room(writer, _PLENTY, spare[: _PLENTY - (seen.free_slots or 0)])
+    return making_room(writer, _PLENTY, json.dumps(spare[: _PLENTY - (seen.free_slots or 0)]))
 
 
-def making_room(writer: Writer, slots: int, items: Iterable[str]) -> list[str]:
-    """The lines that drop as many of `items` as it takes to free some slots."""
+def making_room(writer: Writer, slots: int, items: str) -> list[str]:
+    """The lines that free some slots. `items` is an expression for what may be dropped."""
     writer.functions["make_room"] = (None, _MAKE_ROOM.splitlines())
-    call = f"make_room(bot, {slots}, {json.dumps(list(items))})"
+    call = f"make_room(bot, {slots}, {items})"
     return textwrap.wrap(call, 88, subsequent_indent="    ", break_long_words=False)
 
 

@@ -1,16 +1,16 @@
 """The built-in coder at a structure: it looks in, practises on the rooms, and then loots it."""
 
+import json
 from collections.abc import Collection, Mapping
 
 from voyager_lite.learner.inventory import making_room
 from voyager_lite.learner.writer import Writer, indented, quoted
 from voyager_lite.memory import Beliefs, Fact
 from voyager_lite.memory.challenges import ChallengeRecord
-from voyager_lite.memory.facts import GATHERING
 from voyager_lite.skills_lib import Library
 
-#: The slots that are freed for the loot, and how many of the cheapest items may be dropped for it.
-_LOOT_SLOTS, _CHEAPEST = 10, 12
+#: The slots that are freed before going in.
+_LOOT_SLOTS = 12
 
 _HELPERS = {
     "find_new_entrance": '''\
@@ -27,6 +27,12 @@ def find_new_entrance(bot, entrance, layer):
                 bot.goto(latest.x, latest.y)
                 return bot.look().name == entrance
     return False''',
+    "materials": '''\
+def materials(bot, keep):
+    """The items held that are neither tools nor to be kept, the most plentiful first."""
+    keep = [*keep, *bot.observe().uses_left]
+    held = bot.inventory()
+    return sorted([item for item in held if item not in keep], key=held.get, reverse=True)''',
     "empty_containers": '''\
 def empty_containers(bot):
     """Take all that the containers in view hold."""
@@ -74,7 +80,7 @@ class StructureWriter(Writer):
         ready, rooms = self._preparation(fact), self._room_calls(fact)
         if rooms:
             find = helper(self, "find_new_entrance", name, layer)
-            visit = [*making_room(self, _LOOT_SLOTS, self._cheapest(fact)), "bot.use()", *rooms]
+            visit = [*self._room_for_loot(fact), "bot.use()", *rooms]
             visit.append(helper(self, "empty_containers"))
         else:  # going in shows the kit, and lets the agent practise
             find, visit = f"bot.explore({name}, layer={layer})", ["bot.use()"]
@@ -98,8 +104,9 @@ class StructureWriter(Writer):
                 self.functions[each.name] = (None, each.source.splitlines())
         return [f"{each.name}(bot)" for each in solutions]
 
-    def _cheapest(self, fact: Fact) -> list[str]:
-        """The items that are quickest to gather, which is what piles up on the way."""
-        plans, kit = self.beliefs.plans, {name for need in fact.needs for name in need.names}
-        items = (item for item in plans if plans[item].fact.verb in GATHERING and item not in kit)
-        return sorted(items, key=lambda item: plans[item].unit_cost)[:_CHEAPEST]
+    def _room_for_loot(self, fact: Fact) -> list[str]:
+        """Lines that free some slots. They keep the kit, and any loot that was taken elsewhere."""
+        structures = (each for each in self.beliefs.facts.entries.values() if each.verb == "pass")
+        keep = [need.names[0] for need in fact.needs]
+        keep += [item for each in structures if each.name != fact.name for item in each.gained]
+        return making_room(self, _LOOT_SLOTS, helper(self, "materials", json.dumps(keep)))

@@ -82,7 +82,17 @@ def make_agent(store: Store, episode: WorldEpisode, own: Plugins) -> Agent[World
         curriculum = FeatureList(toward, not is_learner, lambda: handover(store.journal))
     critic, memory = roles.get("critic") or factory.critic(), roles.get("memory")
     return Agent(
-        store, episode, curriculum, coder, critic, gate, retriever, memory, job, challenges, practice
+        store,
+        episode,
+        curriculum,
+        coder,
+        critic,
+        gate,
+        retriever,
+        memory,
+        job,
+        challenges,
+        practice,
     )
 
 
