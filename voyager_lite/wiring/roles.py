@@ -81,19 +81,8 @@ def make_agent(store: Store, episode: WorldEpisode, own: Plugins) -> Agent[World
         job = Job(store, gate, factory.vocabulary, factory.initializer, Ground(world))
         curriculum = FeatureList(toward, not is_learner, lambda: handover(store.journal))
     critic, memory = roles.get("critic") or factory.critic(), roles.get("memory")
-    return Agent(
-        store,
-        episode,
-        curriculum,
-        coder,
-        critic,
-        gate,
-        retriever,
-        memory,
-        job,
-        challenges,
-        practice,
-    )
+    optional = retriever, memory, job, challenges, practice
+    return Agent(store, episode, curriculum, coder, critic, gate, *optional)
 
 
 @dataclass
