@@ -27,12 +27,6 @@ def test_history_names_each_challenge_but_the_attempts_do_not(cli, run):
         assert "moat" not in repr(journal.entries())
 
 
-def test_a_gif_is_refused(cli, run, tmp_path):
-    code, _, err = cli("view", run, "--export", "run.gif")
-    assert (code, "rooms of challenges" in err) == (2, True)
-    assert not (tmp_path / "run.gif").exists()
-
-
 def test_the_viewer_replays_each_attempt_in_its_room(run):
     for iteration in (1, 2):
         step = Documents(run).get(f"step/{iteration}")

@@ -50,7 +50,8 @@ def test_a_first_challenge_is_solved_by_a_typed_program(page, start):
 
 def test_a_challenge_is_picked_and_solved_by_hand_and_then_shown_solved(page, start):
     start("--rules", "survival")
-    page.select_option("#family", "lamp")
+    page.click("#family")
+    page.keyboard.type("lamp\n")
     expect(page.locator("#room-goal")).to_contain_text("(now 0)")
     scout = World("survival", 0, challenge="lamp").bot
     page.click("#menu >> text=place redstone")

@@ -6,9 +6,10 @@ from PIL import Image
 import voyager_lite as vl
 from tests import glade
 from voyager_lite.cli import main
-from voyager_lite.viewer import frames, gif
+from voyager_lite.viewer import frames
 from voyager_lite.viewer.camera import Camera
 from voyager_lite.viewer.documents import Documents
+from voyager_lite.viewer.gif.text import RUNNING, excerpt
 
 
 def held_at_end(shots):
@@ -98,10 +99,13 @@ def test_an_export_replaces_only_an_export_unless_forced(finished, tmp_path, cap
 def test_a_gif_shows_a_long_program_from_its_function_and_marks_each_cut():
     table = ["ROWS = [", *["    1,"] * 20, "]"]
     lines = [(" ", line) for line in [*table, "def entry(bot):", *["    bot.wait(1)"] * 9]]
-    shown = [line for _, line in gif.excerpt(lines, 6)]
+    shown = [line for _, line in excerpt(lines, 6)]
     assert shown[:2] == ["... lines above: 22", "def entry(bot):"]
     assert shown[5:] == ["... lines below: 6"]
-    assert gif.excerpt(lines, 32) == lines
+    assert excerpt(lines, 32) == lines
+    for number, (_, line) in enumerate(lines):
+        running = [*lines[:number], (RUNNING, line), *lines[number + 1 :]]
+        assert (RUNNING, line) in excerpt(running, 6)
 
 
 @pytest.mark.parametrize(
@@ -110,6 +114,7 @@ def test_a_gif_shows_a_long_program_from_its_function_and_marks_each_cut():
         (["--export", "run.pdf"], "must end in .html or .gif"),
         (["--export", "run.gif", "--first", "7"], "no iteration 7"),
         (["--export", "missing/run.html"], "cannot write"),
+        ([".", "--export", "run.gif"], "a GIF shows one run"),
         (["--port", "70000"], "cannot serve on port"),
     ],
 )

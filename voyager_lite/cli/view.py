@@ -5,7 +5,7 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Option, Typer, echo, get_app_dir
+from typer import Argument, Option, Typer, echo, get_app_dir
 
 from voyager_lite.cli import options
 from voyager_lite.errors import BadInput
@@ -23,6 +23,9 @@ Browser = Annotated[bool, Option(help="Open the page in a browser.")]
 @app.command()
 def view(
     folder: options.RunFolder,
+    beside: Annotated[
+        Path | None, Argument(metavar="[OTHER]", help="A second run, to show side by side.")
+    ] = None,
     export: Annotated[
         Path | None, Option(metavar="FILE", help="Write one .html page or a .gif, and end.")
     ] = None,
@@ -44,19 +47,21 @@ def view(
             f"--first is for --export FILE.gif. A page holds the whole run: add #{first}/attempt "
             "to its address to open it there"
         )
+    if beside and kind == ".gif":
+        raise BadInput("a GIF shows one run. Export two runs side by side as .html")
     from voyager_lite.store import outputs
     from voyager_lite.viewer import gif, html
     from voyager_lite.viewer.documents import Documents
 
     if export is None:
-        serve(Documents(folder), port, browser)
+        serve(Documents(folder, beside=beside), port, browser)
         return
     is_ours = gif.is_animation if kind == ".gif" else html.is_export
     outputs.check_file(export, is_ours, force)
     if kind == ".gif":
         content = gif.animation(folder, 1 if first is None else first)
     else:
-        content = html.export(folder).encode(errors="replace")
+        content = html.export(folder, beside).encode(errors="replace")
     outputs.write_file(export, content, is_ours, force)
     echo(f"Wrote {export} ({len(content) / 1e6:.2f} MB).")
 

@@ -33,9 +33,10 @@ def describe_attempt(journal: Journal, entries: list[Entry]) -> dict[str, Any]:
         "context": task.context,
         "round": attempt.round,
         "ticks": outcome.ticks,
+        "practice_ticks": entry.practice_ticks,
         "passed": attempt.verdict.passed,
         "critique": attempt.verdict.critique,
-        "program": marked_lines(earlier, attempt),
+        "program": marked_lines(earlier.program.source, attempt.program.source),
         "arguments": {name: repr(value) for name, value in attempt.program.arguments.items()},
         "skills": _borrowed(attempt.program.source),
         "events": list(event_lines(outcome)),
@@ -75,9 +76,9 @@ def _borrowed(source: str) -> list[str]:
     return sorted(reads - defines - {*dir(builtins), ActionFailed.__name__})
 
 
-def marked_lines(earlier: Attempt, attempt: Attempt) -> list[tuple[str, str]]:
+def marked_lines(earlier: str, later: str) -> list[tuple[str, str]]:
     """The lines of both programs, each marked "-" if removed, "+" if added, or " "."""
-    old, new = (a.program.source.splitlines() for a in (earlier, attempt))
+    old, new = earlier.splitlines(), later.splitlines()
     lines: list[tuple[str, str]] = []
     for change, i, j, m, n in difflib.SequenceMatcher(None, old, new).get_opcodes():
         if change != "equal":

@@ -6,27 +6,30 @@ The server sends them one at a time, and an export holds them all.
 import hashlib
 import itertools
 import re
-from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import lru_cache
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 from voyager_lite.memory.ladder import Rung
-from voyager_lite.parsing.streams import STREAM, stream_lines
-from voyager_lite.store import Ending, Entry, Journal
-from voyager_lite.store.entries import Instance
-from voyager_lite.viewer import frames
+from voyager_lite.records import TaskRecord
+from voyager_lite.store import Ending, Journal
+from voyager_lite.store.codec import decode
+from voyager_lite.viewer import frames, worlds
 from voyager_lite.viewer.attempts import describe_attempt
 from voyager_lite.viewer.camera import Camera
+from voyager_lite.viewer.comparison import check_comparable, describe_costs
+from voyager_lite.viewer.dungeon import route_of
 from voyager_lite.viewer.knowledge import HISTORIES
 from voyager_lite.viewer.play import pending
-from voyager_lite.world import Rules, World, load_rules
-from voyager_lite.world.rules.load import from_toml
+from voyager_lite.viewer.practice import describe_practice
+from voyager_lite.world import World
 
 #: The map of a room holds what was seen in this many ticks before an iteration, and during it.
 _ROOM_MEMORY = 5000
+_ITERATION = re.compile(r"[0-9]{1,15}")
 
 
 class Documents:
@@ -35,44 +38,56 @@ class Documents:
     The journal is open only during a read, so that it does not block the run's writer.
     """
 
-    def __init__(self, folder: Path, playable: bool = False) -> None:
+    def __init__(self, folder: Path, playable: bool = False, beside: Path | None = None) -> None:
+        """`beside` is a second run to compare with. Its documents' names begin with "beside/"."""
         self.folder, self.playable = folder, playable
-        Journal(folder).close()
+        self._beside = None if beside is None else Documents(beside)
+        with Journal(folder) as journal:
+            self._check_beside(journal)
         #: The camera at the end of the last step served, by the run's digest and the iteration. It
         #: is cached because the next request is often for the following step.
         self._last_camera: dict[tuple[str, int], Camera] = {}
 
-    def names(self, iterations: int) -> Iterator[str]:
-        """The names of all the documents except `run`, for a run of so many iterations."""
-        yield "art"
-        yield from (f"known/{name}" for name in HISTORIES)
-        yield from (f"step/{iteration}" for iteration in range(iterations + 1))
+    def everything(self) -> Iterator[tuple[str, Any]]:
+        """Every document that the page can ask for, with its name."""
+        run = self.get("run")
+        yield "run", run
+        iterations = range(len(run["timeline"]) + 1)
+        names = ["art", *(f"known/{name}" for name in HISTORIES)]
+        names += [f"step/{iteration}" for iteration in iterations]
+        if run["status"]["practice_ticks"]:
+            names += [f"practice/{iteration}" for iteration in iterations[1:]]
+        if run["beside"]:
+            names += ["costs", "beside/costs"]
+            names += [f"beside/step/{n}" for n in range(len(run["beside"]["timeline"]) + 1)]
+        yield from ((name, self.get(name)) for name in names)
 
     def get(self, name: str) -> Any:
         """A document, or None if there is none of that name."""
+        if self._beside and name.startswith("beside/"):
+            return self._beside.get(name.removeprefix("beside/"))
         with Journal(self.folder) as journal:
             match name.split("/"):
                 case ["art"]:
-                    return frames.art(first_rules(journal))
+                    return frames.art(worlds.first_rules(journal))
                 case ["pulse"]:
                     return self._pulse(journal)
                 case ["run"]:
                     return self._run(journal)
+                case ["costs"]:
+                    return describe_costs(journal)
                 case ["known", kind] if kind in HISTORIES:
                     return HISTORIES[kind](journal)
-                case ["step", number] if re.fullmatch(r"[0-9]{1,15}", number):
+                case ["step", number] if _ITERATION.fullmatch(number):
                     return self._step(journal, int(number))
+                case ["practice", number] if _ITERATION.fullmatch(number):
+                    entries = journal.entries(int(number), int(number))
+                    return describe_practice(journal, entries[0]) if entries else None
         return None
 
     def world(self, journal: Journal, iteration: int) -> World:
-        """A copy of the world as it was after an iteration."""
-        rules, settings = _compiled(journal.rulebook(iteration)), journal.settings()
-        world = World(rules, settings.seed, hints=settings.hints)
-        snapshot, actions = journal.world(iteration)
-        if snapshot is not None:
-            world.restore(snapshot)
-        world.replay(actions)
-        return world
+        """A copy of the open world as it was after an iteration."""
+        return worlds.open_world(journal, iteration)
 
     def camera(self, journal: Journal, iteration: int) -> Camera:
         """A camera after an iteration. In a room, it has replayed the ticks since the entry."""
@@ -85,6 +100,11 @@ class Documents:
         camera.follow(actions)
         return camera
 
+    def _check_beside(self, journal: Journal) -> None:
+        if self._beside:
+            with Journal(self._beside.folder) as other:
+                check_comparable(journal, other)
+
     def _pulse(self, journal: Journal) -> str:
         """A hash for the page to poll. It changes with any document and with each `play` move."""
         moves = ""
@@ -92,74 +112,83 @@ class Documents:
             moves = (self.folder / pending.FILE).read_text("utf-8", "replace")
         with suppress(OSError):
             moves += str((self.folder / pending.CHALLENGES).stat().st_mtime_ns)
-        return _hash(f"{journal.status()} {_state(journal)} {self.playable} {moves}")
+        beside = self.get("beside/pulse")
+        return _hash(f"{journal.status()} {_state(journal)} {self.playable} {moves} {beside}")
 
     def _run(self, journal: Journal) -> dict[str, Any]:
-        pulse, status = self._pulse(journal), journal.status()
-        firsts = defaultdict(list)
-        for item, iteration in journal.items().items():
-            firsts[iteration].append(item)
+        self._check_beside(journal)  # either run may have been replaced
+        pulse, status, stream = self._pulse(journal), journal.status(), worlds.stream_of(journal)
+        gains = _first_passes(journal) if stream else Counter(journal.items().values())
         passes = enumerate(journal.passes(status.iterations), 1)
+        kind = f"{self.playable} {bool(stream)} {bool(self._beside)}"
         return {
             "pulse": pulse,
             # The page reloads when this changes, because its art and panels are then out of date.
-            "edition": _hash(f"{journal.rulebook(-1)} {status.seed} {self.playable}"),
+            "edition": _hash(f"{journal.rulebook(-1)} {status.seed} {kind}"),
             "state": _state(journal),
             "pending": self.playable and (self.folder / pending.FILE).exists(),
             "playable": self.playable,
             "status": vars(status),
-            "timeline": [{"passed": passed, "first_held": firsts[n]} for n, passed in passes],
+            "challenges": stream or None,
+            # The gains are the items first held or, with challenges, the challenges first passed.
+            "timeline": [{"passed": passed, "gains": gains[n]} for n, passed in passes],
             "rule_changes": journal.rule_changes(),
             "rungs": [str(rung) for rung in Rung],
             "skills": _skill_counts(journal, status.iterations),
+            "beside": self.get("beside/run"),
         }
 
     def _step(self, journal: Journal, iteration: int) -> dict[str, Any] | None:
+        if iteration == 0:
+            world = self._first_world(journal)
+            return {"iteration": 0, "attempt": None, "route": None, **_replay(Camera(world), [])}
         entries = journal.entries(iteration - 1, iteration)
-        if iteration and not (entries and entries[-1].attempt.iteration == iteration):
+        if not (entries and entries[-1].attempt.iteration == iteration):
             return None
-        if iteration and entries[-1].instance:
-            return _step_in_challenge(journal, entries, entries[-1].instance)
+        entry, attempt = entries[-1], describe_attempt(journal, entries)
+        if entry.instance:
+            attempt["goal"] += f" ({worlds.stream_of(journal)[entry.attempt.task.goal.name]})"
+            replay = _replay(Camera(worlds.start_of(journal, entry)), entry.instance.actions)
+        else:
+            replay = self._replay_in_open_world(journal, iteration)
+        route = route_of(journal, entry, replay["frames"])
+        return {
+            "iteration": iteration,
+            "attempt": attempt,
+            "route": route and asdict(route),
+            **replay,
+        }
+
+    def _first_world(self, journal: Journal) -> World:
+        """The open world, unless the run is set challenges and so never plays there."""
+        if names := list(worlds.stream_of(journal)):
+            challenge = worlds.challenge_called(journal, names[0])
+            return worlds.layout(journal, challenge, journal.status().seed, -1)
+        return self.world(journal, -1)
+
+    def _replay_in_open_world(self, journal: Journal, iteration: int) -> dict[str, Any]:
         digest = journal.status().digest
         camera = self._last_camera.pop((digest, iteration - 1), None)
         # In a room, a cached camera could have seen more than a new one, so it is not reused.
         is_in_room = camera is not None and camera.world.body.room is not None
         if camera is None or is_in_room or iteration - 1 in journal.rule_changes():
             camera = self.camera(journal, iteration - 1)
-        step = {
-            "iteration": iteration,
-            "attempt": describe_attempt(journal, entries) if iteration else None,
-            "explored": frames.explored(camera.world),
-            "frames": camera.record(journal.actions(iteration, iteration)),
-        }
+        replay = _replay(camera, journal.actions(iteration, iteration))
         self._last_camera = {(digest, iteration): camera}
-        return step
+        return replay
 
 
-def _step_in_challenge(
-    journal: Journal, entries: list[Entry], instance: Instance
-) -> dict[str, Any]:
-    """An attempt at a challenge, replayed on the layout that it was played on."""
-    attempt, described = entries[-1].attempt, describe_attempt(journal, entries)
-    _, challenge = stream_lines(journal.file(STREAM))[attempt.task.goal.name]
-    rules = _compiled(journal.rulebook(attempt.iteration - 1))
-    world = World(rules, instance.seed, hints=journal.settings().hints, challenge=challenge)
-    return {
-        "iteration": attempt.iteration,
-        "attempt": described | {"goal": f"{described['goal']} ({challenge})"},
-        "explored": frames.explored(world),
-        "frames": Camera(world).record(instance.actions),
-    }
+def _replay(camera: Camera, actions: Sequence[int]) -> dict[str, Any]:
+    return {"explored": frames.explored(camera.world), "frames": camera.record(actions)}
 
 
-@lru_cache(maxsize=4)
-def _compiled(rulebook: str) -> Rules:
-    return load_rules(from_toml(rulebook))
-
-
-def first_rules(journal: Journal) -> Rules:
-    """The run's first rules. Rule changes keep names and ids, so their art suits the whole run."""
-    return _compiled(journal.rulebook(-1))
+def _first_passes(journal: Journal) -> Counter[int]:
+    """By iteration, how many challenges were passed for the first time."""
+    firsts: dict[str, int] = {}
+    for iteration, key, text in journal.history("tasks"):
+        if text and (task := decode(TaskRecord, text)).passes and task.goal.verb == "pass":
+            firsts.setdefault(key, iteration)
+    return Counter(firsts.values())
 
 
 def _hash(text: str) -> str:

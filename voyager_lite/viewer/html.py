@@ -5,6 +5,8 @@ import gzip
 import hashlib
 import html
 import secrets
+from dataclasses import dataclass
+from os import PathLike
 from pathlib import Path
 
 import jinja2
@@ -36,12 +38,10 @@ def _as_address(module: Path) -> str:
     return "data:text/javascript;base64," + base64.b64encode(source).decode()
 
 
-def export(folder: Path) -> str:
-    """A page that needs no server."""
-    documents = Documents(folder)
-    run = documents.get("run")
-    packed = {name: _packed(documents.get(name)) for name in documents.names(len(run["timeline"]))}
-    text = page(folder, {"run": _packed(run), **packed})
+def export(folder: Path, beside: Path | None = None) -> str:
+    """A page that needs no server. `beside` is a second run to compare with."""
+    documents = Documents(folder, beside=beside).everything()
+    text = page(folder, {name: _packed(document) for name, document in documents})
     return text + _checksum(text.encode(errors="replace"))
 
 
@@ -62,7 +62,18 @@ def _packed(document: object) -> str:
     return base64.b64encode(gzip.compress(compact(document).encode(), 6, mtime=0)).decode()
 
 
-def framed(folder: Path) -> str:
+def framed(folder: Path, beside: Path | None = None) -> str:
     """An export in a frame, for a notebook."""
     size = "width: 100%; height: 720px; border: 0"
-    return f'<iframe style="{size}" srcdoc="{html.escape(export(folder))}"></iframe>'
+    return f'<iframe style="{size}" srcdoc="{html.escape(export(folder, beside))}"></iframe>'
+
+
+@dataclass(frozen=True)
+class SideBySide:
+    """Two run folders, which a notebook displays as `voyager-lite view DIR OTHER` does."""
+
+    folder: str | PathLike[str]
+    beside: str | PathLike[str]
+
+    def _repr_html_(self) -> str:
+        return framed(Path(self.folder), Path(self.beside))

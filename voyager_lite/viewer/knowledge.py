@@ -9,7 +9,7 @@ from voyager_lite.skills_lib import Skill
 from voyager_lite.store import Journal
 from voyager_lite.store.codec import Record, decode
 from voyager_lite.store.reports import as_features
-from voyager_lite.viewer import tech_tree
+from voyager_lite.viewer import practice, tech_tree
 
 #: (iteration, key, record). None removes the key.
 Line = tuple[int, str, dict[str, Any] | None]
@@ -101,4 +101,5 @@ HISTORIES: dict[str, Callable[[Journal], History]] = {
     "lessons": lambda journal: _history(journal, "lessons", Lesson, _lesson),
     "capabilities": lambda journal: _history(journal, "capabilities", Capability, _capability),
     "features": _features,
+    "inventions": lambda journal: _changes(practice.inventions(journal)),
 }

@@ -3,11 +3,12 @@
 import { chip, icon } from "art";
 import { listing } from "code";
 import { badge, empty, h, plural, section, spaced } from "dom";
-import { skillLink } from "place";
+import { rooms } from "dungeon";
+import { link, skillLink } from "place";
 
-export function attempt(app) {
+export async function attempt(app) {
   const step = app.step.attempt;
-  if (!step) return empty("This is the world before the first iteration.");
+  if (!step) return empty(opening(app.run));
   const changed = step.program.some(([mark]) => mark !== " ");
   const given = Object.entries(step.arguments).map(([name, value]) => `${name} = ${value}`);
   return [
@@ -15,7 +16,8 @@ export function attempt(app) {
       h("div.row", {},
         h("h3", {}, icon(step.about), " ", step.about ? spaced(step.goal) : step.goal),
         verdict(step),
-        h("span.muted", {}, `round ${step.round} · ${plural(step.ticks, "tick")}`)),
+        h("span.muted", {}, `round ${step.round} · ${plural(step.ticks, "tick")}`),
+        step.practice_ticks && link({ panel: "practice", chosen: null }, `after ${plural(step.practice_ticks, "tick")} of practice`)),
       step.reason && h("p", {}, h("b", {}, "Why: "), step.reason),
       app.run.rule_changes.includes(app.iteration - 1)
         && h("p.note.gold", {}, "The rules were changed just before this iteration. The agent was not told."),
@@ -23,6 +25,7 @@ export function attempt(app) {
       step.context && h("p.muted", {}, step.context),
       step.critique && h(`p.note.${step.passed ? "good" : "bad"}`, {}, step.critique),
       step.gave_up && h("p.note.gold", {}, h("b", {}, "The coder then gave the task up. "), `It said: ${step.gave_up}`)),
+    app.step.route && await rooms(app),
     step.program.length && section(changed ? "Program, with its changes from the last round" : "Program",
       listing(step.program, step.skills),
       given.length && h("p.muted", {}, `Called with ${given.join(", ")}.`)),
@@ -32,6 +35,12 @@ export function attempt(app) {
     step.rulings.length && section("At the gate", h("ul.stack", {}, step.rulings.map(ruling))),
     step.calls.length && section("Model calls", h("div.stack", {}, step.calls.map(call))),
   ];
+}
+
+function opening({ challenges }) {
+  if (!challenges) return "This is the world before the first iteration.";
+  const listed = Object.values(challenges);
+  return `This run is set ${plural(listed.length, "challenge")}, and has tried none yet. This is a layout of the first in its list, ${listed[0]}.`;
 }
 
 /** Free play has no goal, so there is nothing for it to pass. */

@@ -21,3 +21,13 @@ export function listing(lines, skills) {
 }
 
 export const unchanged = (source) => source.trimEnd().split("\n").map((line) => [" ", line]);
+
+/** Mark a line of a listing as running, and scroll the listing to it. Removed lines are not counted. */
+export function markLine(sheet, line) {
+  sheet.querySelector(".running-line")?.classList.remove("running-line");
+  const row = sheet.querySelectorAll(":scope > :not(.removed)")[line - 1];
+  if (!row) return;
+  row.classList.add("running-line");
+  const isInView = row.offsetTop >= sheet.scrollTop && row.offsetTop + row.offsetHeight <= sheet.scrollTop + sheet.clientHeight;
+  if (!isInView) sheet.scrollTop = row.offsetTop - sheet.clientHeight / 2;
+}

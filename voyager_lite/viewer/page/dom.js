@@ -39,7 +39,7 @@ export const section = (title, ...children) => h("section", {}, h("h2", {}, titl
 export const empty = (text) => h("p.empty", {}, text);
 export const badge = (tone, text) => h(`span.badge.${tone}`, {}, text);
 export const spaced = (name) => name.replaceAll("_", " ");
-export const number = (value) => value.toLocaleString("en");
+export const number = (value, options) => value.toLocaleString("en", options);
 export const plural = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
 
 export const table = (titles, rows) =>

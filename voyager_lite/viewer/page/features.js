@@ -16,15 +16,16 @@ export async function features(app) {
       h("h3", {}, `${passing} of ${plural(list.size, "feature")} pass`),
       h("progress", { value: passing, max: list.size }),
       !isJob && h("p.muted", {}, "This run was given no job. These are the tasks that it took on, newest first.")),
-    h("ul", {}, ordered.map((feature) => line(feature, list))),
+    h("ul", {}, ordered.map((feature) => line(feature, list, app.run.challenges?.[feature.about]))),
   ];
 }
 
-function line(feature, list) {
+/** `rooms` are those of the challenge that the task is about, if it is about one. */
+function line(feature, list, rooms) {
   const { description, about, passes, passed, asked, skill } = feature;
   return h("li.feature", {},
     passes ? badge("good", "Passes") : badge("muted", "Open"),
-    h("div", {}, icon(about), " ", spaced(description), " ", !asked && badge("gold", "found by the agent"),
+    h("div", {}, icon(about), " ", spaced(description), rooms && ` (${rooms})`, " ", !asked && badge("gold", "found by the agent"),
       passes
         ? h("p.muted", {}, "Passed in ", attemptLink(passed, `iteration ${passed}`), skill && [", by ", skillLink(skill)], ".")
         : obstacles(feature, list)));

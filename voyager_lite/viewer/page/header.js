@@ -1,6 +1,6 @@
 // The top of the page: which run this is, its state and totals, and any trouble with the server.
 
-import { itemCurve } from "curves";
+import { gainCurve } from "curves";
 import { exported } from "data";
 import { byId, fill, h, number } from "dom";
 import { place } from "place";
@@ -26,7 +26,11 @@ export function showRun(run, offline = false) {
 /** Play is ahead of the journal, so it gives its own count of the items held. */
 export function showTotals({ run, iteration }, itemsHeld = itemsInPlay) {
   itemsInPlay = itemsHeld;
-  const item = place.panel === "play" ? itemsInPlay : itemCurve(run)[iteration];
-  fill(byId("totals"), Object.entries({ iteration, item, skill: run.skills[iteration] }).map(([title, count]) =>
-    h("div", {}, h("dt", {}, count === 1 ? title : `${title}s`), h("dd", {}, number(count)))));
+  const gains = place.panel === "play" ? itemsInPlay : gainCurve(run)[iteration];
+  const total = (count, title) => h("div", {}, h("dt", {}, title), h("dd", {}, number(count)));
+  const counted = (count, noun) => total(count, count === 1 ? noun : `${noun}s`);
+  fill(byId("totals"),
+    counted(iteration, "iteration"),
+    run.challenges ? total(gains, `of ${number(Object.keys(run.challenges).length)} passed`) : counted(gains, "item"),
+    counted(run.skills[iteration], "skill"));
 }

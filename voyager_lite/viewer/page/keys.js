@@ -2,7 +2,7 @@
 
 import { byId } from "dom";
 import { place } from "place";
-import { jump, jumpBy, nextFailure, toggleFollowing, toggleWatching } from "timeline";
+import { jump, jumpBy, jumpByDrafts, nextFailure, toggleFollowing, toggleWatching } from "timeline";
 import * as world from "world";
 
 const step = (sign) => (event) => jumpBy(sign * (event.shiftKey ? 10 : 1), { replace: event.repeat });
@@ -20,12 +20,14 @@ const IN_REPLAY = {
   End: () => jump(Infinity),
   ",": () => world.step(-1),
   ".": () => world.step(1),
+  "[": () => jumpByDrafts(-1),
+  "]": () => jumpByDrafts(1),
   n: nextFailure,
   f: toggleFollowing,
 };
 
 /** Whether the element in focus has its own use for a key. */
-const isTaken = ({ target, key }) => target.matches("[contenteditable], [type=text], [type=search]")
+const isTaken = ({ target, key }) => target.matches("[contenteditable], [type=text], [type=search], #panel select")
   || (target.matches("summary, select, [type=checkbox]") && key === " ")
   || (target.matches("select, #tick") && key.startsWith("Arrow"));
 

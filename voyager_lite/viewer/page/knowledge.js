@@ -3,9 +3,9 @@
 import { icon } from "art";
 import { listing, unchanged } from "code";
 import { known } from "data";
-import { badge, h, plural, section, spaced } from "dom";
+import { badge, fill, h, plural, section, spaced } from "dom";
 import { explorer } from "graph";
-import { attemptLink, skillLink } from "place";
+import { attemptLink, practiceLink, skillLink } from "place";
 
 export async function tree(app) {
   const items = await known("tree", app.iteration);
@@ -29,7 +29,7 @@ const homesIn = (shelf) => new Map([...shelf].flatMap(([name, { members }]) =>
   [name, ...members].map((called) => [called, name])));
 
 export async function skills(app) {
-  const [library, reserve] = await Promise.all(["skills", "reserve"].map((name) => known(name, app.iteration)));
+  const [library, reserve, inventions] = await Promise.all(["skills", "reserve", "inventions"].map((name) => known(name, app.iteration)));
   const [homes, reserveHomes] = [homesIn(library), homesIn(reserve)];
   const nodes = new Map([...library].map(([name, skill]) => [name, {
     parents: skill.mentions.map((called) => homes.get(called)),
@@ -51,7 +51,9 @@ export async function skills(app) {
       chosen !== name && h("p.note.gold", {}, `${chosen} was merged into this skill, and can still be called.`),
       !homes.has(chosen) && h("p.note.gold", {}, `It is not in the library at this iteration${skill.note && `: ${skill.note}`}.`),
       listing(unchanged(skill.source), skill.mentions.filter((other) => others.has(other))),
-      h("p.muted", {}, `Verified for: ${skill.goal}. Source: ${skill.origin}.`),
+      inventions.has(name)
+        ? h("p", {}, practiceLink(inventions.get(name), "Watch how practice found it"))
+        : h("p.muted", {}, `Verified for: ${skill.goal}. Source: ${skill.origin}.`),
       callers.length && h("p.row", {}, "Called by", callers.map(skillLink)),
     ];
   };

@@ -1,6 +1,8 @@
 // Draws the page from the run and the place in the address, whenever either of them changes.
 
+import { art } from "art";
 import { attempt } from "attempt";
+import { compare } from "compare";
 import { progress } from "curves";
 import { expire, exported, load } from "data";
 import { byId, empty, fill, h } from "dom";
@@ -9,6 +11,7 @@ import { complain, showRun, showTotals } from "header";
 import { listenForKeys } from "keys";
 import { lessons, skills, tree } from "knowledge";
 import { LATEST, go, onMove, place, remember } from "place";
+import { draftToReplay, practice } from "practice";
 import * as timeline from "timeline";
 import * as world from "world";
 
@@ -21,7 +24,9 @@ const play = app.run.playable ? await import("play/panel") : null;
 /** A panel is a title, and a function from `app` to the elements that it shows. */
 const PANELS = new Map([
   ...(play ? [["play", ["Play", play.panel]]] : []),
+  ...(app.run.beside ? [["compare", ["Side by side", compare]]] : []),
   ["attempt", ["Attempt", attempt]],
+  ...(art.mechanics && !play ? [["practice", ["Practice", practice]]] : []),
   ["tree", ["Tech tree", tree]],
   ["skills", ["Skills", skills]],
   ["lessons", ["Lessons", lessons]],
@@ -33,12 +38,13 @@ let lastPlayed = null; // the challenge that the Play tab leads back to
 let drawing = false;
 let outdated = false;
 let failed = false;
-let inWorld = null; // the step whose frames the world is showing, or the address of what is being played
+let inWorld = null; // the step or draft whose frames the world is showing, or the address of what is being played
 
 /** Fill in what the address leaves out or gets wrong, and show the controls for that place. */
 function settle() {
   const last = app.run.timeline.length;
-  const panel = PANELS.has(place.panel) ? place.panel : play && place.iteration === undefined ? "play" : "attempt";
+  const [first] = PANELS.keys();
+  const panel = PANELS.has(place.panel) ? place.panel : place.iteration === undefined ? first : "attempt";
   const wanted = panel === "play" ? LATEST : place.iteration ?? (app.run.state === "Live" && !exported ? LATEST : 1);
   app.iteration = wanted === LATEST ? last : Math.min(wanted, last);
   remember({ panel, iteration: wanted === LATEST ? LATEST : app.iteration }, { replace: true });
@@ -76,10 +82,11 @@ async function draw() {
       inWorld = null;
       app.step = await load(`step/${app.iteration}`);
     }
+    const wanted = (panel === "practice" && (await draftToReplay(app))) || app.step;
     if (outdated) return;
-    if (inWorld !== app.step) {
-      inWorld = app.step;
-      world.load(app.step.explored, app.step.frames);
+    if (inWorld !== wanted) {
+      inWorld = wanted;
+      world.load(wanted.explored, wanted.frames, wanted.route);
       timeline.roll();
     }
   }
@@ -120,7 +127,7 @@ async function refresh() {
   const changed = !isSame(step, app.step);
   if (changed) app.step = step;
   const grew = isSame(old.timeline, app.run.timeline.slice(0, old.timeline.length));
-  const isPast = grew && oldIteration < old.timeline.length && place.panel !== "progress";
+  const isPast = grew && oldIteration < old.timeline.length && !["progress", "compare"].includes(place.panel);
   if (changed || failed || !(isPast || place.panel === "attempt")) await update();
 }
 

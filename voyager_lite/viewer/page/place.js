@@ -1,5 +1,5 @@
-// The place on show, which is kept in the address: #12/attempt, #latest/skills/NAME, #play or
-// #play/NAME:LEVEL/LAYOUT.
+// The place on show, which is kept in the address: #12/attempt, #latest/skills/NAME,
+// #3/practice/ROOM.DRAFT, #play or #play/NAME:LEVEL/LAYOUT.
 // Nothing else decides what is shown, so a reload, Back and a second tab all agree.
 
 import { h } from "dom";
@@ -24,7 +24,7 @@ function hash({ iteration, panel, chosen }) {
   return `#${iteration}/${panel}${chosen ? `/${encodeURIComponent(chosen)}` : ""}`;
 }
 
-/** `chosen` is the node that was chosen in a graph, or the challenge that is being played. */
+/** `chosen` is the node that was chosen in a graph, the draft or task on show, or the challenge that is being played. */
 export let place = read();
 let listener = () => {};
 
@@ -55,6 +55,8 @@ export function link(changes, text) {
 
 export const attemptLink = (iteration, text) => link({ iteration, panel: "attempt", chosen: null }, text);
 export const skillLink = (name) => link({ panel: "skills", chosen: name }, name);
+/** To the drafts for a room: in the iteration in which a skill was `found`, or else in this one. */
+export const practiceLink = ({ found = place.iteration, room }, text) => link({ iteration: found, panel: "practice", chosen: `${room}` }, text);
 
 addEventListener("popstate", () => {
   place = read();

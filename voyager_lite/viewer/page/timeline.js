@@ -1,8 +1,9 @@
 // The bottom of the page: the strip of passes and failures, and the ways to move along it.
 
-import { itemCurve, line } from "curves";
+import { gainCurve, line } from "curves";
 import { byId, fill, svg } from "dom";
 import { LATEST, go, place } from "place";
+import { draftAfter } from "practice";
 import * as world from "world";
 
 const TICKS_A_SECOND = 10;
@@ -38,14 +39,14 @@ export function show() {
 
 /** Each mark is centred on the slider's place for its iteration. */
 export function drawStrip() {
-  const items = itemCurve(app.run);
-  const most = items.at(-1) || 1;
+  const gains = gainCurve(app.run);
+  const most = gains.at(-1) || 1;
   const bars = (tone, height, width, middles) => svg("path", {
     class: tone,
     d: middles.map((n) => `M${n - width / 2} 100h${width}v-${height}h-${width}z`).join(""),
   });
   fill(byId("marks"), svg("svg", { viewBox: `0 0 ${last() || 1} 100`, preserveAspectRatio: "none" },
-    svg("path", { class: "accent", d: `${line(items, (i) => i, (n) => 86 - (80 * n) / most)}V86z` }),
+    svg("path", { class: "accent", d: `${line(gains, (i) => i, (n) => 86 - (80 * n) / most)}V86z` }),
     bars("good", 14, 0.9, where(true)),
     bars("bad", FAILURE_HEIGHT, markWidth(), where(false)),
     bars("gold", 100, markWidth() / 2, app.run.rule_changes.map((n) => n + 0.5))));
@@ -54,15 +55,28 @@ export function drawStrip() {
 export function jump(iteration, options) {
   clearTimeout(pause);
   const fromPlay = place.panel === "play" && { panel: "attempt", chosen: null };
-  go({ iteration: Math.max(0, Math.min(iteration, last())), ...fromPlay }, options);
+  const wanted = Math.max(0, Math.min(iteration, last()));
+  // A draft or a task belongs to one iteration, whereas a node of a graph can be followed through all.
+  const unchosen = wanted !== app.iteration && ["practice", "compare"].includes(place.panel) && { chosen: null };
+  go({ iteration: wanted, ...fromPlay, ...unchosen }, options);
 }
 
 export const jumpBy = (count, options) => jump(app.iteration + count, options);
+
+/** Go on by so many drafts, and return whether there was such a draft. */
+export function jumpByDrafts(count, options) {
+  const chosen = draftAfter(app, count);
+  if (chosen) go({ chosen }, options);
+  return Boolean(chosen);
+}
 
 export function nextFailure() {
   const next = where(false).find((n) => n > app.iteration);
   if (next) jump(next);
 }
+
+/** The frames to play in a second, for a replay of so many frames. */
+export const pace = (frames) => speed() * Math.max(TICKS_A_SECOND, frames / LONGEST_REPLAY_SECONDS);
 
 /** Replay the iteration on show and, while watching, go on to the next. */
 export function roll() {
@@ -73,6 +87,7 @@ export function roll() {
 }
 
 function goOn() {
+  if (jumpByDrafts(1, { replace: true })) return;
   if (app.iteration < last()) jumpBy(1, { replace: true });
   else setWatching(false);
 }
@@ -87,7 +102,7 @@ export function toggleWatching() {
   setWatching(!watching);
   if (!watching) return world.stop();
   if (place.panel !== "play" && !world.atEnd()) jump(app.iteration, { replace: true });
-  else jump(app.iteration < last() ? app.iteration + 1 : 1);
+  else if (!jumpByDrafts(1)) jump(app.iteration < last() ? app.iteration + 1 : 1);
   roll();
 }
 

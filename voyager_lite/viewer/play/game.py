@@ -10,7 +10,8 @@ from voyager_lite.records import Event, Failure, Outcome, Program
 from voyager_lite.session import Session
 from voyager_lite.viewer.play import pending
 from voyager_lite.viewer.play.pending import Pending
-from voyager_lite.viewer.play.programs import TracePoint, as_stopped, tracing
+from voyager_lite.viewer.play.programs import as_stopped
+from voyager_lite.viewer.tracing import TracePoint, tracing
 from voyager_lite.wiring.worlds import WorldEpisode
 from voyager_lite.world import World
 

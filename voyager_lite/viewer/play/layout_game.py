@@ -10,8 +10,9 @@ from voyager_lite.sandbox import Sandbox
 from voyager_lite.store.codec import encode
 from voyager_lite.viewer.camera import Camera, Frame
 from voyager_lite.viewer.play import pending
-from voyager_lite.viewer.play.programs import TracePoint, as_stopped, tracing
+from voyager_lite.viewer.play.programs import as_stopped
 from voyager_lite.viewer.play.state import fingerprint
+from voyager_lite.viewer.tracing import TracePoint, tracing
 from voyager_lite.world import World
 
 _MOST_EVENTS = 200

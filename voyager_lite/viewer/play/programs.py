@@ -1,35 +1,9 @@
-"""Following a typed program as it runs, and telling the page how it ended."""
+"""Telling the page how a typed program ended."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
 from voyager_lite.records import Failure, Outcome
-from voyager_lite.sandbox import Sandbox
-from voyager_lite.sandbox.wire import PROGRAM_FILE
-from voyager_lite.world import World
-
-#: Where a program was at one Bot call: the ticks so far, its own line, and the function running.
-TracePoint = tuple[int, int, str]
-
-
-@contextmanager
-def tracing(sandbox: Sandbox, world: World) -> Iterator[list[TracePoint]]:
-    """Collect a point for each Bot call. Of several in one tick, only the last is kept."""
-    trace: list[TracePoint] = []
-
-    def watch(frames: list[tuple[str, str, int]]) -> None:
-        if lines := [line for file, _, line in frames if file == PROGRAM_FILE]:
-            if trace and trace[-1][0] == len(world.actions):
-                trace.pop()
-            trace.append((len(world.actions), lines[-1], frames[-1][1]))
-
-    sandbox.watch = watch
-    try:
-        yield trace
-    finally:
-        sandbox.watch = None
 
 
 def as_stopped(failure: Failure | None) -> Failure | None:

@@ -2,8 +2,9 @@
 
 import { fill, h, number, plural, section } from "dom";
 import { Editor } from "play/editor";
-import { finish, lineAt, onState, order, running } from "play/state";
+import { finish, onState, order, running } from "play/state";
 import { tryOnUnseen } from "play/unseen";
+import { lineAt } from "replay";
 import * as world from "world";
 
 const EXAMPLE = 'def look_around(bot):\n    """Roam for a while."""\n    bot.explore(ticks=40)\n    bot.say(bot.observe().biome)\n';

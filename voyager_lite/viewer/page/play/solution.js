@@ -1,8 +1,9 @@
 // A challenge's reference solution: its code, with the line that is running.
 
-import { listing, unchanged } from "code";
+import { listing, markLine, unchanged } from "code";
 import { fill, h, section } from "dom";
-import { lineAt, onState, watchAgain } from "play/state";
+import { onState, watchAgain } from "play/state";
+import { lineAt } from "replay";
 import * as world from "world";
 
 const code = h("div", { id: "solution" });
@@ -19,13 +20,8 @@ let trace = null;
 function showLine() {
   if (!trace) return;
   const [, line, name] = lineAt(trace, world.ticksShown());
-  const [sheet, row] = [code.firstChild, code.firstChild.children[line - 1]];
-  sheet.querySelector(".running-line")?.classList.remove("running-line");
   fill(inside, name && `In ${name}. Drag the slider under the room to see any tick.`);
-  if (!row) return;
-  row.classList.add("running-line");
-  const isInView = row.offsetTop >= sheet.scrollTop && row.offsetTop + row.offsetHeight <= sheet.scrollTop + sheet.clientHeight;
-  if (!isInView) sheet.scrollTop = row.offsetTop - sheet.clientHeight / 2;
+  markLine(code.firstChild, line);
 }
 
 onState((state) => {

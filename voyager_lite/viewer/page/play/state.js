@@ -27,9 +27,6 @@ export const onState = (listener) => listeners.push(listener);
 
 const addressed = () => (place.panel === "play" && place.chosen) || "";
 
-/** The point of a program's trace that a tick belongs to: [first tick, line, function]. */
-export const lineAt = (trace, ticks) => trace.findLast(([began]) => began < Math.max(ticks, 1)) ?? [];
-
 /** Send a command after those before it, show what came of it, and give the reply. */
 export function order(command) {
   waiting++;

@@ -1,0 +1,57 @@
+"""A run as an animation: the world on the left, and the program that is running beside it."""
+
+import io
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+from PIL import Image, ImageColor
+
+from voyager_lite.errors import BadInput
+from voyager_lite.store import Journal
+from voyager_lite.viewer.gif import text
+from voyager_lite.viewer.gif.scenes import DURATIONS, Scenes, Shot
+
+#: An animation ends after this many iterations, or with the iteration that reaches so many frames.
+MOST_ITERATIONS, MOST_FRAMES = 24, 400
+_COLOURS = 128
+
+
+def animation(folder: Path, first: int = 1) -> bytes:
+    """A GIF of the iterations from `first` on."""
+    frames, durations = list[Image.Image](), list[int]()
+    with Journal(folder) as journal:
+        if not 1 <= first <= journal.status().iterations:
+            raise BadInput(f"{folder} has no iteration {first} to animate")
+        scenes = Scenes(journal)
+        for entry in journal.entries(first, first + MOST_ITERATIONS - 1):
+            for scene in scenes.of(entry):
+                frames += _in_one_palette(scene)
+                durations += [shot.milliseconds for shot in scene]
+            if len(frames) >= MOST_FRAMES:
+                break
+    buffer = io.BytesIO()
+    frames[0].save(
+        buffer, "GIF", save_all=True, append_images=frames[1:], duration=durations, loop=0
+    )
+    return buffer.getvalue()
+
+
+def _in_one_palette(scene: Sequence[Shot]) -> list[Image.Image]:
+    """With a shared palette, what does not move stays the same, and is stored only once."""
+    samples = [*scene[:: len(scene) // 5 + 1], scene[-1]]
+    montage = Image.fromarray(np.vstack([np.asarray(shot.image) for shot in samples]))
+    palette = montage.quantize(_COLOURS, Image.Quantize.FASTOCTREE)
+    return [shot.image.quantize(palette=palette, dither=Image.Dither.NONE) for shot in scene]
+
+
+def is_animation(content: bytes) -> bool:
+    """Whether a file is one of our GIFs, judging by its frame timing and background colour."""
+    try:
+        with Image.open(io.BytesIO(content), formats=["GIF"]) as gif:
+            edge = gif.convert("RGB").crop((gif.width - text.WIDTH, 0, gif.width, 1))
+            timed = gif.info.get("duration") in DURATIONS
+    except (OSError, Image.DecompressionBombError):
+        return False
+    # Reducing a frame to few colours can shift each of them a little.
+    return timed and bool(np.abs(np.asarray(edge, int) - ImageColor.getrgb(text.PAPER)).max() < 8)

@@ -1,0 +1,64 @@
+"""Rebuilding the worlds of a run from its journal: the open world, and layouts of challenges."""
+
+from functools import lru_cache
+
+from voyager_lite.parsing.streams import STREAM, stream_lines
+from voyager_lite.store import Entry, Journal
+from voyager_lite.world import Rules, World, load_rules
+from voyager_lite.world.challenges.catalogue import Challenge, read_challenge
+from voyager_lite.world.rules.load import from_toml
+
+
+@lru_cache(maxsize=4)
+def _compiled(rulebook: str) -> Rules:
+    return load_rules(from_toml(rulebook))
+
+
+def first_rules(journal: Journal) -> Rules:
+    """The run's first rules. Rule changes keep names and ids, so their art suits the whole run."""
+    return _compiled(journal.rulebook(-1))
+
+
+def open_world(journal: Journal, iteration: int) -> World:
+    """A copy of the open world as it was after an iteration."""
+    rules, settings = _compiled(journal.rulebook(iteration)), journal.settings()
+    world = World(rules, settings.seed, hints=settings.hints, bot=settings.bot)
+    snapshot, actions = journal.world(iteration)
+    if snapshot is not None:
+        world.restore(snapshot)
+    world.replay(actions)
+    return world
+
+
+def stream_of(journal: Journal) -> dict[str, str]:
+    """Each challenge that the run is set, by the name that the agent knows it under."""
+    return {name: line for name, (_, line) in stream_lines(journal.file(STREAM)).items()}
+
+
+def challenge_called(journal: Journal, name: str) -> Challenge:
+    return read_challenge(stream_of(journal)[name], book=first_rules(journal).book)
+
+
+def room_names(challenge: Challenge) -> list[str]:
+    return [f"{family.name}:{level}" for family, level in challenge]
+
+
+def layout(journal: Journal, challenge: Challenge, seed: int, iteration: int) -> World:
+    """The start of one layout of a challenge, under the rules that held after an iteration."""
+    rules, settings = _compiled(journal.rulebook(iteration)), journal.settings()
+    return World(rules, seed, hints=settings.hints, bot=settings.bot, challenge=challenge)
+
+
+def start_of(journal: Journal, entry: Entry) -> World:
+    """The world in which an attempt began."""
+    before = entry.attempt.iteration - 1
+    if entry.instance is None:
+        return open_world(journal, before)
+    challenge = challenge_called(journal, entry.attempt.task.goal.name)
+    return layout(journal, challenge, entry.instance.seed, before)
+
+
+def actions_of(journal: Journal, entry: Entry) -> list[int]:
+    """The actions of an attempt, from `start_of` on."""
+    iteration = entry.attempt.iteration
+    return list(entry.instance.actions) if entry.instance else journal.actions(iteration, iteration)
