@@ -45,6 +45,7 @@ _FOR_CHALLENGES = {
     "bot": "basic",
     "curriculum": "frontier",
     "critic": "built_in",
+    "prompt_tokens": 12_000,
 }
 #: Request parameters that the run sets itself, and the setting to use instead, if there is one.
 _OWN_PARAMETERS = {

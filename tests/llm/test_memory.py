@@ -117,3 +117,10 @@ def test_a_human_critics_repeated_correction_becomes_a_lesson(learn, server, mon
     server.script["coder"] = IDLE
     run = learn(2, critic="human")
     assert "Always fell a tree first." in (run.folder / "MEMORY.md").read_text()
+
+
+def test_the_helpers_of_a_recalled_skill_are_listed_with_it(learn, server, tasks):
+    helper = 'def zigzag(bot):\n    "Qux."\n    bot.mine("tree")\n'
+    server.script["coder"] = f'{helper}\ndef chop(bot):\n    "Fell a tree."\n    zigzag(bot)\n'
+    learn(2, curriculum=tasks("get 1 log", "get 1 log"))
+    assert "- zigzag(bot): Qux." in server.asked("coder")[-1].user

@@ -111,3 +111,12 @@ def test_earlier_attempts_are_in_order_and_counted(play, server):
     told = prompts(server)[-1]
     assert "The 3 of 4 earlier attempts" in told
     assert told.index("iteration 2,") < told.index("iteration 3,") < told.index("iteration 4,")
+
+
+def test_a_helper_is_listed_for_a_later_challenge_and_can_be_practised_with(play, server):
+    helper = WALL.replace("follow_wall", "hug_wall").removesuffix("```")
+    first = f"{helper}\ndef leave(bot):\n    'Leave.'\n    hug_wall(bot)\n```"
+    second = "```python\ndef again(bot):\n    'Again.'\n    hug_wall(bot)\n```\nPractice: all"
+    run = play("maze:1\nmaze:1", first, second, iterations=2)
+    assert "- hug_wall(bot): Leave a maze" in prompts(server)[1]
+    assert (run.model_calls, run.last_passed) == (2, True)

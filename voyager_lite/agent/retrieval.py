@@ -1,6 +1,7 @@
 """The built-in retriever, which chooses the skills that a model's prompt shows."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import zip_longest
 
@@ -13,7 +14,7 @@ from voyager_lite.roles import Situation
 from voyager_lite.skills_lib import Library, Skill
 from voyager_lite.skills_lib.scan import suspicious
 
-MOST_SKILLS, MOST_NEEDED, MOST_SIMILAR = 10, 8, 5
+MOST_SKILLS, MOST_NEEDED, MOST_SIMILAR, MOST_HELPERS = 10, 8, 5, 5
 #: A challenge has several rooms, and each room's skill has its helper functions.
 MOST_FOR_A_CHALLENGE = 40
 
@@ -38,7 +39,11 @@ class DefaultRetriever:
         chosen = [*needed.values()][:MOST_NEEDED]
         similar = self._similar(knowledge.library, f"{task.goal.key} {task.context}")
         chosen += [skill for skill in similar if skill not in chosen]
-        return [skill for skill in chosen if not suspicious(skill.description)][:MOST_SKILLS]
+        chosen = _scanned(chosen)[:MOST_SKILLS]
+        # A helper has no goal, so it is found through the skills that call it.
+        called = (knowledge.library.named.get(name) for s in chosen for name in s.mentions)
+        helpers = (each for each in called if each and each.is_helper and each not in chosen)
+        return chosen + _scanned(helpers)[:MOST_HELPERS]
 
     def _for_challenge(self, task: Task, situation: Situation) -> list[Skill]:
         """Its name says nothing, so search by what each room shows. Then add the most called."""
@@ -50,8 +55,7 @@ class DefaultRetriever:
         rest = sorted(
             library.named.values(), key=lambda s: (-calls[s.name], -s.origin.iteration, s.name)
         )
-        chosen = {skill.name: skill for skill in (*library.all_for(task.goal.key), *in_turn, *rest)}
-        return [s for s in chosen.values() if not suspicious(s.description)][:MOST_FOR_A_CHALLENGE]
+        return _scanned((*library.all_for(task.goal.key), *in_turn, *rest))[:MOST_FOR_A_CHALLENGE]
 
     def _similar(self, library: Library, query: str) -> list[Skill]:
         if not (self.models and self.models.store.settings.embedding_model):
@@ -69,6 +73,11 @@ class DefaultRetriever:
             vector = np.array(self.models.embed(text))
             self._vectors[text] = vector / (np.linalg.norm(vector) or 1)
         return self._vectors[text]
+
+
+def _scanned(skills: Iterable[Skill]) -> list[Skill]:
+    """Each skill once, without those whose description fails the injection scan."""
+    return list({s.name: s for s in skills if not suspicious(s.description)}.values())
 
 
 def _names_in(start: Observation) -> str:

@@ -191,7 +191,9 @@ def _function_name(goal: Goal) -> str:
 
 def _summary(skill: Skill) -> str:
     signature = clipped(ast.unparse(entry_of(parse(skill.source)).args), LONGEST_DESCRIPTION)
-    return f"{skill.name}({signature}): {clipped(skill.description, LONGEST_DESCRIPTION)}"
+    # A helper has no goal to say what it is for, so it must also tell what it takes and returns.
+    longest = 2 * LONGEST_DESCRIPTION if skill.is_helper else LONGEST_DESCRIPTION
+    return f"{skill.name}({signature}): {clipped(skill.description, longest)}"
 
 
 def _blamed(last: Attempt | None, library: Library) -> list[Skill]:

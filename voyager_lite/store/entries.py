@@ -76,7 +76,7 @@ class Entry:
 
     def for_storing(self) -> "Entry":
         before, after = (
-            replace(each, hints={}, marks={}, seen=(), tiles=(), notable=())
+            replace(each, hints={}, marks={}, seen=(), tiles=(), notable=(), fixed=())
             for each in (self.attempt.outcome.before, self.attempt.outcome.after)
         )
         outcome = replace(self.attempt.outcome, before=before, after=after)
