@@ -120,3 +120,20 @@ def test_the_gate_and_the_library_can_be_switched_off(play):
     ungated, without = play(gate=False), play(folder="without", skills=False)
     assert (ungated.skills, ungated.rehearsal_ticks) == (3, 0)
     assert (without.skills, without.rehearsal_ticks) == (0, 0)
+
+
+def test_a_program_does_not_replace_the_skill_of_its_name_for_another_goal(play):
+    logs = 'def main(bot):\n    bot.mine("tree")\n'
+    planks = (
+        "def main(bot, again=True):  # the main step\n"
+        '    bot.craft("plank") if not again else (bot.say("é main"), main(bot, False))\n'
+    )
+    better = 'def main(bot):\n    bot.mine("tree")\n    bot.craft("plank")\n'
+    course = [lesson("log", logs), lesson("plank", planks), lesson("plank", better)]
+    renamed = after(play(course, iterations=2))[1]["main_2"].source
+    assert renamed == planks.replace("main(", "main_2(")
+    skills = after(play(course))[1].values()
+    assert [(s.name, s.goal.name, s.version) for s in skills] == [
+        ("main", "log", 1),
+        ("main_2", "plank", 2),
+    ]

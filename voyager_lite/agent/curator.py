@@ -1,12 +1,12 @@
 """What the agent keeps from an attempt: facts, skills, lessons and the record of its task."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from voyager_lite.agent.answers import checked
 from voyager_lite.curriculum import agenda
 from voyager_lite.lifecycle import helpers
-from voyager_lite.lifecycle.candidates import candidates
+from voyager_lite.lifecycle.candidates import candidates, with_own_name
 from voyager_lite.lifecycle.gate import Gate
 from voyager_lite.lifecycle.standing import mark_stale, place
 from voyager_lite.memory import Capability, Fact, Lesson, lessons
@@ -54,10 +54,7 @@ class Curator:
         """Add the skills of a passed attempt to the library, or say why not."""
         if not self.settings.skills or (attempt.outcome.failure and not self.gate.rehearses):
             return ()
-        drafts = (
-            (checked(goal, Goal, "coder"), checked(program, Program, "coder"))
-            for goal, program in self.coder.distil(attempt, situation)
-        )
+        drafts = self._drafts(attempt, situation)
         origin = Origin(self.coder.name, attempt.iteration)
         rulings: list[Ruling] = []
         for candidate in candidates(attempt, drafts, situation.knowledge, origin):
@@ -66,6 +63,13 @@ class Curator:
             elif self._keeps_helpers:  # a coder that writes freely is told of its duplicates
                 rulings.append(candidate)
         return tuple(rulings)
+
+    def _drafts(self, attempt: Attempt, situation: Situation) -> Iterator[tuple[Goal, Program]]:
+        for given_goal, draft in self.coder.distil(attempt, situation):
+            goal, program = checked(given_goal, Goal, "coder"), checked(draft, Program, "coder")
+            if self._keeps_helpers or goal.verb == "pass":
+                program = with_own_name(program, goal, situation.knowledge)
+            yield goal, program
 
     def _add(self, skill: Skill, attempt: Attempt, situation: Situation) -> list[Ruling]:
         knowledge, hold = situation.knowledge, self._why_hold(skill.source, attempt, situation)

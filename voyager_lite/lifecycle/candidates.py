@@ -1,6 +1,7 @@
 """The candidate skills that a successful attempt submits to the gate."""
 
 import ast
+import itertools
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -10,6 +11,7 @@ from voyager_lite.parsing.programs import parse
 from voyager_lite.records import Attempt, Goal, Origin, Program
 from voyager_lite.roles import Knowledge
 from voyager_lite.skills_lib import Library, Skill, find_entry, make_skill, split_redefined
+from voyager_lite.skills_lib.source import with_entry_renamed
 from voyager_lite.store import Ruling
 
 #: Why code that the reserve holds under one of these standings is not offered again.
@@ -63,6 +65,26 @@ def _with_repeats(
                 traced = {to for caller, to, _ in attempt.outcome.calls if caller == skill.name}
                 calls = tuple(name for name in skill.mentions if name in traced)
                 yield started_as(attempt, replace(skill, calls=calls), knowledge)
+
+
+def with_own_name(program: Program, goal: Goal, knowledge: Knowledge) -> Program:
+    """Number a program's entry, as NAME_2, if it would replace the skill for another goal."""
+    entry, library = find_entry(program.source), knowledge.library
+
+    def is_taken(name: str) -> bool:
+        other = library.named.get(name) or knowledge.reserve.named.get(name)
+        return other is not None and other.goal.key not in goal.skill_keys
+
+    if entry is None or not is_taken(entry.name):
+        return program
+    old = library.named.get(entry.name)
+    with suppress(SyntaxError):
+        if old and _code(old.source) == _code(_calling_the_library(program.source, library)):
+            return program  # it is that very skill, which serves this goal too
+    numbered = (f"{entry.name}_{number}" for number in itertools.count(2))
+    words = set(re.findall(r"\w+", program.source))
+    name = next(name for name in numbered if name not in words and not is_taken(name))
+    return replace(program, source=with_entry_renamed(program.source, name))
 
 
 def started_as(attempt: Attempt, skill: Skill, knowledge: Knowledge) -> Skill:

@@ -35,6 +35,19 @@ def global_names(source: str) -> tuple[frozenset[str], frozenset[str]]:
     return frozenset(reads(top)), frozenset(defined)
 
 
+def with_entry_renamed(source: str, name: str) -> str:
+    """The source, with another name for its entry function. Raises `SyntaxError`."""
+    tree = parse(source)
+    entry, lines = entry_of(tree), source.encode().splitlines(keepends=True)
+    old = entry.name.encode()
+    uses = [node for node in ast.walk(tree) if isinstance(node, ast.Name) and node.id == entry.name]
+    places = [(node.lineno - 1, node.col_offset) for node in uses]
+    places.append((entry.lineno - 1, entry.col_offset + len("def")))
+    for row, column in sorted(places, reverse=True):
+        lines[row] = lines[row][:column] + lines[row][column:].replace(old, name.encode(), 1)
+    return b"".join(lines).decode()
+
+
 def split_redefined(source: str, skills: Container[str]) -> tuple[str, dict[str, str]]:
     """Take out the functions, other than the entry, that redefine one of `skills`.
 
