@@ -7,6 +7,7 @@ import pytest
 import voyager_lite as vl
 from tests.cli.test_commands import cli as cli
 from voyager_lite.viewer.documents import Documents
+from voyager_lite.world.challenges.families import moat
 
 
 @pytest.fixture(scope="module")
@@ -27,7 +28,8 @@ def test_history_names_each_challenge_but_the_attempts_do_not(cli, run):
         assert "moat" not in repr(journal.entries())
 
 
-def test_the_viewer_replays_each_attempt_in_its_room(run):
+def test_the_viewer_replays_each_attempt_in_its_room(run, monkeypatch):
+    monkeypatch.setattr(moat, "corridor", None)  # so the family can no longer draw a room
     for iteration in (1, 2):
         step = Documents(run).get(f"step/{iteration}")
         assert step["attempt"]["goal"].endswith("(moat:1)")

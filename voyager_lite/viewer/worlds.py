@@ -6,7 +6,9 @@ from voyager_lite.parsing.streams import STREAM, stream_lines
 from voyager_lite.store import Entry, Journal
 from voyager_lite.world import Rules, World, load_rules
 from voyager_lite.world.challenges.catalogue import Challenge, read_challenge
+from voyager_lite.world.challenges.layouts import rooms_from_json
 from voyager_lite.world.rules.load import from_toml
+from voyager_lite.world.rules.rooms import Room
 
 
 @lru_cache(maxsize=4)
@@ -36,14 +38,16 @@ def stream_of(journal: Journal) -> dict[str, str]:
 
 
 def challenge_called(journal: Journal, name: str) -> Challenge:
-    return read_challenge(stream_of(journal)[name], book=first_rules(journal).book)
+    """The rooms of one of the run's challenges, or of the structure behind an entrance."""
+    stream, book = stream_of(journal), first_rules(journal).book
+    return read_challenge(stream[name] if stream else book.blocks[name].enters, book=book)
 
 
 def room_names(challenge: Challenge) -> list[str]:
     return [f"{family.name}:{level}" for family, level in challenge]
 
 
-def layout(journal: Journal, challenge: Challenge, seed: int, iteration: int) -> World:
+def layout(journal: Journal, challenge: Challenge | list[Room], seed: int, iteration: int) -> World:
     """The start of one layout of a challenge, under the rules that held after an iteration."""
     rules, settings = _compiled(journal.rulebook(iteration)), journal.settings()
     return World(rules, seed, hints=settings.hints, bot=settings.bot, challenge=challenge)
@@ -54,8 +58,10 @@ def start_of(journal: Journal, entry: Entry) -> World:
     before = entry.attempt.iteration - 1
     if entry.instance is None:
         return open_world(journal, before)
-    challenge = challenge_called(journal, entry.attempt.task.goal.name)
-    return layout(journal, challenge, entry.instance.seed, before)
+    # A journal from before layouts were stored has only the seed.
+    stored, name = journal.layout(entry.attempt.iteration), entry.attempt.task.goal.name
+    rooms = rooms_from_json(stored) if stored else challenge_called(journal, name)
+    return layout(journal, rooms, entry.instance.seed, before)
 
 
 def actions_of(journal: Journal, entry: Entry) -> list[int]:

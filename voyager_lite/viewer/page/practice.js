@@ -37,7 +37,9 @@ export async function practice(app) {
   const draft = chosenDraft();
   const found = inventions.size && section("Found by practice so far", h("ul", {}, [...inventions].map(([name, invention]) =>
     h("li", {}, named(name), ", in ", practiceLink(invention, `iteration ${invention.found}`)))));
-  if (!loaded.rooms.length) return [empty("There was no practice in this iteration."), found];
+  const ticks = app.step.attempt?.practice_ticks;
+  if (!ticks) return [empty("There was no practice in this iteration."), found];
+  if (!loaded.rooms.length) return empty(`The coder spent ${plural(ticks, "tick")} on practice. Only the built-in search keeps its drafts.`);
   return [
     h("ul.stack", { id: "practised" }, loaded.rooms.map((room) => summary(room, named))),
     draft ? [section(`The best program so far, for ${draft.room.name}`, history(draft)), program(draft)] : found,
