@@ -11,6 +11,7 @@ from voyager_lite import registration as registration
 TYPE_CHECKING = False  # type checkers take this for true, and `typing` stays unimported
 if TYPE_CHECKING:
     from voyager_lite.api import Run as Run
+    from voyager_lite.api import fork as fork
     from voyager_lite.api import learn as learn
     from voyager_lite.api import resume as resume
     from voyager_lite.api import solve as solve
@@ -31,7 +32,7 @@ if TYPE_CHECKING:
     from voyager_lite.world import World as World
 
 _EXPORTS = {
-    "api": "Run learn resume solve",
+    "api": "Run fork learn resume solve",
     "errors": "ActionFailed BadInput Stopped",
     "records": "Attempt Event Goal Observation Outcome Program Task Verdict",
     "roles": "Situation",

@@ -1,8 +1,8 @@
-"""The Python interface: `learn`, `solve` and `resume`."""
+"""The Python interface: `learn`, `solve`, `resume` and `fork`."""
 
 import secrets
 import time
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, field
 from os import PathLike, fspath
@@ -17,11 +17,13 @@ from voyager_lite.llm import trust
 from voyager_lite.records import PLUGIN_ROLES, Outcome
 from voyager_lite.sandbox import Sandbox
 from voyager_lite.settings import anchored_plugin, is_reference, read_settings, settle
-from voyager_lite.store import Status, database
+from voyager_lite.store import Journal, Status, database
 from voyager_lite.store.exports import gather
 from voyager_lite.store.files import SETTINGS
 from voyager_lite.trials import read_program
 from voyager_lite.wiring import plugins
+from voyager_lite.wiring.fork_setup import Changes
+from voyager_lite.wiring.forks import make_fork
 from voyager_lite.wiring.outside_state import guarded
 from voyager_lite.wiring.runs import check_resume, opened, put_in_force, reopened
 from voyager_lite.wiring.worlds import WorldEnvironment
@@ -65,10 +67,7 @@ def learn(
     if trusted:
         trust.remember(wanted, settings)
     setup.check_shifts(shifts, wanted)
-    # Plug-ins named in a config file are trusted like keyword arguments, unless the file comes from
-    # a run folder.
-    named = settings if config and _is_of_a_run(Path(config)) else PLUGIN_ROLES
-    own = plugins.load(wanted, given, named if trusted else ())
+    own = plugins.load(wanted, given, _named_roles(config, settings) if trusted else ())
     with opened(new_folder() if run is None else Path(run), wanted, own) as agent:
         return _work(agent, own, watch, shifts)
 
@@ -116,6 +115,32 @@ def resume(
         return _work(agent, own, watch, shifts)
 
 
+def fork(
+    run: AnyPath,
+    new: AnyPath,
+    at: int | None = None,
+    *,
+    config: AnyPath | None = None,
+    fresh_replies: bool = False,
+    trusted: bool = True,
+    **settings: Any,
+) -> Run:
+    """Make the run `new`, which is `run` as it was after iteration `at`; by default, its latest.
+
+    `config` and `settings` are as in `learn`, and hold from there on. Nothing is played until `new`
+    is resumed. A model is then not asked what it has already answered in `run`, unless
+    `fresh_replies` is set.
+    """
+    objects = _take_plugins(settings)
+    named = _named_roles(config, settings) if trusted else ()
+    changes = Changes(Path(config) if config else None, settings, objects, named)
+    status = make_fork(Path(run), Path(new), at, changes, fresh_replies)
+    if trusted:
+        with Journal(new) as journal:
+            trust.remember(journal.settings(), settings)
+    return Run(**vars(status), folder=Path(new))
+
+
 def try_program(file: AnyPath, **settings: Any) -> Outcome:
     """Run one program in a fresh world, with the skills of `library`. Nothing is stored."""
     wanted = settle(None, **settings)
@@ -137,8 +162,11 @@ def _take_plugins(keywords: dict[str, Any]) -> plugins.Plugins:
     return {role: each for role in roles if (each := keywords.pop(role, None)) is not None}
 
 
-def _is_of_a_run(config: Path) -> bool:
-    return config.name == SETTINGS or config.with_name(database.NAME).exists()
+def _named_roles(config: AnyPath | None, keywords: dict[str, Any]) -> Collection[str]:
+    """A config file names plug-ins as keyword arguments do, unless it comes from a run folder."""
+    path = Path(config) if config else None
+    is_of_a_run = path and (path.name == SETTINGS or (path.parent / database.NAME).exists())
+    return keywords if is_of_a_run else PLUGIN_ROLES
 
 
 def _work(agent: Agent, own: plugins.Plugins, watch: Watcher | None, shifts: int | None) -> Run:

@@ -28,9 +28,13 @@ from voyager_lite.parsing.files import Listed, parse_toml, read_text, tidy_keys
 from voyager_lite.parsing.names import suggestion, tidy
 from voyager_lite.records import PLUGIN_ROLES, HintLevel
 
+#: The settings that say when a run stops.
+LIMITS = ("iterations", "max_ticks", "max_cost", "max_tokens", "max_calls", "stall")
+#: The settings that can change a model's reply to the same messages.
+SAMPLING = ("temperature", "request", "prompt_tokens", "reply_tokens")
 #: The settings that may change when a run is resumed.
 BUDGETS = (
-    *("iterations", "max_ticks", "max_cost", "max_tokens", "max_calls", "stall"),
+    *LIMITS,
     *("api_base", "timeout", "price", "prompt_tokens", "reply_tokens", "embedding_model"),
     "detect_truncation",
 )

@@ -1,9 +1,11 @@
 """What users have stored must open in every later release. Never make these fixtures again.
 
 They are journals in format 1: of `voyager-lite learn --seed 7 --iterations 14`, of forty
-iterations whose tasks and programs are model-written, and of three that include a snapshot.
+iterations whose tasks and programs are model-written, and of three that include a snapshot. The one
+in format 2 is of `solve "stone pickaxe" furnace --seed 1`, by 0.2.0 with a lower LONGEST_PLAIN.
 """
 
+import json
 import lzma
 import os
 import shutil
@@ -12,6 +14,8 @@ import subprocess
 import sys
 from contextlib import closing
 from pathlib import Path
+
+import pytest
 
 import voyager_lite as vl
 from voyager_lite.store import codec
@@ -60,6 +64,31 @@ def test_a_run_turns_format_2_at_its_first_long_entry_and_reads_the_same(tmp_pat
         assert db.execute("PRAGMA user_version").fetchone() == (2,)
         sql = "SELECT min(iteration) FROM attempts WHERE typeof(entry) = 'blob'"
         assert db.execute(sql).fetchone() == (15,)
+
+
+@pytest.mark.parametrize("name", ["1", "1-model", "1-snapshot", "2-job"])
+def test_a_stored_run_forked_at_its_end_has_the_same_status_and_digest(tmp_path, name):
+    with vl.Journal(unpack(tmp_path / "run", f"format-{name}.db.xz")) as journal:
+        status = vars(journal.status())
+    fork = vars(vl.fork(tmp_path / "run", tmp_path / "fork"))
+    own = {"parent", "forked_at", "inherited_calls", "inherited_cost_usd", "ended"}
+    assert {name for name in status if status[name] != fork[name]} <= own
+
+
+def test_a_stored_job_forked_in_the_middle_stands_where_its_git_history_says(tmp_path):
+    with vl.Journal(unpack(tmp_path / "run", "format-2-job.db.xz")) as journal:
+        progress = json.loads(journal.revisions(3)["progress.json"])
+    fork = vars(vl.fork(tmp_path / "run", tmp_path / "fork", progress["iterations"]))
+    assert {name for name in progress if progress[name] != fork.get(name)} == {"next", "ended"}
+    assert vl.resume(tmp_path / "fork").solved
+
+
+def test_a_stored_run_that_was_resumed_since_is_forked_on_either_side(tmp_path):
+    parent = vl.resume(unpack(tmp_path / "run"), iterations=16)
+    for at in (14, 15):
+        fork = vl.fork(parent.folder, tmp_path / str(at), at)
+        assert vl.resume(fork.folder).digest == parent.digest
+    assert vl.resume(vl.fork(parent.folder, tmp_path / "old", 2).folder, iterations=4).ticks
 
 
 def test_the_model_written_demo_opens_with_no_key():

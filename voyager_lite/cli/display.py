@@ -77,6 +77,11 @@ def _spending(status: Status) -> str:
     return f"{tokens}, {cost}"
 
 
+def _inherited(status: Status) -> str:
+    cost = "" if status.inherited_cost_usd is None else f" (${status.inherited_cost_usd:.3f})"
+    return f"{status.inherited_calls} of those calls{cost} were paid for by its parent"
+
+
 def _sent(status: Status, journal: Journal) -> str:
     temperature = journal.settings().temperature
     lines = (f"{model}: {described(sent, temperature)}" for model, sent in status.sent.items())
@@ -108,7 +113,8 @@ def summary(journal: Journal) -> str:
     features = journal.shelf("features", Feature) if status.features else {}
     if features:
         steps.append(f"git -C {folder} log")
-    if status.ended == Ending.ITERATIONS_DONE:
+    is_spent = status.iterations >= journal.settings().iterations and not status.solved
+    if status.ended == Ending.ITERATIONS_DONE or (status.ended == Ending.FORKED and is_spent):
         steps.append(f"voyager-lite resume {folder} --iterations {2 * status.iterations or 160}")
     elif status.ended == Ending.TICKS_SPENT:
         steps.append(f"voyager-lite resume {folder} --max-ticks {2 * status.all_ticks or 100_000}")
@@ -119,6 +125,7 @@ def summary(journal: Journal) -> str:
     rows = {
         "Features": feature_tree(features),  # first, since it can be long
         "Run": str(journal.folder),
+        "Forked": "\n".join(one_line(str(fork)) for fork in journal.forks()),
         "World": f"{status.rules}, seed {status.seed}, {status.hints} hints",
         "Rules": changes and f"changed after iteration {changes}",
         "Coder": status.coder,
@@ -129,6 +136,7 @@ def summary(journal: Journal) -> str:
         "Items": textwrap.fill(f"{len(status.items)}{newest and f' (newest: {newest})'}", 80),
         "Skills": f"{status.skills} ({status.skills_calling_skills} call other skills)",
         "Model": f"{status.model_calls} calls, {_spending(status)}" if status.model_calls else "",
+        "Inherited": _inherited(status) if status.inherited_calls else "",
         "Sent": _sent(status, journal),
         "Verdicts": _verdicts(status) if status.model_verdicts else "",
         "Blocked by": textwrap.fill(status.obstacle, 80),

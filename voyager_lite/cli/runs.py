@@ -1,10 +1,10 @@
-"""`learn`, `solve`, `resume` and `status`. Each option is the API's keyword of the same name."""
+"""`learn`, `solve`, `resume`, `fork` and `status`. An option is the API's keyword of that name."""
 
 import inspect
 import json
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Context, Exit, Option, Typer, echo
 
@@ -124,6 +124,37 @@ def resume(
 
 
 @app.command()
+@_with_options_of_learn
+def fork(
+    context: Context,
+    run: Annotated[Path, Argument(metavar="RUN", help="The run to branch. It is not changed.")],
+    new: Annotated[Path, Argument(metavar="NEW", help="A new folder for the fork.")],
+    at: Annotated[
+        int | None, Option(metavar="N", help="The last iteration to keep.  [default: the latest]")
+    ] = None,
+    fresh_replies: Annotated[
+        bool, Option("--fresh-replies", help="Ask a model again what it answered RUN after N.")
+    ] = False,
+    unset: options.Unset = None,
+    **_: object,
+) -> None:
+    """Branch a run after any iteration, with any other settings from there on.
+
+    A setting that is not given stays as it is in RUN, whatever default is shown below.
+    `resume NEW` then goes on.
+    """
+    from voyager_lite import api
+    from voyager_lite.cli.display import summary
+    from voyager_lite.store import Journal
+
+    if unset:
+        _refuse_unknown(run, unset)
+    api.fork(**_keywords(context))
+    with Journal(new) as journal:
+        echo(summary(journal))
+
+
+@app.command()
 def status(folder: options.RunFolder, as_json: options.Json = False) -> None:
     """Show where a run stands, even while it is running."""
     from voyager_lite.cli.display import summary
@@ -146,13 +177,19 @@ def _refuse_unknown(folder: Path, parameters: list[str]) -> None:
             raise BadInput(f"--unset {name}: the run can unset only {', '.join(known)}")
 
 
-def _work(call: Callable[..., "Status"], folder: Path, context: Context) -> None:
-    from voyager_lite.cli.display import watched
-
+def _keywords(context: Context) -> dict[str, Any]:
+    """The options that were given, as the API takes them."""
     typed = dict(context.params)
     typed["request"] = options.request_of(typed["request"], typed.pop("unset", None))
     typed |= options.plugins_of(typed.pop("plugin"))
+    return options.given(**typed)
+
+
+def _work(call: Callable[..., "Status"], folder: Path, context: Context) -> None:
+    from voyager_lite.cli.display import watched
+
+    keywords = _keywords(context)
     with watched(folder) as watch:
-        ended = call(**options.given(**typed) | {"run": folder, "watch": watch})
+        ended = call(**keywords | {"run": folder, "watch": watch})
     if ended.features and not ended.solved:
         raise Exit(1)

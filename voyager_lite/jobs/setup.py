@@ -19,8 +19,7 @@ def prepare(settings: Settings, vocabulary: Vocabulary) -> tuple[Settings, dict[
     """Check a job's goals. Returns its settings with their budget, and its folder's files."""
     if not settings.is_a_job:
         return settings, {}
-    if not settings.skills:
-        raise BadInput("a job needs skills = true, because each feature is verified by a skill")
+    check_skills(settings)
     text = brief_text(Path(settings.brief)) if settings.brief else ""
     brief = brief_of_job(settings, text, vocabulary)
     brief.tell_caveat()
@@ -31,6 +30,11 @@ def prepare(settings: Settings, vocabulary: Vocabulary) -> tuple[Settings, dict[
     return settings, {INIT_SCRIPT: script} | (
         {brief_file(settings): text} if settings.brief else {}
     )
+
+
+def check_skills(settings: Settings) -> None:
+    if settings.is_a_job and not settings.skills:
+        raise BadInput("a job needs skills = true, because each feature is verified by a skill")
 
 
 def check_folder(folder: Path, settings: Settings) -> None:

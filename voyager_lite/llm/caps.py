@@ -4,6 +4,7 @@ from bisect import bisect_left
 
 from voyager_lite.errors import Stopped
 from voyager_lite.llm.endpoint import Answer, Endpoint
+from voyager_lite.store import Reply
 from voyager_lite.store.writer import Store
 
 #: Near a cap, a reply's token limit is lowered, but never below this.
@@ -29,7 +30,7 @@ def room_within_caps(store: Store, endpoint: Endpoint, prompt: str, wanted: int)
     return bisect_left(range(wanted), True, key=lambda room: bool(at_risk(room))) - 1
 
 
-def cap_at_risk(store: Store, answer: Answer) -> str:
+def cap_at_risk(store: Store, answer: Answer | Reply) -> str:
     """The option and value of a cap that this answer would exceed, or "" if there is none."""
     settings, spent = store.settings, store.status
     if settings.max_cost is not None and None in (answer.cost_usd, spent.metered_cost_usd):

@@ -14,12 +14,14 @@ from tqdm import tqdm
 
 from voyager_lite.errors import BadInput, Stopped
 from voyager_lite.llm.calls import Caller
+from voyager_lite.llm.caps import cap_at_risk
 from voyager_lite.llm.endpoint import Endpoint, tokens_in
 from voyager_lite.llm.prompts import Prompts
 from voyager_lite.llm.replies import without_thinking
 from voyager_lite.settings import HUMAN
 from voyager_lite.store import Journal, Reply
 from voyager_lite.store.codec import compact
+from voyager_lite.store.journal import InheritedReplies
 from voyager_lite.store.writer import Store
 
 #: Prompt and reply tokens in an iteration, over all roles, for the estimate.
@@ -92,7 +94,9 @@ class Models:
         key = hashlib.sha256(compact(question).encode()).hexdigest()
         if reply := self.store.journal.reply(key) or before_upgrade(self.store.journal):
             return reply
-        if source := self.store.settings.replay:
+        if inherited := self._inherited(key, before_upgrade):
+            reply = inherited
+        elif source := self.store.settings.replay:
             with Journal(source) as journal:
                 reply = journal.reply(key) or before_upgrade(journal)
             if reply is None:
@@ -105,6 +109,18 @@ class Models:
             reply = call()
             random.setstate(state)
         self.store.record_reply(key, reply)
+        return reply
+
+    def _inherited(
+        self, key: str, before_upgrade: Callable[[Journal], Reply | None]
+    ) -> Reply | None:
+        """In a fork, the reply that its parent got to the same question. It counts toward caps."""
+        if self.store.status.forked_at is None:
+            return None
+        with InheritedReplies(self.store.folder) as journal:
+            reply = journal.reply(key) or before_upgrade(journal)
+        if reply and (cap := cap_at_risk(self.store, reply)):
+            raise Stopped(f"the next call would go over {cap}; raise it to go on")
         return reply
 
     def _under_older_system_message(

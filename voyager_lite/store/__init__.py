@@ -3,7 +3,7 @@
 Only the reader is offered here, because the writer is slow to import and `status` must be quick.
 """
 
-from voyager_lite.store.entries import Ending, Entry, Rehearsal, Reply, Ruling, Status
+from voyager_lite.store.entries import Ending, Entry, Fork, Rehearsal, Reply, Ruling, Status
 from voyager_lite.store.journal import Journal
 
-__all__ = ["Ending", "Entry", "Journal", "Rehearsal", "Reply", "Ruling", "Status"]
+__all__ = ["Ending", "Entry", "Fork", "Journal", "Rehearsal", "Reply", "Ruling", "Status"]

@@ -8,7 +8,7 @@ from pathlib import Path
 from voyager_lite.errors import BadInput
 from voyager_lite.roles import Knowledge
 from voyager_lite.settings import Settings
-from voyager_lite.store import database
+from voyager_lite.store import database, fork_points
 from voyager_lite.store.entries import Status
 from voyager_lite.store.files import FEATURES, MEMORY, PROGRESS, RULES, SETTINGS, Files
 from voyager_lite.store.lock import locked
@@ -54,10 +54,11 @@ def create(
             db.executescript(f"PRAGMA journal_mode = OFF; BEGIN; {database.SCHEMA}")
             database.add_newer_tables(db)
             readable = Files(db, folder)
-            save(db, readable, status, copied(Knowledge()), knowledge, world_digest)
+            status = save(db, readable, status, copied(Knowledge()), knowledge, world_digest)
             readable.stage(texts)
             put(db, settings=settings.model_dump(), made_with=made_with, rulebook=rulebook)
             put(db, world=world_digest)
+            fork_points.mark(db, status)
             db.commit()
         draft.replace(folder / database.NAME)
         sync_folder(folder)

@@ -21,7 +21,7 @@ SET_ENDED = "UPDATE meta SET value = json_set(value, '$.ended', ?) WHERE key = '
 SCHEMA = f"""
 PRAGMA user_version = {FORMAT};
 -- JSON values: settings, made_with, status, the text of the rulebook and the digest of the world;
--- the number of the last `checkpoint`, and of the one that the log follows (`log_follows`).
+-- a fork's `forks`; the number of the last `checkpoint`, and of the one that `log_follows`.
 CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL);
 -- A long entry is a blob: its JSON, compressed by zlib.
 CREATE TABLE attempts (iteration INTEGER PRIMARY KEY, entry TEXT NOT NULL, actions TEXT NOT NULL);
@@ -59,6 +59,11 @@ CREATE INDEX revisions_by_commit ON revisions (number);
 NEWER_TABLES = {
     # The rooms in which an attempt at a challenge was played: JSON, compressed by zlib.
     "layouts": "iteration INTEGER PRIMARY KEY, rooms BLOB NOT NULL",
+    # See `fork_points.py`.
+    "fork_points": "iteration INTEGER PRIMARY KEY, point TEXT NOT NULL",
+    # The replies that a fork's parent got after the fork point. `same_setup` says whether they were
+    # asked for with the fork's own settings and prompts.
+    "inherited_replies": "key TEXT PRIMARY KEY, template TEXT, reply TEXT, same_setup INT",
 }
 
 

@@ -1,5 +1,6 @@
 """What the journal records, besides knowledge."""
 
+import json
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Any
@@ -23,6 +24,7 @@ class Ending(StrEnum):
     SOLVED = "the job is done"
     SHIFTS_DONE = "the shifts are done, and the job is not"
     INTERRUPTED = "interrupted"
+    FORKED = "it has just been forked"
 
 
 @dataclass(frozen=True)
@@ -115,6 +117,36 @@ class Reply:
     sent: dict[str, Any] = field(default_factory=dict)
     #: A plug-in's system message. That of a built-in role is the same in every call.
     system: str = ""
+    #: Whether a fork took it from its parent's later replies, and so did not pay for it.
+    inherited: bool = False
+
+
+@dataclass(frozen=True)
+class Setup:
+    """What a run works with: its settings, its `made_with`, and its copies of its input files."""
+
+    settings: dict[str, Any]
+    made_with: dict[str, str]
+    files: dict[str, str]
+
+
+@dataclass(frozen=True)
+class Fork:
+    """A place where a run branched from another."""
+
+    #: The parent's folder at the time, the last iteration that the two share, and its digest.
+    parent: str
+    iteration: int
+    digest: str
+    #: The new value of each setting that the fork changed.
+    changes: dict[str, Any]
+    #: What the shared iterations were played with.
+    before: Setup
+
+    def __str__(self) -> str:
+        changes = (f"{name} = {json.dumps(value)}" for name, value in self.changes.items())
+        told = ", ".join(changes) or "nothing changed"
+        return f"from {self.parent} after iteration {self.iteration}, with {told}"
 
 
 @dataclass(frozen=True)
@@ -180,6 +212,12 @@ class Status:
     shifts: int = 0
     #: The last iteration that the verifier has seen.
     reviewed: int = 0
+    #: Of a fork: its parent's folder, and the last iteration that the two share.
+    parent: str = ""
+    forked_at: int | None = None
+    #: The part of `model_calls` and of `metered_cost_usd` that its parent paid for.
+    inherited_calls: int = 0
+    inherited_cost_usd: float | None = 0.0
     #: Why the run last stopped. Empty while it is running, and after a crash.
     ended: str = ""
     #: A hash of world, knowledge and attempts, with no clock time or path in it.

@@ -16,7 +16,7 @@ from voyager_lite.errors import BadInput
 from voyager_lite.records import PLUGIN_ROLES, Attempt
 from voyager_lite.store import database, lock
 from voyager_lite.store.codec import Record, decode, unpacked
-from voyager_lite.store.entries import METERED, Commit, Entry, Reply, Status
+from voyager_lite.store.entries import METERED, Commit, Entry, Fork, Reply, Status
 
 if TYPE_CHECKING:
     from voyager_lite.roles import Knowledge
@@ -51,7 +51,7 @@ class Journal:
         self.close()
 
     def status(self) -> Status:
-        with self._reading():
+        with self.reading():
             stored = self._meta("status")
             if "metered_tokens" not in stored:  # 0.2.0 stored only the totals
                 stored["metered_tokens"] = sum(stored.get(name, 0) for name in _TOKENS)
@@ -82,21 +82,27 @@ class Journal:
     def settings(self) -> "Settings":
         from voyager_lite.settings import Settings
 
-        with self._reading():
+        with self.reading():
             return Settings.model_validate(self._meta("settings"))
 
     def made_with(self) -> dict[str, str]:
         """The versions and the roles that the run was started with."""
         return self._meta("made_with")
 
+    def forks(self) -> list[Fork]:
+        """Where the run and its ancestors branched, oldest first. Empty unless it is a fork."""
+        with self.reading():
+            rows = self.rows("SELECT value FROM meta WHERE key = 'forks'")
+            return [decode(Fork, text) for text in json.loads(rows[0][0])] if rows else []
+
     def file(self, name: str) -> str:
         """The journal's text for a readable file, which may differ from the file on disk."""
-        with self._reading():
-            return "".join(t for (t,) in self._rows("SELECT text FROM files WHERE path = ?", name))
+        with self.reading():
+            return "".join(t for (t,) in self.rows("SELECT text FROM files WHERE path = ?", name))
 
     def files(self) -> tuple[dict[str, str], dict[str, str]]:
         """What each readable file should say, and the old texts of those yet to be rewritten."""
-        rows = self._rows("SELECT path, text, previous FROM files")
+        rows = self.rows("SELECT path, text, previous FROM files")
         previous = {name: text for name, _, text in rows if text is not None}
         return {name: text for name, text, _ in rows}, previous
 
@@ -104,7 +110,7 @@ class Journal:
         """The files that the user has changed or added, which the next `resume` will check."""
         from voyager_lite.store.survey import Survey
 
-        with self._reading(), database.explained(self.folder):
+        with self.reading(), database.explained(self.folder):
             return Survey(self).edits
 
     def rulebook(self, iteration: int = END) -> str:
@@ -112,11 +118,11 @@ class Journal:
         sql = (
             "SELECT rulebook FROM rule_changes WHERE iteration <= ? ORDER BY iteration DESC LIMIT 1"
         )
-        return "".join(text for (text,) in self._rows(sql, iteration)) or self._meta("rulebook")
+        return "".join(text for (text,) in self.rows(sql, iteration)) or self._meta("rulebook")
 
     def rule_changes(self) -> list[int]:
         """The iterations after which the rules were changed."""
-        return [when for (when,) in self._rows("SELECT iteration FROM rule_changes ORDER BY 1")]
+        return [when for (when,) in self.rows("SELECT iteration FROM rule_changes ORDER BY 1")]
 
     def search(self, query: str, most: int, exact_first: bool = False) -> list[Entry]:
         """The attempts that best match the words of a query. The query is plain text, not FTS5.
@@ -128,7 +134,7 @@ class Journal:
         # Goals are indexed without their counts, so drop any number that precedes a name.
         uncounted = re.sub(r"(?<!\S)\d+\s+(?=\S)", "", query)
         phrase = f'"{" ".join(_words(uncounted))}"'
-        with self._reading():
+        with self.reading():
             found = self._matches(words) if words else []
             if found and exact_first:
                 anywhere = set(self._matches(phrase))
@@ -144,7 +150,7 @@ class Journal:
             "SELECT rowid FROM attempt_words WHERE attempt_words MATCH ?"
             " ORDER BY bm25(attempt_words, 5, 1), rowid DESC"
         )
-        return [when for (when,) in self._rows(sql, expression)]
+        return [when for (when,) in self.rows(sql, expression)]
 
     def _goal_length(self, iteration: int) -> int:
         (entry,) = self.entries(iteration, iteration)
@@ -152,11 +158,11 @@ class Journal:
 
     def items(self) -> dict[str, int]:
         """Every item ever held, with the iteration in which it was first held."""
-        return dict(self._rows("SELECT name, iteration FROM items ORDER BY rowid"))
+        return dict(self.rows("SELECT name, iteration FROM items ORDER BY rowid"))
 
     def entries(self, first: int = 1, last: int = END) -> list[Entry]:
         """The iterations from `first` to `last`, both included."""
-        with self._reading():
+        with self.reading():
             return [decode(Entry, text) for text in self._attempts("entry", first, last)]
 
     def open_rounds(self) -> tuple[Attempt, ...]:
@@ -167,26 +173,26 @@ class Journal:
 
     def outside_state(self) -> dict[str, str]:
         """A hash of each variable or file that a plug-in has changed outside its `state`."""
-        rows = self._rows("SELECT value FROM meta WHERE key = 'outside_state'")
+        rows = self.rows("SELECT value FROM meta WHERE key = 'outside_state'")
         return json.loads(rows[0][0]) if rows else {}
 
     def actions(self, first: int = 1, last: int = END) -> list[int]:
         """The actions from iteration `first` to `last`. Replaying all rebuilds the world."""
-        with self._reading():
+        with self.reading():
             return [a for text in self._attempts("actions", first, last) for a in json.loads(text)]
 
     def world(self, iteration: int = END) -> tuple[bytes | None, list[int]]:
         """The world after an iteration: a snapshot (None for the start) and the actions since."""
         sql = "SELECT iteration, world FROM snapshots WHERE iteration <= ? ORDER BY 1 DESC LIMIT 1"
-        with self._reading():
-            taken, snapshot = next(iter(self._rows(sql, iteration)), (0, None))
+        with self.reading():
+            taken, snapshot = next(iter(self.rows(sql, iteration)), (0, None))
             return snapshot, self.actions(taken + 1, iteration)
 
     def layout(self, iteration: int) -> str:
         """The rooms in which an attempt at a challenge was played, in JSON; otherwise empty."""
         sql = "SELECT rooms FROM layouts WHERE iteration = ?"
-        with self._reading():
-            rows = self._rows(sql, iteration) if self._has_table("layouts") else []
+        with self.reading():
+            rows = self.rows(sql, iteration) if self.has_table("layouts") else []
             return unpacked(rows[0][0]) if rows else ""
 
     def world_digest(self) -> str:
@@ -197,25 +203,25 @@ class Journal:
         """What the agent knew after an iteration; by default, the latest."""
         from voyager_lite.store.knowledge_tables import KINDS, assemble
 
-        with self._reading():
+        with self.reading():
             return assemble({name: self.shelf(name, KINDS[name], iteration) for name in KINDS})
 
     def shelf(
         self, name: str, kind: type[Record], iteration: int | None = None
     ) -> dict[str, Record]:
         """One kind of knowledge, by its name in `knowledge_tables.KINDS`."""
-        with self._reading():
+        with self.reading():
             if iteration is None:
                 sql = (
                     "SELECT latest.key, value FROM latest JOIN history USING (id)"
                     " WHERE latest.shelf = ? ORDER BY latest.rowid"
                 )
-                rows = self._rows(sql, name)
+                rows = self.rows(sql, name)
             else:
                 sql = (
                     "SELECT key, value FROM history WHERE shelf = ? AND iteration <= ? ORDER BY id"
                 )
-                rows = self._rows(sql, name, iteration)
+                rows = self.rows(sql, name, iteration)
             texts: dict[str, str] = {}
             for key, text in rows:
                 if text is None:
@@ -226,71 +232,72 @@ class Journal:
 
     def passes(self, last: int = END) -> list[bool]:
         """Whether each iteration passed. Quicker than `entries`, since it builds no records."""
-        with self._reading():
+        with self.reading():
             entries = self._attempts("entry", 1, last)
             return [json.loads(text)["attempt"]["verdict"]["passed"] for text in entries]
 
     def history(self, shelf: str) -> list[tuple[int, str, str | None]]:
         """Every change to one kind of knowledge, as (iteration, key, JSON); None is a removal."""
         sql = "SELECT iteration, key, value FROM history WHERE shelf = ? ORDER BY id"
-        return self._rows(sql, shelf)
+        return self.rows(sql, shelf)
 
     def replies_in(self, iteration: int) -> list[Reply]:
         """The replies of the run's models during one iteration, oldest first."""
         sql = (
             "SELECT reply FROM replies WHERE json_extract(reply, '$.iteration') = ? ORDER BY rowid"
         )
-        with self._reading():
-            return [decode(Reply, text) for (text,) in self._rows(sql, iteration)]
+        with self.reading():
+            return [decode(Reply, text) for (text,) in self.rows(sql, iteration)]
 
     def versions(self, skill: str) -> list[tuple[int, "Skill"]]:
         """Every stored state of a skill, oldest first, each with its iteration."""
         from voyager_lite.skills_lib import Skill
 
         sql = "SELECT iteration, value FROM history WHERE shelf = 'skills' AND key = ? ORDER BY id"
-        with self._reading():
-            return [(when, decode(Skill, text)) for when, text in self._rows(sql, skill) if text]
+        with self.reading():
+            return [(when, decode(Skill, text)) for when, text in self.rows(sql, skill) if text]
 
     def reply(self, key: str) -> Reply | None:
         """The stored reply to the request with this hash, or None."""
-        with self._reading():
-            rows = self._rows("SELECT reply FROM replies WHERE key = ?", key)
+        with self.reading():
+            rows = self.rows("SELECT reply FROM replies WHERE key = ?", key)
             return decode(Reply, rows[0][0]) if rows else None
 
     def replies(self, template: str | None = None, latest: int = END) -> list[Reply]:
         """The latest replies of the run's models, or those to one template; oldest first."""
         where, values = ("WHERE template = ?", [template]) if template else ("", [])
         sql = f"SELECT reply FROM replies {where} ORDER BY rowid DESC LIMIT ?"
-        with self._reading():
-            return [decode(Reply, text) for (text,) in self._rows(sql, *values, latest)][::-1]
+        with self.reading():
+            return [decode(Reply, text) for (text,) in self.rows(sql, *values, latest)][::-1]
 
     def commits(self, after: int = 0, latest: int = END) -> list[Commit]:
         """A job's `latest` git commits with numbers above `after`, oldest first."""
         sql = "SELECT * FROM commits WHERE number > ? ORDER BY number DESC LIMIT ?"
-        return [Commit(*row) for row in reversed(self._rows(sql, after, latest))]
+        return [Commit(*row) for row in reversed(self.rows(sql, after, latest))]
 
     def revisions(self, number: int) -> dict[str, str | None]:
         """The files that a git commit changes, with their texts. None removes one."""
-        return dict(self._rows("SELECT path, text FROM revisions WHERE number = ?", number))
+        return dict(self.rows("SELECT path, text FROM revisions WHERE number = ?", number))
 
     def _attempts(self, column: str, first: int, last: int) -> Iterator[str]:
         sql = f"SELECT {column} FROM attempts WHERE iteration BETWEEN ? AND ? ORDER BY iteration"
-        return (unpacked(stored) for (stored,) in self._rows(sql, first, last))
+        return (unpacked(stored) for (stored,) in self.rows(sql, first, last))
 
-    def _has_table(self, name: str) -> bool:
-        return bool(self._rows("SELECT 1 FROM sqlite_master WHERE name = ?", name))
+    def has_table(self, name: str) -> bool:
+        return bool(self.rows("SELECT 1 FROM sqlite_master WHERE name = ?", name))
 
     def _meta(self, key: str) -> Any:
-        with self._reading():
-            ((text,),) = self._rows("SELECT value FROM meta WHERE key = ?", key)
+        with self.reading():
+            ((text,),) = self.rows("SELECT value FROM meta WHERE key = ?", key)
             return json.loads(text)
 
-    def _rows(self, sql: str, *values: object) -> list[Any]:
+    def rows(self, sql: str, *values: object) -> list[Any]:
+        """The result of a query on the tables of `database.py`."""
         with database.explained(self.folder):
             return self._db.execute(sql, values).fetchall()
 
     @contextmanager
-    def _reading(self) -> Iterator[None]:
+    def reading(self) -> Iterator[None]:
         """Read within one transaction, and report a value that does not parse as damage."""
         if self._db.in_transaction:
             yield
@@ -304,3 +311,18 @@ class Journal:
             raise database.damaged(self.folder, str(error).partition("\n")[0]) from error
         finally:
             self._db.rollback()
+
+
+class InheritedReplies(Journal):
+    """A fork's journal, in which replies are looked up among those that its parent paid for."""
+
+    def reply(self, key: str) -> Reply | None:
+        return next(iter(self._where("key = ?", key)), None)
+
+    def replies_in(self, iteration: int) -> list[Reply]:
+        return self._where("same_setup AND json_extract(reply, '$.iteration') = ?", iteration)
+
+    def _where(self, condition: str, value: object) -> list[Reply]:
+        sql = f"SELECT reply FROM inherited_replies WHERE {condition} ORDER BY rowid"
+        with self.reading():
+            return [decode(Reply, text) for (text,) in self.rows(sql, value)]

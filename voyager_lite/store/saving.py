@@ -45,14 +45,26 @@ def save(
             if shelf == "skills":
                 files.stage(_skill_texts(record, status))
     if hashed:
-        digest = hashlib.sha256("\n".join([status.digest, *hashed]).encode()).hexdigest()
-        status = replace(status, digest=digest)
+        status = replace(status, digest=chained(status.digest, hashed))
     skills = knowledge.library.skills.values()
     status = replace(
         status, skills=len(skills), skills_calling_skills=sum(bool(s.calls) for s in skills)
     )
     put_status(db, status)
     return status
+
+
+def chained(digest: str, texts: list[str]) -> str:
+    """A run's digest after a commit that wrote these texts."""
+    return hashlib.sha256("\n".join([digest, *texts]).encode()).hexdigest()
+
+
+def knowledge_files(knowledge: Knowledge, status: Status) -> dict[str, str]:
+    """The text of every readable file that is made from the skills and the lessons."""
+    texts = {MEMORY: memory_text(knowledge, status)}
+    for skill in knowledge.library.skills.values():
+        texts |= _skill_texts(skill, status)
+    return texts
 
 
 def memory_text(knowledge: Knowledge, status: Status) -> str:

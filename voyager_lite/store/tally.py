@@ -52,6 +52,12 @@ def _judged(status: Status, verdict: Verdict) -> Status:
 
 
 def charged(status: Status, reply: Reply) -> Status:
+    """An inherited reply counts too, so that a fork's totals compare with its parent's."""
+    if reply.inherited:
+        cost = _sum(status.inherited_cost_usd, reply.cost_usd)
+        status = replace(
+            status, inherited_calls=status.inherited_calls + 1, inherited_cost_usd=cost
+        )
     return replace(
         status,
         model_calls=status.model_calls + 1,

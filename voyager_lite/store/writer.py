@@ -12,8 +12,8 @@ from typing import Any, Self
 
 from voyager_lite.environment import Environment, Episode
 from voyager_lite.errors import Stopped
-from voyager_lite.settings import HUMAN, Settings
-from voyager_lite.store import database, lock, log, settings_file, tally
+from voyager_lite.settings import HUMAN, SAMPLING, Settings
+from voyager_lite.store import database, fork_points, lock, log, settings_file, tally
 from voyager_lite.store.codec import compact, encode, packed
 from voyager_lite.store.entries import PACKED_FORMAT, Entry, Reply, Ruling, Status, words_of
 from voyager_lite.store.files import FEATURES, PROGRESS, RULES, SETTINGS, Edit, Files, set_aside
@@ -50,7 +50,7 @@ class Store:
             self.knowledge = self.journal.knowledge()
             self._saved = copied(self.knowledge)
             self._files = Files(self._db, folder)
-            self._reported = 0.0
+            self._reported, self._has_committed = 0.0, False
             self.close = stack.pop_all().close
 
     def __enter__(self) -> Self:
@@ -111,14 +111,14 @@ class Store:
 
     def amend(self, **status: Any) -> None:
         """Commit a change of knowledge that was made between iterations."""
-        with self._commit(replace(self.status, **status)):
+        with self._commit(replace(self.status, **status), by_user=True):
             pass
         self._sync()
 
     def change_rules(self, rulebook: str, episode: Episode) -> None:
         """Commit new rules. Older actions mean nothing under them, so a snapshot goes with them."""
         now = self.status.iterations
-        with self._commit(self.status, rulebook) as db:
+        with self._commit(self.status, rulebook, by_user=True) as db:
             db.execute("REPLACE INTO rule_changes VALUES (?, ?)", (now, rulebook))
             db.execute("REPLACE INTO snapshots VALUES (?, ?)", (now, episode.snapshot()))
             self._files.stage({RULES: rulebook})
@@ -154,7 +154,7 @@ class Store:
         self, status: Status, rulings: Sequence[Ruling], message: str, edit: Edit | None
     ) -> None:
         """Commit a job's features and status and, given a message, the git commit to follow."""
-        with self._commit(tally.rehearsed(status, rulings), message=message):
+        with self._commit(tally.rehearsed(status, rulings), message=message, by_user=bool(edit)):
             if edit:
                 self._files.accept(edit)
             self._files.stage({FEATURES: feature_list(self.knowledge.features.values(), status)})
@@ -171,10 +171,10 @@ class Store:
         settings: Settings | None = None,
     ) -> None:
         """Commit some edits as valid, with the knowledge and the settings that they led to."""
-        with self._commit(tally.rehearsed(self.status, rulings)) as db:
+        with self._commit(tally.rehearsed(self.status, rulings), by_user=True) as db:
             for edit in edits:
                 self._files.accept(edit)
-            put(db, settings=(settings or self.settings).model_dump())
+            self._put_settings(db, settings or self.settings)
         self.settings = settings or self.settings
         self._sync()
 
@@ -184,9 +184,14 @@ class Store:
             before, after = (each.to_toml({}) for each in (self.settings, settings))
             text = settings_file.updated(self.journal.file(SETTINGS), before, after)
             with self._commit(self.status) as db:
-                put(db, settings=settings.model_dump())
+                self._put_settings(db, settings)
                 self._files.stage({SETTINGS: text})
             self.settings = settings
+
+    def _put_settings(self, db: sqlite3.Connection, settings: Settings) -> None:
+        put(db, settings=settings.model_dump())
+        if any(getattr(settings, name) != getattr(self.settings, name) for name in SAMPLING):
+            db.execute("DELETE FROM inherited_replies WHERE template != 'embedding'")
 
     def report(self, ended: str = "") -> None:
         """Bring the reports up to date, and say why the run stopped, if it has.
@@ -208,12 +213,13 @@ class Store:
 
     @contextmanager
     def _commit(
-        self, status: Status, *evidence: str, message: str = ""
+        self, status: Status, *evidence: str, message: str = "", by_user: bool = False
     ) -> Iterator[sqlite3.Connection]:
         with database.explained(self.folder):
             with self._transaction() as db:
                 self._check_journal_unmoved()
-                database.add_newer_tables(db)
+                if not self._has_committed:
+                    self._upgrade(db)
                 for prepare in self.before_commit:
                     put(db, **prepare(status))
                 yield db
@@ -223,11 +229,19 @@ class Store:
                     number = db.execute("INSERT INTO commits VALUES (NULL, ?, ?, ?)", row).lastrowid
                     self._files.stage({PROGRESS: progress(status, self.journal)})
                     self._files.revise(number or 0)
+                fork_points.mark(db, status, by_user)
+            self._has_committed = True
             self.status, self._saved = status, copied(self.knowledge)
             self._files.flush(self._log.sync)
         pause = REPORT_SECONDS * (1 + len(self.knowledge.tasks) // 200)
         if evidence and time.monotonic() - self._reported > pause:
             self.report()
+
+    def _upgrade(self, db: sqlite3.Connection) -> None:
+        """Give a journal of 0.2.0 the tables that it lacks, and a fork point where it stands."""
+        database.add_newer_tables(db)
+        if not fork_points.stored(self.journal, self.status.iterations):
+            fork_points.mark(db, self.status)
 
     @contextmanager
     def _transaction(self) -> Iterator[sqlite3.Connection]:

@@ -52,14 +52,21 @@ def open_world_practice(world: World) -> Practice:
     return StructurePractice(world.rules, world.seed, world.hints)
 
 
-def stream_copy(settings: Settings, rules: Rules) -> dict[str, str]:
-    """The file to keep in the run's folder, once the settings and the stream have been checked."""
+def check_stream_settings(settings: Settings) -> None:
+    """Refuse settings that do not go with challenges."""
     if not settings.challenges:
-        return {}
+        return
     if settings.is_a_job:
         raise BadInput("challenges are for `learn`; a job has goals of its own")
     if tidy(settings.curriculum) != "frontier" and not is_reference(settings.curriculum):
         raise BadInput(f"the curriculum {settings.curriculum} cannot choose among challenges")
+
+
+def stream_copy(settings: Settings, rules: Rules) -> dict[str, str]:
+    """The file to keep in the run's folder, once the settings and the stream have been checked."""
+    if not settings.challenges:
+        return {}
+    check_stream_settings(settings)
     text = stream_text(settings.challenges)
     for challenge in set(read_stream(text, settings.challenges, rules.book).values()):
         World(rules, challenge=challenge)  # refuses a rulebook that lacks what a room is made of

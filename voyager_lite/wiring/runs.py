@@ -2,7 +2,7 @@
 
 import logging
 import platform
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from importlib.metadata import version
 from pathlib import Path
@@ -62,11 +62,8 @@ def _start(
 ) -> None:
     """Check every input, and only then make the folder."""
     setup.check_folder(folder, settings)
-    bot_class(rules, settings.bot)  # refuses a Bot that the rules lack
-    check_bot(settings, own)
+    check_roles(settings, rules, own, files)
     check_models(settings)
-    if "memory" in own and "memories" not in files.get("prompts/coder.jinja", "memories"):
-        raise BadInput("your coder.jinja does not use `memories`, so the memory would do nothing")
     knowledge = screened(
         gather(settings.library), words_of(rules.book), settings, vocabulary_of(rules.book)
     )
@@ -88,6 +85,16 @@ def _start(
     create(folder, settings, status, knowledge, digest, rulebook, made_with, files)
 
 
+def check_roles(
+    settings: Settings, rules: Rules, plugged: Collection[str], files: dict[str, str]
+) -> None:
+    """Refuse roles that could not work. `plugged` are those that plug-ins play."""
+    bot_class(rules, settings.bot)  # refuses a Bot that the rules lack
+    check_bot(settings, plugged)
+    if "memory" in plugged and "memories" not in files.get("prompts/coder.jinja", "memories"):
+        raise BadInput("your coder.jinja does not use `memories`, so the memory would do nothing")
+
+
 @contextmanager
 def reopened(
     folder: Path, budgets: dict[str, Any], own: Plugins, rules: Rules | None = None
@@ -103,7 +110,7 @@ def reopened(
             store.restore(survey, _READ_BY_ROLES)
             survey = store.survey()
         environment = WorldEnvironment.of(store.settings, sandbox, rules)
-        agent = make_agent(store, _episode(store, environment), own)
+        agent = make_agent(store, restored_episode(store, environment), own)
         vocabulary = vocabulary_of(rules.book)
         take_in_edits(survey, store, agent.gate, agent.situation(), vocabulary, budgets)
         warn_of_strays(folder)
@@ -150,11 +157,11 @@ def _past_budget(status: Status, settings: Settings) -> str:
 
 def put_in_force(folder: Path, rules: Rules, budgets: dict[str, Any], own: Plugins) -> None:
     with reopened(folder, budgets, own) as agent:
-        if not _same_rules(agent.store.journal.rulebook(), rules):
+        if not same_rules(agent.store.journal.rulebook(), rules):
             agent.store.change_rules(to_toml(rules.book), agent.episode)
 
 
-def _episode(store: Store, environment: WorldEnvironment) -> WorldEpisode:
+def restored_episode(store: Store, environment: WorldEnvironment) -> WorldEpisode:
     episode = environment.start(store.settings.seed)
     episode.restore(*store.journal.world())
     if episode.digest() != store.journal.world_digest():
@@ -163,7 +170,7 @@ def _episode(store: Store, environment: WorldEnvironment) -> WorldEpisode:
     return episode
 
 
-def _same_rules(stored: str, rules: Rules) -> bool:
+def same_rules(stored: str, rules: Rules) -> bool:
     """Another version may have written the same rules in other words. Their order matters."""
     return to_toml(from_toml(stored)) == to_toml(rules.book)
 
@@ -174,7 +181,7 @@ def _refuse_other_start(
     """Repeating a command resumes its run only if it, and the files that it names, are the same."""
     with journal_to_resume(folder) as journal:
         journal.settings().repeated_as(settings)
-        if not _same_rules(journal.rulebook(-1), rules):
+        if not same_rules(journal.rulebook(-1), rules):
             raise BadInput(f"the rules in {settings.rules} have changed since the run was started")
         for name, text in files.items():
             if journal.file(name) != text:
