@@ -175,7 +175,9 @@ def test_notes_and_decisions_up_to_the_fork_are_kept(play, tmp_path):
 def test_a_model_takes_over_the_roles_and_hands_them_back(tmp_path, glade_rules, server):
     parent = vl.learn(tmp_path / "run", rules=glade_rules, iterations=2)
     model = {"model": "openai/gpt-4o", "api_base": f"{server.url}/v1", "light_loop": False}
-    fork = vl.resume(vl.fork(parent.folder, tmp_path / "model", 1, **model).folder, iterations=3)
+    fork = vl.resume(
+        vl.fork(parent.folder, tmp_path / "model", 1, rounds=1, **model).folder, iterations=3
+    )
     assert (fork.coder, fork.inherited_calls) == ("openai/gpt-4o", 0)
     assert server.asked("curriculum") and server.asked("coder")
     back = vl.fork(fork.folder, tmp_path / "back", model="", iterations=4)

@@ -1,6 +1,7 @@
 """Options that several commands share. None means "not given", so that a config file can say."""
 
 import json
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -102,6 +103,13 @@ def visible(text: str) -> str:
 
 def one_line(text: str) -> str:
     return visible(" ".join(text.split()))
+
+
+def aligned(rows: Sequence[Sequence[str]]) -> str:
+    """A table as plain text, with its columns aligned."""
+    cells = [list(map(one_line, row)) for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in cells)
 
 
 def run_folder(typed: Path | None) -> Path:

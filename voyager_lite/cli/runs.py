@@ -1,4 +1,7 @@
-"""`learn`, `solve`, `resume`, `fork` and `status`. An option is the API's keyword of that name."""
+"""`learn`, `solve`, `resume`, `fork`, `status` and `compare`.
+
+Each option of the first four is the API's keyword of the same name.
+"""
 
 import inspect
 import json
@@ -165,6 +168,38 @@ def status(folder: options.RunFolder, as_json: options.Json = False) -> None:
             echo(json.dumps({"live": journal.is_live(), **vars(journal.status())}, indent=2))
         else:
             echo(summary(journal))
+
+
+@app.command()
+def compare(
+    folders: Annotated[list[Path], Argument(metavar="RUN...", help="Run folders.")],
+    measure: Annotated[
+        list[str] | None,
+        Option(
+            metavar="NAME",
+            help="A measure, milestone or item, in place of the usual ones. Repeatable.",
+        ),
+    ] = None,
+    out: Annotated[Path, Option(metavar="FILE.png", help="The figure.")] = Path("compare.png"),
+    force: Annotated[
+        bool, Option("--force", help="Replace a file that this command did not write.")
+    ] = False,
+    as_json: options.Json = False,
+) -> None:
+    """Set runs side by side, in a table and a figure."""
+    from voyager_lite.lab import compare as lab
+    from voyager_lite.parsing.names import tidy
+    from voyager_lite.store.outputs import write_file
+
+    if out.suffix.lower() != ".png":
+        raise BadInput(f"the figure is a PNG, so --out must end in .png, which {out} does not")
+    runs = lab.read_runs(folders, [tidy(name) for name in measure or ()])
+    if as_json:
+        echo(json.dumps([run.as_json() for run in runs], indent=2))
+    else:
+        echo(options.aligned(lab.rows(runs)))
+    write_file(out, lab.figure(runs), lab.is_our_figure, force)
+    echo(f"Wrote {out}.", err=True)
 
 
 def _refuse_unknown(folder: Path, parameters: list[str]) -> None:

@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Container, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -190,17 +190,11 @@ def _print(skills: Sequence["Skill"], as_json: bool) -> None:
         else (s.name, s.standing, s.note)
         for s in skills
     ]
-    echo("\n".join(_aligned(rows)) or "No skills found.")
+    echo(options.aligned(rows) or "No skills found.")
 
 
 def _table(columns: Sequence[str], rows: Sequence[Sequence[str]], as_json: bool) -> None:
     if as_json:
         echo(json.dumps([dict(zip(columns, row, strict=True)) for row in rows], indent=2))
     else:
-        echo("\n".join(_aligned(rows)) or "None yet.")
-
-
-def _aligned(rows: Sequence[Sequence[str]]) -> Iterable[str]:
-    cells = [list(map(options.one_line, row)) for row in rows]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    return ("  ".join(map(str.ljust, row, widths)).rstrip() for row in cells)
+        echo(options.aligned(rows) or "None yet.")

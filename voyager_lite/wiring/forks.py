@@ -158,12 +158,16 @@ def _first_status(
         status,
         rules=Path(settings.rules).name,
         hints=settings.hints,
-        coder=made_with.get("agent") or made_with.get("coder") or coder_name(settings),
+        coder=name_of_coder(settings, made_with),
         parent=fork.parent,
         forked_at=fork.iteration,
         inherited_calls=status.model_calls,
         inherited_cost_usd=status.metered_cost_usd,
     )
+
+
+def name_of_coder(settings: Settings, made_with: dict[str, str]) -> str:
+    return made_with.get("agent") or made_with.get("coder") or coder_name(settings)
 
 
 def _warn_of_later_changes(journal: Journal, at: int) -> None:
