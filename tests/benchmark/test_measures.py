@@ -1,0 +1,44 @@
+from voyager_lite.benchmark.measures import Measures
+from voyager_lite.benchmark.players import NOTHING
+from voyager_lite.benchmark.probes import Probe, Probes
+from voyager_lite.benchmark.protocol import Protocol
+from voyager_lite.lab.spec import Variant
+
+STREAM = ("maze:1", "maze:2", "moat:2", "keys:2", "maze:1+lamp:3")
+MEASURES = Measures(
+    Protocol(challenges=STREAM, instances=2, world=Variant(), budget=NOTHING, probes=())
+)
+
+
+def probe(passes, attempted="", share=1):
+    """`passes` has a digit for each challenge: how many of its two instances passed."""
+    results = {"0": ((), ()), "1": ((0,), ()), "2": ((0,), (0,))}
+    return Probe(
+        share=share,
+        spent=NOTHING,
+        attempted=tuple(f"challenge_{number}" for number in attempted),
+        passes={f"challenge_{n}": results[count] for n, count in enumerate(passes, 1)},
+    )
+
+
+def run(*probes):
+    return Probes(probes=probes, answers=())
+
+
+def test_each_group_counts_alike_whatever_its_size():
+    assert MEASURES.score(probe("22220")) == MEASURES.score(probe("00002")) == 50
+    assert MEASURES.by_group(probe("20001")) == {"routes": 25, "dungeons": 50}
+    assert MEASURES.by_level(probe("22101")) == {"1": 100, "2": 50, "3": 50}
+
+
+def test_forward_transfer_counts_only_what_passed_before_it_was_attempted():
+    learned = run(probe("00000"), probe("20002", "1"), probe("22002", "125"))
+    assert MEASURES.forward_transfer(learned) == 50
+    assert MEASURES.forward_transfer(run(probe("22222"), probe("22222"))) == 0
+
+
+def test_forgetting_is_the_fall_from_the_best_probe_within_the_budget():
+    probes = probe("00000"), probe("20002", "15"), probe("22001", "125")
+    assert MEASURES.forgetting(run(*probes)) == 25
+    assert MEASURES.forgetting(run(*probes, probe("00000", "125", share=4))) == 25
+    assert MEASURES.forgetting(run(probe("00002"), probe("00000"))) == 0
