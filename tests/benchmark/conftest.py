@@ -16,9 +16,9 @@ FOLLOW_WALL = '''def follow_wall(bot):
 PLUGINS = Path(__file__).with_name("plugins.py")
 
 
-def write_suite(path, challenges, ticks=10_000, tokens=10_000):
+def write_suite(path, challenges, ticks=10_000, tokens=10_000, world="{}"):
     path.write_text(
-        f'name = "tiny"\nbudget = {{ ticks = {ticks}, tokens = {tokens} }}\n'
+        f'name = "tiny"\nworld = {world}\nbudget = {{ ticks = {ticks}, tokens = {tokens} }}\n'
         f"[test]\nfirst_seed = 5\nchallenges = {json.dumps(challenges)}\n"
     )
     return path

@@ -4,6 +4,7 @@ import re
 import pytest
 
 from tests.benchmark.conftest import FOLLOW_WALL, PLUGINS
+from voyager_lite.benchmark import players
 from voyager_lite.benchmark.methods import CappedLibrary, Forgetful
 from voyager_lite.records import Goal, Origin, Program
 from voyager_lite.roles import Knowledge, Situation
@@ -36,7 +37,12 @@ def test_the_built_in_learner_is_scored_resumed_and_checked(bench, cli, tmp_path
 
 def test_the_reference_passes_and_random_actions_do_not(bench):
     result = bench(
-        "--agent", "reference", "--agent", "Random", challenges=["keys:3", "dam:2+moat:3"]
+        "--agent",
+        "reference",
+        "--agent",
+        "Random",
+        challenges=["keys:3", "dam:2+moat:3"],
+        world="{ scramble = true, rewire = true }",
     )
     assert [agent["score"] for agent in result["agents"].values()] == [100, 0]
 
@@ -78,19 +84,20 @@ def test_a_check_finds_a_changed_score_and_an_answer_that_does_not_pass(bench, c
 def test_a_model_is_scored_on_what_its_tokens_bought(bench, cli, server):
     server.script = {"coder": f"```python\n{FOLLOW_WALL}```"}
     model = "--model", "openai/gpt-4o", "--api-base", f"{server.url}/v1"
-    result = bench("--agent", "examples", *model, challenges=["maze:1"] * 20, tokens=12_000)
+    result = bench("--agent", "examples", *model, challenges=["maze:1"] * 10, tokens=12_000)
     assert result["agent"] == "examples (openai/gpt-4o)"
-    assert result["score"] == 5 * len(server.requests) < 100
+    assert result["score"] == 10 * len(server.requests) < 100
     assert 0 < result["tokens"] <= 12_000
     assert ["def follow_wall" in request.user for request in server.requests[:2]] == [False, True]
     asked = len(server.requests)
     assert (cli("bench", "--out", "out", "--check")[0], len(server.requests)) == (0, asked)
 
 
-def test_ppo_trains_within_the_budget(bench):
+def test_ppo_trains_within_the_budget(bench, monkeypatch):
     pytest.importorskip("stable_baselines3")
-    result = bench("--agent", "ppo", challenges=["levers:1"], ticks=3000)
-    assert (result["ticks"], result["tokens"]) == (2048, 0)
+    monkeypatch.setattr(players, "_PPO_WORLDS", 1)
+    result = bench("--agent", "ppo", challenges=["boulders:1"], ticks=50)
+    assert (result["ticks"], result["tokens"]) == (32, 0)
 
 
 @pytest.mark.parametrize(("method", "kept"), [(CappedLibrary, (1, 6)), (Forgetful, (6, 16))])

@@ -38,11 +38,16 @@ class Protocol(BaseModel, frozen=True):
         """Each challenge, by the name under which the agent knows it."""
         return {name: line for name, (_, line) in stream_lines(self.stream_text).items()}
 
+    @property
+    def variant(self) -> Variant | None:
+        """None if the suite asks for the base rules as they are."""
+        return None if self.world == Variant() else self.world
+
     def rulebook(self, seed: int) -> Rulebook:
         """A seed's world. Changed rules have other recipes and constants, but the same names."""
         book = load_rules(BASE_RULES).book
         if not self.has_changed_rules:
-            return varied(book, self.world, seed)
+            return varied(book, self.variant, seed)
         rewired = generate(book, rewire=True, seed=-1 - seed)
         return varied(rewired, self.world.model_copy(update={"rewire": False}), seed)
 

@@ -69,7 +69,9 @@ def plan_runs(
         stream = Path(scratch, "stream.txt")
         stream.write_text(protocol.stream_text, encoding="utf-8", newline="\n")
         arm = {"prompt_tokens": _PROMPT_TOKENS, **agent.settings, **fixed}
-        arm |= {"challenges": str(stream), "variant": protocol.world.model_dump()}
+        arm["challenges"] = str(stream)
+        if protocol.variant or protocol.has_changed_rules:  # the run then asks `rulebook` for it
+            arm["variant"] = protocol.world.model_dump()
         spec = Spec(seeds=len(seeds), first_seed=seeds.start, arms={agent.name: arm})
         (cell,) = plan(spec, Path(), model)
     # A trial's folder is named by a hash of its files, so this gives each protocol its own.
