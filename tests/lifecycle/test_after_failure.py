@@ -55,6 +55,13 @@ def test_a_skill_that_fails_in_use_and_in_fresh_worlds_is_set_aside(deferring):
     assert run.skills == 0 < len(entry.rulings[0].rehearsals)
 
 
+def test_a_skill_that_was_set_aside_returns_only_through_the_gate(deferring):
+    again = ONCE.replace("== 3", "> 0")
+    run = deferring([START, lesson("log", ONCE), lesson("log", calling("once"), again)])
+    assert run.last_passed
+    assert run.skills == 0
+
+
 def test_a_sound_skill_that_was_misused_is_rehearsed_once_and_stays(deferring):
     course = [
         lesson("log", CHOP),

@@ -73,14 +73,13 @@ class Curator:
 
     def _add(self, skill: Skill, attempt: Attempt, situation: Situation) -> list[Ruling]:
         knowledge, hold = situation.knowledge, self._why_hold(skill.source, attempt, situation)
-        old = knowledge.library.get(skill.name)
         if self._keeps_helpers and (parts := helpers.split(skill, knowledge)):
             return helpers.admit(parts, self.gate, situation, hold)
-        if self._rehearsal == "on_demand" and not hold and not old:
+        if self._rehearsal == "on_demand" and not hold and not knowledge.library.get(skill.name):
             place(skill, knowledge, "untried", "no task has needed it yet")
             return []
         can_defer = self._rehearsal == "after_failure" and self.gate.rehearses and not hold
-        if can_defer and _use_is_enough(skill, old, attempt):
+        if can_defer and _use_is_enough(skill, attempt, knowledge):
             place(replace(skill, unrehearsed=True), knowledge, "active")
             return [Ruling(skill.name, True, "its task passed; it is rehearsed if it fails")]
         return [self.gate.admit(skill, situation, hold)]
@@ -159,8 +158,11 @@ class Curator:
         return getattr(self.coder, "reads_signs", True) and any(view.signs for view in views)
 
 
-def _use_is_enough(skill: Skill, old: Skill | None, attempt: Attempt) -> bool:
+def _use_is_enough(skill: Skill, attempt: Attempt, knowledge: Knowledge) -> bool:
     """Whether a skill may enter the library with no evidence but that its task passed."""
+    old, set_aside = knowledge.library.get(skill.name), knowledge.reserve.get(skill.name)
+    if set_aside and set_aside.standing == "refused":
+        return False  # its last version passed a task too, and then failed the gate
     if old and (old.pinned or not old.unrehearsed):
         return False  # a verified skill gives way only to another verified one
     # One layout of a challenge says little about the next, and state cannot check prose later.
