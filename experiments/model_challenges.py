@@ -14,6 +14,7 @@ from pathlib import Path
 
 import voyager_lite as vl
 from voyager_lite.parsing.streams import STREAM, stream_lines
+from voyager_lite.skills_lib.source import global_names
 from voyager_lite.store import Ending, Entry, Reply
 from voyager_lite.world.rules.generate import generate
 from voyager_lite.world.rules.load import read_rulebook, to_toml
@@ -66,7 +67,7 @@ def tally(entries: list[Entry], replies: list[Reply]) -> Tally:
     return Tally(
         passed=sum(attempt.verdict.passed for attempt in attempts),
         attempts=len(attempts),
-        calling_a_skill=sum(bool(attempt.outcome.calls) for attempt in attempts),
+        calling_a_skill=sum(map(calls_a_skill, attempts)),
         model_calls=len(replies),
         prompt_tokens=sum(reply.prompt_tokens for reply in replies),
         reply_tokens=sum(reply.reply_tokens for reply in replies),
@@ -74,6 +75,12 @@ def tally(entries: list[Entry], replies: list[Reply]) -> Tally:
         practice_ticks=sum(entry.practice_ticks for entry in entries),
         rehearsal_ticks=sum(rehearsal.ticks for rehearsal in rehearsals),
     )
+
+
+def calls_a_skill(attempt: vl.Attempt) -> bool:
+    """A skill that the program wrote out again does not count: the library saved it nothing."""
+    called = {skill for _, skill, _ in attempt.outcome.calls}
+    return bool(called and called - global_names(attempt.program.source)[1])
 
 
 def arm_report(folder: Path) -> str:
