@@ -9,6 +9,7 @@ from pathlib import Path
 
 from typer import echo
 
+from voyager_lite.cli.highlights import highlights, may_have_highlights, structures
 from voyager_lite.cli.options import one_line
 from voyager_lite.cli.tree import feature_tree
 from voyager_lite.errors import BadInput, Stopped
@@ -31,10 +32,10 @@ def watched(folder: Path) -> Iterator[Callable[[Status, Task], None]]:
     """Show a bar on stderr while a run goes on, and its summary on stdout when it stops."""
     from tqdm import tqdm
 
-    stack, bar = ExitStack(), None
+    stack, bar, before = ExitStack(), None, Status()
 
     def watch(status: Status, task: Task) -> None:
-        nonlocal bar
+        nonlocal bar, before
         if bar is None:  # not before, so that a refusal or a compile notice has the line to itself
             with Journal(folder) as journal:
                 total = journal.settings().iterations
@@ -49,6 +50,12 @@ def watched(folder: Path) -> Iterator[Callable[[Status, Task], None]]:
                     mininterval=0.1 if sys.stderr.isatty() else 5,  # a log keeps every state
                 )
             )
+        elif sys.stderr.isatty() and may_have_highlights(before, status):
+            with Journal(folder) as journal:
+                for entry in journal.entries(before.iterations + 1):
+                    for line in highlights(entry, status):
+                        bar.write(f"{entry.attempt.iteration:>4}  {one_line(line)}", sys.stderr)
+        before = status
         goal = " ".join(str(task.goal).split())
         job = f"{status.passing}/{status.features} features, " if status.features else ""
         spent = f", {_spending(status)}" if status.model_calls else ""
@@ -133,6 +140,7 @@ def summary(journal: Journal) -> str:
         "Iterations": f"{status.iterations} ({ticks})",
         "Challenges": "",
         "Milestones": "\n".join(milestones),
+        "Structures": "\n".join(structures(journal)),
         "Items": textwrap.fill(f"{len(status.items)}{newest and f' (newest: {newest})'}", 80),
         "Skills": f"{status.skills} ({status.skills_calling_skills} call other skills)",
         "Model": f"{status.model_calls} calls, {_spending(status)}" if status.model_calls else "",

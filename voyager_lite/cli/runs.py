@@ -26,7 +26,8 @@ def learn(
     run: options.NewRun = None,
     seed: options.Seed = None,
     iterations: Annotated[
-        int | None, Option(metavar="N", help="Programs to run.  [default: 160]")
+        int | None,
+        Option(metavar="N", help="Programs to run.  [default: 160; 250 with structures]"),
     ] = None,
     rules: options.Rules = None,
     hints: options.Hints = None,

@@ -1,4 +1,4 @@
-"""A run's stream of challenges, behind the `Challenges` protocol of `environment.py`."""
+"""The rooms of a run: its stream of challenges, or else the structures of its open world."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -17,6 +17,8 @@ from voyager_lite.world.challenges.streams import read_stream, stream_text
 from voyager_lite.world.practice.rooms import Grounds
 from voyager_lite.world.practice.stream import StreamPractice
 from voyager_lite.world.practice.structures import StructurePractice
+
+ITERATIONS_WITH_STRUCTURES = 250
 
 
 class ChallengeEpisode(WorldEpisode):
@@ -50,6 +52,14 @@ def open_world_practice(world: World) -> Practice:
     if not world.rules.book.structures:
         return NoPractice()
     return StructurePractice(world.rules, world.seed, world.hints)
+
+
+def with_time_for_structures(settings: Settings, rules: Rules) -> Settings:
+    """A world with structures takes longer to learn. A run that pays for a model is not raised."""
+    is_given = "iterations" in settings.model_fields_set
+    if is_given or settings.challenges or settings.models_used() or not rules.book.structures:
+        return settings
+    return settings.changed(iterations=ITERATIONS_WITH_STRUCTURES)
 
 
 def check_stream_settings(settings: Settings) -> None:

@@ -21,7 +21,7 @@ from voyager_lite.store.creation import create
 from voyager_lite.store.entries import METERED
 from voyager_lite.store.exports import gather
 from voyager_lite.store.writer import Store
-from voyager_lite.wiring.challenges import stream_copy
+from voyager_lite.wiring.challenges import stream_copy, with_time_for_structures
 from voyager_lite.wiring.edits import take_in_edits
 from voyager_lite.wiring.outside_state import refuse_if_lost
 from voyager_lite.wiring.plugins import Plugins, name_of, settings_for
@@ -49,6 +49,7 @@ def opened(folder: Path, wanted: Settings, own: Plugins) -> AbstractContextManag
     rules = load_rules(wanted.rules)
     vocabulary = vocabulary_of(rules.book)
     wanted, files = setup.prepare(wanted, vocabulary)
+    wanted = with_time_for_structures(wanted, rules)
     files |= copies(wanted, vocabulary) | stream_copy(wanted, rules)
     if (folder / database.NAME).exists():
         _refuse_other_start(folder, wanted, rules, files)
