@@ -54,6 +54,7 @@ def test_only_a_library_passes_what_was_never_attempted(bench):
     assert agents["Once"]["groups"] == {"routes": 100, "dungeons": 100}
     assert agents["Once, no library"]["groups"] == {"routes": 50, "dungeons": 0}
     assert agents["Once"]["gain"] == agents["Once"]["forward_transfer"] == 75
+    assert agents["Once, no library"]["gaps"]["score"] == -75
 
 
 def test_a_retriever_of_ones_own_gets_a_row_and_its_tokens_are_unknown(bench, tmp_path):

@@ -62,15 +62,12 @@ def _check_run(folder: Path, protocol: Protocol, seed: int, player: Player) -> s
     if tuple(probe.share for probe in stored.probes) != protocol.probes:
         raise Mismatch(f"{folder} was not probed at the suite's shares of the budget")
     with Journal(folder) as journal, Scorer(protocol, seed) as scorer:
-        if (journal.status().seed, journal.file(STREAM)) != (seed, protocol.stream_text):
-            raise Mismatch(f"{folder} is a run of another seed or stream")
+        _check_start(journal, protocol, seed)
+        who = f"the coder {journal.status().coder}" if player == "loop" else f"the agent {player}"
         has_plugins = not journal.made_with().keys().isdisjoint(PLUGIN_ROLES)
         if player == "ppo":
             how = "its stored actions pass, but its training was not repeated"
-            points = [
-                Checkpoint(stored.recorded_agent(p), p.spent, frozenset(p.attempted))
-                for p in stored.probes
-            ]
+            points = [_as_stored(stored, probe) for probe in stored.probes]
         elif has_plugins:
             how = "its stored answers pass, but its plug-ins were not run"
             pairs = zip(checkpoints(player, scorer, journal, {}), stored.probes, strict=True)
@@ -81,5 +78,16 @@ def _check_run(folder: Path, protocol: Protocol, seed: int, player: Player) -> s
         again = probes.take_probes(scorer, points)
     for ours, theirs in zip(again.probes, stored.probes, strict=True):
         if ours != theirs or not protocol.budget.times(ours.share).covers(ours.spent):
-            raise Mismatch(f"{folder} gives another result at {ours.share:g} of the budget")
-    return how
+            raise Mismatch(f"{folder} gives another result at {ours.share:g} times the budget")
+    return f"{who}; {how}"
+
+
+def _check_start(journal: Journal, protocol: Protocol, seed: int) -> None:
+    if (journal.status().seed, journal.file(STREAM)) != (seed, protocol.stream_text):
+        raise Mismatch(f"{journal.folder} is a run of another seed or stream")
+    if journal.settings().library and not protocol.has_changed_rules:
+        raise Mismatch(f"{journal.folder} started with another run's library")
+
+
+def _as_stored(stored: probes.Probes, probe: probes.Probe) -> Checkpoint:
+    return Checkpoint(stored.recorded_agent(probe), probe.spent, frozenset(probe.attempted))

@@ -1,7 +1,7 @@
 """Running the benchmark: plan every agent's runs, sweep them, and write the results."""
 
 import json
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -39,11 +39,16 @@ def bench(
     """
     written = ResultsFolder(out, lambda _: (), force)
     written.check([SCORE, SUITE, report.REPORT, report.TABLE, report.FIGURE])
-    entrants, columns = {}, []
+    entrants, columns, seeds = {}, list[Sequence[Trial]](), setup.seed_range(suite)
     for agent in _with_baselines(agents) if "gain" in extras else _distinct(agents):
-        stages = _plan_stages(suite, setup, agent, extras, model)
-        if reuse:
-            stages = {stage: _reusing(runner, trials) for stage, trials in stages.items()}
+        stages: dict[Stage, Sequence[Trial]] = {}
+        for stage in _stages(agent, extras):
+            stages[stage] = plan_runs(agent, setup.protocol(suite, stage), seeds, model)
+            if stage == "recovery":
+                pairs = zip(stages[stage], stages["main"], strict=True)
+                stages[stage] = [replace(trial, teacher=main) for trial, main in pairs]
+            if reuse:
+                stages[stage] = _reusing(runner, stages[stage])
         entrants[agent.name] = Entrant(
             player=agent.player,
             folders={stage: trials[0].group for stage, trials in stages.items()},
@@ -78,22 +83,17 @@ def _distinct(agents: Sequence[Agent]) -> list[Agent]:
     return list(by_name.values())
 
 
-def _plan_stages(
-    suite: Suite, setup: Setup, agent: Agent, extras: Collection[str], model: Mapping[str, Any]
-) -> dict[Stage, Sequence[Trial]]:
-    def planned(stage: Stage) -> Sequence[Trial]:
-        return plan_runs(agent, setup.protocol(suite, stage), setup.seed_range(suite), model)
-
-    stages: dict[Stage, Sequence[Trial]] = {"main": planned("main")}
+def _stages(agent: Agent, extras: Collection[str]) -> list[Stage]:
+    stages: list[Stage] = ["main"]
     if "control" in extras:
-        stages["control"] = planned("control")
+        stages.append("control")
     if "recovery" in extras and agent.player == "loop":
-        pairs = zip(planned("recovery"), stages["main"], strict=True)
-        stages["recovery"] = [replace(trial, teacher=main) for trial, main in pairs]
+        stages.append("recovery")
     return stages
 
 
 def _reusing(runner: Runner, trials: Sequence[Trial]) -> Sequence[Trial]:
     """Use the folder that other code began for the first seed, if there is one, for all seeds."""
-    reused = runner.reusing(trials)
-    return [replace(each, reused=f"{reused[0].group}/{each.settings.seed}") for each in reused]
+    (first,) = runner.reusing(trials[:1])
+    group = first.group if first.reused else trials[0].group
+    return [replace(trial, reused=f"{group}/{trial.settings.seed}") for trial in trials]

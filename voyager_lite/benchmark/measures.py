@@ -29,7 +29,7 @@ class Measures:
 
     def forward_transfer(self, run: Probes) -> float:
         """What it passed at the last probe before it worked on a challenge, less the first's."""
-        first, before = run.probes[0].pass_rates(), {}
+        first, before = run.probes[0].pass_rates(), dict[str, float]()
         for probe in _within_budget(run):
             before |= {
                 n: rate for n, rate in probe.pass_rates().items() if n not in probe.attempted

@@ -94,7 +94,7 @@ def _ppo(scorer: Scorer, budgets: list[Budget]) -> Iterator[Checkpoint]:
         "MlpPolicy",
         envs,
         n_steps=_PPO_STEPS,
-        batch_size=256,
+        batch_size=_PPO_WORLDS * _PPO_STEPS // 8,
         n_epochs=3,
         ent_coef=0.01,
         seed=scorer.seed,

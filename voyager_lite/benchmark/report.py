@@ -8,6 +8,7 @@ import numpy as np
 from matplotlib import rc_context
 from matplotlib.figure import Figure
 
+from voyager_lite.benchmark.results import COMPARED
 from voyager_lite.lab.figures import COLOURS, STYLE, png
 from voyager_lite.lab.report import UNKNOWN, shown, table
 from voyager_lite.lab.stats import Estimate
@@ -55,6 +56,10 @@ def markdown(summary: Summary) -> str:
             columns = list(next(iter(scored.values()))[key])
             rows = ([n, *(_cell(a, key, column) for column in columns)] for n, a in scored.items())
             parts += [f"## {title}", table(["Agent", *map(str.capitalize, columns)], rows)]
+        if others := {n: a for n, a in scored.items() if n != summary["agent"]}:
+            rows = ([n, *(_cell(a, "gaps", key) for key in COMPARED)] for n, a in others.items())
+            titles = ["Agent", *(_TITLES[key] for key in COMPARED)]
+            parts += ["## Less the first agent, on the same seeds", table(titles, rows)]
         parts.append(f"![The score against the ticks and tokens spent]({FIGURE})")
     return "\n\n".join(parts) + "\n"
 

@@ -23,7 +23,9 @@ FIGURES = (
     *("score", "score_quarter", "score_four_times", "forward_transfer", "forgetting"),
     *("gain", "control", "control_gain", "recovery", "ticks", "tokens", "cost_usd"),
 )
-#: One seed's value of each figure. A figure that is unknown is left out.
+#: Those in which each agent is compared with the first, seed by seed.
+COMPARED = ("score", "score_quarter", "forward_transfer", "forgetting")
+#: One seed's value of each figure. One that is unknown is None, or is left out.
 Figures = dict[str, Any]
 
 
@@ -57,15 +59,15 @@ class Setup(BaseModel, frozen=True):
 def summary(suite: Suite, setup: Setup, runs: Path) -> dict[str, Any]:
     """The content of `score.json`. The first agent's figures are also at its top level."""
     by_seed = {name: _by_seed(suite, setup, each, runs) for name, each in setup.entrants.items()}
+    first = next(iter(by_seed))
     for name, entrant in setup.entrants.items():
-        for ours, theirs in zip(
-            by_seed[name], by_seed.get(entrant.baseline or "", ()), strict=False
-        ):
-            for gain, figure in (("gain", "score"), ("control_gain", "control")):
-                if figure in ours and figure in theirs:
-                    ours[gain] = ours[figure] - theirs[figure]
+        for seed, ours in enumerate(by_seed[name]):
+            ours["gaps"] = {key: _gap(ours, by_seed[first][seed], key) for key in COMPARED}
+            if entrant.baseline in by_seed:
+                theirs = by_seed[entrant.baseline][seed]
+                ours["gain"] = _gap(ours, theirs, "score")
+                ours["control_gain"] = _gap(ours, theirs, "control")
     agents = {name: _over_seeds(seeds) for name, seeds in by_seed.items()}
-    first = next(iter(agents))
     return {
         "suite": suite.name,
         "suite_hash": suite.hash,
@@ -78,6 +80,10 @@ def summary(suite: Suite, setup: Setup, runs: Path) -> dict[str, Any]:
         "agents": agents,
         "setup": setup.model_dump(),
     }
+
+
+def _gap(ours: Figures, theirs: Figures, key: str) -> float | None:
+    return ours[key] - theirs[key] if key in ours and key in theirs else None
 
 
 def _by_seed(suite: Suite, setup: Setup, entrant: Entrant, runs: Path) -> list[Figures]:
@@ -120,7 +126,7 @@ def _main_figures(measures: Measures, run: Probes, folder: Path) -> Figures:
 
 def _over_seeds(seeds: Sequence[Figures]) -> dict[str, Any]:
     """Means and intervals. One seed that is missing makes a figure unknown, so none is dropped."""
-    keys = (*FIGURES, "groups", "levels", "curve")
+    keys = (*FIGURES, "groups", "levels", "curve", "gaps")
     values = {key: [figures.get(key) for figures in seeds] for key in keys}
     return {
         **{key: _combined(each, fmean) for key, each in values.items()},
