@@ -101,3 +101,13 @@ def test_growth_past_the_limit_is_refused(overworld, count):
 def test_a_rulebook_with_no_tool_cannot_grow(read_text):
     with pytest.raises(BadInput, match="no crafted mining tool"):
         generate(read_text(""), grow=5)
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_rewiring_puts_no_loot_in_a_recipe_that_had_none(seed):
+    def without_structures(book):
+        terrain = [s for s in book.terrain if not (s.block and book.blocks[s.block].enters)]
+        return set(depths(book.model_copy(update={"terrain": terrain})))
+
+    book = read_rulebook("survival")
+    assert without_structures(book) <= without_structures(generate(book, rewire=True, seed=seed))

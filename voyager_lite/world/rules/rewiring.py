@@ -39,14 +39,14 @@ def rewire(book: Rulebook, rng: random.Random) -> Rulebook:
         name for deed in list_deeds(book) if deed.verb == "mine" for name in deed.names_of("tool")
     }
     tools.update(*(book.members(*refs) for refs in book.milestones.values()))
-    common = set(book.members(*staples))
+    common, loot = set(book.members(*staples)), _only_from_structures(book)
     rng.shuffle(slots)
     # Staples go last: a dearer staple would make everything else dearer, many times over.
     slots.sort(key=lambda slot: (slot[0] not in tools, slot[0] in common))
     count = max(math.ceil(SHARE_CHANGED * len(slots)), sum(slot[0] in tools for slot in slots))
     for name, recipes, index in slots[:count]:
         earlier = [ref for ref, needed in staples.items() if needed < depth.get(name, 0)]
-        needs = _new_needs(book, name, recipes[index], earlier, depth, rng)
+        needs = _new_needs(book, name, recipes[index], earlier, loot, depth, rng)
         recipes[index] = recipes[index].model_copy(update={"needs": needs})
     return book.model_copy(update=tables | _new_constants(book, rng))
 
@@ -93,11 +93,19 @@ def _staples(book: Rulebook) -> dict[str, float]:
     return {ref: _depth_of(book, ref, depth) for ref in refs if ref not in book.meters}
 
 
+def _only_from_structures(book: Rulebook) -> set[str]:
+    """The loot, and all that is made of it."""
+    entrances = {name for name, block in book.blocks.items() if block.enters}
+    terrain = [stroke for stroke in book.terrain if stroke.block not in entrances]
+    return depths(book).keys() - depths(book.model_copy(update={"terrain": terrain})).keys()
+
+
 def _new_needs(
     book: Rulebook,
     product: str,
     recipe: Recipe,
     staples: list[str],
+    loot: set[str],
     depth: dict[str, int],
     rng: random.Random,
 ) -> dict[str, int]:
@@ -110,7 +118,10 @@ def _new_needs(
     if fresh and (spare or len(needs) < MAX_INPUTS):
         if spare:
             del needs[rng.choice(spare)]
-        needs[rng.choice(fresh)] = rng.randint(1, 2)
+        count, drawn = rng.randint(1, 2), rng.choice(fresh)
+        # Loot gives way to another staple, or a structure's kit could need that structure's loot.
+        if staple := next((ref for ref in (drawn, *fresh) if ref not in loot), None):
+            needs[staple] = count
     # Amounts only rise: a lower one could let a thing be made into more of itself.
     if needs[deepest] < min(MOST, book.world.stack) and (
         needs == recipe.needs or rng.random() < 0.3
