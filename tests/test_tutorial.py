@@ -7,10 +7,8 @@ import jupytext
 import nbclient
 
 import voyager_lite as vl
-from tests.llm.server import Server
 
 DOCS = Path(__file__).parent.parent / "docs"
-PROGRAM = '```python\ndef fell(bot):\n    bot.explore("oak_log")\n    bot.mine("oak_log")\n```'
 
 
 def cells(name):
@@ -18,7 +16,7 @@ def cells(name):
 
 
 def test_the_notebook_says_what_the_page_says():
-    advice = "run: jupytext --to notebook --set-kernel python3 docs/tutorial.md"
+    advice = "run: python experiments/docs_outputs.py"
     assert cells("tutorial.ipynb") == cells("tutorial.md"), advice
 
 
@@ -27,24 +25,20 @@ def test_the_world_that_students_play_starts_with_a_tree_in_view():
     assert "oak_log" in [thing.name for thing in vl.World(seed=int(seed)).observe().nearby]
 
 
-def test_the_notebook_runs_and_shows_what_it_promises(tmp_path, monkeypatch):
+def dungeon_ticks(report):
+    return int(re.search(r"\+\S+ +([\d,]+) ticks", report)[1].replace(",", ""))
+
+
+def test_the_notebook_runs_and_shows_what_it_promises(tmp_path):
     notebook = jupytext.read(DOCS / "tutorial.ipynb")
-    with Server() as model:
-        model.script = {"curriculum": "Task: get 1 oak_log", "coder": PROGRAM}
-        monkeypatch.setenv("TUTORIAL_MODEL", "openai/scripted")
-        monkeypatch.setenv("TUTORIAL_API_BASE", f"{model.url}/v1")
-        monkeypatch.setenv("OPENAI_API_KEY", "none")
-        monkeypatch.setenv("TMPDIR", str(tmp_path))
-        nbclient.execute(notebook, cwd=tmp_path, timeout=600)
-        model.shutdown()
+    nbclient.execute(notebook, cwd=tmp_path, timeout=600)
     outputs = [cell.outputs for cell in notebook.cells if cell.cell_type == "code"]
-    _, refusal, skill, _, repair, crash, with_model = (
+    by_hand, _, tried, invented, reused, forgotten = (
         "".join(output.get("text", "") for output in cell) for cell in outputs
     )
-    assert "image/png" in outputs[0][-1].data
-    assert "it needs" in refusal
-    assert 0 < skill.index("Refused.") < skill.index("Kept.")
-    assert "<iframe" in outputs[3][-1].data["text/html"]
-    assert "Iteration" in repair and "dirt" in repair.partition("def ")[2]
-    assert "The same run: True" in crash
-    assert "oak_log" in with_model
+    assert "Ahead: lava" in by_hand and "image/png" in outputs[0][-1].data
+    assert re.search(r"repeat_my_moves passes \d of 20\ncross_moat passes 20 of 20", tried)
+    assert 'bot.place("dirt")' in invented
+    assert re.findall(r"def (\w+)", reused) == ["main"], "the dungeon takes no new function"
+    assert dungeon_ticks(reused) < dungeon_ticks(forgotten)
+    assert all("<iframe" in outputs[cell][-1].data["text/html"] for cell in (3, 5))

@@ -5,7 +5,9 @@ import json
 import pytest
 
 from voyager_lite.errors import BadInput
+from voyager_lite.records import Program
 from voyager_lite.session import session
+from voyager_lite.viewer import gif
 from voyager_lite.viewer.camera import Camera
 from voyager_lite.viewer.documents import Documents
 from voyager_lite.viewer.play.controller import Controller
@@ -111,3 +113,21 @@ def test_a_room_is_shown_as_far_as_earlier_iterations_saw_it(tmp_path):
     shown = Documents(tmp_path / "run").get("step/3")["frames"]
     assert shown[0]["room"] and tiles_after(shown) == tiles_after(played[-1])
     assert len(tiles_after(shown[:1])) == len(tiles_after(played[1])) > in_sight
+
+
+def test_a_structure_in_the_open_world_shows_the_functions_that_ran_in_it(tmp_path):
+    (tmp_path / "temples.toml").write_text(TEMPLES)
+    source = (
+        "def look_round(bot):\n    bot.turn('left')\n    bot.turn('left')\n"
+        "def visit(bot):\n    bot.use(on='temple_entrance')\n    look_round(bot)\n    bot.climb()\n"
+    )
+    with session(tmp_path / "run", "person", rules=str(tmp_path / "temples.toml")) as opened:
+        opened.attempt(Program("def idle(bot): bot.wait(3)"))
+        opened.attempt(Program(source))
+    documents = Documents(tmp_path / "run")
+    assert documents.get("step/1")["route"] is None
+    route = documents.get("step/2")["route"]
+    (visit,) = route["visits"]
+    assert (visit["functions"], visit["passed"]) == (["look_round", "visit"], False)
+    assert [line for _, line, _ in route["trace"]] == [2, 2, 3, 4]
+    assert gif.is_animation(gif.animation(tmp_path / "run"))

@@ -30,9 +30,8 @@ class Running(NamedTuple):
 class Visit:
     """A stay in one room. Its ticks count from the start of the attempt."""
 
-    #: The room's number among those of its dungeon, and its family and level if they are known.
     number: int
-    name: str
+    title: str
     first_frame: int
     first_tick: int
     ticks: int = 0
@@ -75,10 +74,16 @@ def _visits(frames: Sequence[Frame], names: Sequence[str]) -> list[Visit]:
         if frame.get("cleared"):  # the player has come to another room, or to the open world
             current = None
             if goal:
-                number = goal["number"]
-                current = Visit(number, names[number - 1] if names else "", index, tick)
+                current = Visit(goal["number"], _title(goal, names), index, tick)
                 visits.append(current)
     return [visit for visit in visits if visit.ticks]
+
+
+def _title(goal: Frame, names: Sequence[str]) -> str:
+    number = goal["number"]
+    if goal["exit"] is None:
+        return "After the rooms"
+    return f"Room {number}: {names[number - 1]}" if names else f"Room {number}"
 
 
 def _trace(journal: Journal, entry: Entry) -> tuple[list[Running], dict[str, str]]:

@@ -1,7 +1,7 @@
 """A run as an animation: the world on the left, and the program that is running beside it."""
 
 import io
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -19,30 +19,38 @@ _COLOURS = 128
 
 def animation(folder: Path, first: int = 1) -> bytes:
     """A GIF of the iterations from `first` on."""
-    frames, durations = list[Image.Image](), list[int]()
     with Journal(folder) as journal:
         if not 1 <= first <= journal.status().iterations:
             raise BadInput(f"{folder} has no iteration {first} to animate")
+    return encode(shots_of(folder, range(first, first + MOST_ITERATIONS)))
+
+
+def shots_of(folder: Path, iterations: Iterable[int]) -> list[Shot]:
+    shots: list[Shot] = []
+    with Journal(folder) as journal:
         scenes = Scenes(journal)
-        for entry in journal.entries(first, first + MOST_ITERATIONS - 1):
+        for entry in (entry for each in iterations for entry in journal.entries(each, each)):
             for scene in scenes.of(entry):
-                frames += _in_one_palette(scene)
-                durations += [shot.milliseconds for shot in scene]
-            if len(frames) >= MOST_FRAMES:
+                shots += _in_one_palette(scene)
+            if len(shots) >= MOST_FRAMES:
                 break
+    return shots
+
+
+def encode(shots: Sequence[Shot]) -> bytes:
+    (first, *rest), durations = zip(*shots, strict=True)
     buffer = io.BytesIO()
-    frames[0].save(
-        buffer, "GIF", save_all=True, append_images=frames[1:], duration=durations, loop=0
-    )
+    first.save(buffer, "GIF", save_all=True, append_images=rest, duration=list(durations), loop=0)
     return buffer.getvalue()
 
 
-def _in_one_palette(scene: Sequence[Shot]) -> list[Image.Image]:
+def _in_one_palette(scene: Sequence[Shot]) -> Iterator[Shot]:
     """With a shared palette, what does not move stays the same, and is stored only once."""
     samples = [*scene[:: len(scene) // 5 + 1], scene[-1]]
     montage = Image.fromarray(np.vstack([np.asarray(shot.image) for shot in samples]))
     palette = montage.quantize(_COLOURS, Image.Quantize.FASTOCTREE)
-    return [shot.image.quantize(palette=palette, dither=Image.Dither.NONE) for shot in scene]
+    for image, milliseconds in scene:
+        yield Shot(image.quantize(palette=palette, dither=Image.Dither.NONE), milliseconds)
 
 
 def is_animation(content: bytes) -> bool:

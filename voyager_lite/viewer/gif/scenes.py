@@ -124,7 +124,7 @@ class Scenes:
         entered = [visit for visit in route.visits if visit.first_tick <= tick]
         now = entry.attempt.iteration
         found = [when for when, skill, _ in self._inventions if skill == name and when <= now]
-        note = f"Room {(entered or route.visits[:1])[-1].number}: {name}"
+        note = f"{(entered or route.visits[:1])[-1].title}  ·  {name}"
         if found and found[-1] == now:
             note += ", which practice has just found."
         elif found:

@@ -59,10 +59,10 @@ function feedback({ events, failure }) {
     failure && h("pre.prose.bad", {}, failure));
 }
 
-export function ruling({ skill, kept, reason, rehearsals }) {
+export function ruling({ skill, kept, duplicate, reason, rehearsals }) {
   const passes = rehearsals.filter(Boolean).length;
   return h("li.ruling", {},
-    kept ? badge("good", "Kept") : badge("bad", "Refused"), " ",
+    kept ? badge("good", "Kept") : duplicate ? badge("muted", "Not added") : badge("bad", "Refused"), " ",
     kept ? skillLink(skill) : skill, `: ${reason}`,
     rehearsals.length && h("span.muted", {}, ` (${passes} of ${plural(rehearsals.length, "rehearsal")} in fresh worlds)`));
 }

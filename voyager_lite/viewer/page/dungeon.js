@@ -36,9 +36,9 @@ export async function rooms(app) {
   return [section("Rooms", h("ol", { id: "rooms" }, rows)), running];
 }
 
-function row({ number, name, first_frame: firstFrame, ticks, passed, functions }, describe) {
+function row({ title, first_frame: firstFrame, ticks, passed, functions }, describe) {
   return h("li", {},
-    h("button", { title: "Watch from this room on", onclick: () => world.playFrom(firstFrame) }, `Room ${number}${name && `: ${name}`}`),
+    h("button", { title: "Watch from this room on", onclick: () => world.playFrom(firstFrame) }, title),
     h("div", {}, functions.map((each) => h("div", {}, describe(each)))),
     h(`span.${passed ? "good" : "muted"}`, {}, passed && "✓ ", plural(ticks, "tick")));
 }

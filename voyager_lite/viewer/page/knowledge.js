@@ -53,7 +53,7 @@ export async function skills(app) {
       listing(unchanged(skill.source), skill.mentions.filter((other) => others.has(other))),
       inventions.has(name)
         ? h("p", {}, practiceLink(inventions.get(name), "Watch how practice found it"))
-        : h("p.muted", {}, `Verified for: ${skill.goal}. Source: ${skill.origin}.`),
+        : h("p.muted", {}, `Goal: ${skill.goal}. Source: ${skill.origin}.`),
       callers.length && h("p.row", {}, "Called by", callers.map(skillLink)),
     ];
   };

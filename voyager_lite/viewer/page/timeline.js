@@ -8,6 +8,8 @@ import * as world from "world";
 
 const TICKS_A_SECOND = 10;
 const LONGEST_REPLAY_SECONDS = 8;
+/** In a room every tick matters, so an attempt with rooms is given longer. */
+const LONGEST_ROOMS_SECONDS = 20;
 const READING_MS = 1400;
 /** A failure's mark is this wide at least, even where an iteration is narrower. */
 const LEAST_MARK_PIXELS = 3;
@@ -81,7 +83,8 @@ export const pace = (frames) => speed() * Math.max(TICKS_A_SECOND, frames / LONG
 /** Replay the iteration on show and, while watching, go on to the next. */
 export function roll() {
   clearTimeout(pause);
-  world.play(TICKS_A_SECOND * speed(), LONGEST_REPLAY_SECONDS / speed(), () => {
+  const seconds = app.step?.route && place.panel === "attempt" ? LONGEST_ROOMS_SECONDS : LONGEST_REPLAY_SECONDS;
+  world.play(TICKS_A_SECOND * speed(), seconds / speed(), () => {
     if (watching) pause = setTimeout(goOn, READING_MS / speed());
   });
 }
@@ -120,7 +123,7 @@ function snapToFailure({ clientX, clientY }) {
   if (isLowEnough && distance(nearest) <= markWidth() / 2) jump(nearest, { replace: sliding > 0 });
 }
 
-slider.onpointerdown = () => (sliding = 0);
+slider.addEventListener("pointerdown", () => (sliding = 0));
 slider.oninput = () => jump(slider.valueAsNumber, { replace: sliding++ > 0 });
 slider.onclick = (event) => {
   if (sliding <= 1) snapToFailure(event);

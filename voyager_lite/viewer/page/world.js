@@ -66,9 +66,11 @@ export function play(rate, seconds, then = () => {}) {
   animation = requestAnimationFrame(advance);
 }
 
+/** Play again from a frame on, with no hurry however long that takes. */
 export function playFrom(frame) {
+  const [rate, , then] = lastPlay;
   seek(frame);
-  play(...lastPlay);
+  play(rate, Infinity, then);
 }
 
 export function seek(wanted) {

@@ -43,10 +43,8 @@ function pick({ target }) {
 
 let isPickedByKey = false;
 for (const menu of [family, level]) {
-  menu.onpointerdown = () => (isPickedByKey = false);
-  menu.onkeydown = ({ key }) => {
-    isPickedByKey = key !== "Enter";
-  };
+  menu.addEventListener("pointerdown", () => (isPickedByKey = false));
+  menu.addEventListener("keydown", ({ key }) => (isPickedByKey = key !== "Enter"));
 }
 
 /** Show only the menus, as for an address that names no challenge that exists. */
