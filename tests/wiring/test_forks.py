@@ -7,7 +7,9 @@ import os
 import random
 import shutil
 import signal
+import sqlite3
 import sys
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -95,6 +97,19 @@ def test_a_fork_is_the_run_that_was_stopped_there_and_the_viewer_shows_the_same(
             assert Documents(fork.folder).get(name) == Documents(stopped.folder).get(name)
 
 
+def test_a_fork_point_that_was_not_stored_is_worked_out(play, tmp_path):
+    rules = tmp_path / "richer.toml"
+    rules.write_text(glade.RULES.replace("makes = 2", "makes = 4"))
+    folder = play(iterations=2, consolidate_attempts=2, consolidate_ticks=0).folder
+    vl.resume(folder, change_rules=rules, iterations=9, **glade.roles())
+    old = shutil.copytree(folder, tmp_path / "old")
+    with closing(sqlite3.connect(old / "run.db")) as db:
+        db.execute("DROP TABLE fork_points")
+    for at in (2, 3, 5):
+        stored, worked_out = (vl.fork(each, f"{each}-{at}", at) for each in (folder, old))
+        assert shared(worked_out) == shared(stored)
+
+
 def test_a_live_run_is_forked_and_goes_on_undisturbed(play, tmp_path):
     def fork_now(status, task):
         vl.fork(tmp_path / "run", tmp_path / f"fork-{status.iterations}-{status.open_rounds}")
@@ -178,11 +193,11 @@ def test_a_model_takes_over_the_roles_and_hands_them_back(tmp_path, glade_rules,
     fork = vl.resume(
         vl.fork(parent.folder, tmp_path / "model", 1, rounds=1, **model).folder, iterations=3
     )
-    assert (fork.coder, fork.inherited_calls) == ("openai/gpt-4o", 0)
+    assert (fork.coder, fork.inherited_calls) == ("built-in, then openai/gpt-4o", 0)
     assert server.asked("curriculum") and server.asked("coder")
     back = vl.fork(fork.folder, tmp_path / "back", model="", iterations=4)
     assert vl.resume(back.folder).model_calls == fork.model_calls
-    assert back.coder == parent.coder
+    assert back.coder == "built-in, then openai/gpt-4o, then built-in"
 
 
 def test_only_calls_that_the_parent_never_made_are_paid_for(learn, fickle, tmp_path, cli):
@@ -228,7 +243,7 @@ def test_a_plugin_is_put_in_and_taken_out(play, tmp_path):
 
     roles = {"retriever": "", "curriculum": "auto", "coder": "auto"}
     plain = vl.resume(vl.fork(fork.folder, tmp_path / "plain", 3, iterations=4, **roles).folder)
-    assert (plain.coder, plain.iterations) == ("built-in", 4)
+    assert (plain.coder, plain.iterations) == ("script, then built-in", 4)
 
 
 def test_a_plugin_that_keeps_state_of_its_own_cannot_go_on_from_an_earlier_iteration(

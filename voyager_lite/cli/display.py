@@ -132,7 +132,7 @@ def summary(journal: Journal) -> str:
     rows = {
         "Features": feature_tree(features),  # first, since it can be long
         "Run": str(journal.folder),
-        "Forked": "\n".join(one_line(str(fork)) for fork in journal.forks()),
+        "Forked": "\n".join(one_line(fork.described(fork.parent)) for fork in journal.forks()),
         "World": f"{status.rules}, seed {status.seed}, {status.hints} hints",
         "Rules": changes and f"changed after iteration {changes}",
         "Coder": status.coder,

@@ -4,7 +4,6 @@ import io
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -20,8 +19,7 @@ from voyager_lite.lab.report import UNKNOWN, shown
 from voyager_lite.lab.stats import Estimate
 from voyager_lite.records import PLUGIN_ROLES
 from voyager_lite.settings import LIMITS, Settings
-from voyager_lite.store import Fork, Journal, Status
-from voyager_lite.wiring.forks import name_of_coder
+from voyager_lite.store import Journal, Status
 
 #: As many as the figure has colours for.
 MOST_RUNS = len(COLOURS)
@@ -31,6 +29,9 @@ _PERCENTAGES = ("passed", "reuse", "skills_called", "retention")
 _CURVES = {"items": "Items ever held", "challenges": "Challenges passed"}
 #: What a measure is for a run that cannot have it, such as `challenges` in the open world.
 _NOT_APPLICABLE = "-"
+#: A fork's line is thinner and on top, so that both show where it runs along its parent's.
+_SOLID = {"linewidth": 2.5, "alpha": 0.6}
+_DASHED = {"linewidth": 1.4, "linestyle": "--", "zorder": 3}
 #: In the figure's metadata, so that it is known as ours when it is written again.
 _SOFTWARE = "voyager-lite compare"
 
@@ -41,11 +42,9 @@ class Compared:
 
     folder: Path
     status: Status
-    #: Each coder that has played in it, in turn.
-    coders: tuple[str, ...]
+    rule_changes: list[int]
     #: With a plug-in's name in the place of its role's setting.
     settings: dict[str, Any]
-    fork: Fork | None
     #: The measures that apply to it. None is unknown or, for a wait, never.
     values: dict[str, float | None]
     course: dict[str, list[int]]
@@ -53,7 +52,6 @@ class Compared:
     def as_json(self) -> dict[str, Any]:
         return {
             "folder": str(self.folder),
-            "coders": self.coders,
             "status": vars(self.status),
             "settings": self.settings,
             "measures": self.values,
@@ -72,25 +70,16 @@ def read_runs(folders: Sequence[Path], names: Sequence[str] = ()) -> list[Compar
 
 def _read(folder: Path, names: Sequence[str]) -> Compared:
     with Journal(folder) as journal, journal.reading():
-        run, forks = Reading(journal), journal.forks()
+        run = Reading(journal)
         if names:
             measures.check(names, run.rules.book)
         wanted = [
             n for n in names or (*_USUAL, *run.status.milestones) if _applies(n, run.settings)
         ]
         values = {name: measure(name).read(run) for name in wanted}
-        earlier = [fork.before for fork in forks if fork.iteration]
-        coders = [name_of_coder(Settings(**each.settings), each.made_with) for each in earlier]
         plugins = {k: v for k, v in journal.made_with().items() if k in PLUGIN_ROLES}
-        return Compared(
-            folder,
-            run.status,
-            tuple(name for name, _ in groupby([*coders, run.status.coder])),
-            run.settings.model_dump(mode="json") | plugins,
-            forks[-1] if forks else None,
-            values,
-            run.course(),
-        )
+        settings = run.settings.model_dump(mode="json") | plugins
+        return Compared(folder, run.status, journal.rule_changes(), settings, values, run.course())
 
 
 def _applies(name: str, settings: Settings) -> bool:
@@ -106,11 +95,11 @@ def rows(runs: Sequence[Compared]) -> list[list[str]]:
     """The table: a column for each run. Of the settings, it has only those that differ."""
     cells: dict[str, list[str]] = {
         "": [str(run.folder) for run in runs],
-        "coder": [", then ".join(run.coders) for run in runs],
-        "rules": [run.status.rules for run in runs],
+        "coder": [run.status.coder for run in runs],
+        "rules": [_rules(run) for run in runs],
         "seed": [str(run.status.seed) for run in runs],
     }
-    if any(run.fork for run in runs):
+    if any(run.status.parent for run in runs):
         cells["forked from"] = [_origin(run, runs) for run in runs]
     for name in runs[0].settings:
         values = [run.settings[name] for run in runs]
@@ -129,16 +118,21 @@ def rows(runs: Sequence[Compared]) -> list[list[str]]:
     return [[title, *row] for title, row in cells.items()]
 
 
+def _rules(run: Compared) -> str:
+    changes = ", ".join(map(str, run.rule_changes))
+    return f"{run.status.rules} (changed after {changes})" if changes else run.status.rules
+
+
 def _parent_among(run: Compared, runs: Sequence[Compared]) -> Compared | None:
     folders = {str(each.folder.resolve()): each for each in runs}
     return folders.get(run.status.parent)
 
 
 def _origin(run: Compared, runs: Sequence[Compared]) -> str:
-    if run.fork is None:
+    if not run.status.parent:
         return _NOT_APPLICABLE
     parent = _parent_among(run, runs)
-    return f"{parent.folder if parent else run.fork.parent} at {run.fork.iteration}"
+    return f"{parent.folder if parent else run.status.parent} at {run.status.forked_at}"
 
 
 def _setting(value: object) -> str:
@@ -168,7 +162,9 @@ def figure(runs: Sequence[Compared]) -> bytes:
             by_iteration.set(xlabel="Iterations", ylabel=_CURVES[count])
             by_tick.set(xlabel="Ticks, with rehearsals and practice")
             for axis in (by_iteration.xaxis, by_iteration.yaxis, by_tick.xaxis):
-                axis.set_major_locator(MaxNLocator(6, integer=True, min_n_ticks=1))
+                axis.set_major_locator(
+                    MaxNLocator(6, integer=True, steps=[1, 2, 5, 10], min_n_ticks=1)
+                )
             by_tick.xaxis.set_major_formatter("{x:,.0f}")
         for run, count, colour in zip(runs, counts, COLOURS, strict=False):
             clocks = range(len(run.course[count])), run.course["ticks"]
@@ -184,8 +180,8 @@ def figure(runs: Sequence[Compared]) -> bytes:
 
 def _label(run: Compared) -> str:
     """A long path keeps its end, which is where runs differ."""
-    folder, coders = str(run.folder), ", then ".join(run.coders)
-    label = f"{folder if len(folder) <= 60 else '...' + folder[-57:]} ({coders:.60})"
+    folder = str(run.folder)
+    label = f"{folder if len(folder) <= 60 else '...' + folder[-57:]} ({run.status.coder:.60})"
     return "".join(each if each.isprintable() else "?" for each in label)
 
 
@@ -200,12 +196,8 @@ def _draw(
     """A fork is dashed, and leaves the shared past to its parent if that is shown too."""
     at = run.status.forked_at
     first = at if _parent_among(run, runs) else 0
-    style = {
-        "color": colour,
-        "linestyle": "-" if at is None else "--",
-        "zorder": 2 + bool(run.fork),
-    }
-    (line,) = axes.step(clock[first:], counts[first:], where="post", **style)
+    style = _SOLID if at is None else _DASHED
+    (line,) = axes.step(clock[first:], counts[first:], where="post", color=colour, **style)
     if at is not None:
         axes.plot(clock[at], counts[at], "o", color=colour, zorder=4)
     return line

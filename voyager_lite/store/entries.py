@@ -143,10 +143,11 @@ class Fork:
     #: What the shared iterations were played with.
     before: Setup
 
-    def __str__(self) -> str:
+    def described(self, parent: str) -> str:
+        """Where it came from and what it changed, with the parent called `parent`."""
         changes = (f"{name} = {json.dumps(value)}" for name, value in self.changes.items())
         told = ", ".join(changes) or "nothing changed"
-        return f"from {self.parent} after iteration {self.iteration}, with {told}"
+        return f"from {parent} after iteration {self.iteration}, with {told}"
 
 
 @dataclass(frozen=True)

@@ -41,12 +41,13 @@ def current(db: sqlite3.Connection, status: Status) -> ForkPoint:
 def mark(db: sqlite3.Connection, status: Status, by_user: bool = True) -> None:
     """Make this moment the fork point of its iteration. Call inside a transaction.
 
-    A point in the middle of a task stays where it is unless the user changes the run. The coder's
-    choice to give the task up then comes after the point, and a fork's coder makes it again.
+    If the coder gives a task up, the point stays before that, so that a fork's coder chooses again.
+    Only a change by the user then moves it, since a fork could not repeat that.
     """
     sql = "SELECT json_extract(point, '$.status.open_rounds') FROM fork_points WHERE iteration = ?"
     (open_rounds,) = db.execute(sql, (status.iterations,)).fetchone() or (0,)
-    if by_user or not open_rounds:
+    was_given_up = (open_rounds or 0) > status.open_rounds
+    if by_user or not was_given_up:
         row = (status.iterations, encode(current(db, status)))
         db.execute("REPLACE INTO fork_points VALUES (?, ?)", row)
 

@@ -111,7 +111,8 @@ class Store:
 
     def amend(self, **status: Any) -> None:
         """Commit a change of knowledge that was made between iterations."""
-        with self._commit(replace(self.status, **status), by_user=True):
+        is_consolidation = "consolidated_at" in status
+        with self._commit(replace(self.status, **status), by_user=not is_consolidation):
             pass
         self._sync()
 

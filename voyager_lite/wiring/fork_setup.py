@@ -85,7 +85,7 @@ def with_plugins(
     wanted: Settings, given: set[str], changes: Changes, before: Setup
 ) -> tuple[Settings, dict[str, str]]:
     """The settings and the `made_with` of the fork. Only the new plug-ins are loaded."""
-    old, arguments = before.settings, dict[str, Any](wanted.arguments)
+    old, arguments = before.settings, dict[Any, Any](wanted.arguments)
     replaced = [
         role
         for role in PLUGIN_ROLES

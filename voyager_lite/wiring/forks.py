@@ -5,12 +5,15 @@ import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
+from itertools import groupby
 from numbers import Integral
 from pathlib import Path
 from typing import Any
 
 from voyager_lite.errors import BadInput
 from voyager_lite.lifecycle.approval import NOTES
+from voyager_lite.lifecycle.consolidation import is_due
 from voyager_lite.lifecycle.imports import screened
 from voyager_lite.records import PLUGIN_ROLES
 from voyager_lite.roles import Knowledge
@@ -73,7 +76,7 @@ def make_fork(
         changed = _changed(before, setup, has_new_rules, imported is not None)
         fork = Fork(str(parent.resolve()), at, point.status.digest, changed, before)
         point = _without_replaced_plugins(point, changed)
-        status = _first_status(point.status, fork, settings, made_with)
+        status = _first_status(point.status, fork, settings, _coders(journal, fork, setup))
         _warn_of_later_changes(journal, at)
         with _draft_of(folder) as draft:
             copy_journal(journal, point, fork, setup, status, draft)
@@ -118,7 +121,8 @@ def _old_point(journal: Journal, at: int) -> ForkPoint:
             snapshot = world.snapshot()
             world = World(from_toml(journal.rulebook(iteration)), seed)
             world.restore(snapshot)
-    return worked_out(journal, digests)
+    settings = Settings.model_validate(setup_after(journal, 0).settings)
+    return worked_out(journal, digests, settings.rounds, partial(is_due, settings=settings))
 
 
 def _parents_setup(journal: Journal, at: int) -> Setup:
@@ -151,14 +155,12 @@ def _without_replaced_plugins(point: ForkPoint, changed: dict[str, object]) -> F
     return replace(point, outside_state=kept)
 
 
-def _first_status(
-    status: Status, fork: Fork, settings: Settings, made_with: dict[str, str]
-) -> Status:
+def _first_status(status: Status, fork: Fork, settings: Settings, coder: str) -> Status:
     return replace(
         status,
         rules=Path(settings.rules).name,
         hints=settings.hints,
-        coder=name_of_coder(settings, made_with),
+        coder=coder,
         parent=fork.parent,
         forked_at=fork.iteration,
         inherited_calls=status.model_calls,
@@ -166,8 +168,18 @@ def _first_status(
     )
 
 
-def name_of_coder(settings: Settings, made_with: dict[str, str]) -> str:
-    return made_with.get("agent") or made_with.get("coder") or coder_name(settings)
+def _coders(parent: Journal, fork: Fork, setup: Setup) -> str:
+    """Every figure names its coder, so a fork's status names each that has played, in turn."""
+    forks = [*(each for each in parent.forks() if each.iteration <= fork.iteration), fork]
+    starts = [0, *(each.iteration for each in forks)]
+    played = [f.before for f, start in zip(forks, starts, strict=False) if f.iteration > start]
+    names = (
+        each.made_with.get("agent")
+        or each.made_with.get("coder")
+        or coder_name(Settings(**each.settings))
+        for each in (*played, setup)
+    )
+    return ", then ".join(name for name, _ in groupby(names))
 
 
 def _warn_of_later_changes(journal: Journal, at: int) -> None:
