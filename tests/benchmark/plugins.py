@@ -101,7 +101,10 @@ class LearnsWhileFrozen(Once):
         if situation.practice.rooms(task.goal.name) or situation.state.get("has_seen_one"):
             return Program(FOLLOW_WALL)
         situation.state["has_seen_one"] = True
-        situation.model.ask("Write a program.")
+        if task.goal == FIRST:
+            situation.model.ask("Write a program.")
+        else:
+            situation.try_program(IDLE, task.goal.name)
         return Program(FOLLOW_WALL)
 
 

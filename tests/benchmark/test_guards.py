@@ -39,7 +39,7 @@ def test_what_is_learned_past_a_budget_does_not_count_at_that_budget(bench, name
 
 
 def test_a_frozen_agent_cannot_practise_ask_or_remember(bench):
-    assert bench("--agent", f"{PLUGINS}:LearnsWhileFrozen")["score"] == 0
+    assert bench("--agent", f"{PLUGINS}:LearnsWhileFrozen", challenges=["maze:1"] * 2)["score"] == 0
 
 
 @pytest.mark.parametrize("line", ["max_ticks = 99999", "bot = 'assisted'", "library = ['old']"])

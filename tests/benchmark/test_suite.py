@@ -3,6 +3,7 @@ import tomllib
 from pathlib import Path
 
 import pytest
+import yaml
 
 from voyager_lite.benchmark.agents import find_agent
 from voyager_lite.benchmark.protocol import protocol_for
@@ -27,7 +28,7 @@ def test_v1_is_pinned():
     for line in V1.test.challenges:
         for room in draw_rooms(rules.book, rooms_in(line), 0, items=rules.items):
             drawn.update(room.model_dump_json(exclude_defaults=True).encode())
-    assert (V1.hash, drawn.hexdigest()[:16]) == ("2a9be6efe0cb6d6f", "140f17c542b3ba22")
+    assert (V1.hash, drawn.hexdigest()[:16]) == ("0d04b7656128e642", "140f17c542b3ba22")
 
 
 def test_the_test_split_has_seeds_families_and_dungeons_that_dev_lacks():
@@ -89,3 +90,10 @@ def test_a_mistake_in_a_suite_is_named(tmp_path, old, new, message):
     (tmp_path / "mine.toml").write_text(TEXT.replace(old, new))
     with pytest.raises(BadInput, match=message):
         read_suite(str(tmp_path / "mine.toml"))
+
+
+def test_the_citation_is_of_this_version():
+    root = Path(__file__).parents[2]
+    citation = yaml.safe_load((root / "CITATION.cff").read_text(encoding="utf-8"))
+    project = tomllib.loads((root / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    assert (citation["version"], citation["license"]) == (project["version"], project["license"])

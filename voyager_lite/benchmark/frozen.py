@@ -18,16 +18,16 @@ from voyager_lite.store.exports import passed_on
 from voyager_lite.wiring.plugins import Plugins, name_of
 
 
-class ModelRefused(Exception):
-    """A frozen plug-in asked its model, which would spend tokens outside the budget."""
+class _Refused(Exception):
+    """A frozen plug-in asked for its model or for practice, which no budget would pay for."""
+
+
+def _refuse(*arguments: object, **keywords: object) -> NoReturn:
+    raise _Refused
 
 
 class _NoModel:
-    def ask(self, prompt: str, system: str = "") -> NoReturn:
-        raise ModelRefused
-
-    def embed(self, text: str) -> NoReturn:
-        raise ModelRefused
+    ask = embed = _refuse
 
 
 class Frozen:
@@ -56,8 +56,8 @@ class Frozen:
         return Script.of(answer, self._knowledge.library) if isinstance(answer, Program) else answer
 
     def _from_plugin(self, task: Task, question: Question) -> Program | Answer:
-        for role in roles_that_freeze(self._plugins):
-            with suppress(ModelRefused):
+        for role in (role for role, each in self._plugins.items() if hasattr(each, "frozen")):
+            with suppress(_Refused):
                 answer = self._plugins[role].frozen(task, self._situation(role, question))
                 if not (answer is None or isinstance(answer, Program) or callable(answer)):
                     raise BadInput(f"frozen returned {answer!r:.80}, not a Program or a policy")
@@ -80,7 +80,7 @@ class Frozen:
             situation = self._situation("retriever", question)
             try:
                 skills = checked_skills(retriever.retrieve(task, situation), situation)
-            except ModelRefused:
+            except _Refused:
                 return []
             names &= {skill.name for skill in skills}
         return [room for room in self._solved if all(name in names for name, _ in room.functions)]
@@ -90,11 +90,7 @@ class Frozen:
         prefix, stored = f"{role}/{name_of(self._plugins[role])}/", self._knowledge.state.items()
         state = {k.removeprefix(prefix): json.loads(v) for k, v in stored if k.startswith(prefix)}
         known = self._iteration + 1, question.observation, self._knowledge
-        return Situation(self._seed, *known, state=state, model=_NoModel())
-
-
-def roles_that_freeze(plugins: Plugins) -> list[str]:
-    return [role for role, plugin in plugins.items() if hasattr(plugin, "frozen")]
+        return Situation(self._seed, *known, state=state, model=_NoModel(), try_program=_refuse)
 
 
 def _final_attempts(attempts: list[Attempt]) -> dict[str, Attempt]:

@@ -24,8 +24,6 @@ from voyager_lite.world.rules.schema import Rulebook
 
 #: Iterations are no budget here. This only ends the run of an agent that spends nothing.
 _ITERATIONS_PER_CHALLENGE = 100
-#: A room's map and a circuit's program need more than the usual limit. An agent may set its own.
-_PROMPT_TOKENS = 8000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -68,8 +66,7 @@ def plan_runs(
     with tempfile.TemporaryDirectory() as scratch:
         stream = Path(scratch, "stream.txt")
         stream.write_text(protocol.stream_text, encoding="utf-8", newline="\n")
-        arm = {"prompt_tokens": _PROMPT_TOKENS, **agent.settings, **fixed}
-        arm["challenges"] = str(stream)
+        arm = agent.settings | fixed | {"challenges": str(stream)}
         if protocol.variant or protocol.has_changed_rules:  # the run then asks `rulebook` for it
             arm["variant"] = protocol.world.model_dump()
         spec = Spec(seeds=len(seeds), first_seed=seeds.start, arms={agent.name: arm})
