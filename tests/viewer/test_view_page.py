@@ -269,6 +269,16 @@ def test_a_give_up_is_shown_with_its_own_task(page, serve):
     expect(page.locator("#panel")).not_to_contain_text("Give up: hopper_minecart")
 
 
+def test_a_fork_says_where_it_came_from_and_is_shown_beside_its_parent(page, serve, tmp_path):
+    (tmp_path / "woods.toml").write_text(WOODS)
+    parent = vl.learn(tmp_path / "parent", rules=tmp_path / "woods.toml", iterations=3).folder
+    vl.fork(parent, tmp_path / "child", 1, hints="book")
+    page.goto(serve("view", vl.resume(tmp_path / "child").folder, parent) + "#2/attempt")
+    expect(shows(page, 2)).to_contain_text("forked here, from parent after iteration 1")
+    page.keyboard.press("1")
+    expect(shows(page, 2, "compare").locator("#costs th")).to_have_text(["Task", "child", "parent"])
+
+
 def test_a_run_that_was_interrupted_says_so(page, serve, play, tmp_path):
     def press_ctrl_c(status, task):
         if status.iterations:

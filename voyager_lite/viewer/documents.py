@@ -133,6 +133,10 @@ class Documents:
             # The gains are the items first held or, with challenges, the challenges first passed.
             "timeline": [{"passed": passed, "gains": gains[n]} for n, passed in passes],
             "rule_changes": journal.rule_changes(),
+            "forks": [
+                {"at": fork.iteration, "text": fork.described(Path(fork.parent).name)}
+                for fork in journal.forks()
+            ],
             "rungs": [str(rung) for rung in Rung],
             "skills": _skill_counts(journal, status.iterations),
             "beside": self.get("beside/run"),

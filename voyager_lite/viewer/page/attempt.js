@@ -21,6 +21,7 @@ export async function attempt(app) {
       step.reason && h("p", {}, h("b", {}, "Why: "), step.reason),
       app.run.rule_changes.includes(app.iteration - 1)
         && h("p.note.gold", {}, "The rules were changed just before this iteration. The agent was not told."),
+      app.run.forks.filter(({ at }) => at === app.iteration - 1).map(({ text }) => h("p.note.gold", {}, `The run was forked here, ${text}.`)),
       step.light && h("p.muted", {}, "A trusted skill covers this task, so no coder was asked."),
       step.context && h("p.muted", {}, step.context),
       step.critique && h(`p.note.${step.passed ? "good" : "bad"}`, {}, step.critique),

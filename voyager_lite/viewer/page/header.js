@@ -18,7 +18,8 @@ export function showRun(run, offline = false) {
   const { rules, seed, hints, coder, ended } = run.status;
   const state = offline ? "Offline" : run.state;
   const reason = state === "Ended" && ended;
-  fill(byId("about"), [reason, rules, `seed ${seed}`, `${hints} hints`, `coder: ${coder}`].filter(Boolean).join(" · "));
+  const forks = run.forks.map(({ at }) => `forked after iteration ${at}`);
+  fill(byId("about"), [reason, rules, `seed ${seed}`, `${hints} hints`, `coder: ${coder}`, ...forks].filter(Boolean).join(" · "));
   Object.assign(fill(byId("state"), state), { className: `badge ${TONES[state] ?? "muted"}`, hidden: exported && state === "Live" });
   byId("follow").hidden = state !== "Live" || exported || run.playable;
 }
