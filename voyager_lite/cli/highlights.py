@@ -17,7 +17,8 @@ def highlights(entry: Entry, status: Status) -> Iterator[str]:
     """Milestones, skills that practice has found, and visits to structures."""
     attempt, events = entry.attempt, entry.attempt.outcome.events
     name = attempt.task.goal.name
-    if attempt.program.practised and (skills := [r.skill for r in entry.rulings if r.kept]):
+    practised = "".join(attempt.program.practised)
+    if skills := [r.skill for r in entry.rulings if r.kept and f"def {r.skill}(" in practised]:
         yield f"Practised {name} for {entry.practice_ticks:,} ticks. New: {', '.join(skills)}."
     if attempt.task.goal.verb == "enter":
         yield from (event.text for event in events if event.verb == "enter" and event.name)

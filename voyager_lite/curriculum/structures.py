@@ -18,6 +18,8 @@ _MOST_PRACTICE, _MOST_PROGRAMS = 30_000_000, 8
 _RETRY = Backoff(1)
 #: A structure that has been passed this often with no loot taken is left alone.
 _EMPTY_HANDED = 3
+#: Most goals of a job need no structure, so it gets this many iterations with no detour.
+_HEAD_START = 50
 #: For a coder that reads.
 _ENTERING = "Go in by using it with an empty hand, and then climb out."
 _PASSING = "Bring its kit, go in, leave each room by its exit, take the loot, and climb out."
@@ -43,6 +45,8 @@ class Expeditions:
     frontier: Frontier
 
     def propose(self, situation: Situation) -> Task | None:
+        if self.frontier.pursued and situation.iteration <= _HEAD_START:
+            return self.frontier.propose(situation)
         facts = situation.knowledge.facts
         beliefs = beliefs_of(facts)
         known = (fact for fact in facts.entries.values() if fact.verb == "pass")
