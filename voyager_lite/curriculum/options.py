@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from voyager_lite.memory import Fact, backoff, beliefs_of
 from voyager_lite.memory.facts import GATHERING, MAKING, tiles_seen
+from voyager_lite.memory.survey import expected_finds, plan_survey
 from voyager_lite.records import Goal, layer_name
 from voyager_lite.roles import Situation
 
@@ -18,8 +19,14 @@ _HANDY, _A_FEW = 40, 3
 #: seen at its latest discovery.
 _EXPLORED = 4
 _FIRST_LOOK = 4000
+#: In search of a wanted item, a layer is visited up to `_MOST_LOOKS` times, and with no cooldown
+#: after the first `_MISHAPS` failures in a row.
+_MOST_LOOKS, _MISHAPS = 10, 2
 #: A task is given up after this many failures in a row.
-MOST_FAILURES = 5
+MOST_FAILURES, _MOST_SURVEYS = 5, 30
+#: A survey's chance assumes that this many other sources are as likely as those it samples,
+#: and this many more for each layer that has never been seen.
+_OTHER_SOURCES, _SOURCES_A_LAYER = 3, 8
 
 
 @dataclass(frozen=True)
@@ -31,6 +38,8 @@ class Option:
     why: str
     #: How often it has been tried already.
     tries: int = 0
+    #: Whether it has a cooldown after a failure. A survey has none, as the next one differs.
+    backs_off: bool = True
 
 
 def open_facts(situation: Situation) -> list[Fact]:
@@ -103,13 +112,34 @@ def option_for(fact: Fact, situation: Situation) -> Option | None:
     return Option(fact, fact.goal(), chance, why)
 
 
+def survey_for(item: str, situation: Situation) -> Option | None:
+    """The option of sampling sources in search of an item that no recipe makes."""
+    goal, survey = Goal("get", item), plan_survey(item, beliefs_of(situation.knowledge.facts))
+    record = situation.knowledge.tasks.get(goal.key)
+    tries = record.streak if record else 0
+    if not survey or tries >= _MOST_SURVEYS:
+        return None
+    finds = expected_finds(survey)
+    others = _OTHER_SOURCES + _SOURCES_A_LAYER * unseen_layers(situation)
+    sources = ", ".join(sample.fact.name for sample in survey)
+    why = f"no recipe makes it, so it may be a drop of one of: {sources}"
+    return Option(survey[0].fact, goal, finds / (finds + others), why, tries, False)
+
+
+def unseen_layers(situation: Situation) -> int:
+    return situation.observation.layers - len(+tiles_seen(situation.observation))
+
+
 def _is_scenery(name: str, situation: Situation) -> bool:
     thing = situation.knowledge.facts.things.get(name)
     return bool(thing and thing.kind)
 
 
-def journeys(situation: Situation) -> Iterator[Option]:
-    """Options to explore each layer that may hold unseen things, down to the first unseen layer."""
+def journeys(situation: Situation, persist: bool = False) -> Iterator[Option]:
+    """Options to explore each layer that may hold unseen things, down to the first unseen layer.
+
+    With `persist`, a wanted item is still missing, so a layer is not given up as soon.
+    """
     facts, tiles = situation.knowledge.facts, tiles_seen(situation.observation)
     for layer in range(situation.observation.layers):
         fact = facts.about("reach", layer_name(layer))
@@ -121,5 +151,8 @@ def journeys(situation: Situation) -> Iterator[Option]:
         record = situation.knowledge.tasks.get(fact.goal().key)
         # A small map runs out of new tiles, so the number of visits is limited too.
         looks = record.tries if record else 0
-        if fresh > 1 / _EXPLORED and looks * _FIRST_LOOK < 4 * (tiles[layer] + _FIRST_LOOK):
-            yield Option(fact, fact.goal(), 0.6 * fresh, "more of it may show something new", looks)
+        is_fresh = fresh > 1 / _EXPLORED and looks * _FIRST_LOOK < 4 * (tiles[layer] + _FIRST_LOOK)
+        if is_fresh or (persist and looks < _MOST_LOOKS):
+            why = "more of it may show something new"
+            backs_off = not persist or (record.streak if record else 0) > _MISHAPS
+            yield Option(fact, fact.goal(), 0.6 * fresh, why, looks, backs_off)

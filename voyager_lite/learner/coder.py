@@ -8,9 +8,11 @@ from voyager_lite.learner.building import define_building, in_rows
 from voyager_lite.learner.care import care
 from voyager_lite.learner.challenges import ChallengeWriter
 from voyager_lite.learner.structures import StructureWriter
+from voyager_lite.learner.surveying import surveying
 from voyager_lite.learner.writer import Writer, function_name, indented
 from voyager_lite.memory import Beliefs, Fact, beliefs_of
 from voyager_lite.memory.facts import MAKING
+from voyager_lite.memory.survey import plan_survey
 from voyager_lite.parsing.programs import entry_of, parse
 from voyager_lite.records import Attempt, Goal, Program, Task
 from voyager_lite.roles import Situation
@@ -67,10 +69,12 @@ class Learner:
         if not situation.rounds and (skill := ready_made(task.goal, library)):
             return _calling(skill, count)
         fact = _deed_for(goal, beliefs)
-        if fact is None or (situation.rounds and _is_hopeless(fact, beliefs, situation.rounds)):
-            return None
         rewrite = {*_blamed(situation.rounds), *changed}
         writer = StructureWriter(knowledge.challenges, beliefs, library, rewrite, hidden)
+        if fact is None:
+            return None if situation.rounds else _search_for_a_source(goal, situation, writer)
+        if situation.rounds and _is_hopeless(fact, beliefs, situation.rounds):
+            return None
         supplies = (name for need in beliefs.supplies(fact) for name in need.names)
         lines = care(situation.observation, writer, keep=(*supplies, *task.goal.names))
         if goal.verb == "place" and task.feature and not situation.rounds:
@@ -124,6 +128,17 @@ def _calling(skill: Skill, count: int) -> Program:
     times = math.ceil(count / skill.goal.count)
     lines = [f"for _ in range({times}):", f"    {skill.call}"]
     return Program("\n".join(["def main(bot):", *indented(lines), ""]))
+
+
+def _search_for_a_source(goal: Goal, situation: Situation, writer: Writer) -> Program | None:
+    """A survey for an item that the world has said no recipe makes."""
+    survey = plan_survey(goal.name, writer.beliefs) if goal.verb in ("get", "hold") else []
+    if not survey:
+        return None
+    lines = care(situation.observation, writer, keep=goal.names)
+    lines += surveying(goal.name, survey, writer)
+    writer.functions["main"] = (None, ["def main(bot):", *indented(lines)])
+    return Program(writer.source())
 
 
 def _deed_for(goal: Goal, beliefs: Beliefs) -> Fact | None:

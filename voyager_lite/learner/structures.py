@@ -77,7 +77,7 @@ class StructureWriter(Writer):
         if fact.verb != "pass":
             return super()._body(fact)
         name, layer = quoted(fact.name), str(self.beliefs.layer_of(fact))
-        ready, rooms = self._preparation(fact), self._room_calls(fact)
+        ready, rooms = self.preparation(fact), self._room_calls(fact)
         if rooms:
             find = helper(self, "find_new_entrance", name, layer)
             visit = [*self._room_for_loot(fact), "bot.use()", *rooms]

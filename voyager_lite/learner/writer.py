@@ -10,6 +10,14 @@ from voyager_lite.skills_lib import Library
 
 #: On reaching a layer, explore this many times, for this many ticks each.
 _LOOKS, _TICKS_A_LOOK = 4, 250
+_SLEEP_WHEN_ALLOWED = """\
+try:
+    bot.sleep()
+    count -= 1
+except ActionFailed as error:
+    if error.kind != "refused":
+        raise
+    bot.wait(50)  # it is not yet time, or something woke the player"""
 
 
 def function_name(fact: Fact) -> str:
@@ -82,12 +90,14 @@ class Writer:
         if fact.verb in MAKING:
             makes = round(fact.gives(fact.name)) or 1
             batches = [f"batches = (count + {makes - 1}) // {makes}"] if makes > 1 else []
-            ready = self._preparation(fact, "batches" if batches else "count")
+            ready = self.preparation(fact, "batches" if batches else "count")
             return [*batches, *ready, f"bot.{fact.verb}({name}, count)"]
-        ready = self._preparation(fact)
+        ready = self.preparation(fact)
         if _is_journey(fact):
             look = f"bot.explore(layer={layer}, ticks={_TICKS_A_LOOK})"
             return [f"for _ in range({_LOOKS} * count):", *indented([*ready, look])]
+        if fact.verb == "sleep" and fact.refusals:
+            return [*ready, "while count > 0:", *indented(_SLEEP_WHEN_ALLOWED.splitlines())]
         arguments = ", ".join(quoted(part) for part in (fact.item, fact.name) if part)
         deed = [] if fact.verb == "reach" else [f"bot.{fact.verb}({arguments})"]
         if fact.name and fact.verb in (*GATHERING, "reach"):
@@ -95,7 +105,7 @@ class Writer:
             return ["while count > 0:", *indented([*ready, *found])]
         return ["for _ in range(count):", *indented([*ready, *deed])]
 
-    def _preparation(self, fact: Fact, batches: str = "") -> list[str]:
+    def preparation(self, fact: Fact, batches: str = "") -> list[str]:
         """Lines that gather the supplies for an action and place the stations it requires."""
         plans = self.beliefs.plans
         chosen: dict[str, list[Need]] = {}

@@ -1,15 +1,16 @@
 """Guessing the requirements of an untried action from similar actions that have been tried.
 
-Two names are similar if they end in the same word. Nothing here knows what any word means.
+Two actions are similar if their names are of one kind, as `naming.py` has learned to tell. Failing
+that, they are similar if they behave alike: the world accepts their products for the same purpose,
+or they mine the same layer.
 """
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import replace
 
 from voyager_lite.memory.facts import MAKING, Fact, Facts
-from voyager_lite.parsing.names import words
 from voyager_lite.records import Need
 
 #: With no evidence for the amount of an input, bring this many units, or as many as can be gathered
@@ -21,10 +22,6 @@ _OF_A_KIND, _OF_A_VERB = 8, 150
 Names = tuple[str, ...]
 
 
-def head(name: str) -> str:
-    return name.rpartition("_")[2]
-
-
 def _estimate(successes: int, cases: int, prior: float, weight: float = 0.7) -> float:
     """A probability estimate, smoothed with a prior that counts as `weight` observations."""
     return (successes + weight * prior) / (cases + weight)
@@ -32,10 +29,10 @@ def _estimate(successes: int, cases: int, prior: float, weight: float = 0.7) -> 
 
 class Analogies:
     def __init__(self, facts: Facts) -> None:
-        self._facts = facts
+        self._facts, self._naming = facts, facts.naming
         self._sources_of: dict[str, list[Names]] = {}
-        #: (verb, last word of the name) -> the actions that have been tried.
-        self._alike: dict[tuple[str, str], list[Fact]] = defaultdict(list)
+        #: (verb, kind of name or behaviour) -> the actions that have been tried.
+        self._alike: dict[tuple[str, Hashable], list[Fact]] = defaultdict(list)
         #: (role, name) -> the smallest known set of interchangeable names that contains the name.
         self._groups: dict[tuple[str, str], Names] = {}
         #: Input item -> how many of the recipes that use it have 1, 2, ... inputs.
@@ -47,11 +44,18 @@ class Analogies:
         self._fuels = [name for name, thing in facts.things.items() if "fuel" in thing.marks]
         tried = [f for f in facts.entries.values() if f.times or f.refusals or f.refuted]
         for fact in tried:
-            self._alike[fact.verb, head(fact.name or fact.item)].append(fact)
             for need in fact.needs if fact.refusals else ():
                 for name in need.names if len(need.names) > 1 else ():
                     known = self._groups.get((need.role, name), need.names)
                     self._groups[need.role, name] = min(known, need.names, key=len)
+        for fact in tried:
+            # If a recipe turned out to have one input, all that hinted at it are interchangeable.
+            if fact.works and len(fact.inputs) == 1 < len(fact.clues) and fact.verb in MAKING:
+                for clue in fact.clues if fact.origin.source != "analogy" else ():
+                    self._groups.setdefault(("input", clue), fact.clues)
+        for fact in tried:
+            for likeness in self._likenesses(fact):
+                self._alike[fact.verb, likeness].append(fact)
         for verb in MAKING:
             self._study(verb, [f for f in tried if f.verb == verb and f.needs][-_OF_A_VERB:])
 
@@ -64,9 +68,20 @@ class Analogies:
             for names in sources:
                 self._company[names[0]][len(sources)] += 1
 
+    def _likenesses(self, fact: Fact) -> list[Hashable]:
+        """What an action has in common with similar ones: its kind of name, then its behaviour."""
+        kind, thing = self._naming.kind(fact.name or fact.item), self._facts.things.get(fact.name)
+        if fact.verb == "mine" and thing and thing.layer:
+            return [kind, thing.layer]
+        group = self._groups.get(("tool", fact.name)) or self._groups.get(("input", fact.name))
+        return [kind, group] if group and fact.verb in MAKING else [kind]
+
     def _like(self, fact: Fact) -> list[Fact]:
-        latest = self._alike[fact.verb, head(fact.name or fact.item)][-_OF_A_KIND:]
-        return [other for other in latest if other is not fact and self._facts.by_analogy]
+        for likeness in self._likenesses(fact) if self._facts.by_analogy else ():
+            latest = self._alike[fact.verb, likeness][-_OF_A_KIND:]
+            if others := [other for other in latest if other is not fact]:
+                return others
+        return []
 
     def worked(self, fact: Fact) -> list[Fact]:
         """The similar actions that have succeeded."""
@@ -91,8 +106,9 @@ class Analogies:
                 if not any(clue in need.names for need in fact.inputs):
                     # Inputs of the product's own kind stay separate, since a recipe may combine two
                     # of them.
-                    kind = (clue,) if head(clue) == head(fact.name) else (f"_{head(clue)}",)
-                    key = self._groups.get(("input", clue), kind)
+                    kind = self._naming.kind(clue)
+                    by_name = (clue,) if kind == self._naming.kind(fact.name) else (f"_{kind}",)
+                    key = self._groups.get(("input", clue), by_name)
                     found[key] = (*found.get(key, ()), clue)
             self._sources_of[fact.key] = list(found.values())
         return self._sources_of[fact.key]
@@ -125,8 +141,8 @@ class Analogies:
         tool = min(worked, key=lambda tool: len(self.stand_ins(tool).names), default=None)
         if tool and unit_cost(self.stand_ins(tool).names) < math.inf:
             return (tool,)
-        digs = self._facts.digging if asked else ()
-        owned = [name for dig in digs for name in dig.names if unit_cost((name,)) < math.inf]
+        diggers = self._facts.diggers if asked else ()
+        owned = [name for name in diggers if unit_cost((name,)) < math.inf]
         return (Need("tool", (owned[-1],)),) if owned else ()
 
     def _at_hand(self, need: Need, unit_cost: Callable[[Names], float]) -> bool:
@@ -158,7 +174,7 @@ class Analogies:
 
     def _suffices(self, item: str, inputs: int, product: str) -> float:
         """The estimated probability that a recipe using `item` has at most `inputs` inputs."""
-        namesake = self._facts.by_analogy and not set(words(item)).isdisjoint(words(product))
+        namesake = self._naming.share_a_part(item, product)
         prior = 0.85 if namesake else 0.5 if inputs == 1 else 0.75
         if namesake and inputs == 1:
             return prior

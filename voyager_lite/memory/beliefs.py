@@ -26,12 +26,12 @@ def beliefs_of(facts: Facts) -> "Beliefs":
 class Beliefs:
     def __init__(self, facts: Facts) -> None:
         self.facts, self.analogies = facts, Analogies(facts)
-        sources = (fact for fact in facts.entries.values() if not self._only_takes_back(fact))
+        sources = (fact for fact in facts.entries.values() if not self.only_takes_back(fact))
         self.plans = Plans(sources, self.supplies, self.search_cost)
         self._supplies: dict[str, list[Need]] = {}
         self._easiest: dict[tuple[str, ...], str | None] = {}
 
-    def _only_takes_back(self, fact: Fact) -> bool:
+    def only_takes_back(self, fact: Fact) -> bool:
         """Whether `fact` mines a block that the agent makes and places, so exploring finds none."""
         if fact.verb != "mine" or not self.facts.about("place", fact.name).works:
             return False

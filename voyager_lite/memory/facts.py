@@ -10,8 +10,8 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, cast
 
+from voyager_lite.memory.naming import Naming
 from voyager_lite.memory.structures import VISITING, after_visit
-from voyager_lite.parsing.names import words
 from voyager_lite.records import (
     Event,
     Goal,
@@ -49,6 +49,8 @@ class Fact:
     #: The world reported that this action does not exist.
     refuted: bool = False
     origin: Origin = field(default_factory=lambda: Origin("world"))
+    #: Attempts since the last success in which its target could not be found or reached.
+    misses: int = 0
 
     @cached_property
     def key(self) -> str:
@@ -119,7 +121,7 @@ class Facts:
     def __post_init__(self) -> None:
         #: A cache for values derived from the facts, cleared whenever the facts change.
         self.derived: dict[str, Any] = {}
-        #: With this off, as in an ablation, nothing is guessed from the words in a name.
+        #: With this off, as in an ablation, nothing is guessed from names or from similar actions.
         self.by_analogy = True
         self._read: dict[str, tuple[Hint, ...]] = {}
 
@@ -131,6 +133,30 @@ class Facts:
     def digging(self) -> tuple[Need, ...]:
         """The requirements for digging below the surface; empty until the world reports them."""
         return self.about("reach", layer_name(1)).needs
+
+    @property
+    def diggers(self) -> list[str]:
+        """The tools that dig, in the order in which the world lists them."""
+        return [name for need in self.digging for name in need.names]
+
+    @property
+    def naming(self) -> Naming:
+        """What the evidence so far says about the parts of names."""
+        if "naming" not in self.derived:
+            self.derived["naming"] = self._study_names()
+        return self.derived["naming"]
+
+    def _study_names(self) -> Naming:
+        deeds = [fact for fact in self.entries.values() if fact.name and not fact.refuted]
+        needs = dict.fromkeys(need.names for fact in deeds if fact.refusals for need in fact.needs)
+        names = [*self.things, *(fact.name for fact in deeds if fact.verb in MAKING)]
+        names += [name for group in needs for name in group]
+        links = [(fact.name, drop) for fact in deeds if fact.verb == "mine" for drop in fact.gained]
+        for fact in (fact for fact in deeds if fact.verb in MAKING):
+            inputs = [need.names[0] for need in fact.inputs] or fact.clues[:2]
+            links += [(name, fact.name) for name in inputs]
+        groups = [group for group in needs if len(group) > 1]
+        return Naming(dict.fromkeys(names), links, groups, ignore=not self.by_analogy)
 
     def is_held(self, name: str) -> bool:
         """Whether an item has ever been held in this world."""
@@ -156,11 +182,13 @@ class Facts:
         if self.by_analogy and not any(observation.hints.values()):
             for verb, product, clue in list(self._namesakes()):
                 self._add_clue(self.about(verb, product), clue, Origin("analogy", iteration))
+            self.derived.clear()
 
     def adopt(self, entries: Mapping[str, Fact], things: Mapping[str, Thing]) -> None:
         """Import facts learned in another world. Imported items count as not yet held."""
         self.derived.clear()
-        self.entries |= {k: replace(f, origin=Origin("library")) for k, f in entries.items()}
+        for key, fact in entries.items():
+            self.entries[key] = replace(fact, misses=0, origin=Origin("library"))
         for name, thing in things.items():
             self.things[name] = replace(thing, held=False, found_after=0, origin=Origin("library"))
             self._note_scenery(name, thing.kind, thing.marks, Origin("library"))
@@ -234,6 +262,9 @@ class Facts:
     def _learn(self, event: Event, origin: Origin) -> None:
         if event.verb in VISITING and event.name:
             self._put(after_visit(self.about("pass", event.name), event), origin)
+        for verb in ("mine", "attack") if event.verb == "explore" else ():
+            if sought := self.entries.get(deed_key(verb, event.name)):
+                self._put(replace(sought, misses=sought.misses + 1), origin)
         if event.verb in ("", "say", "die", "explore", "goto", "smash", "take", "test", *VISITING):
             return
         fact = self.about(event.verb, event.name, event.item)
@@ -244,7 +275,8 @@ class Facts:
             # Reaching a layer is the exception: that event reports none.
             needs = tuple(_widened(need, fact.needs) for need in event.needs) or fact.needs
             times = fact.times + event.times
-            fact = replace(fact, needs=needs, gained=dict(gained), times=times, refuted=False)
+            fact = replace(fact, needs=needs, gained=dict(gained), times=times)
+            fact = replace(fact, refuted=False, misses=0)
         elif event.refusal == "missing":
             kept = [old for old in fact.needs if not any(_same(old, new) for new in event.needs)]
             fact = replace(fact, needs=(*kept, *event.needs), refusals=fact.refusals + 1)
@@ -254,22 +286,25 @@ class Facts:
             event.refusal == "refused" and event.verb in MAKING
         ):
             fact = replace(fact, refuted=True)
+        elif event.verb in GATHERING and fact.key in self.entries:
+            fact = replace(fact, misses=fact.misses + 1)
         else:
             return
         self._put(fact, origin)
 
     def _namesakes(self) -> Iterator[tuple[str, str, str]]:
         """(verb, product, input) guesses: if a_x makes a_y, then b_x may make b_y."""
-        held = [words(name) for name in self.things if self.is_held(name)]
-        for fact in self.entries.values():
-            inputs = [n.names[0] for n in fact.needs if n.role == "input"]
-            for known in map(words, inputs if fact.works and fact.verb in MAKING else ()):
-                for other in held:
-                    swaps = {a: b for a, b in zip(known, other, strict=False) if a != b}
-                    if len(swaps) == 1 and len(other) == len(known) > 1:
-                        product = "_".join(swaps.get(word, word) for word in words(fact.name))
-                        if product != fact.name:
-                            yield fact.verb, product, "_".join(other)
+        parts = self.naming.parts
+        held = {name: set(parts(name)) for name in self.things if self.is_held(name)}
+        recipes = (fact for fact in self.entries.values() if fact.works and fact.verb in MAKING)
+        for fact, need in [(recipe, need) for recipe in recipes for need in recipe.inputs]:
+            known = set(parts(need.names[0]))
+            for other, others in held.items() if len(known) > 1 else ():
+                if len(known - others) == len(others - known) == 1:
+                    (old,), (new,) = known - others, others - known
+                    swapped = [new if part == old else part for part in parts(fact.name)]
+                    if old in parts(fact.name):
+                        yield fact.verb, ("_" if "_" in fact.name else "").join(swapped), other
 
 
 def _same(one: Need, other: Need) -> bool:
