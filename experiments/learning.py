@@ -1,10 +1,12 @@
 """What `voyager-lite learn` achieves: `python experiments/learning.py [PART...]`.
 
-The parts are `default`, `renamed`, `rewired`, `exhaust`, `grow` and `time`. Each variant world is
-generated from the seed of its run. `time` needs the `crafter` package, and a quiet machine.
+The parts are `default`; the variants `renamed`, `reversed`, `shuffled`, `joined`, `scrambled` and
+`rewired`; and `exhaust`, `grow` and `time`. Each variant world is generated from the seed of its
+run. `time` needs the `crafter` package, and a quiet machine.
 """
 
 import argparse
+import random
 import re
 import resource
 import subprocess
@@ -12,6 +14,7 @@ import sys
 import tempfile
 import time
 import tomllib
+from functools import partial
 from importlib.resources import files
 from pathlib import Path
 from statistics import median
@@ -22,6 +25,8 @@ import voyager_lite as vl
 from voyager_lite.world.rules.check import obtainable
 from voyager_lite.world.rules.generate import generate
 from voyager_lite.world.rules.load import read_rulebook, to_toml
+from voyager_lite.world.rules.renaming import respell
+from voyager_lite.world.rules.schema import Rulebook
 
 OVERWORLD = read_rulebook("overworld")
 FAMILIES = tomllib.loads(
@@ -31,9 +36,25 @@ FAMILIES = tomllib.loads(
 VARIANT = re.compile(f"^({'|'.join(sorted([*FAMILIES['wood'], *FAMILIES['dye']], reverse=True))})_")
 
 
+#: Other ways to put the words of a name together, given the name's own random numbers.
+SPELLINGS = {
+    "reversed": lambda words, rng: "_".join(reversed(words)),
+    "shuffled": lambda words, rng: "_".join(rng.sample(words, len(words))),
+    "joined": lambda words, rng: "".join(words),
+}
+
+
+def world(seed: int, spelling: str = "", **options) -> Rulebook:
+    book = generate(OVERWORLD, seed=seed, **options)
+    if not spelling:
+        return book
+    spell = SPELLINGS[spelling]
+    return respell(book, lambda name: spell(name.split("_"), random.Random(f"{seed} {name}")))
+
+
 def learn(root: Path, seed: int, variant: dict | None = None, **settings) -> vl.Run:
     rules = Path(tempfile.mkdtemp(dir=root), "rules.toml")
-    rules.write_text(to_toml(generate(OVERWORLD, seed=seed, **variant or {})), encoding="utf-8")
+    rules.write_text(to_toml(world(seed, **variant or {})), encoding="utf-8")
     return vl.learn(rules.with_name("run"), seed=seed, rules=rules, **settings)
 
 
@@ -104,6 +125,8 @@ PARTS = {
     "grow": grow,
     "default": figures,
     "renamed": lambda root, seeds: figures(root, seeds, {"rename": True}),
+    **{name: partial(figures, variant={"spelling": name}) for name in SPELLINGS},
+    "scrambled": lambda root, seeds: figures(root, seeds, {"scramble": True}),
     "rewired": lambda root, seeds: figures(root, seeds, {"rewire": True}),
     "exhaust": exhaust,
     "time": timing,

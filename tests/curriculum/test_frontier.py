@@ -4,8 +4,9 @@ import pytest
 
 from voyager_lite import Goal, Journal, World, learn, solve
 from voyager_lite.curriculum import Frontier, RandomOrder
+from voyager_lite.jobs.curriculum import FeatureList
 from voyager_lite.memory import Thing
-from voyager_lite.records import Event, Need, TaskRecord
+from voyager_lite.records import Event, Feature, Need, TaskRecord
 from voyager_lite.roles import Knowledge, Situation
 
 
@@ -75,10 +76,13 @@ def test_with_no_lead_it_tries_the_creatures_before_it_searches_the_depths_again
     assert len(journeys) == len(set(journeys))
 
 
-def test_a_skill_that_the_gate_refuses_is_tried_again_with_its_inputs_at_hand(tmp_path):
-    run = solve("diamond_pickaxe", run=tmp_path, seed=5)
-    assert run.solved
-    assert Goal("hold", "diamond", 3) in [attempt.task.goal for attempt in tasks_of(run)]
+def test_a_feature_that_has_failed_is_tried_again_with_its_inputs_at_hand():
+    mined = Event("mine", "rock", "", gained={"tin": 1})
+    made = Event("craft", "cup", "", needs=(Need("input", ("tin",), 3),), gained={"cup": 1})
+    start = situation(events=[mined, made])
+    start.knowledge.tasks["get cup"] = TaskRecord(Goal("get", "cup"), failures=1, streak=1, last=1)
+    start.knowledge.features["cup"] = Feature("cup", "a cup", Goal("hold", "cup"), setbacks=1)
+    assert FeatureList(Frontier).propose(start).goal == Goal("hold", "tin", 3)
 
 
 @pytest.mark.parametrize(("made", "verb"), [("tin_hat", "mine"), ("tin_cup", "get")])

@@ -81,6 +81,12 @@ def test_it_reaches_the_top_tier_in_a_world_that_it_cannot_know(tmp_path, varian
     assert run.milestones["diamond_tool"]
 
 
+def test_it_reaches_the_top_tier_though_no_two_names_share_a_word(tmp_path):
+    rules = tmp_path / "rules.toml"
+    rules.write_text(to_toml(generate(read_rulebook("overworld"), seed=1, scramble=True)))
+    assert vl.learn(tmp_path / "run", rules=rules, iterations=50).milestones["diamond_tool"]
+
+
 def test_an_ore_added_by_file_alone_is_learned(tmp_path):
     run = vl.learn(tmp_path / "run", rules=ROOT / "world" / "silver.toml", iterations=50)
     assert "silver_pickaxe" in run.items

@@ -96,8 +96,8 @@ def _soonest(candidates: list[Option], situation: Situation) -> tuple[float, lis
     by_rest: dict[float, list[Option]] = {}
     for option in candidates:
         if not beliefs.blockers(option.fact):
-            rests = option.backs_off and not _was_answered(option, situation)
-            rest = rest_left(option.goal, situation) if rests else 0
+            cooldown = None if _was_answered(option, situation) else option.cooldown
+            rest = rest_left(option.goal, situation, cooldown) if cooldown else 0
             by_rest.setdefault(rest, []).append(option)
     by_rest[math.inf] = []
     return min(by_rest), by_rest[min(by_rest)]

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from voyager_lite.memory import Fact, backoff, beliefs_of
+from voyager_lite.memory.backoff import Backoff
 from voyager_lite.memory.facts import GATHERING, MAKING, tiles_seen
 from voyager_lite.memory.survey import expected_finds, plan_survey
 from voyager_lite.records import Goal, layer_name
@@ -19,9 +20,8 @@ _HANDY, _A_FEW = 40, 3
 #: seen at its latest discovery.
 _EXPLORED = 4
 _FIRST_LOOK = 4000
-#: In search of a wanted item, a layer is visited up to `_MOST_LOOKS` times, and with no cooldown
-#: after the first `_MISHAPS` failures in a row.
-_MOST_LOOKS, _MISHAPS = 10, 2
+#: In search of a wanted item, a layer is visited up to this many times.
+_MOST_LOOKS = 10
 #: A task is given up after this many failures in a row.
 MOST_FAILURES, _MOST_SURVEYS = 5, 30
 #: A survey's chance assumes that this many other sources are as likely as those it samples,
@@ -38,8 +38,8 @@ class Option:
     why: str
     #: How often it has been tried already.
     tries: int = 0
-    #: Whether it has a cooldown after a failure. A survey has none, as the next one differs.
-    backs_off: bool = True
+    #: How long it rests after a failure. A survey does not, since the next one differs.
+    cooldown: Backoff | None = backoff.FRONTIER
 
 
 def open_facts(situation: Situation) -> list[Fact]:
@@ -64,14 +64,14 @@ def options(situation: Situation, facts: Iterable[Fact]) -> list[Option]:
     return [*filter(None, (option_for(fact, situation) for fact in facts)), *journeys(situation)]
 
 
-def rest_left(goal: Goal, situation: Situation) -> float:
+def rest_left(goal: Goal, situation: Situation, cooldown: Backoff = backoff.FRONTIER) -> float:
     """The iterations of backoff left for a failed task; infinite once the task is given up."""
     record = situation.knowledge.tasks.get(goal.key)
     if record is None or not record.streak:
         return 0
     if record.streak >= MOST_FAILURES:
         return float("inf")
-    return max(0, record.last + backoff.FRONTIER.rest(record.streak) - situation.iteration)
+    return max(0, record.last + cooldown.rest(record.streak) - situation.iteration)
 
 
 def option_for(fact: Fact, situation: Situation) -> Option | None:
@@ -123,7 +123,7 @@ def survey_for(item: str, situation: Situation) -> Option | None:
     others = _OTHER_SOURCES + _SOURCES_A_LAYER * unseen_layers(situation)
     sources = ", ".join(sample.fact.name for sample in survey)
     why = f"no recipe makes it, so it may be a drop of one of: {sources}"
-    return Option(survey[0].fact, goal, finds / (finds + others), why, tries, False)
+    return Option(survey[0].fact, goal, finds / (finds + others), why, tries, cooldown=None)
 
 
 def unseen_layers(situation: Situation) -> int:
@@ -154,5 +154,5 @@ def journeys(situation: Situation, persist: bool = False) -> Iterator[Option]:
         is_fresh = fresh > 1 / _EXPLORED and looks * _FIRST_LOOK < 4 * (tiles[layer] + _FIRST_LOOK)
         if is_fresh or (persist and looks < _MOST_LOOKS):
             why = "more of it may show something new"
-            backs_off = not persist or (record.streak if record else 0) > _MISHAPS
-            yield Option(fact, fact.goal(), 0.6 * fresh, why, looks, backs_off)
+            cooldown = backoff.URGENT if persist else backoff.FRONTIER
+            yield Option(fact, fact.goal(), 0.6 * fresh, why, looks, cooldown)

@@ -9,11 +9,11 @@ the item, and failing that to finding out its recipe, to unexplored layers and t
 import heapq
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import permutations
 
 from voyager_lite.curriculum.options import Option, journeys, option_for, survey_for, unseen_layers
-from voyager_lite.memory import Fact, beliefs_of
+from voyager_lite.memory import Fact, backoff, beliefs_of
 from voyager_lite.memory.facts import GATHERING, MAKING
 from voyager_lite.memory.lessons import tell_of_death
 from voyager_lite.records import deed_key
@@ -28,10 +28,13 @@ _PERHAPS_A_WEAPON = 2.0
 #: With more than `_A_FEW` pursued goals, general exploration works best, so each goal gets only the
 #: small priority `_ONE_OF_MANY`.
 _A_FEW, _ONE_OF_MANY = 5, 1.4
+#: A failed option with at least this priority is retried sooner.
+_URGENT = 15.0
 # The fraction of priority that is propagated along each kind of link.
 _TO_A_NEED, _TO_A_STAND_IN, _TO_A_NAMESAKE = 0.97, 0.7, 0.9
-_TO_A_JOURNEY, _TO_A_PROBE, _TO_ANY_SOURCE = 0.4, 0.27, 0.1
-_TO_A_BLIND_PROBE, _TO_A_PART, _TO_A_LOCKED_SOURCE = 0.38, 0.7, 0.3
+_TO_A_JOURNEY, _TO_ANY_SOURCE, _TO_A_LOCKED_SOURCE, _TO_A_LESSER_TOOL = 0.4, 0.1, 0.3, 0.6
+# A probe tries a recipe in order to be told what it takes.
+_TO_A_PROBE, _TO_A_BLIND_PROBE, _TO_A_PROBE_OF_A_PART = 0.27, 0.38, 0.7
 #: After this many visits to a layer, another visit has half the priority of the first.
 _PATIENCE = 3
 #: An action with a lower chance than this probably requires an item that is still undiscovered.
@@ -154,6 +157,8 @@ class _Flow:
             self.want(humblest, worth * _TO_A_NEED, toward)
         known = self.found.get(option.fact.key)
         if not blockers and (known is None or known.value < worth * share):
+            if option.cooldown and worth >= _URGENT:
+                option = replace(option, cooldown=backoff.URGENT)
             self.found[option.fact.key] = Utility(option, worth * share, toward)
 
     def _trace(self, name: str, group: tuple[str, ...], worth: float, toward: str) -> None:
@@ -195,7 +200,7 @@ class _Flow:
             if recipe.needs or recipe.clues:
                 self.want((part,), worth * _TO_A_NAMESAKE, toward)
             else:
-                self._credit(_probe(recipe), worth, _TO_A_PART, toward)
+                self._credit(_probe(recipe), worth, _TO_A_PROBE_OF_A_PART, toward)
 
     def _explore(self, worth: float, toward: str) -> None:
         """With no lead to a wanted item, split its priority among layers and untried sources."""
@@ -218,13 +223,24 @@ class _Flow:
             is_locked = self.beliefs.blockers(option.fact) and option.fact.refusals
             self._credit(option, worth * _TO_A_LOCKED_SOURCE if is_locked else worth, share, toward)
         if toward in self.pursued:
+            if is_deep:
+                self._want_lesser_tools(worth, toward)
             self._follow()  # propagate priority to the tools that those layers and sources need
+
+    def _want_lesser_tools(self, worth: float, toward: str) -> None:
+        """A long search underground goes better with the best digging tool that can be made now."""
+        for tool in self.diggers[: self.diggers.index(toward)]:
+            recipes = self._options(self.beliefs.makers(tool))
+            if any(option.chance >= _DOUBTFUL for option in recipes):
+                self.want((tool,), worth * _TO_A_LESSER_TOOL, toward)
 
     def _survey(self) -> None:
         """Credit a survey for the most wanted of the items that no recipe makes."""
         for worth, toward, name in sorted(self.cold, reverse=True):
             if option := survey_for(name, self.situation):
-                self._credit(option, worth, option.chance, toward)
+                depth = (self.beliefs.layer_of(option.fact) + 1) / self.situation.observation.layers
+                share = option.chance * (depth if toward in self.diggers else 1)
+                self._credit(option, worth, share, toward)
                 return
 
     def _namesakes(self, name: str, group: tuple[str, ...]) -> Iterator[Option]:

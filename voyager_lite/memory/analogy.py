@@ -31,6 +31,7 @@ class Analogies:
     def __init__(self, facts: Facts) -> None:
         self._facts, self._naming = facts, facts.naming
         self._sources_of: dict[str, list[Names]] = {}
+        self._similar: dict[str, list[Fact]] = {}
         #: (verb, kind of name or behaviour) -> the actions that have been tried.
         self._alike: dict[tuple[str, Hashable], list[Fact]] = defaultdict(list)
         #: (role, name) -> the smallest known set of interchangeable names that contains the name.
@@ -77,11 +78,16 @@ class Analogies:
         return [kind, group] if group and fact.verb in MAKING else [kind]
 
     def _like(self, fact: Fact) -> list[Fact]:
-        for likeness in self._likenesses(fact) if self._facts.by_analogy else ():
-            latest = self._alike[fact.verb, likeness][-_OF_A_KIND:]
-            if others := [other for other in latest if other is not fact]:
-                return others
-        return []
+        """The latest similar actions that have been tried."""
+        if fact.key not in self._similar:
+            likenesses = self._likenesses(fact) if self._facts.by_analogy else []
+            others: list[Fact] = []
+            for likeness in likenesses:
+                latest = self._alike.get((fact.verb, likeness), [])[-_OF_A_KIND:]
+                if others := [other for other in latest if other is not fact]:
+                    break
+            self._similar[fact.key] = others
+        return self._similar[fact.key]
 
     def worked(self, fact: Fact) -> list[Fact]:
         """The similar actions that have succeeded."""

@@ -19,5 +19,7 @@ class Backoff:
 
 #: The backoffs of the built-in curriculum and of the language-model curriculum.
 FRONTIER, MODEL = Backoff(6), Backoff(5, doubles=False)
+#: A step toward an item that is badly wanted.
+URGENT = Backoff(1)
 #: A job's feature is always retried soon, since the agent keeps improving.
 FEATURE = Backoff(1, longest=32)

@@ -153,7 +153,8 @@ class Facts:
         names += [name for group in needs for name in group]
         links = [(fact.name, drop) for fact in deeds if fact.verb == "mine" for drop in fact.gained]
         for fact in (fact for fact in deeds if fact.verb in MAKING):
-            inputs = [need.names[0] for need in fact.inputs] or fact.clues[:2]
+            hinted = () if fact.origin.source == "analogy" else fact.clues[:2]
+            inputs = [need.names[0] for need in fact.inputs] or hinted
             links += [(name, fact.name) for name in inputs]
         groups = [group for group in needs if len(group) > 1]
         return Naming(dict.fromkeys(names), links, groups, ignore=not self.by_analogy)

@@ -56,14 +56,18 @@ class Naming:
     def kind(self, name: str) -> str:
         """The part of a name that tells its kind; without evidence for one, the whole name."""
         if name not in self._kinds:
-            parts, (by_part, by_place) = self.parts(name), self._votes
-            scores = {
-                part: by_part.get(part, 0) + by_place.get(place, 0)
-                for part, place in zip(parts, _places(len(parts)), strict=True)
-            }
-            best = [part for part, score in scores.items() if score == max(scores.values())]
-            self._kinds[name] = best[0] if len(best) == 1 else name
+            parts = self.parts(name)
+            self._kinds[name] = (len(parts) > 1 and self._likeliest_kind(parts)) or name
         return self._kinds[name]
+
+    def _likeliest_kind(self, parts: list[str]) -> str | None:
+        by_part, by_place = self._votes
+        places = _places(len(parts))
+        scores = [
+            by_part.get(p, 0) + by_place.get(at, 0) for p, at in zip(parts, places, strict=True)
+        ]
+        best = max(scores)
+        return parts[scores.index(best)] if scores.count(best) == 1 else None
 
     def variety(self, name: str) -> list[str]:
         """The parts of a name other than its kind."""
