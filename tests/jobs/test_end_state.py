@@ -45,7 +45,8 @@ def test_placed_blocks_stand_at_the_end(tmp_path):
     run = vl.solve("place 4 oak logs", "6 oak logs", run=tmp_path)
     world, fresh = final_world(run, "overworld"), vl.World("overworld")
     log = world.rules.blocks.index("oak_log")
-    now, at_first = (each.survey(-200, -200, 400, 400) == log for each in (world, fresh))
+    left, top = world.observe().x - 200, world.observe().y - 200
+    now, at_first = (each.survey(left, top, 400, 400) == log for each in (world, fresh))
     assert (run.solved, world.bot.lacks("oak_log", 6)) == (True, 0)
     assert (now & ~at_first).sum() >= 4
 
