@@ -1,7 +1,6 @@
-import random
-
 import pytest
 
+from voyager_lite.learner.search.dice import Dice
 from voyager_lite.learner.search.instructions import Instructions
 from voyager_lite.learner.search.mutation import Mutator
 from voyager_lite.records import Program
@@ -50,7 +49,7 @@ def wandering_policies(drill, start, rng, count):
 
 @pytest.mark.parametrize("name", builtin_names())
 def test_a_policy_does_in_practice_what_its_python_does_in_the_sandbox(grounds, sandbox, name):
-    rng, kind, copy = random.Random(name), (family(name), 2), grounds.world(family(name), 2, 0)
+    rng, kind, copy = Dice(name), (family(name), 2), grounds.world(family(name), 2, 0)
     until = rng.choice(["met", "left"])
     instances = grounds.instances(*kind)
     drill = RoomDrill(
@@ -68,9 +67,9 @@ def test_a_policy_does_in_practice_what_its_python_does_in_the_sandbox(grounds, 
 def test_an_episode_does_not_depend_on_those_before_it(grounds):
     drill = Room(grounds, family("obsidian"), 3, "").drill("left")
     start = grounds.world(family("obsidian"), 3, 0).observe()
-    for policy in wandering_policies(drill, start, random.Random(0), 3):
-        forwards = drill.run(policy, range(8), Shaping(1, 1, 1, 1))
-        assert forwards == drill.run(policy, range(7, -1, -1), Shaping(1, 1, 1, 1))[::-1]
+    for policy in wandering_policies(drill, start, Dice(0), 3):
+        forwards = drill.run(policy, range(8), Shaping(1, 1, 1, 1, 1))
+        assert forwards == drill.run(policy, range(7, -1, -1), Shaping(1, 1, 1, 1, 1))[::-1]
 
 
 def test_every_tick_is_charged_and_the_limit_ends_practice():

@@ -3,10 +3,8 @@ built-in learner's records."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from types import SimpleNamespace
-from typing import Any
 
-from voyager_lite.memory.challenges import Look, first_record, likeness
+from voyager_lite.memory.challenges import Look, likeness, look_of
 from voyager_lite.records import Attempt, Observation, Program
 from voyager_lite.roles import Knowledge
 
@@ -42,17 +40,12 @@ def solved_rooms(knowledge: Knowledge, passes: Mapping[str, Attempt]) -> Iterato
                 yield SolvedRoom(challenge, number, room.look, room.last, functions)
     for challenge, attempt in passes.items():
         if skill := knowledge.library.for_goal(attempt.task.goal.key):
-            look, functions = _look_of(attempt.outcome.before), ((skill.name, skill.source),)
+            look, functions = look_of(attempt.outcome.before), ((skill.name, skill.source),)
             yield SolvedRoom(challenge, 0, look, attempt.iteration, functions)
 
 
 def most_alike(observation: Observation, rooms: Sequence[SolvedRoom]) -> SolvedRoom | None:
     """The room that looks most like the one in view. Among equals, the one solved last."""
-    look = _look_of(observation)
+    look = look_of(observation)
     alike = (room for room in rooms if likeness(look, room.look) >= LEAST_LIKENESS)
     return max(alike, key=lambda room: (likeness(look, room.look), room.iteration), default=None)
-
-
-def _look_of(observation: Observation) -> Look:
-    room: Any = SimpleNamespace(observe=lambda: observation)
-    return first_record([room]).rooms[0].look

@@ -30,8 +30,6 @@ class Learner:
     writes_from_facts = True
     #: With this off, as in an ablation, it is not told why or where a program stopped.
     sees_errors: bool = True
-    #: Without a library, what practice finds is not worth polishing.
-    keeps_skills: bool = True
 
     def write(self, task: Task, situation: Situation) -> Program | None:
         """One deed that may be new, after steps that have all worked before."""
@@ -43,10 +41,10 @@ class Learner:
         """Practise on the rooms of a challenge, or of a structure once it has been looked into."""
         name, knowledge, practice = task.goal.name, situation.knowledge, situation.practice
         if name in practice.challenges:
-            return ChallengeWriter(name, situation, self.keeps_skills).write()
+            return ChallengeWriter(name, situation).write()
         if not (knowledge.facts.about("pass", name).refusals and practice.rooms(name)):
             return self._for_deed(task, situation)
-        rooms = ChallengeWriter(name, situation, self.keeps_skills).write()
+        rooms = ChallengeWriter(name, situation).write()
         changed = {entry_of(parse(source)).name for source in rooms.practised}
         program = None if rooms.fault else self._for_deed(task, situation, changed)
         return replace(program, practised=rooms.practised) if program else rooms

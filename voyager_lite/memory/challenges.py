@@ -1,7 +1,7 @@
 """What practice on each challenge has cost and found, and what the rest is likely to cost."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -10,12 +10,12 @@ from voyager_lite.records.policies import PracticeRoom
 
 #: What a room is made of: the names in view and in its kit, and what its exit asks for.
 Look = tuple[str, ...]
-#: Begins each part of a look that is about the exit.
-COUNTS = "exit: "
-#: In ticks: a first guess at a search, and at checking a skill that has passed a room like it.
-SEARCH_COST, REUSE_COST = 50_000, 5_000
-#: Two rooms are taken to be of one kind from this likeness up.
-_ALIKE = 0.8
+#: These begin the parts of a look that are about the kit, and about the exit.
+KIT, EXIT = "kit: ", "exit: "
+#: In ticks: a guess at checking a skill that has passed a room of the same kind.
+REUSE_COST = 3_000
+#: A first guess at a search, as a multiple of the ticks that the room allows.
+_EPISODES = 300
 
 
 @dataclass(frozen=True)
@@ -46,8 +46,10 @@ class RoomRecord:
     last: int = 0
     #: The functions that pass it when they are called in turn. Empty until they are found.
     solutions: tuple[Solution, ...] = ()
-    #: How the search got on, oldest first.
+    #: How the search got on, oldest first. Empty if there has been none.
     drafts: tuple[Draft, ...] = ()
+    #: The ticks that the room allows a program.
+    time_limit: int = 100
 
 
 @dataclass(frozen=True)
@@ -58,51 +60,71 @@ class ChallengeRecord:
 
 
 def first_record(rooms: Iterable[PracticeRoom]) -> ChallengeRecord:
-    return ChallengeRecord(tuple(RoomRecord(_look_of(room.observe())) for room in rooms))
+    starts = (room.observe() for room in rooms)
+    return ChallengeRecord(
+        tuple(RoomRecord(look_of(start), time_limit=start.ticks_allowed) for start in starts)
+    )
 
 
-def _look_of(start: Observation) -> Look:
+def solved_rooms(records: Mapping[str, ChallengeRecord]) -> Iterator[tuple[str, int, RoomRecord]]:
+    """Each with its challenge's name, and its index there."""
+    for name, record in records.items():
+        yield from ((name, n, room) for n, room in enumerate(record.rooms) if room.solutions)
+
+
+def look_of(start: Observation) -> Look:
     goal = start.room
-    names = {*(sighting.name for sighting in start.nearby), *start.inventory}
+    names = {sighting.name for sighting in start.nearby} | {KIT + item for item in start.inventory}
     for condition in goal.conditions if goal else ():
-        names.add(f"{COUNTS}{' '.join((*condition.names, condition.measure))}")
+        # Which items are to be stored differs between the layouts of one room.
+        things = () if condition.measure == "stored" else condition.names
+        names.add(EXIT + " ".join((*things, condition.measure)))
     if goal and goal.test:
-        names.add(f"{COUNTS}a test of {len(goal.test)} steps")
+        names.add(f"{EXIT}a test of {len(goal.test)} steps")
     return tuple(sorted(names))
+
+
+@lru_cache(maxsize=2**12)
+def kind_of(look: Look) -> Look:
+    """The part of a look that does not depend on what happens to be in view."""
+    return tuple(part for part in look if part.startswith((KIT, EXIT)))
 
 
 @lru_cache(maxsize=2**16)
 def likeness(one: Look, other: Look) -> float:
-    """The Jaccard index."""
-    return len({*one} & {*other}) / max(1, len({*one, *other}))
+    """The mean of two Jaccard indices: of the looks, and of their kinds."""
+    pairs = ({*one}, {*other}), ({*kind_of(one)}, {*kind_of(other)})
+    return sum(len(a & b) / len(a | b) if a | b else 1 for a, b in pairs) / 2
 
 
 class Costs:
-    """Estimates of the practice that a room still needs, from the rooms that look like it."""
+    """Estimates of the practice that a room still needs, from the rooms of its kind."""
 
     def __init__(self, records: Iterable[ChallengeRecord], skills: Mapping[str, int]) -> None:
         """`skills` gives the iteration in which each skill of the library was last changed."""
-        self._skills = skills
-        self._by_look: defaultdict[Look, list[RoomRecord]] = defaultdict(list)
+        #: By kind: the episodes' worth of ticks that searches have had, and how many succeeded.
+        self._spent = defaultdict[Look, float](float)
+        self._found = defaultdict[Look, int](int)
+        #: By kind: the last iteration in which a skill that passes such a room was changed.
+        self._newest = defaultdict[Look, int](int)
         for room in (room for record in records for room in record.rooms):
-            self._by_look[room.look].append(room)
+            kind = kind_of(room.look)
+            if room.drafts:
+                self._spent[kind] += room.ticks / room.time_limit
+                self._found[kind] += bool(room.solutions)
+            for solution in room.solutions:
+                self._newest[kind] = max(self._newest[kind], skills.get(solution.name, 0))
+
+    def has_untried_skill(self, room: RoomRecord) -> bool:
+        return self._newest[kind_of(room.look)] > room.last
 
     def of(self, room: RoomRecord) -> float:
         if room.solutions:
             return 0
-        alike = self._alike(room.look)
-        if any(self._has_new_skill(other, room.last) for other in alike):
-            return REUSE_COST
-        # Only the rooms that took longer than this one has so far tell how much more it will take.
-        longer = [other for other in alike if other.ticks > room.ticks]
-        spent = sum(other.ticks - room.ticks for other in longer) + max(SEARCH_COST, room.ticks)
-        return spent / (1 + sum(bool(other.solutions) for other in longer))
+        return REUSE_COST if self.has_untried_skill(room) else self.of_search(room)
 
-    def _alike(self, look: Look) -> Sequence[RoomRecord]:
-        groups = (
-            rooms for other, rooms in self._by_look.items() if likeness(look, other) >= _ALIKE
-        )
-        return [room for rooms in groups for room in rooms]
-
-    def _has_new_skill(self, room: RoomRecord, since: int) -> bool:
-        return any(self._skills.get(each.name, 0) > since for each in room.solutions)
+    def of_search(self, room: RoomRecord) -> float:
+        """The mean wait for a success, or longer if this room has already resisted for longer."""
+        kind = kind_of(room.look)
+        episodes = (_EPISODES + self._spent[kind]) / (1 + self._found[kind])
+        return episodes * room.time_limit + room.ticks

@@ -1,31 +1,41 @@
 """Policies, the programs that practice can run in compiled code; and what practice tells of them.
 
 A policy is a loop around a decision list. Each turn of the loop does the actions of the first rule
-whose tests all hold. Tests and actions are Python expressions over the basic Bot.
+whose tests all hold. Tests and actions are Python expressions over the basic Bot, and over the few
+variables that `function_source` declares.
 """
 
 import ast
+import re
 from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext
 from functools import lru_cache
-from typing import Literal, NamedTuple, Protocol
+from textwrap import indent
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol
 
 from voyager_lite.records import Observation
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
 
 #: Where a policy stops: once the room's conditions are met, or once the room is left.
 Checkpoint = Literal["met", "left"]
 Value = str | int | bool
-MOST_RULES, MOST_TESTS, MOST_ACTIONS = 12, 3, 4
+MOST_RULES, MOST_TESTS, MOST_ACTIONS = 12, 4, 5
 #: Practice has this many instances of a room, numbered from 0.
 INSTANCES = 100
 #: The score of an episode that reaches its checkpoint. Any other scores less.
-PASS = 3.0
-_LOOPS: dict[Checkpoint, str] = {"met": "not bot.goal().is_met", "left": "bot.room() == room"}
+PASS = 1.3
+#: The sides of the player, by the number of right turns to each.
+SIDES = ("ahead", "right", "back", "left")
 
 
 class Rule(NamedTuple):
     tests: tuple[str, ...]
     actions: tuple[str, ...]
+    #: If it has any, the tests are tried with `way` set to each of these sides. The rule is
+    #: followed if they hold for one, and its actions have those for which they did as `ways`.
+    sides: tuple[str, ...] = ()
 
 
 #: The last rule has no tests, so every turn of the loop takes a tick.
@@ -33,18 +43,20 @@ Policy = tuple[Rule, ...]
 
 
 class Shaping(NamedTuple):
-    """Weights for signs of getting somewhere, which are added to an episode's progress.
+    """Weights for signs of getting somewhere, which are added to an episode's best progress.
 
     Each sign comes from the Bot's own senses, and lies between 0 and 1.
     """
 
-    #: Tiles stood on; and those of them that had a level, as a powered wire has.
+    #: Tiles stood on; and tiles beside those that had a level, as a powered wire has.
     visited: float = 0
     charged: float = 0
     #: Tiles on which a hand had an effect, and blows struck.
     worked: float = 0
     #: The share of the straight distance to the exit that was closed, at best.
     closeness: float = 0
+    #: How near the conditions' counts were to their bounds when the episode ended.
+    ending: float = 0
 
 
 class Episode(NamedTuple):
@@ -55,6 +67,8 @@ class Episode(NamedTuple):
     ticks: int
     #: Actions that had no effect.
     wasted: int
+    #: The most of the room's goal that was met, from 0 to 1.
+    progress: float
 
 
 class PracticeOver(Exception):
@@ -64,18 +78,21 @@ class PracticeOver(Exception):
 class Trace(Protocol):
     """What some senses read at each turn of one episode's loop."""
 
-    #: The index of the rule that each turn followed.
+    #: By turn, side and sense. Only a sense that names `way` differs between the sides.
+    readings: "NDArray[Any]"
+    #: For each turn: the index of the rule that it followed, and the side that the rule chose.
     rules: Sequence[int]
+    sides: Sequence[int]
     #: The turn after which the episode got no further.
     last_gain: int
     #: Every item that was held.
     items: Sequence[str]
-    #: The indices of the senses that read more than one value.
-    varied: Sequence[int]
 
-    def value(self, turn: int, sense: int) -> Value: ...
+    def value(self, sense: int, reading: int) -> Value:
+        """What a reading is in Python."""
 
-    def values(self, sense: int) -> Sequence[Value]: ...
+    def is_futile(self, action: str, turn: int, side: int) -> bool:
+        """Whether in this drill a hand has been tried on such a tile, and never had an effect."""
 
 
 class Drill(Protocol):
@@ -87,6 +104,7 @@ class Drill(Protocol):
         instances: Sequence[int],
         shaping: Shaping,
         floors: Sequence[float] = (),
+        until_failure: bool = False,
     ) -> list[Episode]:
         """One episode on each instance, but only while the sum of the scores keeps to `floors`."""
 
@@ -100,8 +118,12 @@ class PracticeRoom(Protocol):
     def observe(self) -> Observation:
         """The start of one instance."""
 
-    def drill(self, until: Checkpoint, after: Policy = ()) -> Drill:
-        """Each instance starts where the policy `after` has met the room's conditions."""
+    def drill(self, until: Checkpoint, after: Policy = (), frugal: bool = False) -> Drill:
+        """Each instance starts where the policy `after` has met the room's conditions.
+
+        If `frugal`, a policy fails once it tries to place what it has run out of. With a larger
+        inventory it would have acted differently, and used up what other rooms need.
+        """
 
 
 class Practice(Protocol):
@@ -134,48 +156,83 @@ class NoPractice:
         return nullcontext()
 
 
+_LOOPS: dict[Checkpoint, str] = {"met": "not bot.goal().is_met", "left": "bot.room() == room"}
+#: A policy's variables: a word that shows one to be in use, the lines that come before the loop,
+#: and the line that starts each turn.
+_VARIABLES = (
+    ("== room", "room = bot.room()", ""),
+    ("counter", "counter = 0", "counter += 1"),
+    ("heading", "", "heading = bot.facing()"),
+    (
+        "gained",
+        "kit = bot.inventory()\n\n"
+        "def gained(item):\n    return bot.count(item) - kit.get(item, 0)\n",
+        "",
+    ),
+    (
+        "visits",
+        "path = []\n\n"
+        "def visits(way, distance=1):\n"
+        "    tile = bot.look(way, distance)\n    return path.count((tile.x, tile.y))\n",
+        "path.append(bot.position())",
+    ),
+)
+
+
 def function_source(name: str, description: str, policy: Policy, until: Checkpoint) -> str:
-    lines = [f"def {name}(bot):", f'    """{description}"""']
-    if until == "left":
-        lines.append("    room = bot.room()")
-    lines.append(f"    while {_LOOPS[until]}:")
+    loop, branches = f"while {_LOOPS[until]}:", []
     for number, rule in enumerate(policy):
         if rule.tests:
-            lines.append(f"        {'elif' if number else 'if'} {' and '.join(rule.tests)}:")
+            branches.append(f"{'elif' if number else 'if'} {_condition(rule)}:")
         elif number:
-            lines.append("        else:")
-        indent = " " * (12 if len(policy) > 1 else 8)
-        lines += [indent + action for action in rule.actions]
-    return "\n".join(lines) + "\n"
+            branches.append("else:")
+        branches += [f"    {action}" if len(policy) > 1 else action for action in rule.actions]
+    text = loop + re.sub(r'"\w+"', "", " ".join(branches))
+    used = [lines for word, *lines in _VARIABLES if word in text]
+    before = [first for first, _ in used if first]
+    turn = "\n".join([*(each for _, each in used if each), *branches])
+    body = "\n".join([f'"""{description}"""', *before, loop, indent(turn, "    ")])
+    return f"def {name}(bot):\n{indent(body, '    ')}\n"
+
+
+def _condition(rule: Rule) -> str:
+    tests = " and ".join(rule.tests)
+    sides = ", ".join(f'"{side}"' for side in rule.sides)
+    return f"ways := [way for way in ({sides}) if {tests}]" if sides else tests
 
 
 @lru_cache(maxsize=1024)
 def read_policy(source: str) -> tuple[Policy, Checkpoint] | None:
     """The policy of a function in the form that `function_source` writes; None for any other."""
     match ast.parse(source).body:
-        case [ast.FunctionDef(body=[*before, ast.While(test, body, [])])]:
-            loop = ast.unparse(test)
-            setup = [ast.unparse(line) for line in before if not _is_docstring(line)]
-            for until, condition in _LOOPS.items():
-                wanted = ["room = bot.room()"] if until == "left" else []
-                if (loop, setup) == (condition, wanted) and (policy := _rules_in(body)):
+        case [ast.FunctionDef(body=[*_, ast.While(body=turn)])] as written:
+            each_turn = {each for _, _, each in _VARIABLES}
+            policy = _rules_in([line for line in turn if ast.unparse(line) not in each_turn])
+            for until in _LOOPS if policy else ():
+                again = ast.parse(function_source("f", "", policy, until)).body
+                if _code_of(again[0]) == _code_of(written[0]):
                     return policy, until
     return None
 
 
-def _is_docstring(line: ast.stmt) -> bool:
-    return isinstance(line, ast.Expr) and isinstance(line.value, ast.Constant)
+def _code_of(function: Any) -> list[str]:
+    lines = function.body if ast.get_docstring(function) is None else function.body[1:]
+    return [ast.dump(node) for node in (function.args, *lines)]
 
 
 def _rules_in(body: list[ast.stmt]) -> Policy:
     match body:
         case [ast.If(test, actions, otherwise)]:
-            is_several = isinstance(test, ast.BoolOp) and isinstance(test.op, ast.And)
-            tests = test.values if isinstance(test, ast.BoolOp) and is_several else [test]
+            sides: list[ast.expr] = []
+            match test:
+                case ast.NamedExpr(_, ast.ListComp(_, [ast.comprehension(_, each, [only])])):
+                    test, sides = only, getattr(each, "elts", [])
+            tests = test.values if isinstance(test, ast.BoolOp) else [test]
             first, rest = _rules_in(actions), _rules_in(otherwise)
             if len(first) == 1 and rest:
-                return (Rule(tuple(map(_text, tests)), first[0].actions), *rest)
-        case [_, *_] if all(isinstance(line, ast.Expr) for line in body):
+                names = tuple(_text(side).strip('"') for side in sides)
+                return (Rule(tuple(map(_text, tests)), first[0].actions, names), *rest)
+        case [_, *_] if all(isinstance(line, ast.Expr | ast.Assign) for line in body):
             return (Rule((), tuple(map(_text, body))),)
     return ()
 

@@ -113,7 +113,7 @@ class RoleFactory:
         settings = self.store.settings
         match tidy(settings.curriculum):
             case "frontier" if settings.challenges:
-                return CheapestFirst()
+                return CheapestFirst(settings.skills)
             case "frontier" if self.has_structures:
                 return Expeditions(Frontier(pursued, settings.weights))
             case "frontier":
@@ -133,7 +133,7 @@ class RoleFactory:
     def coder(self) -> Coder:
         settings = self.store.settings
         if settings.coder != "model":
-            return Learner("errors" not in settings.without, settings.skills)
+            return Learner("errors" not in settings.without)
         name, journal = coder_name(settings), self.store.journal
         return ModelCoder(name, self.models, settings.without, journal, settings.history)
 

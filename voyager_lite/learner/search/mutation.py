@@ -1,120 +1,223 @@
-"""Small changes to a policy, each aimed at a turn of an episode that the policy failed."""
+"""Small changes to a policy, each aimed at a moment of an episode that the policy failed."""
 
-import random
-from itertools import accumulate
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cached_property
 
-from voyager_lite.learner.search.instructions import Instructions, telling_apart, way_in
-from voyager_lite.records.policies import MOST_ACTIONS, MOST_RULES, MOST_TESTS, Drill, Policy, Rule
+from voyager_lite.learner.search.conditions import Moment, Test, TestMaker, is_about_a_side
+from voyager_lite.learner.search.dice import Dice, weighted
+from voyager_lite.learner.search.instructions import CHOICES, ORDERS, RESET, Instructions
+from voyager_lite.records.policies import (
+    MOST_ACTIONS,
+    MOST_RULES,
+    MOST_TESTS,
+    SIDES,
+    Drill,
+    Policy,
+    Rule,
+)
+
+_TEST_COUNTS, _SEQUEL_LENGTHS = weighted({1: 11, 2: 7, 3: 2}), weighted({0: 11, 1: 6, 2: 3})
+#: How many actions an edit takes out, and how many it puts in.
+_EDITS = weighted({(1, 1): 6, (0, 1): 8, (0, 2): 3, (1, 0): 3})
 
 
 class Mutator:
-    """A test that is made from what the senses read at a turn is sure to hold there. So a new rule
-    always changes what happens, and no tick is spent on one that would never be followed."""
-
     def __init__(
         self,
         policy: Policy,
         drill: Drill,
         instance: int,
         instructions: Instructions,
-        rng: random.Random,
+        dice: Dice,
+        borrowed: Sequence[Rule] = (),
     ) -> None:
-        self._policy, self._instructions, self._rng = policy, instructions, rng
-        self._senses = list(instructions.senses)
+        """`borrowed` holds rules of other policies, which can be tried in this one."""
+        self._policy, self._instructions, self._dice = policy, instructions, dice
+        self._borrowed, self._senses = borrowed, list(instructions.senses)
         self._trace = trace = drill.trace(policy, instance, self._senses)
-        self._weights = list(accumulate(instructions.senses[self._senses[n]] for n in trace.varied))
+        self._tests = TestMaker(trace, instructions.senses, dice)
         instructions.learn_from(trace)
-        self._beside = [
-            n
-            for n in trace.varied
-            if self._senses[n].startswith("bot.distance") and 1 in trace.values(n)
-        ]
-        changes = {self._edit_actions: 33.0}
-        if trace.varied and len(policy) < MOST_RULES:
-            changes[self._add_rule] = 45
-        if self._beside and len(policy) < MOST_RULES:
-            changes[self._add_reflex] = 10
+        changes = {self._edit_actions: 20}
+        if len(policy) < MOST_RULES:
+            changes |= {self._add_side_rule: 30, self._add_rule: 12, self._split_rule: 12}
+            changes |= {self._borrow_rule: 10 if borrowed else 0}
         if len(policy) > 1:
-            changes |= {self._remove_rule: 5, self._move_rule: 5}
-        if len(policy) > 1 and trace.varied:
-            changes[self._edit_tests] = 12
-        self._changes, self._chances = list(changes), list(accumulate(changes.values()))
+            changes |= {self._remove_rule: 3, self._move_rule: 3, self._edit_sides: 3}
+            changes |= {self._edit_tests: 14, self._edit_number: 3}
+        self._changes = weighted(changes)
         #: False if the episode was over before its first turn.
         self.has_turns = bool(trace.rules)
 
     def mutant(self) -> Policy:
-        rng, rules = self._rng, list(self._policy)
-        rng.choices(self._changes, cum_weights=self._chances)[0](rules, self._turn())
-        if rng.random() < 0.15:  # some gains take two changes at once
-            index = rng.randrange(len(rules))
-            rules[index] = Rule(rules[index].tests, self._edited(rules[index].actions))
+        """A changed policy; or now and then the same one, if the change that was drawn is void."""
+        dice, rules = self._dice, list(self._policy)
+        dice.pick(self._changes)(rules)
+        if dice.chance(0.15):  # some gains take two changes at once
+            index = dice.below(len(rules))
+            rules[index] = rules[index]._replace(actions=self._edited(rules[index]))
         return tuple(rules)
 
     def _turn(self) -> int:
-        """Half of the time, a turn near the one at which the episode got stuck."""
-        rng, turns = self._rng, len(self._trace.rules)
-        if rng.random() < 0.5:
-            return max(
-                0, min(turns - 1, self._trace.last_gain + rng.choice((-2, -1, 0, 0, 0, 1, 2)))
-            )
-        return rng.randrange(turns)
+        """Any turn; or one near where the episode got stuck, or near its end."""
+        dice, turns = self._dice, len(self._trace.rules)
+        if (chance := dice.random()) < 0.5:
+            return dice.below(turns)
+        near = self._trace.last_gain if chance < 0.85 else turns - 2
+        return max(0, min(turns - 1, near + dice.pick((-3, -2, -1, -1, 0, 0, 0, 1, 2))))
 
-    def _test(self, turn: int) -> str:
-        trace, rng = self._trace, self._rng
-        sense = rng.choices(trace.varied, cum_weights=self._weights)[0]
-        value = trace.value(turn, sense)
-        other = rng.choice([each for each in trace.values(sense) if each != value])
-        return telling_apart(self._senses[sense], value, other, rng)
+    @cached_property
+    def _sights(self) -> list[list[Moment]]:
+        """The moments, grouped by what was on that side. A rare thing is as likely as a wall."""
+        fields = ("name", "creature", "mark")
+        columns = [self._senses.index(f"bot.look(way).{field}") for field in fields]
+        groups = defaultdict(list)
+        for turn, sides in enumerate(self._trace.readings[:, :, columns].tolist()):
+            for side, sight in enumerate(sides):
+                groups[tuple(sight)].append((turn, side))
+        return list(groups.values())
 
-    def _add_rule(self, rules: list[Rule], turn: int) -> None:
-        rng, followed = self._rng, self._trace.rules[turn]
-        tests = dict.fromkeys(self._test(turn) for _ in range(rng.choice((1, 1, 1, 2))))
-        actions = [self._instructions.action(rng) for _ in range(rng.choice((1, 1, 1, 2, 2, 3)))]
-        if (way := way_in(next(iter(tests)).removeprefix("not "))) and rng.random() < 0.5:
-            # A rule most often acts on the thing that it tests for.
-            turning = [f"bot.turn({way})", self._instructions.hand(rng)]
-            actions[:1] = rng.choice(([f"bot.step({way})"], turning[:1], turning, turning))
-        if rng.random() < 0.25:
-            actions += rules[followed].actions
-        place = rng.choice((0, followed, rng.randint(0, followed)))
-        rules.insert(place, Rule(tuple(tests), tuple(actions[:MOST_ACTIONS])))
+    def _new_tests(self, moment: Moment, sided: bool) -> tuple[str, ...]:
+        """Tests that hold at a moment. Each rules out some other moment that the rest allow."""
+        dice, sides = self._dice, len(SIDES) if sided else 1
+        tests: list[Test] = []
+        for _ in range(dice.pick(_TEST_COUNTS)):
+            kind = ("any" if tests else "side") if sided else "plain"
+            for _ in range(12):
+                other = divmod(dice.below(len(self._trace.rules) * sides), sides)
+                is_allowed = all(self._tests.holds(test, other) for test in tests)
+                if is_allowed and (test := self._tests.between(moment, other, kind)):
+                    tests.append(test)
+                    break
+        return tuple(test.source for test in tests)
 
-    def _add_reflex(self, rules: list[Rule], turn: int) -> None:
-        """A first rule that turns to something beside the player, and uses a hand on it."""
-        rng = self._rng
-        sense = self._senses[rng.choice(self._beside)]
-        actions = [f"bot.turn({way_in(sense)})", self._instructions.hand(rng)]
-        if rng.random() < 0.5:
-            actions += rng.choice(([self._instructions.action(rng)], rules[-1].actions))
-        rules.insert(0, Rule((f"{sense} == 1",), tuple(actions[:MOST_ACTIONS])))
+    def _hand(self, moment: Moment) -> str:
+        """An action for the tile on one side; seldom one that has never worked on such a tile."""
+        for _ in range(8):
+            hand = self._dice.pick(self._instructions.hands)
+            if not self._trace.is_futile(hand, *moment):
+                return hand
+        return ""
 
-    def _edit_actions(self, rules: list[Rule], turn: int) -> None:
-        index = self._trace.rules[turn]
-        rules[index] = Rule(rules[index].tests, self._edited(rules[index].actions))
+    def _add_side_rule(self, rules: list[Rule]) -> None:
+        """A rule that finds a side with something on it, and steps there or works on it."""
+        dice = self._dice
+        if dice.chance(0.6):
+            moment = dice.pick(dice.pick(self._sights))
+        else:
+            moment = self._turn(), dice.below(len(SIDES))
+        hand, way = self._hand(moment) if dice.chance(0.7) else "", dice.pick(CHOICES)
+        if hand:
+            actions = [f"bot.turn({way if dice.chance(0.3) else CHOICES[0]})", hand]
+        else:
+            actions = [f"bot.{'step' if dice.chance(0.85) else 'turn'}({way})"]
+        if tests := self._new_tests(moment, sided=True):
+            while SIDES[moment[1]] not in (sides := dice.pick(ORDERS)):
+                pass
+            rule = Rule(tests, (*actions, *self._sequel()), sides)
+            self._insert(rules, rule, moment[0])
 
-    def _edited(self, actions: tuple[str, ...]) -> tuple[str, ...]:
-        """Some actions, with a run of up to one replaced by a run of up to two."""
-        rng = self._rng
-        removed, added = rng.choices(((1, 1), (0, 1), (0, 2), (1, 0)), (40, 32, 13, 15))[0]
+    def _add_rule(self, rules: list[Rule]) -> None:
+        dice, turn = self._dice, self._turn()
+        hand = self._hand((turn, 0)) if dice.chance(0.45) else ""
+        actions = (hand or dice.pick(self._instructions.feet), *self._sequel())
+        if tests := self._new_tests((turn, 0), sided=False):
+            self._insert(rules, Rule(tests, actions), turn)
+
+    def _sequel(self) -> list[str]:
+        dice = self._dice
+        count = dice.pick(_SEQUEL_LENGTHS)
+        return [self._instructions.action(dice) for _ in range(count)]
+
+    def _insert(self, rules: list[Rule], rule: Rule, turn: int) -> None:
+        """Put a rule before the one that was followed at a turn."""
+        followed = self._trace.rules[turn]
+        if any(test.startswith("counter") for test in rule.tests) and self._dice.chance(0.7):
+            rule = rule._replace(actions=(*rule.actions[: MOST_ACTIONS - 1], RESET))
+        rules.insert(self._dice.pick((0, followed, self._dice.below(followed + 1))), rule)
+
+    def _borrow_rule(self, rules: list[Rule]) -> None:
+        rules.insert(self._dice.below(len(rules)), self._dice.pick(self._borrowed))
+
+    def _contrast(self, turn: int, holds: bool) -> tuple[str, ...]:
+        """A test that tells a turn from another that followed the same rule, if there is one."""
+        trace, index = self._trace, self._trace.rules[turn]
+        other = self._dice.pick([n for n, each in enumerate(trace.rules) if each == index])
+        this, that = (turn, trace.sides[turn]), (other, trace.sides[other])
+        kind = "any" if self._policy[index].sides else "plain"
+        test = self._tests.between(*((this, that) if holds else (that, this)), kind)
+        return (test.source,) if test else ()
+
+    def _split_rule(self, rules: list[Rule]) -> None:
+        """A copy of a rule that does something else in some of its cases."""
+        turn = self._turn()
+        index, tests = self._trace.rules[turn], self._contrast(turn, holds=True)
+        rule = rules[index]
+        if tests and self._dice.chance(0.25):
+            tests += self._contrast(turn, holds=True)
+        if tests and len(rule.tests + tests) <= MOST_TESTS:
+            special = Rule(tuple(dict.fromkeys(rule.tests + tests)), self._edited(rule), rule.sides)
+            self._insert(rules, special, turn)
+
+    def _edit_actions(self, rules: list[Rule]) -> None:
+        index = self._trace.rules[self._turn()]
+        rules[index] = rules[index]._replace(actions=self._edited(rules[index]))
+
+    def _edited(self, rule: Rule) -> tuple[str, ...]:
+        """A rule's actions, with a run of up to one replaced by a run of up to two."""
+        dice, actions, instructions = self._dice, rule.actions, self._instructions
+        hands = [n for n, action in enumerate(actions) if action in instructions.hands]
+        if hands and dice.chance(0.3):
+            at = dice.pick(hands)
+            return (*actions[:at], dice.pick(instructions.hands), *actions[at + 1 :])
+        removed, added = dice.pick(_EDITS)
         if not 0 < len(actions) - removed + added <= MOST_ACTIONS:
             removed = added = 1
-        at = rng.randint(0, len(actions) - removed)
-        new = (self._instructions.action(rng) for _ in range(added))
-        return (*actions[:at], *new, *actions[at + removed :])
+        # The action that chooses a side stays first.
+        first = int("ways" in actions[0])
+        if first > len(actions) - removed:
+            removed = 0
+        at = first + dice.below(len(actions) - removed - first + 1)
+        new = [instructions.action(dice) for _ in range(added)]
+        edited = (*actions[:at], *new, *actions[at + removed :])
+        return actions if set(edited) == {RESET} else edited
 
-    def _edit_tests(self, rules: list[Rule], turn: int) -> None:
-        rng, index = self._rng, self._rng.randrange(len(rules) - 1)
+    def _edit_tests(self, rules: list[Rule]) -> None:
+        """Make a rule more general, or stop it from being followed at a turn, or both."""
+        dice, turn = self._dice, self._turn()
+        index = self._trace.rules[turn]
+        if index == len(rules) - 1:
+            index = dice.below(index)
+            added: tuple[str, ...] = ()
+        else:
+            added = self._contrast(turn, holds=False) if dice.chance(0.8) else ()
         tests = list(rules[index].tests)
-        if len(tests) == MOST_TESTS or rng.random() < 0.6:
-            del tests[rng.randrange(len(tests))]
-        if len(tests) in (0, len(rules[index].tests)) or rng.random() < 0.5:
-            turns = [n for n, followed in enumerate(self._trace.rules) if followed == index]
-            tests.append(self._test(rng.choice([*turns, turn])))
-        rules[index] = Rule(tuple(dict.fromkeys(tests)), rules[index].actions)
+        if not added or len(tests) == MOST_TESTS or dice.chance(0.35):
+            del tests[dice.below(len(tests))]
+        tests += added
+        if any(map(is_about_a_side, tests)) if rules[index].sides else tests:
+            rules[index] = rules[index]._replace(tests=tuple(dict.fromkeys(tests)))
 
-    def _remove_rule(self, rules: list[Rule], turn: int) -> None:
-        del rules[self._rng.randrange(len(rules) - 1)]
+    def _edit_number(self, rules: list[Rule]) -> None:
+        index, change = self._dice.below(len(rules) - 1), self._dice.pick((-2, -1, -1, 1, 1, 2))
+        tests = list(rules[index].tests)
+        at = self._dice.below(len(tests))
+        tests[at] = re.sub(r"-?\d+$", lambda number: str(int(number[0]) + change), tests[at])
+        rules[index] = rules[index]._replace(tests=tuple(tests))
 
-    def _move_rule(self, rules: list[Rule], turn: int) -> None:
-        rule = rules.pop(self._rng.randrange(len(rules) - 1))
-        rules.insert(self._rng.randrange(len(rules)), rule)
+    def _edit_sides(self, rules: list[Rule]) -> None:
+        index = self._dice.below(len(rules) - 1)
+        tests, (first, *rest), sides = rules[index]
+        if sides and self._dice.chance(0.5):
+            sides = self._dice.pick(ORDERS)
+        elif sides:
+            first = re.sub(r"\(.*ways.*\)", f"({self._dice.pick(CHOICES)})", first)
+        rules[index] = Rule(tests, (first, *rest), sides)
+
+    def _remove_rule(self, rules: list[Rule]) -> None:
+        del rules[self._dice.below(len(rules) - 1)]
+
+    def _move_rule(self, rules: list[Rule]) -> None:
+        rule = rules.pop(self._dice.below(len(rules) - 1))
+        rules.insert(self._dice.below(len(rules)), rule)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from itertools import count
 
 from voyager_lite.learner.search.room import Step
-from voyager_lite.memory.challenges import COUNTS, Look, Solution
+from voyager_lite.memory.challenges import EXIT, KIT, Look, Solution
 from voyager_lite.records.policies import function_source
 
 #: A name tells of the first of these that the policy does.
@@ -27,7 +27,7 @@ def written_out(step: Step, look: Look, name: str, is_taken: Callable[[str], boo
         names = (f"{stem}_{number}" if number > 1 else stem for number in count(1))
         name = next(name for name in names if not is_taken(name))
     aim = "Meet the conditions of" if step.until == "met" else "Leave"
-    things = ", ".join(each for each in look if not each.startswith(COUNTS))
-    asked = ", ".join(each.removeprefix(COUNTS) for each in look if each.startswith(COUNTS))
+    things = ", ".join(each.removeprefix(KIT) for each in look if not each.startswith(EXIT))
+    asked = ", ".join(each.removeprefix(EXIT) for each in look if each.startswith(EXIT))
     description = f"{aim} a room with {things}." + (f" Its exit checks {asked}." if asked else "")
     return Solution(name, function_source(name, description, step.policy, step.until))

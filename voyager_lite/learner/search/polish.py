@@ -1,91 +1,51 @@
-"""Polishing a policy that passes: making it shorter, quicker and less wasteful."""
+"""Shorter and plainer forms of a policy. A climb keeps those that do as well."""
 
-import random
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterator
 
-from voyager_lite.learner.search.climb import counterexample, size
-from voyager_lite.learner.search.instructions import Instructions
-from voyager_lite.learner.search.mutation import Mutator
-from voyager_lite.records.policies import INSTANCES, PASS, Drill, Policy, Rule, Shaping
+from voyager_lite.learner.search.conditions import is_about_a_side
+from voyager_lite.learner.search.dice import Thing
+from voyager_lite.learner.search.instructions import CHOICES, RESET
+from voyager_lite.records.policies import Policy, Rule
 
-#: How many random changes are tried, besides every way of taking something out.
-_MUTANTS = 300
 #: The plainest actions, which are tried in place of any other.
-_PLAIN = (
-    "bot.step()",
-    'bot.turn("left")',
-    'bot.turn("right")',
-    'bot.step("left")',
-    'bot.step("right")',
-)
+_PLAIN = ("bot.step()", "bot.wait()", 'bot.turn("left")')
 
 
-def polish(
-    drill: Drill, policy: Policy, instructions: Instructions, rng: random.Random
-) -> Iterator[Policy]:
-    """Ever better policies, each of which passes every instance."""
-    hard = rng.sample(range(INSTANCES), 4)
-    for _ in range(8):
-        better = _improved(drill, policy, hard, instructions, rng)
-        if better == policy:
-            return
-        failed = counterexample(drill, better, range(INSTANCES))
-        if failed is None:
-            yield (policy := better)
-        else:
-            hard.insert(0, failed)
+def size(policy: Policy) -> int:
+    return sum(len(rule.tests) + len(rule.actions) for rule in policy)
 
 
-def _improved(
-    drill: Drill,
-    policy: Policy,
-    instances: Sequence[int],
-    instructions: Instructions,
-    rng: random.Random,
-) -> Policy:
-    cost, tried, mutants = _cost(drill, policy, instances), {policy}, _MUTANTS // len(instances) * 4
-    while True:
-        mutator = Mutator(policy, drill, rng.choice(instances), instructions, rng)
-        candidates = list(_simpler(policy))
-        while candidates or (mutants > 0 and mutator.has_turns):
-            mutants -= not candidates
-            candidate = candidates.pop() if candidates else mutator.mutant()
-            if candidate not in tried and size(candidate) <= size(policy) + 1:
-                tried.add(candidate)
-                if (new_cost := _cost(drill, candidate, instances)) < cost:
-                    policy, cost = candidate, new_cost
-                    break
-        else:
-            return policy
+def letters(policy: Policy) -> int:
+    return sum(len(text) for rule in policy for text in (*rule.tests, *rule.actions))
 
 
-def _cost(drill: Drill, policy: Policy, instances: Sequence[int]) -> float:
-    """Its length, and the ticks and wasted actions of an episode; infinite if it fails."""
-    episodes = drill.run(
-        policy, instances, Shaping(), [PASS * (n + 1) for n in range(len(instances))]
-    )
-    if not episodes[-1].passed:
-        return float("inf")
-    letters = sum(len(text) for rule in policy for text in (*rule.tests, *rule.actions))
-    ticks, wasted = sum(e.ticks for e in episodes), sum(e.wasted for e in episodes)
-    return size(policy) + letters / 100 + ticks / len(episodes) / 20 + 10 * wasted / max(1, ticks)
-
-
-def _simpler(policy: Policy) -> Iterator[Policy]:
-    """Each policy with one action made plain, or with one action, test or rule taken out."""
-
-    def with_rule(index: int, *rule: Rule) -> Policy:
-        return (*policy[:index], *rule, *policy[index + 1 :])
-
-    for index, (tests, actions) in enumerate(policy):
-        for n in range(len(actions)):
-            for plain in _PLAIN:
-                yield with_rule(index, Rule(tests, (*actions[:n], plain, *actions[n + 1 :])))
-    for index, (tests, actions) in enumerate(policy):
-        for n in range(len(actions) if len(actions) > 1 else 0):
-            yield with_rule(index, Rule(tests, actions[:n] + actions[n + 1 :]))
-        for n in range(len(tests) if len(tests) > 1 else 0):
-            yield with_rule(index, Rule(tests[:n] + tests[n + 1 :], actions))
+def shorter(policy: Policy) -> Iterator[Policy]:
+    """With one action, test or rule taken out. The rules come last."""
+    for index, (tests, actions, sides) in enumerate(policy):
+        for n in range("ways" in actions[0], len(actions)):
+            if set(fewer := _replaced(actions, n)) - {RESET}:
+                yield _replaced(policy, index, Rule(tests, fewer, sides))
+        for n in range(len(tests)):
+            fewer = _replaced(tests, n)
+            if any(map(is_about_a_side, fewer)) if sides else fewer:
+                yield _replaced(policy, index, Rule(fewer, actions, sides))
     for index in range(len(policy) - 1):
-        yield (*policy[:index], Rule((), policy[index].actions))
-        yield with_rule(index)
+        yield _replaced(policy, index)
+
+
+def plainer(policy: Policy) -> Iterator[Policy]:
+    """With one action or test put more plainly. Naming less, it also suits more rooms."""
+    for index, (tests, actions, sides) in enumerate(policy):
+        for n, action in enumerate(actions):
+            simple = (action.replace(CHOICES[1], CHOICES[0]),) if "ways" in action else _PLAIN
+            for other in (other for other in simple if len(other) < len(action)):
+                yield _replaced(policy, index, Rule(tests, _replaced(actions, n, other), sides))
+        for n, test in enumerate(tests):
+            if found := re.match(r"(bot\.look\(.*?\))\.name", test):
+                for other in (f"{found[1]}.free", f"not {found[1]}.free"):
+                    yield _replaced(policy, index, Rule(_replaced(tests, n, other), actions, sides))
+
+
+def _replaced(things: tuple[Thing, ...], index: int, *new: Thing) -> tuple[Thing, ...]:
+    return (*things[:index], *new, *things[index + 1 :])

@@ -1,30 +1,24 @@
 """Finding the policies that pass one room: by reusing old ones, repairing them, or inventing."""
 
-import random
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
 from itertools import count, islice
 
-from voyager_lite.learner.search.climb import Climb, counterexample
+from voyager_lite.learner.search.climb import Candidate, Climb, counterexample
+from voyager_lite.learner.search.dice import Dice
 from voyager_lite.learner.search.instructions import Instructions
-from voyager_lite.learner.search.polish import polish
-from voyager_lite.records.policies import (
-    INSTANCES,
-    Checkpoint,
-    Drill,
-    Policy,
-    PracticeOver,
-    PracticeRoom,
-    Rule,
-    Shaping,
-)
+from voyager_lite.records.policies import INSTANCES, Checkpoint, Policy, PracticeRoom, Rule, Shaping
 
 #: The weights that each climb draws its shaping from. No one choice suits every room.
 _SHAPINGS: dict[Checkpoint, tuple[tuple[float, ...], ...]] = {
-    "met": ((0, 0.2, 0.5), (0, 0, 0.5), (0, 0, 0.3), (0, 0, 0, 0.2)),
-    "left": ((0, 0.2, 0.5), (0, 0, 0.5), (0, 0, 0.3), (0, 0.2, 0.5)),
+    "met": ((0, 0.2, 0.5), (0, 0.5), (0, 0.3, 0.6), (0, 0, 0, 0.2), (0, 0, 0.5)),
+    "left": ((0, 0.2, 0.5), (0, 0.5), (0, 0.3, 0.6), (0.2, 0.5), (0, 0, 0.5)),
 }
+#: The share of climbs that also start from skills; how many those are, and how many lend rules.
+_FROM_SKILLS, _STARTS, _LENDERS = 0.5, 20, 10
+#: A known skill is used once it has passed this many of the instances. A new one must pass all.
+CHECKED = 30
 
 
 @dataclass(frozen=True)
@@ -38,94 +32,103 @@ class Step:
     repairs: str = ""
 
 
+Steps = tuple[Step, ...]
+#: Is told of each gain: the steps so far, how the last of them does, and whether they pass all.
+Watcher = Callable[[Steps, Candidate, bool], None]
+
+
 class RoomSearch:
     """A room is split at its checkpoint: one policy meets its conditions, and another leaves.
 
-    `known` holds the skills that were recalled for it, the likeliest first.
+    `known` holds the skills that were recalled for it, the likeliest first. `frugal` is as in
+    `PracticeRoom.drill`.
     """
 
-    def __init__(self, room: PracticeRoom, known: Sequence[Step], rng: random.Random) -> None:
-        self._room, self._rng = room, rng
-        start = room.observe()
-        self._has_job = bool(start.room) and not start.room.is_met  # type: ignore[union-attr]
-        drill = room.drill("left")
+    def __init__(
+        self,
+        room: PracticeRoom,
+        known: Sequence[Step],
+        dice: Dice,
+        frugal: bool = False,
+    ) -> None:
+        self._dice, start = dice, room.observe()
+        self._drill = cache(lambda until, after: room.drill(until, after, frugal))
+        self._has_job = start.room is not None and not start.room.is_met
+        drill = self._drill("left", ())
         self._known = [step for step in known if drill.can_run(step.policy)]
         self._instructions = Instructions(drill, start)
         #: Known steps that meet the conditions, and the instances on which known steps are checked.
         self._jobs: list[Step] = []
         self._checked: Sequence[int] = range(INSTANCES)
+        self._climbs = 0
+        self._watch: Watcher = lambda *_: None
 
-    def reuse(self, instances: int) -> tuple[Step, ...]:
-        """Known steps that, as they are, pass some of the instances; or nothing."""
-        self._checked = self._rng.sample(range(INSTANCES), instances)
+    def reuse(self, instances: int, likely: Sequence[Steps] = ()) -> Steps:
+        """Known steps that pass some of the instances, or nothing. `likely` is tried first."""
+        self._checked = self._dice.sample(range(INSTANCES), instances)
+        for steps in likely:
+            if self.passes(steps, self._checked):
+                return steps
         for job in islice(self._passing("met"), 2 if self._has_job else 0):
             self._jobs.append(job)
             if leaving := next(self._passing("left", job.policy), None):
                 return job, leaving
         return tuple(islice(self._passing("left"), 1))
 
+    def passes(self, steps: Steps, instances: Sequence[int]) -> bool:
+        if not all(self._drill("left", ()).can_run(step.policy) for step in steps):
+            return False
+        drill = self._drill(steps[-1].until, steps[0].policy if steps[1:] else ())
+        return counterexample(drill, steps[-1].policy, instances) is None
+
     def _passing(self, until: Checkpoint, after: Policy = ()) -> Iterator[Step]:
-        drill = self._room.drill(until, after)
         for step in (step for step in self._known if step.until == until):
-            if counterexample(drill, step.policy, self._checked) is None:
+            if counterexample(self._drill(until, after), step.policy, self._checked) is None:
                 yield step
 
-    def invent(self) -> tuple[Step, ...]:
-        """Search until steps are found that pass every instance. Only `PracticeOver` ends it."""
-        for tries in count(1):
+    def invent(self, draft: Steps = (), watch: Watcher | None = None) -> Steps:
+        """Search until steps pass every instance. Only `PracticeOver` ends it before that.
+
+        `draft` is where an earlier search had got to.
+        """
+        self._watch = watch or self._watch
+        for tries in count():
+            starts = [step.policy for step in draft] if tries == 0 else []
             # Now and then one policy is sought for the whole room, since where the conditions
             # are met can be a place from which there is no way out.
-            if not self._has_job or tries % 4 == 0:
-                if whole := self._search("left", (), climbs=2):
+            if not self._has_job or tries % 8 == 7:
+                if whole := self._climb("left", (), starts):
                     return (whole,)
-            elif job := (self._jobs.pop() if self._jobs else self._search("met", (), climbs=3)):
-                known = None if job.name else next(self._passing("left", job.policy), None)
-                if leaving := known or self._search("left", job.policy, climbs=8):
+            elif job := (self._jobs.pop() if self._jobs else self._climb("met", (), starts)):
+                if leaving := self._leave(job, starts):
                     return job, leaving
+                if whole := self._climb("left", (), [job.policy]):
+                    return (whole,)
         raise AssertionError
 
-    def polished(self, steps: tuple[Step, ...]) -> tuple[Step, ...]:
-        """The new steps made as plain as the practice that is left allows."""
-        with suppress(PracticeOver):
-            *job, leaving = steps
-            after = job[0].policy if job else ()
-            if job and not job[0].name:
-                for policy in self._polish(job[0], ()):
-                    drill = self._room.drill("left", policy)
-                    if counterexample(drill, leaving.policy, range(INSTANCES)) is None:
-                        steps, after = (replace(job[0], policy=policy), leaving), policy
-            for policy in () if leaving.name else self._polish(leaving, after):
-                steps = (*steps[:-1], replace(leaving, policy=policy))
-        known = {(step.policy, step.until): step for step in reversed(self._known)}
-        return tuple(known.get((step.policy, step.until), step) for step in steps)
-
-    def _polish(self, step: Step, after: Policy) -> Iterator[Policy]:
-        return polish(
-            self._room.drill(step.until, after), step.policy, self._instructions, self._rng
+    def _leave(self, job: Step, starts: list[Policy]) -> Step | None:
+        climbs = (
+            self._climb("left", (job,), [*starts, job.policy][: 3 * (n == 0)]) for n in range(5)
         )
+        return next(filter(None, climbs), None)
 
-    def _search(self, until: Checkpoint, after: Policy, climbs: int) -> Step | None:
-        drill, rng = self._room.drill(until, after), self._rng
-        for number in range(climbs):
-            shaping = Shaping(*map(rng.choice, _SHAPINGS[until]))
-            start = self._start(drill, shaping, until, after if number == 0 else ())
-            climb = Climb(drill, start.policy, self._instructions, shaping, rng)
-            if climb.run():
-                if climb.policy == start.policy and start.until == until:
-                    return start
-                return Step(climb.policy, until, repairs=start.name if start.until == until else "")
-        return None
-
-    def _start(self, drill: Drill, shaping: Shaping, until: Checkpoint, likely: Policy) -> Step:
-        """Most climbs start from nothing, since an old skill is a tempting local optimum."""
-        rng = self._rng
-        if likely:
-            return Step(likely, until)
-        if self._known and rng.random() < 0.3:
-            instances = rng.sample(range(INSTANCES), 3)
-            return max(
-                rng.sample(self._known, min(len(self._known), 8)),
-                key=lambda step: sum(e.score for e in drill.run(step.policy, instances, shaping)),
+    def _climb(self, until: Checkpoint, before: Steps, starts: list[Policy]) -> Step | None:
+        """Many climbs leave the old skills out, since one can be a tempting local optimum."""
+        dice, drill = self._dice, self._drill(until, before[0].policy if before else ())
+        known = self._known if self._climbs == 0 or dice.chance(_FROM_SKILLS) else []
+        self._climbs += 1
+        first = Rule((), (dice.pick(["bot.step()", self._instructions.action(dice)]),))
+        shaping = Shaping(*map(dice.pick, _SHAPINGS[until]))
+        borrowed = [rule for step in self._known[:_LENDERS] for rule in step.policy[:-1]]
+        climb = Climb(drill, (first,), self._instructions, shaping, dice, borrowed)
+        for best in climb.run([*starts, *(step.policy for step in known[:_STARTS])]):
+            self._watch(
+                (*before, Step(best.policy, until)),
+                best,
+                until == "left" and best is climb.solution,
             )
-        action = rng.choice(["bot.step()", self._instructions.action(rng)])
-        return Step((Rule((), (action,)),), until)
+        if not (found := climb.solution):
+            return None
+        named = {step.policy: step for step in reversed(self._known) if step.until == until}
+        ancestor = named[found.ancestor].name if found.ancestor in named else ""
+        return named.get(found.policy, Step(found.policy, until, repairs=ancestor))

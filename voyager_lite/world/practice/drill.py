@@ -8,6 +8,7 @@ import numpy as np
 
 from voyager_lite.records.policies import (
     INSTANCES,
+    SIDES,
     Checkpoint,
     Episode,
     Policy,
@@ -18,16 +19,14 @@ from voyager_lite.records.policies import (
 from voyager_lite.world.bot.body import Body
 from voyager_lite.world.engine.jit import blank
 from voyager_lite.world.engine.layout import EVER, WAYS, Array
-from voyager_lite.world.practice import interpreter
+from voyager_lite.world.practice import interpreter, layout
 from voyager_lite.world.practice.compiler import Code, Compiler, NotCompilable
 from voyager_lite.world.practice.instances import Instances
-from voyager_lite.world.practice.layout import DRILL, EPISODE, SENSE
+from voyager_lite.world.practice.layout import DRILL, EPISODE, SENSE, TILE_KINDS
 
-#: An episode ends after this many ticks in which it got no further.
-PATIENCE = 60
 #: A trace holds the first this many turns.
 _MOST_TURNS = 400
-_NO_TRACE = np.zeros(0, SENSE), np.zeros((0, 1), np.int16)
+_NO_TRACE = np.zeros(0, SENSE), np.zeros((0, 1, 1), np.int16)
 
 
 @dataclass
@@ -48,16 +47,19 @@ class RoomTrace:
     senses: Sequence[Code]
     readings: Array
     rules: Sequence[int]
+    sides: Sequence[int]
     last_gain: int
     items: Sequence[str]
-    varied: Sequence[int]
+    #: The kind of tile by turn and side, and the drill's table of effects by action and kind.
+    kinds: Array
+    effects: Array
 
-    def value(self, turn: int, sense: int) -> Value:
-        return self.compiler.value(self.senses[sense], int(self.readings[turn, sense]))
+    def value(self, sense: int, reading: int) -> Value:
+        return self.compiler.value(self.senses[sense], reading)
 
-    def values(self, sense: int) -> list[Value]:
-        numbers = sorted(set(self.readings[:, sense].tolist()))
-        return [self.compiler.value(self.senses[sense], number) for number in numbers]
+    def is_futile(self, action: str, turn: int, side: int) -> bool:
+        _, _, number, _ = self.compiler.action(action)
+        return bool(self.effects[number, self.kinds[turn, side]] == interpreter.TRIED)
 
 
 class RoomDrill:
@@ -71,13 +73,16 @@ class RoomDrill:
         until: Checkpoint,
         compiler: Compiler,
         meter: Meter,
+        frugal: bool = False,
     ) -> None:
         self._body, self._instances, self._order = body, instances, order
         self._compiler, self._meter = compiler, meter
         world = body.rules.tables, body.states, body.bag, body.archive, body.canvases
         self._parts = (*world, body.mechanics, body.plans)
         self._drills, self._episodes = blank(1, DRILL), blank(INSTANCES, EPISODE)
-        self._drills["patience"], self._drills["until_met"] = PATIENCE, until == "met"
+        self._effects = np.zeros((len(body.rules.action_names), TILE_KINDS), np.uint8)
+        self._drills["until_met"], self._drills["frugal"] = until == "met", frugal
+        self._drills["rotate_action"] = body.rules.action_ids["rotate"]
         self._drills["face_action"] = body.rules.action_ids[f"face_{WAYS[0]}"]
         self._shaping, self._results = Shaping(), self._episodes[list(Episode._fields)]
 
@@ -87,18 +92,22 @@ class RoomDrill:
         instances: Sequence[int],
         shaping: Shaping,
         floors: Sequence[float] = (),
+        until_failure: bool = False,
     ) -> list[Episode]:
         self._meter.check()
+        self._drills["until_failure"] = until_failure
         if shaping is not self._shaping:
             self._shaping = self._drills["shaping"][0] = shaping
         rows = [self._order[instance] for instance in instances]
         if self._instances.ready.issuperset(rows):
             return self._play(policy, rows, floors)
         episodes, total = [], 0.0
-        for row, floor in zip(rows, [*floors, *[0] * len(rows)], strict=False):
+        for row, floor in zip(rows, [*floors, *[-math.inf] * len(rows)], strict=False):
             self._instances.prepare(row)
             episodes += self._play(policy, [row])
-            if (total := total + episodes[-1].score) < floor:
+            if (total := total + episodes[-1].score) < floor or (
+                until_failure and not episodes[-1].passed
+            ):
                 break
         return episodes
 
@@ -106,19 +115,21 @@ class RoomDrill:
         self._meter.check()
         self._instances.prepare(self._order[instance])
         codes = [self._compiler.sense(sense) for sense in senses]
-        readings = np.zeros((_MOST_TURNS, len(codes) + 1), np.int16)
-        self._play(policy, [self._order[instance]], trace=(np.array(codes, SENSE), readings))
+        table = np.empty((_MOST_TURNS, len(SIDES), len(codes) + 3), np.int16)
+        self._play(policy, [self._order[instance]], trace=(np.array(codes, SENSE), table))
         rules, episode = self._body.rules, self._episodes[0]
-        readings, followed = readings[: episode["turns"], :-1], readings[: episode["turns"], -1]
+        table = table[: episode["turns"]]
         held = self._body.bag[EVER, len(rules.book.meters) :].nonzero()[0].tolist()
         return RoomTrace(
             self._compiler,
             codes,
-            readings,
-            rules=followed.tolist(),
-            last_gain=min(int(episode["last_gain"]), len(readings) - 1),
+            readings=table[:, :, : len(codes)],
+            rules=table[:, 0, layout.TRACED_RULE].tolist(),
+            sides=table[:, 0, layout.TRACED_SIDE].tolist(),
+            last_gain=min(int(episode["last_gain"]), len(table) - 1),
             items=[rules.items[index] for index in held if index < len(rules.items)],
-            varied=(readings != readings[:1]).any(axis=0).nonzero()[0].tolist(),
+            kinds=table[:, :, layout.TRACED_KIND],
+            effects=self._effects,
         )
 
     def passes(self, policy: Policy, row: int) -> bool:
@@ -148,7 +159,7 @@ class RoomDrill:
             np.array(rows, np.int64),
             np.array(floors, np.float64),
             self._episodes,
-            trace,
+            (self._effects, *trace),
         )
         self._meter.ticks += ticks
         return list(map(Episode._make, self._results[:played].tolist()))

@@ -1,7 +1,7 @@
 """The rooms that can be practised on. None of their instances is ever played for a score."""
 
 import random
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from voyager_lite.records import HintLevel, Observation
 from voyager_lite.records.policies import INSTANCES, Checkpoint, Policy
@@ -55,16 +55,18 @@ class Room:
         self._start = self._start or self.world(0).observe()
         return self._start
 
-    def drill(self, until: Checkpoint, after: Policy = ()) -> RoomDrill:
+    def drill(self, until: Checkpoint, after: Policy = (), frugal: bool = False) -> RoomDrill:
         grounds, body = self._grounds, self.world(0).body
         fresh = grounds.instances(self._family, self._level)
+        drill = partial(
+            RoomDrill, body, compiler=grounds.compiler, meter=grounds.meter, frugal=frugal
+        )
         if not after:
-            return RoomDrill(body, fresh, self._order, until, grounds.compiler, grounds.meter)
-        first = RoomDrill(body, fresh, range(INSTANCES), "met", grounds.compiler, grounds.meter)
+            return drill(fresh, self._order, until)
+        first = drill(fresh, range(INSTANCES), "met")
 
         def start(row: int) -> tuple[Body, int]:
             """Where the first policy fails, no time is left."""
             return body, int(fresh.arrays[-1][row]) if first.passes(after, row) else 0
 
-        later = Instances(grounds.rules, start)
-        return RoomDrill(body, later, self._order, until, grounds.compiler, grounds.meter)
+        return drill(Instances(grounds.rules, start), self._order, until)
