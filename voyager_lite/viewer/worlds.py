@@ -40,7 +40,9 @@ def stream_of(journal: Journal) -> dict[str, str]:
 def challenge_called(journal: Journal, name: str) -> Challenge:
     """The rooms of one of the run's challenges, or of the structure behind an entrance."""
     stream, book = stream_of(journal), first_rules(journal).book
-    return read_challenge(stream[name] if stream else book.blocks[name].enters, book=book)
+    rooms = stream.get(name) or book.blocks[name].enters
+    assert rooms is not None
+    return read_challenge(rooms, book=book)
 
 
 def room_names(challenge: Challenge) -> list[str]:

@@ -66,7 +66,7 @@ function curves(sides, shown) {
   const dots = sides.flatMap(({ spent, gains }, index) => (shown[index] ? [[spent[shown[index]], gains[shown[index]], TONES[index]]] : []));
   return h("div.stack", {},
     h("div.row", {}, sides.map(({ name, gains, spent }, index) =>
-      h(`b.${TONES[index]}`, {}, `━ ${name}: ${number(gains.at(-1))} in ${plural(spent.at(-1), "tick")}`))),
+      h(`b.${TONES[index]}`, {}, `${index ? "┅" : "━"} ${name}: ${number(gains.at(-1))} in ${plural(spent.at(-1), "tick")}`))),
     chart({ lines, dots, xTitle: "ticks, with practice and rehearsals", share: innerWidth > 800 ? 0.49 : 1, ems: 13 }));
 }
 
