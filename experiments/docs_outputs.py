@@ -21,6 +21,11 @@ DOCS = Path(__file__).parent.parent / "docs"
 CRAFTING = 4
 
 
+def is_worth_keeping(output: nbformat.NotebookNode) -> bool:
+    """A notice of compiling is not, and neither is a run's whole page, which is too large."""
+    return output.get("name") != "stderr" and "text/html" not in output.get("data", {})
+
+
 def make_notebook(scratch: Path) -> Path:
     """Run the tutorial in `scratch`, and return the folder of its run with a library."""
     notebook = jupytext.read(DOCS / "tutorial.md")
@@ -32,8 +37,7 @@ def make_notebook(scratch: Path) -> Path:
     for number, cell in enumerate(notebook.cells):
         cell.id = f"cell-{number}"
         if cell.cell_type == "code":
-            # A run displays itself as a whole page, which is too large to keep.
-            cell.outputs = [out for out in cell.outputs if "text/html" not in out.get("data", {})]
+            cell.outputs = list(filter(is_worth_keeping, cell.outputs))
             printed += "".join(output.get("text", "") for output in cell.outputs)
     nbformat.write(notebook, DOCS / "tutorial.ipynb")
     return scratch / re.findall(r"voyager-lite view (\S+)", printed)[0]

@@ -38,7 +38,7 @@ def test_the_notebook_runs_and_shows_what_it_promises(tmp_path):
     )
     assert "Ahead: lava" in by_hand and "image/png" in outputs[0][-1].data
     assert re.search(r"repeat_my_moves passes \d of 20\ncross_moat passes 20 of 20", tried)
-    assert 'bot.place("dirt")' in invented
+    assert "100% of the way" in invented and 'bot.place("dirt")' in invented
     assert re.findall(r"def (\w+)", reused) == ["main"], "the dungeon takes no new function"
     assert dungeon_ticks(reused) < dungeon_ticks(forgotten)
     assert all("<iframe" in outputs[cell][-1].data["text/html"] for cell in (3, 5))

@@ -72,6 +72,17 @@ def test_each_draft_is_shown_beside_what_it_does(page, serve, stream, tmp_path):
     expect(page.locator("#drafts [aria-pressed=true]")).to_contain_text("4/4")
 
 
+def test_a_skill_leads_to_the_search_that_found_it(page, serve, learned):
+    with vl.Journal(learned) as journal:
+        (room,) = journal.knowledge().challenges["challenge_1"].rooms
+    page.goto(serve("view", learned) + f"#2/skills/{room.solutions[0].name}")
+    shows(page, 2, "skills").get_by_role("link", name="Watch how practice found it").click()
+    drafts = shows(page, 1, "practice").locator("#drafts button")
+    expect(drafts).to_have_count(len(room.drafts))
+    drafts.last.click()
+    expect(page.locator("#draft .note")).to_contain_text("On this new layout it passes")
+
+
 def test_a_draft_that_never_stops_or_is_broken_is_cut_short(stream, tmp_path):
     idle, broken = f"{LOOP}        pass\n", "def draft(bot"
     (room,) = Documents(with_drafts(stream, tmp_path, SPIN, idle, broken, BRIDGE)).get("practice/1")

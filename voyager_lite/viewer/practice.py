@@ -16,8 +16,8 @@ from voyager_lite.viewer.tracing import RERUN_LIMITS, run_traced
 from voyager_lite.world import World
 
 #: A draft may never stop, so it is shown for at most this many ticks. One that has passed some
-#: layout is worth watching for longer.
-_FAILING_TICKS, _PASSING_TICKS = 80, 500
+#: layout, or got halfway on average, is worth watching for longer.
+_POOR_TICKS, _PROMISING_TICKS = 80, 500
 _UNPRACTISED = RoomRecord(look=())
 
 
@@ -81,7 +81,8 @@ def _play(
     draft: Draft, previous: Draft, world: World, copy: World, sandbox: Sandbox
 ) -> dict[str, Any]:
     """Run a draft in `world`, and make its frames in `copy`."""
-    most = min(world.ticks_allowed, _PASSING_TICKS if draft.passed else _FAILING_TICKS)
+    is_promising = draft.passed or draft.progress >= 0.5
+    most = min(world.ticks_allowed, _PROMISING_TICKS if is_promising else _POOR_TICKS)
     trace, failure = run_traced(Program(draft.source), world, most, sandbox)
     ticks = len(world.actions)
     if world.passed:

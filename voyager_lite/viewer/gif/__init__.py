@@ -14,7 +14,8 @@ from voyager_lite.viewer.gif.scenes import DURATIONS, Scenes, Shot
 
 #: An animation ends after this many iterations, or with the iteration that reaches so many frames.
 MOST_ITERATIONS, MOST_FRAMES = 24, 400
-_COLOURS = 128
+#: A scene's palette has so many colours, which are chosen from about so many of its frames.
+_COLOURS, _SAMPLES = 255, 25
 
 
 def animation(folder: Path, first: int = 1) -> bytes:
@@ -46,7 +47,7 @@ def encode(shots: Sequence[Shot]) -> bytes:
 
 def _in_one_palette(scene: Sequence[Shot]) -> Iterator[Shot]:
     """With a shared palette, what does not move stays the same, and is stored only once."""
-    samples = [*scene[:: len(scene) // 5 + 1], scene[-1]]
+    samples = [*scene[:: len(scene) // _SAMPLES + 1], scene[-1]]
     montage = Image.fromarray(np.vstack([np.asarray(shot.image) for shot in samples]))
     palette = montage.quantize(_COLOURS, Image.Quantize.FASTOCTREE)
     for image, milliseconds in scene:

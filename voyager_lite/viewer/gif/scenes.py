@@ -71,7 +71,7 @@ class Scenes:
             _, line = _point_at(draft["trace"], frames, index) or (0, 0)
             caption = Caption(heading, f"practise {room}", _listed(draft["source"], line), note)
             if index == wanted[-1]:
-                score = f"{note} It passes {draft['passed']} of {draft['tried']} layouts."
+                score = f"{note} Progress: {draft['progress']:.0%}."
                 caption = replace(caption, note=score, passed=draft["passed"] == draft["tried"])
             yield self._shot(picture or Image.new("RGB", self._size), caption)
 

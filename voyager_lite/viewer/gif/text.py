@@ -38,11 +38,25 @@ def excerpt(lines: Lines, room: int) -> Lines:
     start = max((n for n, (_, line) in enumerate(lines) if line.startswith("def ")), default=0)
     running = next((n for n, (mark, _) in enumerate(lines) if mark == RUNNING), None)
     if running is not None:
-        start = running - running % (room - 2)
+        start = min(running - running % (room - 2), len(lines) - room + 1)
     shown = [(_CUT, f"... lines above: {start}"), *lines[start:]] if start else lines
     if len(shown) <= room:
         return shown
     return [*shown[: room - 1], (_CUT, f"... lines below: {len(shown) - room + 1}")]
+
+
+def _wrapped(line: str) -> list[str]:
+    """A long line of code goes on in up to two more, and a long docstring is cut."""
+    depth = min(len(line) - len(line.lstrip()), _LONGEST_LINE // 2)
+    indent = " " * depth
+    most = 1 if '"""' in line else 3
+    return textwrap.wrap(
+        line.strip(),
+        _LONGEST_LINE,
+        initial_indent=indent,
+        subsequent_indent=indent + " " * 8,
+        max_lines=most,
+    )
 
 
 def draw_caption(caption: Caption, height: int) -> Image.Image:
@@ -54,7 +68,7 @@ def draw_caption(caption: Caption, height: int) -> Image.Image:
 
     write(12, caption.heading, _MUTED)
     write(31, textwrap.shorten(caption.title, 50, placeholder=" ..."), _INK, 22)
-    lines = [(mark, line) for mark, line in caption.lines if line]
+    lines = [(mark, part) for mark, line in caption.lines for part in _wrapped(line)]
     for number, (mark, line) in enumerate(excerpt(lines, (height - 124) // _LINE)):
         y, depth = 68 + number * _LINE, len(line) - len(line.lstrip())
         if mark == RUNNING:
@@ -62,8 +76,7 @@ def draw_caption(caption: Caption, height: int) -> Image.Image:
         elif mark != _CUT:
             write(y, mark, _COLOURS[mark], x=6)
         colour = _MUTED if '"""' in line else _COLOURS[mark]
-        shortened = textwrap.shorten(line, max(10, _LONGEST_LINE - depth))
-        write(y, shortened, colour, x=_MARGIN + 5 * depth)
+        write(y, line, colour, x=_MARGIN + 5 * depth)
     colour = {None: _GOLD, True: _GOOD, False: _BAD}[caption.passed]
     for number, line in enumerate(textwrap.wrap(caption.note, 70, max_lines=2)):
         write(height - 50 + 20 * number, line, colour, 15)
