@@ -295,7 +295,7 @@ def test_the_command_takes_the_options_of_learn_and_says_where_the_fork_came_fro
     Path("tasks.txt").unlink()
     assert cli("resume", "new")[0] == 0
     status = json.loads(cli("status", "new", "--json")[1])
-    assert (status["forked_at"], status["last_task"]) == (1, "get 2 plank")
+    assert (status["parent"], status["forked_at"], status["last_task"]) == ("run", 1, "get 2 plank")
 
 
 @pytest.mark.parametrize(

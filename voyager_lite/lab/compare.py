@@ -42,6 +42,8 @@ class Compared:
 
     folder: Path
     status: Status
+    #: The path of the run that it was forked from, if any.
+    parent: str
     rule_changes: list[int]
     #: With a plug-in's name in the place of its role's setting.
     settings: dict[str, Any]
@@ -79,7 +81,9 @@ def _read(folder: Path, names: Sequence[str]) -> Compared:
         values = {name: measure(name).read(run) for name in wanted}
         plugins = {k: v for k, v in journal.made_with().items() if k in PLUGIN_ROLES}
         settings = run.settings.model_dump(mode="json") | plugins
-        return Compared(folder, run.status, journal.rule_changes(), settings, values, run.course())
+        parent = next((fork.parent for fork in reversed(journal.forks())), "")
+        changes = journal.rule_changes()
+        return Compared(folder, run.status, parent, changes, settings, values, run.course())
 
 
 def _applies(name: str, settings: Settings) -> bool:
@@ -125,7 +129,7 @@ def _rules(run: Compared) -> str:
 
 def _parent_among(run: Compared, runs: Sequence[Compared]) -> Compared | None:
     folders = {str(each.folder.resolve()): each for each in runs}
-    return folders.get(run.status.parent)
+    return folders.get(run.parent)
 
 
 def _origin(run: Compared, runs: Sequence[Compared]) -> str:

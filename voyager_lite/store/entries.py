@@ -213,7 +213,8 @@ class Status:
     shifts: int = 0
     #: The last iteration that the verifier has seen.
     reviewed: int = 0
-    #: Of a fork: its parent's folder, and the last iteration that the two share.
+    #: Of a fork: the name of its parent's folder, and the last iteration that the two share. A
+    #: status goes into exported pages, so the whole path is only in `Journal.forks`.
     parent: str = ""
     forked_at: int | None = None
     #: The part of `model_calls` and of `metered_cost_usd` that its parent paid for.

@@ -161,7 +161,7 @@ def _first_status(status: Status, fork: Fork, settings: Settings, coder: str) ->
         rules=Path(settings.rules).name,
         hints=settings.hints,
         coder=coder,
-        parent=fork.parent,
+        parent=Path(fork.parent).name,
         forked_at=fork.iteration,
         inherited_calls=status.model_calls,
         inherited_cost_usd=status.metered_cost_usd,
