@@ -6,6 +6,7 @@ import pytest
 from tests.benchmark.conftest import FOLLOW_WALL, PLUGINS
 from voyager_lite.benchmark import players
 from voyager_lite.benchmark.methods import CappedLibrary, Forgetful
+from voyager_lite.lab import fingerprint
 from voyager_lite.records import Goal, Origin, Program
 from voyager_lite.roles import Knowledge, Situation
 from voyager_lite.skills_lib import make_skill
@@ -63,6 +64,14 @@ def test_a_retriever_of_ones_own_gets_a_row_and_its_tokens_are_unknown(bench, tm
     assert re.search(
         r"\| RecallsNothing \| 100 .* unknown \|", (tmp_path / "out/table.md").read_text()
     )
+
+
+def test_runs_that_other_code_made_can_be_kept(bench, tmp_path, monkeypatch):
+    options = "--agent", f"{PLUGINS}:Once", "--also", "recovery"
+    before = bench(*options)
+    monkeypatch.setattr(fingerprint, "_package_version", lambda: "another")
+    assert bench(*options, "--reuse") == before
+    assert len(list(tmp_path.glob("out/runs/*/5"))) == 2
 
 
 def test_a_seed_that_fails_is_not_dropped_from_the_score(bench):
