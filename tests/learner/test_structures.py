@@ -180,3 +180,12 @@ def test_lost_armour_is_replaced_from_the_cheapest_material():
 def test_only_a_free_run_with_structures_is_longer_by_default(given, is_raised):
     settings = with_time_for_structures(Settings(**given), load_rules(given["rules"]))
     assert (settings.iterations > Settings().iterations) == is_raised
+
+
+def test_a_skill_for_the_basic_bot_places_a_block_the_same_way_with_the_assisted_one():
+    program = Program('def f(bot):\n    bot.place("repeater", "left")')
+    worlds = [vl.World("survival", challenge="lamp:2", bot=bot) for bot in ("basic", "assisted")]
+    with Sandbox() as sandbox:
+        assert [sandbox.run(program, world.bot, {}).failure for world in worlds] == [None, None]
+    assert worlds[0].bot.look().name == "repeater"
+    assert worlds[0].digest() == worlds[1].digest()

@@ -27,7 +27,7 @@ def learn(
     seed: options.Seed = None,
     iterations: Annotated[
         int | None,
-        Option(metavar="N", help="Programs to run.  [default: 160; 250 with structures]"),
+        Option(metavar="N", help="Programs to run.  [default: 160; 200 with structures]"),
     ] = None,
     rules: options.Rules = None,
     hints: options.Hints = None,

@@ -18,7 +18,7 @@ from voyager_lite.world.practice.rooms import Grounds
 from voyager_lite.world.practice.stream import StreamPractice
 from voyager_lite.world.practice.structures import StructurePractice
 
-ITERATIONS_WITH_STRUCTURES = 250
+ITERATIONS_WITH_STRUCTURES = 200
 
 
 class ChallengeEpisode(WorldEpisode):

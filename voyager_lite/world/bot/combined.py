@@ -22,10 +22,12 @@ class CombinedBot(Bot, BasicBot):
         return True
 
     def place(  # type: ignore[override]
-        self, item: str, at: tuple[int, int] | None = None, facing: str | None = None
+        self, item: str, at: tuple[int, int] | str | None = None, facing: str | None = None
     ) -> bool:
         """Set something down beside the player, or on the free tile `at` (x, y); in a room, on the
         tile ahead. It faces away from the player, or else is rotated to `facing`."""
+        if isinstance(at, str):  # a skill for the basic Bot gives `facing` in this position
+            at, facing = None, at
         if at is None and self.room():
             return BasicBot.place(self, item, facing)
         way = NONE if facing is None else self._way(facing)
