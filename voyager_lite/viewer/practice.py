@@ -87,6 +87,8 @@ def _play(
     ticks = len(world.actions)
     if world.passed:
         ending = f"passes, in {ticks} ticks"
+    elif failure is None and (goal := world.observe().room) and goal.is_met:
+        ending = f"meets the conditions in {ticks} ticks, but does not leave the room"
     elif failure is None:
         ending = f"stops inside the room, after {ticks} ticks"
     elif failure.kind != "out_of_ticks":

@@ -7,6 +7,7 @@ const KEYWORDS = "and|as|assert|break|continue|def|elif|else|except|for|from|if|
   + "|pass|raise|return|try|while|True|False|None";
 const TOKEN = new RegExp(
   `(?<comment>#.*)|(?<string>""".*?"""|"[^"]*"|'[^']*')|(?<keyword>\\b(?:${KEYWORDS})\\b)|\\w+|.`, "gs");
+const DEEPEST_HANG = 12;
 const CHANGES = { "+": "added", "-": "removed", " ": "" };
 
 /** `lines` are [mark, text], the mark being one of `CHANGES`. Names in `skills` become links. */
@@ -16,8 +17,10 @@ export function listing(lines, skills) {
     if (kind) return h(`span.${kind}`, {}, text);
     return skills.includes(text) ? skillLink(text) : text;
   };
+  // A line that is too long goes on a little to the right of where it began.
+  const hanging = (text) => `--hang: ${Math.min(text.search(/\S|$/), DEEPEST_HANG) + 2}ch`;
   return h("pre", {}, lines.map(([mark, text]) =>
-    h(`div.${CHANGES[mark]}`, {}, [...text.matchAll(TOKEN)].map(token))));
+    h(`div.${CHANGES[mark]}`, { style: hanging(text) }, [...text.matchAll(TOKEN)].map(token))));
 }
 
 export const unchanged = (source) => source.trimEnd().split("\n").map((line) => [" ", line]);

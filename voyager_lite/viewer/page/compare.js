@@ -50,7 +50,7 @@ export async function compare(app) {
     h("div.columns", { id: "sides" }, columns.map(({ element }) => element)),
     h("div.columns.wide", {},
       section(`${counted(run)} against all ticks`, curves(sides, shown)),
-      section("Ticks until each task was passed", h("div.limited", { id: "costs" },
+      section("Ticks until each task was passed (✗ not passed)", h("div.limited", { id: "costs" },
         table(["Task", ...sides.map(({ name }) => name)], [...every.keys()].map((each) =>
           [toTask(each), ...sides.map(({ tasks }) => cost(tasks.get(each)))]))))),
   ];
@@ -58,7 +58,7 @@ export async function compare(app) {
 
 function cost(task) {
   if (!task) return h("span.muted", {}, "not tried");
-  return task.passed ? number(task.ticks) : h("span.bad", {}, `not passed in ${number(task.ticks)}`);
+  return task.passed ? number(task.ticks) : h("span.bad", {}, `✗\u00a0${number(task.ticks)}`);
 }
 
 function curves(sides, shown) {

@@ -53,7 +53,8 @@ function summary({ number: which, name, ticks, earlier_ticks: earlier, solutions
   return h("li", {},
     badge(tone, word), " ", h("b", {}, drafts.length ? practiceLink({ room: which }, title) : title),
     `, with ${plural(ticks, "tick")} of practice`, earlier && ` after ${number(earlier)} in earlier iterations`, ". ",
-    isSolved && ["It is passed by ", solutions.map((each, index) => [index && ", then ", named(each)]), "."]);
+    isSolved && ["It is passed by ", solutions.map((each, index) => [index && ", then ", named(each)]), "."],
+    !isSolved && !drafts.length && "No known skill passes it, and there is no new draft.");
 }
 
 /** A button for each draft of a room. Its bar is as high as the draft's mean progress. */
@@ -74,7 +75,8 @@ const score = ({ ticks, passed, tried, progress }) => `After ${plural(ticks, "ti
 function program(draft) {
   const code = listing(draft.program, []);
   world.followInPanel(code, () => markLine(code, lineAt(draft.trace, world.ticksShown())[1]));
-  const title = `Draft ${draft.index + 1} of ${draft.room.drafts.length}${draft.index ? ", with its changes" : ""}`;
+  const isChanged = draft.program.some(([mark]) => mark !== " ");
+  const title = `Draft ${draft.index + 1} of ${draft.room.drafts.length}${isChanged ? ", with its changes" : ""}`;
   return section(title, h("div.stack", { id: "draft" },
     h(`p.note.${draft.passes_here ? "good" : "bad"}`, {}, `${score(draft)} On this new layout it ${draft.ending}.`),
     code));
