@@ -8,10 +8,10 @@ the item, and failing that to finding out its recipe, to unexplored layers and t
 
 import heapq
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from itertools import permutations
 
+from voyager_lite.curriculum.leads import DOUBTFUL, Leads
 from voyager_lite.curriculum.options import Option, journeys, option_for, survey_for, unseen_layers
 from voyager_lite.memory import Fact, backoff, beliefs_of
 from voyager_lite.memory.facts import GATHERING, MAKING
@@ -37,8 +37,6 @@ _TO_A_JOURNEY, _TO_ANY_SOURCE, _TO_A_LOCKED_SOURCE, _TO_A_LESSER_TOOL = 0.4, 0.1
 _TO_A_PROBE, _TO_A_BLIND_PROBE, _TO_A_PROBE_OF_A_PART = 0.27, 0.38, 0.7
 #: After this many visits to a layer, another visit has half the priority of the first.
 _PATIENCE = 3
-#: An action with a lower chance than this probably requires an item that is still undiscovered.
-_DOUBTFUL = 0.3
 
 
 @dataclass(frozen=True)
@@ -70,14 +68,12 @@ class _Flow:
         self.diggers, self.naming = self.beliefs.facts.diggers, self.beliefs.facts.naming
         self.unseen_layers = unseen_layers(situation)
         self.open = {fact.key: fact for fact in facts}
-        self.by_part: dict[str, list[Fact]] = defaultdict(list)
+        self.leads = Leads(situation, facts)
         #: By item: the blocks, creatures and uses that have given it, perhaps in another world.
         self.sources: dict[str, list[Fact]] = defaultdict(list)
         for fact in facts:
             for name in fact.gained if fact.verb in GATHERING else ():
                 self.sources[name].append(fact)
-            for part in self.naming.parts(fact.name):
-                self.by_part[part].append(fact)
         self.found: dict[str, Utility] = {}
         #: Item -> the highest priority that has been propagated from it so far.
         self.traced: dict[str, float] = {}
@@ -164,14 +160,14 @@ class _Flow:
     def _trace(self, name: str, group: tuple[str, ...], worth: float, toward: str) -> None:
         makers = self.beliefs.makers(name)
         heard_of = self._options([*makers, *self.sources[name]])
-        likely = [option for option in heard_of if option.chance >= _DOUBTFUL]
+        likely = [option for option in heard_of if option.chance >= DOUBTFUL]
         if likely:
             for option in heard_of:
                 self._credit(option, worth, option.chance, toward)
             return
-        leads = [*self._namesakes(name, group), *self._uses(name)]
+        leads = self.leads.to(name, group)
         for option in leads:
-            promise = option.chance * self._promise(option.fact, group)
+            promise = option.chance * self.leads.promise(option.fact, group)
             self._credit(option, worth * _TO_A_NAMESAKE, promise, toward)
         # Even an unlikely action is useful to try, because the refusal reports what is missing.
         # That is the only way forward if no name is going to give a lead.
@@ -219,7 +215,7 @@ class _Flow:
             self._credit(option, worth, share, toward)
         unworked = (f for f in self.open.values() if f.verb in GATHERING and not f.works)
         for option in self._options(unworked):
-            share = _TO_ANY_SOURCE * option.chance * self._promise(option.fact, ())
+            share = _TO_ANY_SOURCE * option.chance * self.leads.promise(option.fact, ())
             is_locked = self.beliefs.blockers(option.fact) and option.fact.refusals
             self._credit(option, worth * _TO_A_LOCKED_SOURCE if is_locked else worth, share, toward)
         if toward in self.pursued:
@@ -231,7 +227,7 @@ class _Flow:
         """A long search underground goes better with the best digging tool that can be made now."""
         for tool in self.diggers[: self.diggers.index(toward)]:
             recipes = self._options(self.beliefs.makers(tool))
-            if any(option.chance >= _DOUBTFUL for option in recipes):
+            if any(option.chance >= DOUBTFUL for option in recipes):
                 self.want((tool,), worth * _TO_A_LESSER_TOOL, toward)
 
     def _survey(self) -> None:
@@ -242,42 +238,6 @@ class _Flow:
                 share = option.chance * (depth if toward in self.diggers else 1)
                 self._credit(option, worth, share, toward)
                 return
-
-    def _namesakes(self, name: str, group: tuple[str, ...]) -> Iterator[Option]:
-        """Likely options that share a part with `name`, other than a kind that it has many of."""
-        naming, kind = self.naming, self.naming.kind(name)
-        family = {*group, *(fact.name for fact in self.by_part[kind])}
-        is_a_kind = sum(naming.kind(other) == kind for other in family) > 1
-        parts = naming.variety(name) if is_a_kind else naming.parts(name)
-        for part in parts if self.beliefs.facts.by_analogy else ():
-            for fact in self.by_part[part]:
-                refines = fact.name != name and any(part in naming.parts(c) for c in fact.clues)
-                if not fact.works and (refines or fact.verb not in MAKING):
-                    yield from (o for o in self._options([fact]) if o.chance >= _DOUBTFUL)
-
-    def _uses(self, name: str) -> Iterator[Option]:
-        """`use` options that may yield `name`: hinted, or guessed from a name that joins two."""
-        facts = self.beliefs.facts
-        uses = (f for f in self.open.values() if f.verb == "use" and not f.works)
-        yield from self._options(f for f in uses if name in facts.about("use", "", f.item).clues)
-        for target, item in permutations(self.naming.parts(name), 2):
-            guess, thing = facts.about("use", target, item), facts.things.get(target)
-            untried = not (guess.times or guess.refusals or guess.refuted)
-            heard_of = facts.is_held(item) or any(m.clues for m in self.beliefs.makers(item))
-            if untried and heard_of and thing and thing.kind:
-                yield Option(guess, guess.goal(), 0.9, f"the name of {name} joins the two")
-
-    def _promise(self, fact: Fact, group: tuple[str, ...]) -> float:
-        """A weight that favours common sources, and penalizes a kind already tried in vain."""
-        facts, naming = self.beliefs.facts, self.naming
-        varieties = {part for name in group for part in naming.variety(name) or [name]}
-        is_in_vain = any(
-            varieties.intersection(naming.variety(twin.name))
-            for twin in self.beliefs.analogies.worked(fact)
-            if naming.kind(twin.name) == naming.kind(fact.name)
-        )
-        rarity = facts.things[fact.name].rarity if fact.name in facts.things else 0
-        return (0.5 if is_in_vain else 1) / (1 + rarity / 15)
 
 
 def _probe(fact: Fact) -> Option:
