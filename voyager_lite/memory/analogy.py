@@ -32,6 +32,7 @@ class Analogies:
         self._facts, self._naming = facts, facts.naming
         self._sources_of: dict[str, list[Names]] = {}
         self._similar: dict[str, list[Fact]] = {}
+        self._stand_ins: dict[Need, Need] = {}
         #: (verb, kind of name or behaviour) -> the actions that have been tried.
         self._alike: dict[tuple[str, Hashable], list[Fact]] = defaultdict(list)
         #: (role, name) -> the smallest known set of interchangeable names that contains the name.
@@ -98,6 +99,11 @@ class Analogies:
 
         A fuel requirement is widened to every item marked as fuel.
         """
+        if tool not in self._stand_ins:
+            self._stand_ins[tool] = self._widened(tool)
+        return self._stand_ins[tool]
+
+    def _widened(self, tool: Need) -> Need:
         if tool.role == "fuel":
             return replace(tool, names=tuple(dict.fromkeys((*tool.names, *self._fuels))))
         group = self._groups.get(("tool", tool.names[0]), ())

@@ -7,7 +7,7 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, cast
 
 from voyager_lite.memory.naming import Naming
@@ -29,6 +29,8 @@ MAKING = ("craft", "smelt")
 GATHERING = ("mine", "attack", "use")
 #: Moving a tile takes about this many times longer through rock than in the open.
 DIGGING = 4
+#: Most iterations add no evidence about names, so the last result is kept.
+_naming = lru_cache(maxsize=1)(Naming)
 
 
 @dataclass(frozen=True)
@@ -154,10 +156,10 @@ class Facts:
         links = [(fact.name, drop) for fact in deeds if fact.verb == "mine" for drop in fact.gained]
         for fact in (fact for fact in deeds if fact.verb in MAKING):
             hinted = () if fact.origin.source == "analogy" else fact.clues[:2]
-            inputs = [need.names[0] for need in fact.inputs] or hinted
+            inputs = hinted or [need.names[0] for need in fact.inputs]
             links += [(name, fact.name) for name in inputs]
-        groups = [group for group in needs if len(group) > 1]
-        return Naming(dict.fromkeys(names), links, groups, ignore=not self.by_analogy)
+        groups = tuple(group for group in needs if len(group) > 1)
+        return _naming(frozenset(names), tuple(links), groups, ignore=not self.by_analogy)
 
     def is_held(self, name: str) -> bool:
         """Whether an item has ever been held in this world."""
