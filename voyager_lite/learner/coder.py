@@ -45,14 +45,13 @@ class Learner:
         if not (knowledge.facts.about("pass", name).refusals and practice.rooms(name)):
             return self._for_deed(task, situation)
         rooms = ChallengeWriter(name, situation).write()
-        changed = {entry_of(parse(source)).name for source in rooms.practised}
-        program = None if rooms.fault else self._for_deed(task, situation, changed)
+        program = None if rooms.fault else self._for_deed(task, situation, rooms.practised)
         return replace(program, practised=rooms.practised) if program else rooms
 
     def _for_deed(
-        self, task: Task, situation: Situation, changed: Collection[str] = ()
+        self, task: Task, situation: Situation, found: Collection[str] = ()
     ) -> Program | None:
-        """`changed` names the functions whose skills in the library are out of date."""
+        """`found` has the functions that practice has just found, which are not skills yet."""
         if not self.sees_errors:
             situation = replace(situation, rounds=tuple(map(_without_error, situation.rounds)))
         knowledge, inventory = situation.knowledge, situation.observation.inventory
@@ -67,8 +66,10 @@ class Learner:
         if not situation.rounds and (skill := ready_made(task.goal, library)):
             return _calling(skill, count)
         fact = _deed_for(goal, beliefs)
-        rewrite = {*_blamed(situation.rounds), *changed}
+        rewrite = _blamed(situation.rounds)
         writer = StructureWriter(knowledge.challenges, beliefs, library, rewrite, hidden)
+        for source in found:
+            writer.functions[entry_of(parse(source)).name] = (None, source.splitlines())
         if fact is None:
             return None if situation.rounds else _search_for_a_source(goal, situation, writer)
         if situation.rounds and _is_hopeless(fact, beliefs, situation.rounds):

@@ -100,8 +100,8 @@ class StructureWriter(Writer):
             return []
         solutions = [solution for room in record.rooms for solution in room.solutions]
         for each in solutions:
-            if each.name not in self.library.named or each.name in self.rewrite:
-                self.functions[each.name] = (None, each.source.splitlines())
+            if each.name not in self.library.named:
+                self.functions.setdefault(each.name, (None, each.source.splitlines()))
         return [f"{each.name}(bot)" for each in solutions]
 
     def _room_for_loot(self, fact: Fact) -> list[str]:
