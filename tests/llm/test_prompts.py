@@ -9,8 +9,8 @@ from tests.glade import CHOP, IDLE
 from tests.llm.server import in_turn
 from voyager_lite.agent.retrieval import DefaultRetriever
 from voyager_lite.learner import Learner
-from voyager_lite.llm.coder import ModelCoder
 from voyager_lite.llm.curriculum import ModelCurriculum
+from voyager_lite.llm.dialogue import Dialogue, Requests
 from voyager_lite.llm.endpoint import tokens_in
 from voyager_lite.llm.prompts import BUILT_IN, TRIM_ORDER, Prompts
 from voyager_lite.sandbox.primitives import primitives_of
@@ -50,8 +50,10 @@ def test_prompts_stay_in_budget_however_much_is_learned(tmp_path):
         def write(self, task, situation):
             views = {
                 "curriculum": ModelCurriculum(None).view(situation) | {"complaint": ""},
-                "coder": ModelCoder("", None).view(
-                    task, replace(situation, skills=DefaultRetriever().retrieve(task, situation))
+                "coder": Dialogue().view(
+                    task,
+                    replace(situation, skills=DefaultRetriever().retrieve(task, situation)),
+                    Requests(),
                 ),
             }
             texts = (PROMPTS.system(role) + next(PROMPTS.user(role, views[role])) for role in views)

@@ -6,14 +6,25 @@ from voyager_lite.roles import Situation
 
 class StateCritic:
     def judge(self, task: Task, outcome: Outcome, situation: Situation) -> Verdict:
-        goal = task.goal
-        if death := next((event for event in outcome.events if event.verb == "die"), None):
-            return Verdict(False, f"{death.text} A death fails the attempt.")
-        if goal.verb == "other":
-            return Verdict(False, "The world's state cannot show whether this goal was met.")
-        if progress(goal, outcome) >= goal.count:
-            return Verdict(True)
-        return Verdict(False, f"{_shortfall(goal, outcome)} {_cause(outcome)}")
+        return state_verdict(task.goal, outcome)
+
+
+def state_verdict(goal: Goal, outcome: Outcome) -> Verdict:
+    if death := next((event for event in outcome.events if event.verb == "die"), None):
+        return Verdict(False, f"{death.text} A death fails the attempt.")
+    if goal.verb == "other":
+        return Verdict(False, "The world's state cannot show whether this goal was met.")
+    if progress(goal, outcome) >= goal.count:
+        return Verdict(True)
+    return Verdict(False, f"{_shortfall(goal, outcome)} {_cause(outcome)}")
+
+
+def reward_verdict(goal: Goal, outcome: Outcome) -> Verdict:
+    """The verdict to train a model on. A goal that was met before the program ran earns nothing."""
+    verdict = state_verdict(goal, outcome)
+    if verdict.passed and progress(goal, Outcome(outcome.before, outcome.before)) >= goal.count:
+        return Verdict(False, "The goal was met before the program ran.")
+    return verdict
 
 
 def progress(goal: Goal, outcome: Outcome) -> int:

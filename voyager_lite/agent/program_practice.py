@@ -8,7 +8,7 @@ from voyager_lite.environment import Challenges
 from voyager_lite.errors import BadInput
 from voyager_lite.records import ON_CALL, Goal, Outcome, Program
 from voyager_lite.records.program_practice import MOST_INSTANCES, USUAL_INSTANCES, PracticeReport
-from voyager_lite.roles import no_challenges
+from voyager_lite.roles import Knowledge, no_challenges
 from voyager_lite.store.writer import Store
 
 #: Practice draws its seeds from here up. The seed of every layout that is scored is far lower.
@@ -36,22 +36,38 @@ class ProgramPractice:
             raise BadInput(f"practice takes a Program, not {program!r:.60}")
         if not isinstance(instances, int) or not 1 <= instances <= MOST_INSTANCES:
             raise BadInput(f"practice takes 1 to {MOST_INSTANCES} instances, not {instances!r:.60}")
-        store, knowledge = self.store, self.store.knowledge
+        store = self.store
         seeds = random.Random(f"{store.settings.seed}/{store.status.iterations + 1}/practice")
-        # A real attempt can call these too, once the gate has passed them.
-        on_call = {n: s for n, s in knowledge.reserve.named.items() if s.standing in ON_CALL}
-        overrides = {n: s for n, s in on_call.items() if not knowledge.library.get(n)}
-        passed, ticks, first_failure = 0, 0, None
-        for _ in range(instances):
-            episode = self.challenges.start(challenge, FIRST_SEED + seeds.getrandbits(40), room)
-            outcome = episode.perform(program, knowledge.library, overrides)
-            ticks += outcome.ticks
-            if _has_passed(outcome):
-                passed += 1
-            else:
-                first_failure = first_failure or outcome
-        self.ticks += ticks
-        return PracticeReport(passed, instances, ticks, first_failure)
+        report = practise(
+            self.challenges, store.knowledge, seeds, program, challenge, room, instances
+        )
+        self.ticks += report.ticks
+        return report
+
+
+def practise(
+    challenges: Challenges,
+    knowledge: Knowledge,
+    seeds: random.Random,
+    program: Program,
+    challenge: str,
+    room: int | None = None,
+    instances: int = USUAL_INSTANCES,
+) -> PracticeReport:
+    """Run a program on instances that are drawn from `seeds`."""
+    # A real attempt can call these too, once the gate has passed them.
+    on_call = {n: s for n, s in knowledge.reserve.named.items() if s.standing in ON_CALL}
+    overrides = {n: s for n, s in on_call.items() if not knowledge.library.get(n)}
+    passed, ticks, first_failure = 0, 0, None
+    for _ in range(instances):
+        episode = challenges.start(challenge, FIRST_SEED + seeds.getrandbits(40), room)
+        outcome = episode.perform(program, knowledge.library, overrides)
+        ticks += outcome.ticks
+        if _has_passed(outcome):
+            passed += 1
+        else:
+            first_failure = first_failure or outcome
+    return PracticeReport(passed, instances, ticks, first_failure)
 
 
 def _has_passed(outcome: Outcome) -> bool:

@@ -37,6 +37,11 @@ def notify(text: str) -> None:
     tqdm.write(text, file=sys.stderr)
 
 
+def key_of(question: tuple) -> str:
+    """The key under which the journal stores the reply to a question."""
+    return hashlib.sha256(compact(question).encode()).hexdigest()
+
+
 @dataclass
 class Models:
     store: Store
@@ -91,7 +96,7 @@ class Models:
         call: Callable[[], Reply],
         before_upgrade: Callable[[Journal], Reply | None] = lambda _: None,
     ) -> Reply:
-        key = hashlib.sha256(compact(question).encode()).hexdigest()
+        key = key_of(question)
         if reply := self.store.journal.reply(key) or before_upgrade(self.store.journal):
             return reply
         if inherited := self._inherited(key, before_upgrade):

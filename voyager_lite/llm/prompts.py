@@ -9,6 +9,7 @@ import jinja2
 from jinja2.sandbox import SandboxedEnvironment
 
 from voyager_lite.errors import BadInput
+from voyager_lite.llm.endpoint import tokens_in
 from voyager_lite.parsing.names import suggestion
 from voyager_lite.sandbox import describe_language
 
@@ -63,12 +64,26 @@ class Prompts:
                 values[name] = ()
                 yield self._render(f"{template}.jinja", values)
 
+    def messages(
+        self, template: str, values: Mapping[str, Any], most_tokens: int
+    ) -> list[dict[str, str]]:
+        """The system message, and the longest user message that fits, in the chat format."""
+        system = self.system(template)
+        for user in self.user(template, values):
+            if tokens_in(system + user) <= most_tokens:
+                break
+        return chat_messages(system, user)
+
     def _render(self, name: str, values: Mapping[str, Any]) -> str:
         try:
             text = self._jinja.get_template(name).render(values)
         except Exception as error:  # a user's template can raise anything
             raise BadInput(f"the prompt template {name} failed: {error}") from None
         return text.strip().encode(errors="replace").decode()  # programs can print lone surrogates
+
+
+def chat_messages(system: str, user: str) -> list[dict[str, str]]:
+    return [{"role": "system", "content": system}, {"role": "user", "content": user}]
 
 
 def read_overrides(folder: Path) -> dict[str, str]:

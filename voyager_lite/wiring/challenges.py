@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from typing import Self
 
 from voyager_lite.errors import BadInput
 from voyager_lite.parsing.names import tidy
@@ -13,6 +14,7 @@ from voyager_lite.skills_lib import Library, Skill
 from voyager_lite.trials import set_limits
 from voyager_lite.wiring.worlds import WorldEnvironment, WorldEpisode
 from voyager_lite.world import Rules, World
+from voyager_lite.world.challenges.catalogue import Challenge
 from voyager_lite.world.challenges.streams import read_stream, stream_text
 from voyager_lite.world.practice.rooms import Grounds
 from voyager_lite.world.practice.stream import StreamPractice
@@ -30,10 +32,16 @@ class ChallengeEpisode(WorldEpisode):
 
 
 class WorldChallenges:
-    def __init__(self, environment: WorldEnvironment, text: str, seed: int) -> None:
-        self._environment, rules = environment, environment.rules
-        self._stream = read_stream(text, STREAM, rules.book)
-        self.practice = StreamPractice(self._stream, Grounds(rules, seed, environment.hints))
+    def __init__(
+        self, environment: WorldEnvironment, stream: Mapping[str, Challenge], seed: int
+    ) -> None:
+        self._environment, self._stream = environment, stream
+        self.practice = StreamPractice(stream, Grounds(environment.rules, seed, environment.hints))
+
+    @classmethod
+    def listed_in(cls, text: str, environment: WorldEnvironment, seed: int) -> Self:
+        """The challenges of a run's own copy of its stream."""
+        return cls(environment, read_stream(text, STREAM, environment.rules.book), seed)
 
     def start(self, name: str, seed: int, room: int | None = None) -> WorldEpisode:
         if name not in self._stream:

@@ -1,7 +1,7 @@
 """From settings and plug-ins to the roles of an agent."""
 
 import inspect
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -27,6 +27,7 @@ from voyager_lite.llm.baselines import NoCritic, OneGoal, Subgoals
 from voyager_lite.llm.coder import ModelCoder
 from voyager_lite.llm.critic import ModelCritic
 from voyager_lite.llm.curriculum import ModelCurriculum
+from voyager_lite.llm.dialogue import Dialogue
 from voyager_lite.llm.endpoint import Endpoint
 from voyager_lite.llm.models import PROMPTS, Models, notify
 from voyager_lite.llm.prompts import Prompts, read_overrides
@@ -68,7 +69,8 @@ def make_agent(store: Store, episode: WorldEpisode, own: Plugins) -> Agent[World
         retriever = DefaultRetriever(factory.models, "facts" not in settings.without)
     challenges = None
     if settings.challenges:
-        challenges = WorldChallenges(episode.environment, store.journal.file(STREAM), settings.seed)
+        stream = store.journal.file(STREAM)
+        challenges = WorldChallenges.listed_in(stream, episode.environment, settings.seed)
     practice = challenges.practice if challenges else open_world_practice(world)
     gate_critic = roles.get("critic") or factory.gate_critic()
     gate = Gate(episode.environment, gate_critic, settings.gate, challenges)
@@ -98,16 +100,8 @@ class RoleFactory:
     def models(self) -> Models:
         """Ask any role's model with `models.ask(role, template, **values)`."""
         settings, folder = self.store.settings, self.store.folder / PROMPTS
-        prompts = Prompts(
-            read_overrides(folder) if settings.prompts else {},
-            bot=describe_bot(self.bot),
-            without=settings.without,
-            skills_kept=settings.skills,
-            has_challenges=bool(settings.challenges),
-            rounds=settings.rounds,
-            ticks=settings.ticks,
-        )
-        return Models(self.store, prompts)
+        overrides = read_overrides(folder) if settings.prompts else {}
+        return Models(self.store, prompts_for(settings, self.bot, overrides))
 
     def curriculum(self, pursued: tuple[str, ...] = ()) -> Curriculum:
         settings = self.store.settings
@@ -134,8 +128,8 @@ class RoleFactory:
         settings = self.store.settings
         if settings.coder != "model":
             return Learner("errors" not in settings.without)
-        name, journal = coder_name(settings), self.store.journal
-        return ModelCoder(name, self.models, settings.without, journal, settings.history)
+        dialogue = Dialogue(settings.without, self.store.journal, settings.history)
+        return ModelCoder(coder_name(settings), self.models, dialogue)
 
     def initializer(self, situation: Situation) -> tuple[Brief, Sequence[Goal]]:
         """A job's brief with its goals and, if a model plans, some first steps."""
@@ -168,6 +162,19 @@ class RoleFactory:
 
 def coder_name(settings: Settings) -> str:
     return settings.model_for("coder") if settings.coder == "model" else Learner.name
+
+
+def prompts_for(settings: Settings, bot: type, overrides: Mapping[str, str]) -> Prompts:
+    """The templates, with all that is fixed for a run. `overrides` are the user's own."""
+    return Prompts(
+        overrides,
+        bot=describe_bot(bot),
+        without=settings.without,
+        skills_kept=settings.skills,
+        has_challenges=bool(settings.challenges),
+        rounds=settings.rounds,
+        ticks=settings.ticks,
+    )
 
 
 def describe_bot(bot: type = Bot) -> dict[str, Any]:
