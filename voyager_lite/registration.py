@@ -27,6 +27,7 @@ def _register(gymnasium: "ModuleType") -> None:
             kwargs={"rules": name.lower()},
         )
     gymnasium.register("VoyagerLite/Skills-v0", entry_point="voyager_lite.envs.skills:SkillsEnv")
+    gymnasium.register("VoyagerLite/Program-v0", entry_point="voyager_lite.envs.program:ProgramEnv")
     gymnasium.register(
         "VoyagerLite/Challenge-v0",
         entry_point="voyager_lite.envs.challenge:ChallengeEnv",

@@ -14,6 +14,7 @@ import typer
 from voyager_lite.cli import (
     bench,
     challenges,
+    dataset,
     knowledge,
     lab,
     mcp,
@@ -42,6 +43,7 @@ app.add_typer(challenges.app)
 app.add_typer(knowledge.app)
 app.add_typer(lab.app)
 app.add_typer(bench.app)
+app.add_typer(dataset.app)
 app.add_typer(view.app)
 app.add_typer(play.app)
 app.add_typer(mcp.app)

@@ -1,0 +1,28 @@
+"""`dataset`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option, Typer, echo
+
+app = Typer()
+
+
+@app.command()
+def dataset(
+    runs: Annotated[list[Path], Argument(metavar="RUN...", help="Run folders.")],
+    out: Annotated[Path, Option(metavar="FILE.jsonl", help="The file to write.")],
+    passes: Annotated[bool, Option("--passes", help="Keep only the rounds that passed.")] = False,
+    pairs: Annotated[
+        bool, Option("--pairs", help="Write pairs of a failed and a passed round, as for DPO.")
+    ] = False,
+    prompts: Annotated[
+        Path | None, Option(metavar="DIR", help="Render every prompt with these templates.")
+    ] = None,
+    force: Annotated[bool, Option("--force", help="Replace the file if it exists.")] = False,
+) -> None:
+    """Write the coder's prompts, replies and rewards as chat JSONL, to train a model on."""
+    from voyager_lite.dataset.rows import write_dataset
+
+    rows = write_dataset(runs, out, passes, pairs, prompts, force)
+    echo(f"Wrote {rows:,} {'row' if rows == 1 else 'rows'} to {out}.")
