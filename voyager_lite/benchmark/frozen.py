@@ -42,7 +42,7 @@ class Frozen:
         self, journal: Journal, iteration: int, plugins: Plugins, single_rooms: Collection[str]
     ) -> None:
         self._seed, self._iteration, self._plugins = journal.status().seed, iteration, plugins
-        knowledge = journal.knowledge(iteration)
+        self._singles, knowledge = single_rooms, journal.knowledge(iteration)
         # A skill that was set aside only because it was not in use can still be called.
         library = Library({skill.name: skill for skill in passed_on(knowledge)})
         self._knowledge = replace(knowledge, library=library)
@@ -70,7 +70,9 @@ class Frozen:
         # The rooms of one dungeon share what was found, with or without a library.
         own = [room for room in self._solved if room.challenge == question.challenge]
         room = next((room for room in own if room.number == question.room), None)
-        room = room or most_alike(question.observation, own + self._recalled(task, question))
+        if room is None:
+            known = own + self._recalled(task, question)
+            room = most_alike(question.observation, known, question.challenge not in self._singles)
         return room.program(self._knowledge) if room else None
 
     def _recalled(self, task: Task, question: Question) -> list[SolvedRoom]:

@@ -4,7 +4,7 @@ built-in learner's records."""
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from voyager_lite.memory.challenges import Look, likeness, look_of
+from voyager_lite.memory.challenges import KIT, Look, likeness, look_of
 from voyager_lite.records import Attempt, Observation, Program
 from voyager_lite.roles import Knowledge
 
@@ -44,8 +44,16 @@ def solved_rooms(knowledge: Knowledge, passes: Mapping[str, Attempt]) -> Iterato
             yield SolvedRoom(challenge, 0, look, attempt.iteration, functions)
 
 
-def most_alike(observation: Observation, rooms: Sequence[SolvedRoom]) -> SolvedRoom | None:
+def most_alike(
+    observation: Observation, rooms: Sequence[SolvedRoom], in_dungeon: bool
+) -> SolvedRoom | None:
     """The room that looks most like the one in view. Among equals, the one solved last."""
-    look = look_of(observation)
-    alike = (room for room in rooms if likeness(look, room.look) >= LEAST_LIKENESS)
-    return max(alike, key=lambda room: (likeness(look, room.look), room.iteration), default=None)
+    seen = look_of(observation)
+
+    def similarity(room: SolvedRoom) -> float:
+        # In a dungeon the player also holds the other rooms' kits, which say nothing of this one.
+        own = (part for part in seen if part in room.look or not part.startswith(KIT))
+        return likeness(tuple(own) if in_dungeon else seen, room.look)
+
+    alike = (room for room in rooms if similarity(room) >= LEAST_LIKENESS)
+    return max(alike, key=lambda room: (similarity(room), room.iteration), default=None)
