@@ -26,7 +26,8 @@ def test_the_built_in_learner_is_scored_resumed_and_checked(bench, cli, tmp_path
     assert 0 < result["ticks"] < 2_000_000
     figures = result["agents"]["built-in"]
     assert (figures["recovery"], figures["gain"], figures["score_four_times"]) == (100, None, None)
-    assert figures["matrix"]["challenge_1"][::5] == [0, 100]
+    assert figures["matrix"]["challenge_1"][::4] == [0, 100]
+    assert figures["forward_transfer"] == 50  # whichever came second
 
     written = {path: path.stat().st_mtime_ns for path in tmp_path.glob("out/runs/*/5/probes.json")}
     assert bench("--also", "recovery", **options) == result

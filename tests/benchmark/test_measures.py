@@ -21,8 +21,8 @@ def probe(passes, attempted="", share=1):
     )
 
 
-def run(*probes):
-    return Probes(probes=probes, answers=())
+def run(*probes, first_sight=None):
+    return Probes(probes=probes, first_sight=first_sight, answers=())
 
 
 def test_each_group_counts_alike_whatever_its_size():
@@ -31,10 +31,10 @@ def test_each_group_counts_alike_whatever_its_size():
     assert MEASURES.by_level(probe("22101")) == {"1": 100, "2": 50, "3": 50}
 
 
-def test_forward_transfer_counts_only_what_passed_before_it_was_attempted():
-    learned = run(probe("00000"), probe("20002", "1"), probe("22002", "125"))
-    assert MEASURES.forward_transfer(learned) == 50
-    assert MEASURES.forward_transfer(run(probe("22222"), probe("22222"))) == 0
+def test_forward_transfer_is_what_passed_at_first_sight_and_not_at_the_start():
+    seen = probe("20002").passes
+    assert MEASURES.forward_transfer(run(probe("20000"), probe("22222"), first_sight=seen)) == 50
+    assert MEASURES.forward_transfer(run(probe("22222"))) is None
 
 
 def test_forgetting_is_the_fall_from_the_best_probe_within_the_budget():

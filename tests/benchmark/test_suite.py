@@ -28,7 +28,7 @@ def test_v1_is_pinned():
     for line in V1.test.challenges:
         for room in draw_rooms(rules.book, rooms_in(line), 0, items=rules.items):
             drawn.update(room.model_dump_json(exclude_defaults=True).encode())
-    assert (V1.hash, drawn.hexdigest()[:16]) == ("0d04b7656128e642", "140f17c542b3ba22")
+    assert (V1.hash, drawn.hexdigest()[:16]) == ("29db79c6e5e6fa9e", "140f17c542b3ba22")
 
 
 def test_the_test_split_has_seeds_families_and_dungeons_that_dev_lacks():

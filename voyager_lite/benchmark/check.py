@@ -9,7 +9,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from voyager_lite.benchmark import probes, report
-from voyager_lite.benchmark.players import Checkpoint, Player, checkpoints
+from voyager_lite.benchmark.players import Checkpoint, Checkpoints, Player, checkpoints
 from voyager_lite.benchmark.protocol import Protocol
 from voyager_lite.benchmark.results import RUNS, SCORE, SUITE, Setup, summary
 from voyager_lite.benchmark.scoring import Scorer
@@ -64,21 +64,13 @@ def _check_run(folder: Path, protocol: Protocol, seed: int, player: Player) -> s
     with Journal(folder) as journal, Scorer(protocol, seed) as scorer:
         _check_start(journal, protocol, seed)
         who = f"the coder {journal.status().coder}" if player == "loop" else f"the agent {player}"
-        has_plugins = not journal.made_with().keys().isdisjoint(PLUGIN_ROLES)
-        if player == "ppo":
-            how = "its stored actions pass, but its training was not repeated"
-            points = [_as_stored(stored, probe) for probe in stored.probes]
-        elif has_plugins:
-            how = "its stored answers pass, but its plug-ins were not run"
-            pairs = zip(checkpoints(player, scorer, journal, {}), stored.probes, strict=True)
-            points = [replace(point, agent=stored.recorded_agent(probe)) for point, probe in pairs]
-        else:
-            how = "frozen and scored again, with the same result"
-            points = list(checkpoints(player, scorer, journal, {}))
+        how, points = _checkpoints(player, scorer, journal, stored)
         again = probes.take_probes(scorer, points)
     for ours, theirs in zip(again.probes, stored.probes, strict=True):
         if ours != theirs or not protocol.budget.times(ours.share).covers(ours.spent):
             raise Mismatch(f"{folder} gives another result at {ours.share:g} times the budget")
+    if again.first_sight != stored.first_sight:
+        raise Mismatch(f"{folder} gives another forward transfer")
     return f"{who}; {how}"
 
 
@@ -89,5 +81,19 @@ def _check_start(journal: Journal, protocol: Protocol, seed: int) -> None:
         raise Mismatch(f"{journal.folder} started with another run's library")
 
 
-def _as_stored(stored: probes.Probes, probe: probes.Probe) -> Checkpoint:
-    return Checkpoint(stored.recorded_agent(probe), probe.spent, frozenset(probe.attempted))
+def _checkpoints(
+    player: Player, scorer: Scorer, journal: Journal, stored: probes.Probes
+) -> tuple[str, Checkpoints]:
+    """How a run can be checked, in words, and the agents to play for that."""
+    agents = [stored.recorded_agent(probe.passes) for probe in stored.probes]
+    if player == "ppo":
+        pairs = zip(agents, stored.probes, strict=True)
+        points = [Checkpoint(agent, p.spent, frozenset(p.attempted)) for agent, p in pairs]
+        return "its stored actions pass, but its training was not repeated", Checkpoints(points)
+    derived = checkpoints(player, scorer, journal, {})
+    if journal.made_with().keys().isdisjoint(PLUGIN_ROLES):
+        return "frozen and scored again, with the same result", derived
+    points = [replace(p, agent=agent) for p, agent in zip(derived.by_budget, agents, strict=True)]
+    first_sight = stored.recorded_agent(stored.first_sight or {}) if derived.first_sight else None
+    how = "its stored answers pass, but its plug-ins were not run"
+    return how, Checkpoints(points, first_sight)

@@ -4,10 +4,11 @@ import json
 from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import replace
+from functools import lru_cache, partial
 from typing import NoReturn
 
 from voyager_lite.agent.answers import checked_skills
-from voyager_lite.benchmark.answers import Answer, Question, Script
+from voyager_lite.benchmark.answers import Answer, FrozenAgent, Question, Script
 from voyager_lite.benchmark.rooms import SolvedRoom, most_alike, solved_rooms
 from voyager_lite.errors import BadInput
 from voyager_lite.records import Attempt, Goal, Program, Task
@@ -30,6 +31,29 @@ class _NoModel:
     ask = embed = _refuse
 
 
+class LoopRun:
+    """A run of Voyager's loop, from whose journal frozen agents are made."""
+
+    def __init__(self, journal: Journal, plugins: Plugins, dungeons: Collection[str]) -> None:
+        self.journal, self.plugins, self.dungeons = journal, plugins, dungeons
+        self.seed = journal.status().seed
+        self.attempts = [entry.attempt for entry in journal.entries()]
+
+    def attempted(self, iteration: int) -> list[str]:
+        """The name in the goal of each iteration up to this one."""
+        return [attempt.task.goal.name for attempt in self.attempts[:iteration]]
+
+    def at_first_sight(self, last: int) -> FrozenAgent:
+        """For each challenge, the agent just before its first attempt, or else after `last`."""
+        attempted, frozen = self.attempted(last), lru_cache(1)(partial(Frozen, self))
+
+        def answer(question: Question) -> Answer:
+            name = question.challenge
+            return frozen(attempted.index(name) if name in attempted else last)(question)
+
+        return answer
+
+
 class Frozen:
     """It answers with the first of these that it has:
 
@@ -38,16 +62,16 @@ class Frozen:
     3. the functions that passed this room in practice, or else the most similar room.
     """
 
-    def __init__(
-        self, journal: Journal, iteration: int, plugins: Plugins, single_rooms: Collection[str]
-    ) -> None:
-        self._seed, self._iteration, self._plugins = journal.status().seed, iteration, plugins
-        self._singles, knowledge = single_rooms, journal.knowledge(iteration)
+    def __init__(self, run: LoopRun, iteration: int) -> None:
+        self._run, self._iteration, self._plugins = run, iteration, run.plugins
+        knowledge = run.journal.knowledge(iteration)
         # A skill that was set aside only because it was not in use can still be called.
         library = Library({skill.name: skill for skill in passed_on(knowledge)})
         self._knowledge = replace(knowledge, library=library)
-        self._final = _final_attempts([entry.attempt for entry in journal.entries(last=iteration)])
-        passes = {n: a for n, a in self._final.items() if a.verdict.passed and n in single_rooms}
+        self._final = _final_attempts(run.attempts[:iteration])
+        passes = {
+            n: a for n, a in self._final.items() if a.verdict.passed and n not in run.dungeons
+        }
         self._solved = list(solved_rooms(self._knowledge, passes))
 
     def __call__(self, question: Question) -> Answer:
@@ -72,7 +96,7 @@ class Frozen:
         room = next((room for room in own if room.number == question.room), None)
         if room is None:
             known = own + self._recalled(task, question)
-            room = most_alike(question.observation, known, question.challenge not in self._singles)
+            room = most_alike(question.observation, known, question.challenge in self._run.dungeons)
         return room.program(self._knowledge) if room else None
 
     def _recalled(self, task: Task, question: Question) -> list[SolvedRoom]:
@@ -92,7 +116,7 @@ class Frozen:
         prefix, stored = f"{role}/{name_of(self._plugins[role])}/", self._knowledge.state.items()
         state = {k.removeprefix(prefix): json.loads(v) for k, v in stored if k.startswith(prefix)}
         known = self._iteration + 1, question.observation, self._knowledge
-        return Situation(self._seed, *known, state=state, model=_NoModel(), try_program=_refuse)
+        return Situation(self._run.seed, *known, state=state, model=_NoModel(), try_program=_refuse)
 
 
 def _final_attempts(attempts: list[Attempt]) -> dict[str, Attempt]:

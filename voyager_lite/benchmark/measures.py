@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping
 from statistics import fmean
 
-from voyager_lite.benchmark.probes import Probe, Probes
+from voyager_lite.benchmark.probes import Probe, Probes, pass_rates
 from voyager_lite.benchmark.protocol import Protocol
 from voyager_lite.benchmark.suite import group_of, level_of
 
@@ -27,18 +27,15 @@ class Measures:
     def by_level(self, probe: Probe) -> dict[str, float]:
         return _means(probe.pass_rates(), self._levels.__getitem__)
 
-    def forward_transfer(self, run: Probes) -> float:
-        """What it passed at the last probe before it worked on a challenge, less the first's."""
-        first, before = run.probes[0].pass_rates(), dict[str, float]()
-        for probe in _within_budget(run):
-            before |= {
-                n: rate for n, rate in probe.pass_rates().items() if n not in probe.attempted
-            }
-        return self._weighted({name: before.get(name, rate) - rate for name, rate in first.items()})
+    def forward_transfer(self, run: Probes) -> float | None:
+        """What passed just before its first attempt, less what passed at the start."""
+        if run.first_sight is None:
+            return None
+        return self._weighted(pass_rates(run.first_sight)) - self.score(run.probes[0])
 
     def forgetting(self, run: Probes) -> float:
         """How far a challenge has fallen from its best probe since the agent worked on it."""
-        probes = _within_budget(run)
+        probes = [probe for probe in run.probes if probe.share <= 1]
         last = probes[-1].pass_rates()
         best = dict(last)
         for probe in probes:
@@ -48,10 +45,6 @@ class Measures:
 
     def _weighted(self, rates: Rates) -> float:
         return fmean(_means(rates, self._groups.__getitem__).values())
-
-
-def _within_budget(run: Probes) -> list[Probe]:
-    return [probe for probe in run.probes if probe.share <= 1]
 
 
 def _means(rates: Rates, key: Callable[[str], str]) -> dict[str, float]:

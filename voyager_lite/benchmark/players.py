@@ -1,13 +1,14 @@
 """The agents that are scored, each as a series of frozen agents: one for every probe."""
 
 import random
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
 from typing import Literal
 
 from voyager_lite.benchmark.answers import FrozenAgent, Policy, Question, Script
-from voyager_lite.benchmark.frozen import Frozen
+from voyager_lite.benchmark.frozen import Frozen, LoopRun
+from voyager_lite.benchmark.protocol import Protocol
 from voyager_lite.benchmark.scoring import Scorer
 from voyager_lite.benchmark.spending import last_within, spent_by_iteration
 from voyager_lite.benchmark.suite import Budget, rooms_in
@@ -30,32 +31,34 @@ class Checkpoint:
     attempted: frozenset[str] = frozenset()
 
 
-def checkpoints(
-    player: Player, scorer: Scorer, journal: Journal, plugins: Plugins
-) -> Iterator[Checkpoint]:
-    """One for each of the protocol's probes. Score each before you ask for the next."""
+@dataclass(frozen=True)
+class Checkpoints:
+    #: One for each of the protocol's probes. Score each before you ask for the next.
+    by_budget: Iterable[Checkpoint]
+    #: It meets each challenge as it was just before it first worked on it.
+    first_sight: FrozenAgent | None = None
+
+
+def checkpoints(player: Player, scorer: Scorer, journal: Journal, plugins: Plugins) -> Checkpoints:
     budgets = [scorer.protocol.budget.times(share) for share in scorer.protocol.probes]
     if player == "loop":
-        return _from_journal(scorer, budgets, journal, plugins)
+        return _from_journal(scorer.protocol, budgets, journal, plugins)
     if player == "ppo":
-        return _ppo(scorer, budgets)
+        return Checkpoints(_ppo(scorer, budgets))
     agent = _reference(scorer) if player == "reference" else _random(scorer)
-    return iter([Checkpoint(agent)] * len(budgets))
+    return Checkpoints([Checkpoint(agent)] * len(budgets))
 
 
 def _from_journal(
-    scorer: Scorer, budgets: list[Budget], journal: Journal, plugins: Plugins
-) -> Iterator[Checkpoint]:
-    spent = spent_by_iteration(journal)
-    goals = [entry.attempt.task.goal.name for entry in journal.entries()]
-    for budget in budgets:
-        iteration = last_within(budget, spent)
-        agent = Frozen(journal, iteration, plugins, _single_rooms(scorer))
-        yield Checkpoint(agent, spent[iteration], frozenset(goals[:iteration]))
-
-
-def _single_rooms(scorer: Scorer) -> set[str]:
-    return {name for name, line in scorer.protocol.named.items() if len(rooms_in(line)) == 1}
+    protocol: Protocol, budgets: list[Budget], journal: Journal, plugins: Plugins
+) -> Checkpoints:
+    dungeons = {name for name, line in protocol.named.items() if len(rooms_in(line)) > 1}
+    run, spent = LoopRun(journal, plugins, dungeons), spent_by_iteration(journal)
+    iterations = [last_within(budget, spent) for budget in budgets]
+    points = [Checkpoint(Frozen(run, n), spent[n], frozenset(run.attempted(n))) for n in iterations]
+    if 0 not in protocol.probes:  # forward transfer is measured against that probe
+        return Checkpoints(points)
+    return Checkpoints(points, run.at_first_sight(last_within(protocol.budget, spent)))
 
 
 def _reference(scorer: Scorer) -> FrozenAgent:

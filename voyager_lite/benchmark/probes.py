@@ -1,13 +1,12 @@
 """A probe is an agent frozen at some share of its budget, and scored. All measures use them."""
 
-from collections.abc import Iterable
 from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
 
 from voyager_lite.benchmark.answers import Actions, FrozenAgent, Question, Script
-from voyager_lite.benchmark.players import Checkpoint
-from voyager_lite.benchmark.scoring import Scorer
+from voyager_lite.benchmark.players import Checkpoints
+from voyager_lite.benchmark.scoring import Played, Scorer
 from voyager_lite.benchmark.suite import Budget
 from voyager_lite.errors import BadInput
 from voyager_lite.parsing.files import first_mistake, read_text
@@ -15,6 +14,12 @@ from voyager_lite.parsing.files import first_mistake, read_text
 #: The file that the benchmark adds to a run folder.
 FILE = "probes.json"
 MAX_CHARACTERS = 200_000_000
+#: By challenge, for each instance: the indices of the answers that passed it, or none.
+Passes = dict[str, tuple[tuple[int, ...], ...]]
+
+
+def pass_rates(passes: Passes) -> dict[str, float]:
+    return {name: sum(map(bool, each)) / len(each) for name, each in passes.items()}
 
 
 class Probe(BaseModel, frozen=True):
@@ -22,27 +27,25 @@ class Probe(BaseModel, frozen=True):
     share: float
     spent: Budget
     attempted: tuple[str, ...]
-    #: By challenge, for each instance: the indices of the answers that passed it, or none.
-    passes: dict[str, tuple[tuple[int, ...], ...]]
+    passes: Passes
 
     def pass_rates(self) -> dict[str, float]:
-        return {name: sum(map(bool, each)) / len(each) for name, each in self.passes.items()}
+        return pass_rates(self.passes)
 
 
 class Probes(BaseModel, frozen=True):
     """The probes of one run, with every answer that passed, so that anyone can play it again."""
 
     probes: tuple[Probe, ...]
+    #: What passed of each challenge just before the agent first worked on it, if that is known.
+    first_sight: Passes | None = None
     answers: tuple[Script | Actions, ...]
 
-    def at(self, share: float) -> Probe | None:
-        return next((probe for probe in self.probes if probe.share == share), None)
-
-    def recorded_agent(self, probe: Probe) -> FrozenAgent:
-        """An agent that gives a probe's stored answers, in their order."""
+    def recorded_agent(self, passes: Passes) -> FrozenAgent:
+        """An agent that gives the stored answers, in their order."""
         left = {
             (name, instance): iter(indices)
-            for name, instances in probe.passes.items()
+            for name, instances in passes.items()
             for instance, indices in enumerate(instances)
         }
         by_index = dict(enumerate(self.answers))
@@ -54,26 +57,24 @@ class Probes(BaseModel, frozen=True):
         return answer
 
 
-def take_probes(scorer: Scorer, checkpoints: Iterable[Checkpoint]) -> Probes:
-    probes, index_of = [], dict[Script | Actions, int]()
-    previous, results = None, {}
-    for share, checkpoint in zip(scorer.protocol.probes, checkpoints, strict=True):
-        if checkpoint is not previous:
-            previous, results = checkpoint, scorer.score(checkpoint.agent)
-        passes = {
-            name: tuple(
-                tuple(index_of.setdefault(answer, len(index_of)) for answer in played.answers)
-                if played.passed
-                else ()
-                for played in instances
-            )
-            for name, instances in results.items()
-        }
-        attempted = tuple(name for name in results if name in checkpoint.attempted)
-        probes.append(
-            Probe(share=share, spent=checkpoint.spent, attempted=attempted, passes=passes)
-        )
-    return Probes(probes=tuple(probes), answers=tuple(index_of))
+def take_probes(scorer: Scorer, checkpoints: Checkpoints) -> Probes:
+    index_of: dict[Script | Actions, int] = {}
+
+    def indices(played: Played) -> tuple[int, ...]:
+        answers = played.answers if played.passed else ()
+        return tuple(index_of.setdefault(answer, len(index_of)) for answer in answers)
+
+    def passes_of(agent: FrozenAgent) -> Passes:
+        return {name: tuple(map(indices, each)) for name, each in scorer.score(agent).items()}
+
+    probes, previous, passes = [], None, Passes()
+    for share, point in zip(scorer.protocol.probes, checkpoints.by_budget, strict=True):
+        if point is not previous:  # an agent that does not learn is played only once
+            previous, passes = point, passes_of(point.agent)
+        attempted = tuple(name for name in passes if name in point.attempted)
+        probes.append(Probe(share=share, spent=point.spent, attempted=attempted, passes=passes))
+    first_sight = passes_of(checkpoints.first_sight) if checkpoints.first_sight else None
+    return Probes(probes=tuple(probes), first_sight=first_sight, answers=tuple(index_of))
 
 
 def read_probes(folder: Path) -> Probes:

@@ -14,7 +14,7 @@ from voyager_lite.world.rules.schema import Rulebook
 
 BASE_RULES = "survival"
 #: The multiples of the budget at which a run is probed. The score is the probe at 1.
-PROBES, LONG_PROBES = (0, 1 / 16, 1 / 8, 1 / 4, 1 / 2, 1), (2, 4)
+PROBES, LONG_PROBES = (0, 1 / 8, 1 / 4, 1 / 2, 1), (2, 4)
 #: The share of the budget that the control stream gets, and so does a run under changed rules.
 SIDE_BUDGET = 1 / 4
 #: The suite's own stream; one in which nothing recurs; or its own again, under changed rules.

@@ -83,7 +83,7 @@ def summary(suite: Suite, setup: Setup, runs: Path) -> dict[str, Any]:
 
 
 def _gap(ours: Figures, theirs: Figures, key: str) -> float | None:
-    return ours[key] - theirs[key] if key in ours and key in theirs else None
+    return None if None in (ours.get(key), theirs.get(key)) else ours[key] - theirs[key]
 
 
 def _by_seed(suite: Suite, setup: Setup, entrant: Entrant, runs: Path) -> list[Figures]:

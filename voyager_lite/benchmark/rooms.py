@@ -8,8 +8,8 @@ from voyager_lite.memory.challenges import KIT, Look, likeness, look_of
 from voyager_lite.records import Attempt, Observation, Program
 from voyager_lite.roles import Knowledge
 
-#: Rooms whose looks are less alike than this have little in common but their walls.
-LEAST_LIKENESS = 0.5
+#: The skills of a room that is less alike than this hardly ever pass, and are slow to fail.
+LEAST_LIKENESS = 0.75
 
 
 @dataclass(frozen=True)
