@@ -3,15 +3,9 @@ import pytest
 from voyager_lite.learner.search.dice import Dice
 from voyager_lite.learner.search.instructions import Instructions
 from voyager_lite.learner.search.mutation import Mutator
+from voyager_lite.parsing.policies import function_source, read_policy
 from voyager_lite.records import Program
-from voyager_lite.records.policies import (
-    INSTANCES,
-    PracticeOver,
-    Rule,
-    Shaping,
-    function_source,
-    read_policy,
-)
+from voyager_lite.records.policies import INSTANCES, PracticeOver, Rule, Shaping
 from voyager_lite.sandbox import Sandbox
 from voyager_lite.world import load_rules
 from voyager_lite.world.challenges.catalogue import builtin_names, family

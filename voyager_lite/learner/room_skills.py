@@ -7,8 +7,9 @@ from voyager_lite.learner.search.dice import Dice
 from voyager_lite.learner.search.naming import written_out
 from voyager_lite.learner.search.room import CHECKED, RoomSearch, Step, Steps
 from voyager_lite.memory.challenges import Look, RoomRecord, Solution, likeness, solved_rooms
+from voyager_lite.parsing.policies import read_policy
 from voyager_lite.records import ON_CALL
-from voyager_lite.records.policies import INSTANCES, read_policy
+from voyager_lite.records.policies import INSTANCES
 from voyager_lite.roles import Situation
 
 #: How many skills are tried on a room, and how many whole solutions of other rooms before that.

@@ -16,6 +16,8 @@ KIT, EXIT = "kit: ", "exit: "
 REUSE_COST = 3_000
 #: A first guess at a search, as a multiple of the ticks that the room allows.
 _EPISODES = 300
+#: How many times over the ticks count that left a search nowhere near a pass.
+_HOPELESS = 2
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,8 @@ class Draft:
     tried: int
     progress: float
     source: str
+    #: On how many of them it passed, or at least met the room's conditions.
+    reached: int = 0
 
 
 @dataclass(frozen=True)
@@ -78,7 +82,8 @@ def look_of(start: Observation) -> Look:
     for condition in goal.conditions if goal else ():
         # Which items are to be stored differs between the layouts of one room.
         things = () if condition.measure == "stored" else condition.names
-        names.add(EXIT + " ".join((*things, condition.measure)))
+        bound = "most" if condition.at_least is None else "least"
+        names.add(EXIT + " ".join(("at", bound, *things, condition.measure)))
     if goal and goal.test:
         names.add(f"{EXIT}a test of {len(goal.test)} steps")
     return tuple(sorted(names))
@@ -97,6 +102,12 @@ def likeness(one: Look, other: Look) -> float:
     return sum(len(a & b) / len(a | b) if a | b else 1 for a, b in pairs) / 2
 
 
+def _effort(room: RoomRecord) -> float:
+    """The ticks that a room has had. They count for more if its last draft is far from passing."""
+    came_near = room.solutions or any(2 * last.reached >= last.tried for last in room.drafts[-1:])
+    return room.ticks * (1 if came_near else _HOPELESS)
+
+
 class Costs:
     """Estimates of the practice that a room still needs, from the rooms of its kind."""
 
@@ -110,7 +121,7 @@ class Costs:
         for room in (room for record in records for room in record.rooms):
             kind = kind_of(room.look)
             if room.drafts:
-                self._spent[kind] += room.ticks / room.time_limit
+                self._spent[kind] += _effort(room) / room.time_limit
                 self._found[kind] += bool(room.solutions)
             for solution in room.solutions:
                 self._newest[kind] = max(self._newest[kind], skills.get(solution.name, 0))
@@ -127,4 +138,4 @@ class Costs:
         """The mean wait for a success, or longer if this room has already resisted for longer."""
         kind = kind_of(room.look)
         episodes = (_EPISODES + self._spent[kind]) / (1 + self._found[kind])
-        return episodes * room.time_limit + room.ticks
+        return episodes * room.time_limit + _effort(room)

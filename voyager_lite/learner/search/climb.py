@@ -1,55 +1,29 @@
-"""Local search for a policy, on a few instances to which each counterexample is added.
-
-A single hill climber patches a poor policy until it is a tangle. So this keeps the Pareto front of
-size against score, and goes on changing the small policies too: one of those is often a single
-change away from doing better than the tangle.
-"""
+"""Local search for a policy, on a few instances to which each counterexample is added."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
-from itertools import accumulate
-from statistics import fmean
+from dataclasses import replace
 
 from voyager_lite.learner.search.dice import Dice
+from voyager_lite.learner.search.front import Candidate, Front
 from voyager_lite.learner.search.instructions import Instructions
 from voyager_lite.learner.search.mutation import Mutator
-from voyager_lite.learner.search.polish import letters, plainer, shorter, size
+from voyager_lite.learner.search.polish import plainer, shorter, size
 from voyager_lite.records.policies import INSTANCES, Drill, Episode, Policy, Rule, Shaping
 
 #: How many instances a climb starts with, and the most that it keeps.
-_FIRST_INSTANCES, _MOST_INSTANCES = 4, 12
-#: A climb is given up after this many candidates with no gain; more, once it passes instances.
-_PATIENCE = 600
-#: What each test and action must add to the mean score.
-_PRICE, _LETTER_PRICE = 0.004, 1e-5
-_BEST_PARENT, _ANY_PARENT, _HIGHEST_PRICE = 0.3, 0.5, 0.04
-#: A candidate is dropped as soon as it falls this far behind on the instances so far.
-_SLACK = 0.15
-#: A smaller rise of the mean score is no gain.
-_LEAST_GAIN = 0.02
+_FIRST_INSTANCES, _MOST_INSTANCES = 5, 12
+#: A climb ends after this many mutants with no gain; the second number, once it passes an instance.
+_PATIENCE, _LATE_PATIENCE = 1000, 1500
+#: A smaller rise of the best merit is no gain. A smaller difference of any score is none at all.
+_LEAST_GAIN, _NOISE = 0.02, 1e-3
+#: How many mutants are tried before another parent is drawn, and when polishing.
+_LITTER, _POLISHING_MUTANTS = 10, 60
 
 
 def counterexample(drill: Drill, policy: Policy, instances: Sequence[int]) -> int | None:
     """The first of some instances that a policy fails."""
     episodes = drill.run(policy, instances, Shaping(), until_failure=True)
     return None if episodes[-1].passed else instances[len(episodes) - 1]
-
-
-@dataclass
-class Candidate:
-    policy: Policy
-    #: How it did on each instance that is climbed on.
-    episodes: dict[int, Episode]
-    #: The policy that the climb was given, and that this one descends from.
-    ancestor: Policy
-    mutators: dict[int, Mutator] = field(default_factory=dict)
-
-    def __post_init__(self) -> None:
-        self.size = size(self.policy)
-        self.failed = [n for n, episode in self.episodes.items() if not episode.passed]
-        self.progress = fmean(episode.progress for episode in self.episodes.values())
-        score = fmean(episode.score for episode in self.episodes.values())
-        self.merit = score - _PRICE * self.size - _LETTER_PRICE * letters(self.policy)
 
 
 class Climb:
@@ -62,11 +36,11 @@ class Climb:
         dice: Dice,
         borrowed: Sequence[Rule] = (),
     ) -> None:
+        """`borrowed` holds rules of other policies, which can be tried in these."""
         self._drill, self._instructions, self._shaping = drill, instructions, shaping
         self._dice, self._borrowed = dice, borrowed
         self._instances = dice.sample(range(INSTANCES), _FIRST_INSTANCES)
-        #: By size. Each has more merit than all that are smaller.
-        self._front = [Candidate(first, self._play(first, self._instances), first)]
+        self._front = Front([Candidate(first, self._play(first, self._instances), first)])
         self._tried = {first}
         #: Policies to try before any new mutant, each with its ancestor.
         self._queue: list[tuple[Policy, Policy]] = []
@@ -79,79 +53,74 @@ class Climb:
             self._try(policy, policy, self._instances)
         stalled, record = 0, -1.0
         while not self.solution:
-            best = self._front[-1]
+            best, passing = self._front.best, self._front.passing
+            passes_any = len(best.failed) < len(best.episodes)
             if self._queue:
                 self._try(*self._queue.pop(), self._instances)
             elif best.merit > record + _LEAST_GAIN:
                 stalled, record = 0, best.merit
                 yield best
-            elif passing := next((each for each in self._front if not each.failed), None):
+            elif passing and not passing.is_polished:
+                self._polish(passing)
+            elif passing:
                 self._verify(passing)
-                record = self._front[-1].merit
-            elif stalled < _PATIENCE * (1 if len(best.failed) == len(best.episodes) else 2):
-                stalled += self._mutate(self._parent())
+                record = self._front.best.merit
+            elif stalled < (_LATE_PATIENCE if passes_any else _PATIENCE):
+                stalled += self._mutate(self._front.parent(self._dice))
             else:
                 return
         yield self.solution
 
-    def _parent(self) -> Candidate:
-        """The best, or any, or the best at some higher price for its size."""
-        front, dice = self._front, self._dice
-        if dice.chance(_BEST_PARENT):
-            return front[-1]
-        if dice.chance(_ANY_PARENT):
-            return dice.pick(front)
-        price = dice.uniform(0, _HIGHEST_PRICE)
-        return max(front, key=lambda each: each.merit - price * each.size)
+    def _mutate(self, parent: Candidate) -> int:
+        """Try mutants until one is kept, and tell how many that took.
 
-    def _mutate(self, parent: Candidate, count: int = 10) -> int:
-        """Try changes that are aimed at one instance, which is played first to drop most soon."""
+        They are aimed at one instance, which is played first so that most are dropped soon.
+        """
         aim = self._dice.pick(parent.failed)
-        if aim not in parent.mutators:
-            parent.mutators[aim] = Mutator(
-                parent.policy, self._drill, aim, self._instructions, self._dice, self._borrowed
-            )
         order = [aim, *(n for n in self._instances if n != aim)]
-        for number in range(count if parent.mutators[aim].has_turns else 0):
-            mutant = parent.mutators[aim].mutant()
-            least = parent.episodes[aim].score + (1e-3 if size(mutant) > parent.size else 0)
+        mutator, score = self._mutator(parent, aim), parent.episodes[aim].score
+        for number in range(_LITTER if mutator.has_turns else 0):
+            mutant = mutator.mutant()
+            least = score + _NOISE if size(mutant) > parent.size else score
             if self._try(mutant, parent.ancestor, order, least):
                 return number + 1
-        return count
+        return _LITTER
 
     def _try(self, policy: Policy, ancestor: Policy, order: list[int], least: float = -1) -> bool:
-        """Race a policy against the best that is no larger, and keep it if it does as well."""
+        """Race a policy against the best that is no larger, and keep it if it does as well.
+
+        `least` is the score that it needs on the first instance.
+        """
         if policy in self._tried:
             return False
         self._tried.add(policy)
-        length = size(policy)
-        rival = next((each for each in reversed(self._front) if each.size <= length), None)
-        floors = [least]
-        if rival:
-            totals = list(accumulate(rival.episodes[n].score for n in order))
-            floors = [total - _SLACK for total in totals]
-            floors[0] = max(least, floors[0])
-            floors[-1] = totals[-1] + _PRICE * (length - rival.size) * len(order) - 0.002
-        episodes = self._play(policy, order, floors)
-        if len(episodes) < len(order) or not self._add(
-            new := Candidate(policy, episodes, ancestor)
-        ):
+        rival = self._front.rival(length := size(policy))
+        floors = rival.floors(order, length) if rival else [least]
+        floors[0] = max(least, floors[0])
+        if len(episodes := self._play(policy, order, floors)) < len(order):
             return False
-        if not rival or new.merit > rival.merit + (1e-3 if new.failed else 1e-7):
-            variants = [*([] if new.failed else plainer(policy)), *shorter(policy)]
-            self._queue = [(variant, ancestor) for variant in variants]
+        new = Candidate(policy, episodes, ancestor)
+        gain = new.merit - rival.merit if rival else 1
+        # A tie replaces its rival, so that the search drifts. But polishing has to end.
+        if rival and not (new.failed or rival.failed) and gain < 1e-7:
+            return False
+        front = Front([new, *self._front.members])
+        if not any(each is new for each in front.members):
+            return False
+        self._front = front
+        if not new.failed:
+            self._queue = []
+        elif gain > _NOISE:
+            self._queue = [(variant, ancestor) for variant in shorter(policy)]
         return True
 
-    def _add(self, new: Candidate) -> bool:
-        """Of two that are alike in size and merit the newer stays, so that the search drifts."""
-        self._set_front([new, *self._front])
-        return any(each is new for each in self._front)
-
-    def _set_front(self, candidates: list[Candidate]) -> None:
-        self._front = []
-        for each in sorted(candidates, key=lambda each: (each.size, -round(each.merit, 8))):
-            if not self._front or each.merit > self._front[-1].merit + 1e-8:
-                self._front.append(each)
+    def _polish(self, passing: Candidate) -> None:
+        """Queue the shorter and plainer forms of a policy that passes, and a few mutants."""
+        passing.is_polished, policy = True, passing.policy
+        mutator = self._mutator(passing, self._dice.pick(self._instances))
+        mutants = [mutator.mutant() for _ in range(_POLISHING_MUTANTS if mutator.has_turns else 0)]
+        variants = [*(each for each in mutants if size(each) <= passing.size), *plainer(policy)]
+        self._queue = [(variant, passing.ancestor) for variant in (*variants, *shorter(policy))]
 
     def _verify(self, candidate: Candidate) -> None:
         """Take it as the solution, or else climb from now on also on an instance that it fails."""
@@ -161,19 +130,20 @@ class Climb:
             self.solution = candidate
             return
         kept = self._instances[: _MOST_INSTANCES - 1]
-        self._instances = [failed, *kept]
-        self._set_front(
-            [
-                Candidate(
-                    each.policy,
-                    self._play(each.policy, [failed]) | {n: each.episodes[n] for n in kept},
-                    each.ancestor,
-                    each.mutators,
-                )
-                for each in self._front
-            ]
-        )
-        self._tried = {each.policy for each in self._front}
+
+        def judged_anew(member: Candidate) -> Candidate:
+            episodes = self._play(member.policy, [failed]) | {n: member.episodes[n] for n in kept}
+            return replace(member, episodes=episodes, is_polished=False)
+
+        self._instances, self._front = [failed, *kept], Front(map(judged_anew, self._front.members))
+        self._tried = {each.policy for each in self._front.members}
+
+    def _mutator(self, parent: Candidate, aim: int) -> Mutator:
+        if aim not in parent.mutators:
+            parent.mutators[aim] = Mutator(
+                parent.policy, self._drill, aim, self._instructions, self._dice, self._borrowed
+            )
+        return parent.mutators[aim]
 
     def _play(
         self, policy: Policy, instances: list[int], floors: Sequence[float] = ()

@@ -4,10 +4,10 @@ import ast
 from collections.abc import Callable
 from dataclasses import replace
 
-from voyager_lite.learner.search.climb import Candidate
+from voyager_lite.learner.search.front import Candidate
 from voyager_lite.learner.search.room import Step, Steps
 from voyager_lite.memory.challenges import Draft
-from voyager_lite.records.policies import function_source, read_policy
+from voyager_lite.parsing.policies import function_source, read_policy
 
 _MOST_DRAFTS = 12
 _FUNCTIONS = {
@@ -26,14 +26,15 @@ class Drafts:
         read = (read_policy(ast.unparse(function)) for function in functions)
         return tuple(Step(*found) for found in read if found)
 
-    def note(self, steps: Steps, candidate: Candidate, is_solved: bool) -> None:
-        """Keep a program if it is the best so far. `candidate` is how its last step did."""
+    def note(self, steps: Steps, candidate: Candidate, is_milestone: bool) -> None:
+        """Keep a milestone, or the best program yet. `candidate` is how its last step did."""
         tried = len(candidate.episodes)
-        passed = tried - len(candidate.failed) if steps[-1].until == "left" else 0
+        reached = tried - len(candidate.failed)
+        passed = reached if steps[-1].until == "left" else 0
         # Meeting the conditions is half of a room, as it is in the world's measure of progress.
-        left = passed / tried
-        draft = Draft(self._ticks(), passed, tried, (candidate.progress + left) / 2, "")
-        if is_solved or not self.kept or draft.progress > self.kept[-1].progress:
+        met = sum(episode.progress for episode in candidate.episodes.values())
+        draft = Draft(self._ticks(), passed, tried, (met + passed) / (2 * tried), "", reached)
+        if is_milestone or not self.kept or draft.progress > self.kept[-1].progress:
             self.kept.append(replace(draft, source=_program(steps)))
         if len(self.kept) > _MOST_DRAFTS:
             gains = {

@@ -34,8 +34,9 @@ ORDERS = weighted(
 )
 #: How a rule can choose among the sides on which its tests hold.
 CHOICES = ("ways[0]", "min(ways, key=visits)")
-_EVERYWHERE = 8
 RESET = "counter = 0"
+#: So many tiles of one block in the first view make it a part of the background.
+_EVERYWHERE = 8
 
 
 class Instructions:

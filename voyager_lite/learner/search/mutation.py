@@ -1,9 +1,11 @@
 """Small changes to a policy, each aimed at a moment of an episode that the policy failed."""
 
 import re
-from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
 
 from voyager_lite.learner.search.conditions import Moment, Test, TestMaker, is_about_a_side
 from voyager_lite.learner.search.dice import Dice, weighted
@@ -33,7 +35,6 @@ class Mutator:
         dice: Dice,
         borrowed: Sequence[Rule] = (),
     ) -> None:
-        """`borrowed` holds rules of other policies, which can be tried in this one."""
         self._policy, self._instructions, self._dice = policy, instructions, dice
         self._borrowed, self._senses = borrowed, list(instructions.senses)
         self._trace = trace = drill.trace(policy, instance, self._senses)
@@ -68,15 +69,12 @@ class Mutator:
         return max(0, min(turns - 1, near + dice.pick((-3, -2, -1, -1, 0, 0, 0, 1, 2))))
 
     @cached_property
-    def _sights(self) -> list[list[Moment]]:
-        """The moments, grouped by what was on that side. A rare thing is as likely as a wall."""
+    def _sights(self) -> list[NDArray[np.intp]]:
+        """The moments, numbered in order, grouped by what was on that side."""
         fields = ("name", "creature", "mark")
         columns = [self._senses.index(f"bot.look(way).{field}") for field in fields]
-        groups = defaultdict(list)
-        for turn, sides in enumerate(self._trace.readings[:, :, columns].tolist()):
-            for side, sight in enumerate(sides):
-                groups[tuple(sight)].append((turn, side))
-        return list(groups.values())
+        sights = (self._trace.readings[:, :, columns] @ (1, 2**16, 2**32)).ravel()
+        return [(sights == sight).nonzero()[0] for sight in set(sights.tolist())]
 
     def _new_tests(self, moment: Moment, sided: bool) -> tuple[str, ...]:
         """Tests that hold at a moment. Each rules out some other moment that the rest allow."""
@@ -103,8 +101,9 @@ class Mutator:
     def _add_side_rule(self, rules: list[Rule]) -> None:
         """A rule that finds a side with something on it, and steps there or works on it."""
         dice = self._dice
-        if dice.chance(0.6):
-            moment = dice.pick(dice.pick(self._sights))
+        if dice.chance(0.6):  # a rare thing is then as likely as a wall
+            moments = dice.pick(self._sights)
+            moment = divmod(int(moments[dice.below(len(moments))]), len(SIDES))
         else:
             moment = self._turn(), dice.below(len(SIDES))
         hand, way = self._hand(moment) if dice.chance(0.7) else "", dice.pick(CHOICES)

@@ -6,7 +6,7 @@ from itertools import count
 
 from voyager_lite.learner.search.room import Step
 from voyager_lite.memory.challenges import EXIT, KIT, Look, Solution
-from voyager_lite.records.policies import function_source
+from voyager_lite.parsing.policies import function_source
 
 #: A name tells of the first of these that the policy does.
 _DEEDS = (

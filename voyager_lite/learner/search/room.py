@@ -3,10 +3,11 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import count, islice
+from itertools import count, islice, takewhile
 
-from voyager_lite.learner.search.climb import Candidate, Climb, counterexample
+from voyager_lite.learner.search.climb import Climb, counterexample
 from voyager_lite.learner.search.dice import Dice
+from voyager_lite.learner.search.front import Candidate
 from voyager_lite.learner.search.instructions import Instructions
 from voyager_lite.records.policies import INSTANCES, Checkpoint, Policy, PracticeRoom, Rule, Shaping
 
@@ -33,7 +34,8 @@ class Step:
 
 
 Steps = tuple[Step, ...]
-#: Is told of each gain: the steps so far, how the last of them does, and whether they pass all.
+#: Is told of each gain: the steps so far, how the last of them does, and whether it is a
+#: milestone: the first try at leaving after the conditions were met, or the solution.
 Watcher = Callable[[Steps, Candidate, bool], None]
 
 
@@ -45,11 +47,7 @@ class RoomSearch:
     """
 
     def __init__(
-        self,
-        room: PracticeRoom,
-        known: Sequence[Step],
-        dice: Dice,
-        frugal: bool = False,
+        self, room: PracticeRoom, known: Sequence[Step], dice: Dice, frugal: bool = False
     ) -> None:
         self._dice, start = dice, room.observe()
         self._drill = cache(lambda until, after: room.drill(until, after, frugal))
@@ -86,13 +84,18 @@ class RoomSearch:
             if counterexample(self._drill(until, after), step.policy, self._checked) is None:
                 yield step
 
-    def invent(self, draft: Steps = (), watch: Watcher | None = None) -> Steps:
-        """Search until steps pass every instance. Only `PracticeOver` ends it before that.
+    def invent(
+        self,
+        draft: Steps = (),
+        watch: Watcher | None = None,
+        goes_on: Callable[[], bool] = lambda: True,
+    ) -> Steps:
+        """Search until steps pass every instance. `draft` is where an earlier search had got to.
 
-        `draft` is where an earlier search had got to.
+        It gives up if `goes_on` says so between two climbs, or at once on `PracticeOver`.
         """
         self._watch = watch or self._watch
-        for tries in count():
+        for tries in takewhile(lambda _: goes_on(), count()):
             starts = [step.policy for step in draft] if tries == 0 else []
             # Now and then one policy is sought for the whole room, since where the conditions
             # are met can be a place from which there is no way out.
@@ -104,13 +107,15 @@ class RoomSearch:
                     return job, leaving
                 if whole := self._climb("left", (), [job.policy]):
                     return (whole,)
-        raise AssertionError
+        return ()
 
     def _leave(self, job: Step, starts: list[Policy]) -> Step | None:
-        climbs = (
-            self._climb("left", (job,), [*starts, job.policy][: 3 * (n == 0)]) for n in range(5)
-        )
-        return next(filter(None, climbs), None)
+        """A step that leaves the room after a job. A known job has been tried with known steps."""
+        if not job.name and (known := next(self._passing("left", job.policy), None)):
+            return known
+        if leaving := self._climb("left", (job,), [*starts, job.policy]):
+            return leaving
+        return next(filter(None, (self._climb("left", (job,), []) for _ in range(4))), None)
 
     def _climb(self, until: Checkpoint, before: Steps, starts: list[Policy]) -> Step | None:
         """Many climbs leave the old skills out, since one can be a tempting local optimum."""
@@ -121,12 +126,11 @@ class RoomSearch:
         shaping = Shaping(*map(dice.pick, _SHAPINGS[until]))
         borrowed = [rule for step in self._known[:_LENDERS] for rule in step.policy[:-1]]
         climb = Climb(drill, (first,), self._instructions, shaping, dice, borrowed)
-        for best in climb.run([*starts, *(step.policy for step in known[:_STARTS])]):
-            self._watch(
-                (*before, Step(best.policy, until)),
-                best,
-                until == "left" and best is climb.solution,
-            )
+        gains = climb.run([*starts, *(step.policy for step in known[:_STARTS])])
+        for number, best in enumerate(gains):
+            is_first_leaving = bool(before and starts) and number == 0
+            is_solution = until == "left" and best is climb.solution
+            self._watch((*before, Step(best.policy, until)), best, is_first_leaving or is_solution)
         if not (found := climb.solution):
             return None
         named = {step.policy: step for step in reversed(self._known) if step.until == until}
