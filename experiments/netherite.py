@@ -72,12 +72,11 @@ def main() -> None:
     options = parser.parse_args()
 
     results: dict[str, list[Result]] = {arm: [] for arm in ARMS}
-    print(f"| Seed |{''.join(f' Iteration, {arm} | Million ticks | Seconds |' for arm in ARMS)}")
-    print("|---" * (1 + 3 * len(ARMS)) + "|")
-    for seed in range(options.first_seed, options.first_seed + options.seeds):
-        for arm, skills in ARMS.items():
+    print("| Arm | Seed | Iteration | Million ticks | Seconds |\n|---|---|---|---|---|")
+    for arm, skills in ARMS.items():
+        for seed in range(options.first_seed, options.first_seed + options.seeds):
             results[arm].append(run(seed, skills, options.variant))
-        print(f"| {seed} | {' | '.join(str(runs[-1]) for runs in results.values())} |", flush=True)
+            print(f"| {arm} | {seed} | {results[arm][-1]} |", flush=True)
 
     budget = sorted(each.ticks for each in results["library"])[math.ceil(SHARE * options.seeds) - 1]
     print(f"\n| Arm | Reached | Within 60 s | Within {budget / 1e6:.1f}M ticks | Median ticks |")
