@@ -117,7 +117,7 @@ class Compiler:
         if source == "counter = 0":
             return layout.RESET, 0, NONE, NONE
         rules, (function, arguments) = self._rules, _call(_parsed(source))
-        match function.removeprefix("bot."), arguments:
+        match function.partition("bot.")[2], arguments:
             case "step", []:
                 return STEP, 0, NONE, NONE
             case ("step" | "turn") as method, [way]:
