@@ -82,7 +82,7 @@ def by_budget(pairs: list[tuple[Course, Course]], most: int) -> str:
                 ratios.append(needed / ours.passes[count - 1])
         passed = [spread([run.passed_by(ticks) for run in arm]) for arm in zip(*pairs, strict=True)]
         rows.append(
-            [f"{ticks:,}", *passed, spread(ratios or [np.nan], 1), f"{short} of {len(pairs)}"]
+            [f"{ticks:,}", *passed, spread(ratios, 1) if ratios else "", f"{short} of {len(pairs)}"]
         )
     header = ["Ticks", "Passed, library", "Passed, no library", "Times the ticks to pass as many"]
     return table([*header, "Runs in which that is a lower bound"], rows)
@@ -97,10 +97,10 @@ def by_recurrence(pairs: list[tuple[Course, Course]], kinds: dict[Place, tuple[s
         for _, place in solved:
             before, other = families[kinds[place][0]], theirs.rooms.get(place)
             labels = [next(text for most, text in _RECURRENCES if before <= most)]
-            labels += ["A new level of a family met before"] * bool(
-                before and kinds[place] not in levels
-            )
-            labels += ["A room of a dungeon"] * ((place[0], 1) in kinds)
+            if before and kinds[place] not in levels:
+                labels.append("A new level of a family met before")
+            if (place[0], 1) in kinds:
+                labels.append("A room of a dungeon")
             for label in labels if other and other.solutions else ():
                 groups[label].append((ours.rooms[place].ticks, other.ticks))
             families[kinds[place][0]] += 1
@@ -164,14 +164,15 @@ def main() -> None:
     parser.add_argument("--stream", default="mixed")
     parser.add_argument("--seeds", type=int, default=10)
     parser.add_argument("--first-seed", type=int, default=1000)
-    parser.add_argument("--ticks", type=int, default=12_000_000, help="for the library's arm")
-    parser.add_argument("--times", type=int, default=3, help="as many for the other arm")
+    parser.add_argument("--ticks", type=int, default=8_000_000, help="for the library's arm")
+    parser.add_argument("--times", type=int, default=6, help="as many for the other arm")
+    parser.add_argument("--workers", type=int)
     options = parser.parse_args()
     seeds, budgets = (
         range(options.first_seed, options.first_seed + options.seeds),
         (1, options.times),
     )
-    with ProcessPoolExecutor() as pool:
+    with ProcessPoolExecutor(options.workers) as pool:
         futures = {
             (seed, arm): pool.submit(
                 play,
