@@ -7,8 +7,9 @@ import pytest
 from voyager_lite.llm import context
 from voyager_lite.llm.inventory import MOST_COUNTED, MOST_NAMED, state
 from voyager_lite.memory import Fact, Facts
-from voyager_lite.records import Goal, Hint, Need, Observation, Sighting, Task
+from voyager_lite.records import Goal, Hint, Need, Observation, Outcome, Sighting, Task
 from voyager_lite.roles import Knowledge, Situation
+from voyager_lite.world import World
 
 BARE = Observation(0, 0, 0, 0, 1, "glade", False, {}, {})
 FOODS = {f"food{n}": 50 + n for n in range(60)}
@@ -62,3 +63,12 @@ def test_the_coder_is_told_how_to_get_what_the_notes_mention_and_the_player_lack
     task, facts = Task(Goal("get", "gem"), context="It takes red shards."), Facts({fact.key: fact})
     assert context.facts_toward(task, facts, held={}) == [fact]
     assert context.facts_toward(task, facts, held={"red_shard"}) == []
+
+
+def test_a_printed_map_keeps_its_rows_and_their_order():
+    world, wide = World(), "." * 900
+    with world.attempt(ticks=1) as events:
+        for row in ("###", "#.#", "#.#", "###", wide):
+            world.bot.say(row)
+    shown = context.feedback(Outcome(BARE, BARE, tuple(events)), ())
+    assert shown == ["###", "#.# (printed 2 times)", "###", wide]

@@ -32,13 +32,14 @@ def watched(folder: Path) -> Iterator[Callable[[Status, Task], None]]:
     """Show a bar on stderr while a run goes on, and its summary on stdout when it stops."""
     from tqdm import tqdm
 
-    stack, bar, before = ExitStack(), None, Status()
+    stack, bar, before, counts_items = ExitStack(), None, Status(), True
 
     def watch(status: Status, task: Task) -> None:
-        nonlocal bar, before
+        nonlocal bar, before, counts_items
         if bar is None:  # not before, so that a refusal or a compile notice has the line to itself
             with Journal(folder) as journal:
-                total = journal.settings().iterations
+                settings = journal.settings()
+            total, counts_items = settings.iterations, not settings.challenges
             shape = "{n_fmt}/{total_fmt} |{bar:20}| {elapsed}{postfix}"
             bar = stack.enter_context(
                 tqdm(
@@ -59,9 +60,8 @@ def watched(folder: Path) -> Iterator[Callable[[Status, Task], None]]:
         goal = " ".join(str(task.goal).split())
         job = f"{status.passing}/{status.features} features, " if status.features else ""
         spent = f", {_spending(status)}" if status.model_calls else ""
-        bar.set_postfix_str(
-            f"{job}{len(status.items)} items, {status.skills} skills{spent}: {goal}", False
-        )
+        items = f"{len(status.items)} items, " if counts_items else ""
+        bar.set_postfix_str(f"{job}{items}{status.skills} skills{spent}: {goal}", False)
         bar.update(status.iterations - bar.n)
 
     def show_summary() -> None:

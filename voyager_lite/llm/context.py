@@ -9,14 +9,14 @@ from voyager_lite.llm.inventory import few_of_each_sort, mentioned
 from voyager_lite.llm.replies import clipped
 from voyager_lite.memory import Fact, Facts, beliefs_of
 from voyager_lite.parsing.names import words
-from voyager_lite.records import Goal, Hint, Observation, Outcome, Task, layer_name
+from voyager_lite.records import Event, Goal, Hint, Observation, Outcome, Task, layer_name
 from voyager_lite.roles import Situation
 
 MOST_FACTS, MOST_ASIDES, MOST_SEEN, MOST_EVENTS, MOST_CHOICES = 14, 3, 24, 14, 3
 #: A lead is an item that a hint mentions and that has never been held. The newest items' leads are
 #: always shown, and the other items' leads are sampled at random.
 NEWEST_ITEMS, LEADS_AN_ITEM, LEADS_OF_A_SORT, MOST_LEADS = 3, 14, 2, 40
-LONGEST_LINE = 400
+LONGEST_LINE, LONGEST_PRINT = 400, 1000
 
 
 def capped(lines: Sequence[str], most: int) -> list[str]:
@@ -32,10 +32,17 @@ def feedback(outcome: Outcome, without: Collection[str], most: int = MOST_EVENTS
     """The event texts, without the one that `error` shows. A long list loses its middle."""
     repeated = outcome.failure.message if outcome.failure and "errors" not in without else ""
     events = () if "feedback" in without else outcome.events
-    lines = [clipped(event.text, LONGEST_LINE) for event in events if event.text != repeated]
+    lines = [_line(event) for event in events if event.text != repeated]
     if len(lines) <= most:
         return lines
     return [*lines[:3], f"({len(lines) - most} more lines)", *lines[3 - most :]]
+
+
+def _line(event: Event) -> str:
+    if event.verb != "say":
+        return clipped(event.text, LONGEST_LINE)
+    text = clipped(event.text, LONGEST_PRINT)
+    return text if event.times == 1 else f"{text} (printed {event.times} times)"
 
 
 def error(outcome: Outcome, without: Collection[str]) -> str:

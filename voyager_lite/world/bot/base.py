@@ -14,7 +14,7 @@ from voyager_lite.world.engine.layout import COUNT
 MOST = 100_000
 #: No tile farther than this from the start can be named.
 EDGE = 10**9
-_LONGEST_REMARK = 300
+_LONGEST_REMARK = 1000
 
 
 class BaseBot:

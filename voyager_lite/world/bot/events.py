@@ -52,8 +52,13 @@ class EventLog:
         self._places: dict[object, int] = {}
 
     def add(self, event: Event) -> None:
-        """Record a refusal or a remark. Past the limit they are dropped; deeds never are."""
-        if event.text in self._places:
+        """Record a refusal or a remark. Past the limit they are dropped; deeds never are.
+
+        A repeat only adds to the count of the first. But remarks keep their order, since they may
+        be the rows of a map.
+        """
+        last = len(self.events) - 1
+        if event.text in self._places and (event.verb != "say" or self._places[event.text] == last):
             earlier = self.events[self._places[event.text]]
             self.events[self._places[event.text]] = replace(earlier, times=earlier.times + 1)
         elif len(self.events) < MOST_EVENTS or event.verb == "die":
