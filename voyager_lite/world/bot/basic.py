@@ -68,7 +68,8 @@ class BasicBot(BaseBot):
         return self._sense(target)[1]
 
     def room(self) -> int:
-        """The number of the room that the player is in. It rises at each exit, and is 0 outside."""
+        """The number of the room that the player is in. It rises at each exit, the last one too.
+        It is 0 in the open world."""
         return 0 if (room := self._body.room) is None else int(room["number"]) + 1
 
     def goal(self) -> RoomGoal | None:
