@@ -1,8 +1,8 @@
 """What `voyager-lite learn` achieves: `python experiments/learning.py [PART...]`.
 
-The parts are `default`; the variants `renamed`, `reversed`, `shuffled`, `joined`, `scrambled` and
-`rewired`; and `exhaust`, `grow` and `time`. Each variant world is generated from the seed of its
-run. `time` needs the `crafter` package, and a quiet machine.
+The parts are `default`, `rewired`, `exhaust`, `grow` and `time`; and, for 60 iterations with other
+names, `reversed`, `shuffled`, `joined`, `renamed` and `scrambled`. Each variant world is generated
+from the seed of its run. `time` needs the `crafter` package, and a quiet machine.
 """
 
 import argparse
@@ -63,8 +63,8 @@ def spread(values) -> str:
     return f"{median(values):.3g} ({values[0]:.3g} to {values[-1]:.3g})"
 
 
-def figures(root: Path, seeds: range, variant: dict | None = None) -> None:
-    runs = [learn(root, seed, variant) for seed in seeds]
+def figures(root: Path, seeds: range, variant: dict | None = None, iterations: int = 160) -> None:
+    runs = [learn(root, seed, variant, iterations=iterations) for seed in seeds]
     tops = [run.milestones["diamond_tool"] or np.inf for run in runs]
     print(f"  items: {spread(len(run.items) for run in runs)}")
     print(f"  top tool: {np.isfinite(tops).sum()} of {len(runs)}, at iteration {spread(tops)}")
@@ -121,12 +121,15 @@ def timing(root: Path, seeds: range) -> None:
     print(f"  10,000 steps of Crafter: {time.perf_counter() - start:.1f} s")
 
 
+NAMINGS: dict[str, dict] = {
+    **{name: {"spelling": name} for name in SPELLINGS},
+    "renamed": {"rename": True},
+    "scrambled": {"scramble": True},
+}
 PARTS = {
     "grow": grow,
     "default": figures,
-    "renamed": lambda root, seeds: figures(root, seeds, {"rename": True}),
-    **{name: partial(figures, variant={"spelling": name}) for name in SPELLINGS},
-    "scrambled": lambda root, seeds: figures(root, seeds, {"scramble": True}),
+    **{name: partial(figures, variant=each, iterations=60) for name, each in NAMINGS.items()},
     "rewired": lambda root, seeds: figures(root, seeds, {"rewire": True}),
     "exhaust": exhaust,
     "time": timing,
