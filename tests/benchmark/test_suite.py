@@ -23,7 +23,7 @@ def families(stream):
 
 
 def test_v1_is_pinned():
-    """Published scores rest on these. If either changes, add a suite v2 instead."""
+    """Scores rest on these. Once v1 is final, a change to either needs a suite v2 instead."""
     rules, drawn = load_rules("survival"), hashlib.sha256()
     for line in V1.test.challenges:
         for room in draw_rooms(rules.book, rooms_in(line), 0, items=rules.items):
