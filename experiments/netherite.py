@@ -3,7 +3,8 @@
     python -m experiments.netherite [--seeds 10] [--first-seed 1000] [--variant rename|rewire]
 
 Each seed is run with the library and without, until the milestone or the default iterations.
-The seconds are processor time, the sandbox's included. It prints a report in Markdown.
+The seconds are processor time, the sandbox's included. After an install, the first run's also
+include compiling. It prints a report in Markdown.
 """
 
 import argparse
