@@ -131,3 +131,27 @@ def test_a_structure_in_the_open_world_shows_the_functions_that_ran_in_it(tmp_pa
     assert (visit["functions"], visit["passed"]) == (["look_round", "visit"], False)
     assert [line for _, line, _ in route["trace"]] == [2, 2, 3, 4]
     assert gif.is_animation(gif.animation(tmp_path / "run"))
+
+
+def test_a_skill_for_a_challenge_outlasts_the_server_and_protects_its_callers(tmp_path):
+    cross = (
+        "def cross(bot):\n    room = bot.room()\n    while bot.room() == room:\n"
+        "        if bot.look().name == 'lava': bot.place('dirt')\n        bot.step()\n"
+    )
+    twice = "def twice(bot):\n    cross(bot)\n    cross(bot)\n"
+    for address, source in [("moat:1/0", cross), ("moat:1+moat:1/0", twice)]:
+        with session(tmp_path / "run", "person", rules="survival") as opened:
+            controller = Controller(opened)
+            with controller.challenges.sandbox:
+                assert Page(controller, address)("save", source=source)["ruling"]["kept"]
+    with session(tmp_path / "run", "person") as opened:
+        controller = Controller(opened)
+        page, first_room_only = Page(controller, "moat:1/0"), cross.replace("== room", "== 1")
+        with controller.challenges.sandbox:
+            assert page("save", source=first_room_only)["taken"]["name"] == "cross"
+            ruling = page("save", source=first_room_only, replace=True)["ruling"]
+            assert ruling["reason"].startswith("it breaks twice")
+            assert not page("try", source="def go(bot): cross(bot)")["tried"]["skills_changed"]
+            assert page("save", source=cross + "# new\n", replace=True)["tried"]["skills_changed"]
+            with pytest.raises(BadInput, match="on line 1"):
+                page("save", source="def broken(bot")

@@ -8,7 +8,7 @@ from itertools import takewhile
 from typing import Any
 
 from voyager_lite.errors import ActionFailed
-from voyager_lite.records import Attempt, Event, Outcome
+from voyager_lite.records import Attempt, Event, Failure, Outcome
 from voyager_lite.session import FREE
 from voyager_lite.skills_lib.source import global_names
 from voyager_lite.store import Entry, Journal, Reply, Ruling
@@ -42,7 +42,7 @@ def describe_attempt(journal: Journal, entries: list[Entry]) -> dict[str, Any]:
         "events": list(event_lines(outcome)),
         "signs": list(dict.fromkeys((*outcome.before.signs, *outcome.after.signs))),
         "light": entry.light,
-        "failure": str(outcome.failure or ""),
+        "failure": describe_failure(outcome.failure) if outcome.failure else "",
         "first_held": entry.first_held,
         "rulings": [describe_ruling(ruling) for ruling in entry.rulings],
         "gave_up": giving_up[-1].text.strip() if giving_up else "",
@@ -106,9 +106,25 @@ def _without_gains(event: Event, hidden: dict[str, bool]) -> str:
     return event.text.replace(whole, f"; gained {shown}" if shown else "") if gains else event.text
 
 
+def error_text(failure: Failure) -> str:
+    """A Python exception keeps its name. Other kinds, such as `out_of_ticks`, are only codes."""
+    if failure.kind.islower():
+        return failure.message[:1].upper() + failure.message[1:]
+    return f"{failure.kind}: {failure.message}"
+
+
+def describe_failure(failure: Failure) -> str:
+    """The error, and the lines that led to it."""
+    lines = (f"  in {name}, line {number}: {line}" for name, number, line in failure.frames)
+    return "\n".join([error_text(failure), *lines])
+
+
 def describe_ruling(ruling: Ruling) -> dict[str, Any]:
     passes = [rehearsal.failure is None for rehearsal in ruling.rehearsals]
-    return {**vars(ruling), "rehearsals": passes}
+    reason = ruling.reason
+    for failure in filter(None, (rehearsal.failure for rehearsal in ruling.rehearsals)):
+        reason = reason.replace(str(failure), describe_failure(failure))
+    return {**vars(ruling), "reason": reason, "rehearsals": passes}
 
 
 def _call(reply: Reply) -> dict[str, str]:

@@ -12,6 +12,7 @@ def describe_goal(body: Body) -> dict[str, Any] | None:
     goal, room = room_senses.goal(body), body.room
     if goal is None or room is None:
         return None
+    lost = lost_conditions(body)
     running, failed = int(room["step"]), int(room["failed_step"])
     passed = failed - 1 if failed else int(room["steps_passed"])
     states = dict.fromkeys(range(1, passed + 1), "met") | {failed: "failed", running: "running"}
@@ -21,16 +22,26 @@ def describe_goal(body: Body) -> dict[str, Any] | None:
         "exit": goal.exit,
         "is_open": goal.is_open,
         "night": goal.night,
-        "conditions": [_condition(each, is_testing=running > 0) for each in goal.conditions],
+        "conditions": [_condition(each, running > 0, each in lost) for each in goal.conditions],
         "steps": [
             {"text": str(step), "state": states.get(n, "")} for n, step in enumerate(goal.test, 1)
         ],
     }
 
 
-def _condition(condition: Condition, is_testing: bool) -> dict[str, Any]:
+def lost_conditions(body: Body) -> list[Condition]:
+    """The conditions that can never be met again: a count that only grows is past its limit."""
+    goal, room = room_senses.goal(body), body.room
+    if goal is None or room is None or goal.is_open or room["step"]:
+        return []
+    growing = (each for each in goal.conditions if each.measure in ("harm", "ticks"))
+    return [each for each in growing if each.at_most is not None and each.count > each.at_most]
+
+
+def _condition(condition: Condition, is_testing: bool, is_lost: bool) -> dict[str, Any]:
     """Describe a condition. A precondition of the test is shown as met while the test runs."""
     text, is_met = str(condition), condition.met
     if is_testing and not condition.after_test:
         text, is_met = text.removesuffix(f" (now {condition.count})"), True
-    return {"text": text, "about": condition.names[:1], "state": "met" if is_met else ""}
+    state = "met" if is_met else "failed" if is_lost else ""
+    return {"text": text, "about": condition.names[:1], "state": state}

@@ -2,11 +2,12 @@
 
 import { chip, icon } from "art";
 import { listing } from "code";
-import { badge, empty, h, plural, section, spaced } from "dom";
+import { badge, empty, h, plural, section, spaced, withCode } from "dom";
 import { rooms } from "dungeon";
-import { link, skillLink } from "place";
+import { link, place, skillLink } from "place";
 
 export async function attempt(app) {
+  if (place.challenge) return besideChallenge(app);
   const step = app.step.attempt;
   if (!step) return empty(opening(app.run));
   const changed = step.program.some(([mark]) => mark !== " ");
@@ -38,6 +39,14 @@ export async function attempt(app) {
   ];
 }
 
+function besideChallenge({ iteration }) {
+  return [
+    h("p", {}, "This tab lists what was played in the open world. Your moves and your program for the challenge are kept in the Play tab."),
+    h("p", {}, link({ panel: "play", chosen: place.challenge }, "Back to the challenge")),
+    iteration && h("p", {}, link({ iteration }, "Show the last attempt in the open world")),
+  ];
+}
+
 function opening({ challenges }) {
   if (!challenges) return "This is the world before the first iteration.";
   const listed = Object.values(challenges);
@@ -50,21 +59,21 @@ function verdict({ passed, free }) {
   return free ? badge("muted", "Played") : badge("good", "Passed");
 }
 
-export const eventLine = ({ text, name, tone }) => h(`li.${tone}`, {}, icon(name), " ", text);
+export const eventLine = ({ text, name, tone }) => h(`li.${tone}`, {}, icon(name), " ", withCode(text));
 
 export const sign = (text) => h("p.note.gold", {}, `“${text}”`);
 
 function feedback({ events, failure }) {
   return h("div.stack", {},
     events.length ? h("ul", {}, events.map(eventLine)) : h("p.muted", {}, "Nothing happened."),
-    failure && h("pre.prose.bad", {}, failure));
+    failure && h("pre.prose.bad", {}, withCode(failure)));
 }
 
 export function ruling({ skill, kept, duplicate, reason, rehearsals }) {
   const passes = rehearsals.filter(Boolean).length;
   return h("li.ruling", {},
     kept ? badge("good", "Kept") : duplicate ? badge("muted", "Not added") : badge("bad", "Refused"), " ",
-    kept ? skillLink(skill) : skill, `: ${reason}`,
+    kept ? skillLink(skill) : skill, withCode(`: ${reason}`),
     rehearsals.length && h("span.muted", {}, ` (${passes} of ${plural(rehearsals.length, "rehearsal")} in fresh worlds)`));
 }
 

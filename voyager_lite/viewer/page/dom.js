@@ -39,6 +39,8 @@ export const svg = (tag, attributes, ...children) =>
 export const section = (title, ...children) => h("section", {}, h("h2", {}, title), children);
 export const empty = (text) => h("p.empty", {}, text);
 export const badge = (tone, text) => h(`span.badge.${tone}`, {}, text);
+/** Text in which whatever is between backticks is set as code. */
+export const withCode = (text) => text.split(/`([^`\n]+)`/).map((part, i) => (i % 2 ? h("code", {}, part) : part));
 export const spaced = (name) => name.replaceAll("_", " ");
 export const number = (value, options) => value.toLocaleString("en", options);
 export const plural = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;

@@ -37,7 +37,7 @@ export function listenForKeys(openers, play) {
   addEventListener("keydown", (event) => {
     if (isTaken(event) || event.ctrlKey || event.metaKey || event.altKey || byId("keys").open) return;
     const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
-    const action = EVERYWHERE[key] ?? openers[key - 1] ?? (place.panel === "play" ? play.KEYS : IN_REPLAY)[key];
+    const action = EVERYWHERE[key] ?? openers[key - 1] ?? (place.panel === "play" ? play.KEYS : place.challenge ? {} : IN_REPLAY)[key];
     if (!action) return;
     event.preventDefault();
     action(event);

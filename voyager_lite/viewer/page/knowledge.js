@@ -47,7 +47,7 @@ export async function skills(app) {
     return [
       h("div.row", {}, h("h3", {}, name), badge("muted", `version ${skill.version}`),
         skill.members.length && badge("gold", `${skill.members.length} skills merged`),
-        homes.has(chosen) ? attemptLink(skill.since, `since iteration ${skill.since}`) : badge("bad", skill.standing)),
+        homes.has(chosen) ? skill.since && attemptLink(skill.since, `since iteration ${skill.since}`) : badge("bad", skill.standing)),
       chosen !== name && h("p.note.gold", {}, `${chosen} was merged into this skill, and can still be called.`),
       !homes.has(chosen) && h("p.note.gold", {}, `It is not in the library at this iteration${skill.note && `: ${skill.note}`}.`),
       listing(unchanged(skill.source), skill.mentions.filter((other) => others.has(other))),

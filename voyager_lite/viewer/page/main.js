@@ -40,6 +40,9 @@ let outdated = false;
 let failed = false;
 let inWorld = null; // the step or draft whose frames the world is showing, or the address of what is being played
 
+/** Whether the world shows the present of play, and not a replay. */
+const isPlaying = () => place.panel === "play" || Boolean(place.challenge);
+
 /** Fill in what the address leaves out or gets wrong, and show the controls for that place. */
 function settle() {
   const last = app.run.timeline.length;
@@ -47,12 +50,13 @@ function settle() {
   const panel = PANELS.has(place.panel) ? place.panel : place.iteration === undefined ? first : "attempt";
   const wanted = panel === "play" ? LATEST : place.iteration ?? (app.run.state === "Live" && !exported ? LATEST : 1);
   app.iteration = wanted === LATEST ? last : Math.min(wanted, last);
-  remember({ panel, iteration: wanted === LATEST ? LATEST : app.iteration }, { replace: true });
+  const challenge = panel === "play" ? place.chosen : play && wanted === LATEST ? place.challenge : null;
+  remember({ panel, challenge, iteration: wanted === LATEST ? LATEST : app.iteration }, { replace: true });
   for (const tab of byId("tabs").children) tab.setAttribute("aria-selected", tab.value === panel);
   document.body.dataset.panel = panel;
-  document.body.classList.toggle("challenge", panel === "play" && Boolean(place.chosen));
-  if (panel === "play") lastPlayed = place.chosen;
-  byId("pending").hidden = !app.run.pending || panel === "play";
+  document.body.classList.toggle("challenge", Boolean(challenge));
+  if (panel === "play" || challenge) lastPlayed = challenge;
+  byId("pending").hidden = !app.run.pending || isPlaying();
   timeline.show();
   showTotals(app);
 }
@@ -72,8 +76,8 @@ async function update() {
 
 async function draw() {
   const { panel } = place;
-  if (panel === "play") {
-    const played = `play${place.chosen ? `/${place.chosen}` : ""}`;
+  if (isPlaying()) {
+    const played = `play${place.challenge ? `/${place.challenge}` : ""}`;
     if (inWorld !== played) inWorld = (await play.enter()) ? played : null;
   } else {
     play?.leave();
@@ -118,9 +122,10 @@ async function refresh() {
   showRun(app.run);
   timeline.drawStrip();
   settle();
-  if (place.panel === "play") {
+  if (isPlaying()) {
     app.step = null;
-    return failed ? update() : play.catchUp();
+    if (failed || place.panel !== "play") await update();
+    return play.catchUp();
   }
   // Drawing again would close what the reader has opened, so it is done only when it must be.
   const step = await load(`step/${app.iteration}`);

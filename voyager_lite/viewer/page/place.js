@@ -1,5 +1,5 @@
 // The place on show, which is kept in the address: #12/attempt, #latest/skills/NAME,
-// #3/practice/ROOM.DRAFT, #play or #play/NAME:LEVEL/LAYOUT.
+// #3/practice/ROOM.DRAFT, #play, #play/NAME:LEVEL/LAYOUT, or #latest/skills?challenge=NAME:LEVEL/LAYOUT.
 // Nothing else decides what is shown, so a reload, Back and a second tab all agree.
 
 import { h } from "dom";
@@ -10,21 +10,30 @@ export const LATEST = "latest";
 // A notebook's frame has no address of its own.
 const hasAddress = location.protocol !== "about:";
 
+const decoded = (text) => (text ? new URLSearchParams(`name=${text}`).get("name") : null);
+const encodedChallenge = (text) => encodeURIComponent(text).replace(/%3A|%2F/g, decodeURIComponent);
+
 function read() {
-  const [, iteration, panel, chosen] = location.hash.match(/^#(?:(\d+|latest)(?:\/|$))?(\w+)?(?:\/(.+))?$/) ?? [];
+  const [path, challenge] = location.hash.split("?challenge=");
+  const [, iteration, panel, chosen] = path.match(/^#(?:(\d+|latest)(?:\/|$))?(\w+)?(?:\/(.+))?$/) ?? [];
   return {
     iteration: iteration === LATEST ? LATEST : iteration && Number(iteration),
     panel,
-    chosen: chosen ? new URLSearchParams(`name=${chosen}`).get("name") : null,
+    chosen: decoded(chosen),
+    challenge: decoded(challenge),
   };
 }
 
-function hash({ iteration, panel, chosen }) {
-  if (panel === "play") return `#play${chosen ? `/${chosen.split(/([:/])/).map((part, i) => (i % 2 ? part : encodeURIComponent(part))).join("")}` : ""}`;
-  return `#${iteration}/${panel}${chosen ? `/${encodeURIComponent(chosen)}` : ""}`;
+function hash({ iteration, panel, chosen, challenge }) {
+  if (panel === "play") return `#play${chosen ? `/${encodedChallenge(chosen)}` : ""}`;
+  const beside = challenge && iteration === LATEST ? `?challenge=${encodedChallenge(challenge)}` : "";
+  return `#${iteration}/${panel}${chosen ? `/${encodeURIComponent(chosen)}` : ""}${beside}`;
 }
 
-/** `chosen` is the node that was chosen in a graph, the draft or task on show, or the challenge that is being played. */
+/**
+ * `chosen` is the node that was chosen in a graph, the draft or task on show, or the challenge that is being played.
+ * That `challenge` stays on show beside the other panels, until an iteration is chosen.
+ */
 export let place = read();
 let listener = () => {};
 

@@ -8,14 +8,19 @@ from typing import Any
 
 from voyager_lite.errors import BadInput
 from voyager_lite.parsing import names
+from voyager_lite.records import Failure
+from voyager_lite.records.policies import NoPractice
 from voyager_lite.sandbox import Sandbox
 from voyager_lite.session import Session
 from voyager_lite.trials import CHALLENGE_LIMITS
 from voyager_lite.viewer.play import moves, pending, unseen
 from voyager_lite.viewer.play.command import Command
 from voyager_lite.viewer.play.layout_game import LayoutGame, ending
-from voyager_lite.viewer.play.programs import describe_result
+from voyager_lite.viewer.play.programs import describe_error, describe_result
+from voyager_lite.viewer.play.saving import save_program
 from voyager_lite.viewer.play.state import common_state, fingerprint
+from voyager_lite.viewer.room_goal import lost_conditions
+from voyager_lite.wiring.challenges import ChallengeEpisode
 from voyager_lite.world import World
 from voyager_lite.world.challenges import catalogue
 from voyager_lite.world.challenges.catalogue import Challenge, Family
@@ -28,6 +33,10 @@ _NO_MAP = {"side": 1, "chunks": ()}
 
 
 class Challenges:
+    """It also starts the episodes in which the gate rehearses a skill for a challenge."""
+
+    practice = NoPractice()
+
     def __init__(self, session: Session, bot: str) -> None:
         self._session, self._rules, self._bot = session, session.world.rules, bot
         self._folder = session.agent.store.folder / pending.CHALLENGES
@@ -56,6 +65,14 @@ class Challenges:
         ordered = sorted(every.values(), key=lambda family: catalogue.GROUPS.index(family.group))
         return [{"name": family.name, "group": family.group} for family in ordered]
 
+    def start(self, name: str, seed: int, room: int | None = None) -> ChallengeEpisode:
+        """A player at the start of a layout of "NAME:LEVEL", or of one `room` of a dungeon."""
+        challenge, _, _ = self._read(name)
+        world = self._world(challenge if room is None else challenge[room - 1 : room], seed)
+        shared = self._session.agent.episode.environment
+        environment = replace(shared, ticks=world.ticks_allowed, sandbox=self.sandbox)
+        return ChallengeEpisode(environment, world)
+
     def obey(self, command: Command) -> dict[str, Any]:
         """As `Controller.obey`. A reply with an `explored` map has every frame from the start."""
         challenge, layout, is_reference = self._read(command.challenge)
@@ -73,8 +90,10 @@ class Challenges:
         if from_start:
             reply["explored"] = _NO_MAP
         tried = self._tried(challenge)
-        if is_behind or command.do == "try":
-            reply["tried"] = tried and self._described(challenge, tried)
+        if is_behind or command.do in ("try", "save"):
+            reply["tried"] = tried and self._described(challenge, tried) | {
+                "skills_changed": dict(tried.skills) != self._session.library.sources(tried.source)
+            }
         outcome, play = game.outcome(), game.play
         state = common_state(game.world, [outcome], self._session.library)
         return {
@@ -101,7 +120,11 @@ class Challenges:
                 source, world_of = command.source, partial(self._world, challenge)
                 earlier = self._tried(challenge)
                 tried = unseen.try_unseen(source, world_of, self.sandbox, skills(source), earlier)
+                if isinstance(tried, Failure):
+                    return {"error": describe_error(tried, source)}
                 pending.keep(self._tried_file(challenge), tried)
+            case "save":
+                return save_program(self._session, command, _name(challenge), self)
             case "stop" | "undo" if is_behind:
                 raise BadInput("Play has continued in another tab, so nothing was undone.")
             case "stop":
@@ -112,7 +135,7 @@ class Challenges:
                 game.undo()
             case "restart":
                 game.restart()
-            case "save" | "commit" | "list":
+            case "commit" | "list":
                 raise BadInput(f"A challenge does not take the command {command.do!r}.")
             case verb:
                 ticks = game.world.ticks_allowed
@@ -159,7 +182,8 @@ class Challenges:
 
     def _version(self, challenge: Challenge, game: LayoutGame, is_reference: bool) -> str:
         tried = self._tried(challenge)
-        return f"{game.version} {is_reference} {tried and tried.results[0].layout}"
+        skills = fingerprint(str([skill.source for skill in self._session.library.named.values()]))
+        return f"{game.version} {is_reference} {tried and tried.results[0].layout} {skills}"
 
 
 def _name(challenge: Challenge) -> str:
@@ -182,6 +206,7 @@ def _describe_game(challenge: Challenge, layout: int, game: LayoutGame) -> dict[
         "layout": layout,
         "has_reference": all(family.solutions for family, _ in challenge),
         "ending": ending(game.world),
+        "lost": [str(condition) for condition in lost_conditions(game.world.body)],
         "ticks": game.world.tick,
         "ticks_allowed": game.world.ticks_allowed,
         "can_undo": game.can_undo,

@@ -21,7 +21,7 @@ class Command(BaseModel):
     challenge: Annotated[str, Field(max_length=1000)] = ""
     #: The action to press, or the item of a menu choice.
     item: str = ""
-    #: The program to run, and the ticks after which to stop it.
+    #: The program to run, try or save, and the ticks after which to stop it.
     source: str = ""
     ticks: NonNegativeInt = 0
     #: What to save as a skill, under which name, and whether it may replace a skill of that name.

@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from voyager_lite.records import Failure, Outcome
+from voyager_lite.viewer.attempts import describe_failure, error_text
 
 
 def as_stopped(failure: Failure | None) -> Failure | None:
@@ -23,7 +24,16 @@ def describe_result(source: str | None, ticks: int, outcome: Outcome) -> dict[st
         "ticks": ticks,
         "distance": abs(after.x - before.x) + abs(after.y - before.y),
         "said": [event.text for event in outcome.events if event.verb == "say"],
-        "failure": failure and {**vars(failure), "line": _own_line(failure, source)},
+        "failure": failure and describe_error(failure, source),
+    }
+
+
+def describe_error(failure: Failure, source: str) -> dict[str, Any]:
+    return {
+        "kind": failure.kind,
+        "text": error_text(failure),
+        "traceback": describe_failure(failure),
+        "line": _own_line(failure, source),
     }
 
 

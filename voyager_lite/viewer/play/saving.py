@@ -1,17 +1,27 @@
-"""Saving something that a person has done as a skill. If that is refused, the game is unchanged."""
+"""Saving a person's play or program as a skill. If that is refused, the game is unchanged."""
 
 import builtins
 import keyword
 import re
+from dataclasses import replace
 from typing import Any
 
+from voyager_lite.environment import Challenges
 from voyager_lite.errors import BadInput
 from voyager_lite.parsing.names import tidy
-from voyager_lite.records import Origin
+from voyager_lite.parsing.programs import entry_of, parse
+from voyager_lite.records import Goal, Origin, Program
+from voyager_lite.roles import Knowledge
+from voyager_lite.session import Session
 from voyager_lite.skills_lib import make_skill
+from voyager_lite.skills_lib.source import with_entry_renamed
 from voyager_lite.viewer.attempts import describe_ruling
+from voyager_lite.viewer.play.command import Command
 from voyager_lite.viewer.play.game import Game
 from voyager_lite.viewer.play.skill_writer import goals_met, write_skill
+
+#: Every challenge's editor starts with a function of this name, which would hide a skill of it.
+_EXAMPLE_NAME = "solve"
 
 
 def save(game: Game, goal_key: str, typed_name: str, may_replace: bool) -> dict[str, Any]:
@@ -23,11 +33,8 @@ def save(game: Game, goal_key: str, typed_name: str, may_replace: bool) -> dict[
         raise BadInput(f"{goal_key!r:.60} has not been done in this run.")
     name = _checked_name(typed_name.strip() or goal.key)
     program = write_skill(outcomes, goal, name)
-    old = store.knowledge.library.get(name) or store.knowledge.reserve.get(name)
-    if old and old.source == program.source and old.standing == "active":
-        raise BadInput(f"{name} is saved already, with the same code.")
-    if old and not may_replace:
-        return {"taken": {"name": name, "goal": str(old.goal)}}
+    if (taken := _taken(name, program.source, store.knowledge)) and not may_replace:
+        return {"taken": taken}
     origin = Origin(agent.coder.name, store.status.iterations + (not game.pending.is_empty))
     start = met[goal]
     skill = make_skill(program, goal, origin, layer=start.layer, inventory=start.inventory)
@@ -36,6 +43,37 @@ def save(game: Game, goal_key: str, typed_name: str, may_replace: bool) -> dict[
         game.commit()
     store.take_in((), [ruling])
     return {"ruling": describe_ruling(ruling)}
+
+
+def save_program(
+    session: Session, command: Command, challenge: str, layouts: Challenges
+) -> dict[str, Any]:
+    """As `save`, for a typed program. The gate rehearses it on fresh `layouts` of its challenge."""
+    agent, store = session.agent, session.agent.store
+    try:
+        name = entry_of(parse(command.source)).name
+        if name == _EXAMPLE_NAME:
+            name += "_" + challenge.partition(":")[0]
+        name = _checked_name(command.name.strip() or name)
+        program = Program(with_entry_renamed(command.source, name))
+        origin = Origin(agent.coder.name, store.status.iterations)
+        skill = make_skill(program, Goal("pass", challenge), origin)
+    except SyntaxError as error:
+        where = f", on line {error.lineno}" if error.lineno else ""
+        raise BadInput(f"The program has an error{where}: {error.msg}") from None
+    if (taken := _taken(name, program.source, store.knowledge)) and not command.replace:
+        return {"taken": taken}
+    ruling = replace(agent.gate, challenges=layouts).admit(skill, agent.situation())
+    store.take_in((), [ruling])
+    return {"ruling": describe_ruling(ruling)}
+
+
+def _taken(name: str, source: str, knowledge: Knowledge) -> dict[str, str] | None:
+    """The skill that has this name now, if one does."""
+    old = knowledge.library.get(name) or knowledge.reserve.get(name)
+    if old and old.source == source and old.standing == "active":
+        raise BadInput(f"{name} is saved already, with the same code.")
+    return {"name": name, "goal": str(old.goal)} if old else None
 
 
 def _checked_name(typed: str) -> str:

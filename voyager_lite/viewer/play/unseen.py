@@ -7,6 +7,7 @@ from typing import Any
 from voyager_lite.records import Failure, Program
 from voyager_lite.sandbox import Sandbox
 from voyager_lite.trials import try_instance
+from voyager_lite.viewer.attempts import error_text
 from voyager_lite.viewer.camera import Camera
 from voyager_lite.world import World
 
@@ -29,6 +30,8 @@ class Result:
 class Tried:
     source: str
     results: tuple[Result, ...]
+    #: The name and the source of each skill that the program could call.
+    skills: tuple[tuple[str, str], ...] = ()
 
 
 def try_unseen(
@@ -37,17 +40,22 @@ def try_unseen(
     sandbox: Sandbox,
     skills: Mapping[str, str],
     earlier: Tried | None,
-) -> Tried:
-    """Run a program on new layouts, continuing after those used by the `earlier` try."""
+) -> Tried | Failure:
+    """Run a program on new layouts, continuing after those used by the `earlier` try.
+
+    For a program that cannot start at all, this returns its error, and no layout is used up.
+    """
     first = earlier.results[-1].layout + 1 if earlier else FIRST_LAYOUT
     results = []
     for layout in range(first, first + LAYOUTS):
         world = world_of(layout)
         trial = try_instance(Program(source), world, sandbox, skills)
+        if trial.failure and trial.failure.kind == "SyntaxError" and not trial.ticks:
+            return trial.failure
         results.append(Result(layout, trial.passed, tuple(world.actions), trial.failure))
         if trial.failure and trial.failure.kind in _RUNAWAY:
             break
-    return Tried(source, tuple(results))
+    return Tried(source, tuple(results), tuple(skills.items()))
 
 
 def describe_tried(tried: Tried, world_of: Callable[[int], World]) -> dict[str, Any]:
@@ -56,7 +64,7 @@ def describe_tried(tried: Tried, world_of: Callable[[int], World]) -> dict[str, 
             "layout": result.layout,
             "passed": result.passed,
             "ticks": len(result.actions),
-            "failure": result.failure and f"{result.failure.kind}: {result.failure.message}",
+            "failure": result.failure and error_text(result.failure),
             "frames": Camera(world_of(result.layout)).record(result.actions, _FRAMES),
         }
         for result in tried.results

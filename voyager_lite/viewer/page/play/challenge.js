@@ -1,7 +1,7 @@
 // Picking a challenge, and saying how its layout stands. The choice is kept in the address.
 
 import { send } from "data";
-import { fill, h, number, plural, spaced } from "dom";
+import { fill, h, number, plural, spaced, withCode } from "dom";
 import { go, link } from "place";
 import { onState, order, running } from "play/state";
 
@@ -53,12 +53,13 @@ export function showNoChallenge() {
   level.hidden = about.hidden = standing.hidden = actions.hidden = true;
 }
 
-function standingOf({ ending, ticks, ticks_allowed: allowed, layout, is_reference: isReference }) {
+function standingOf({ ending, lost, ticks, ticks_allowed: allowed, layout, is_reference: isReference }) {
   const time = `${number(ticks)} of the ${number(allowed)} ticks that a program is allowed`;
   if (isReference) return ["muted", `This solution ${ending === "passed" ? "passes" : "fails on"} layout ${layout}, in ${time}.`];
   if (ending === "passed") return ["good", `Passed, in ${ticks > allowed ? `${plural(ticks, "tick")}. A program is allowed ${number(allowed)}` : time}.`];
   if (ending === "died") return ["bad", "The player died. Start over, or run a program."];
   if (ending === "left") return ["bad", "The player left the room without passing. Start over, or run a program."];
+  if (lost.length) return ["bad", `This room can no longer be passed: ${lost.join("; ")}. Press Start over, or run a program.`];
   return ["muted", `Layout ${layout}: ${ticks ? "not passed yet, after " : ""}${time}.`];
 }
 
@@ -77,7 +78,7 @@ function showChoice({ name, rooms, layout, has_reference: hasReference, is_refer
     !isReference && button("Start over", () => order({ do: "restart" })),
     isReference ? link({ chosen: address }, "Back to my own play")
       : hasReference && button("Show a solution", () => go({ chosen: `${address}/reference` })));
-  fill(about, rooms.map(({ description, task }) => h("p", {}, description, " ", h("span.muted", {}, task))));
+  fill(about, rooms.map(({ description, task }) => h("p", {}, withCode(description), " ", h("span.muted", {}, withCode(task)))));
 }
 
 onState(({ challenge }) => {

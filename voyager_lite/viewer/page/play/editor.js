@@ -1,6 +1,6 @@
 // The program editor, which is CodeMirror. What is typed is kept in the browser, for all its tabs.
 
-import { h } from "dom";
+import { h, withCode } from "dom";
 import * as cm from "vendor/codemirror";
 
 const colours = cm.HighlightStyle.define([
@@ -10,17 +10,6 @@ const colours = cm.HighlightStyle.define([
   { tag: cm.tags.number, class: "gold" },
   { tag: [cm.tags.function(cm.tags.propertyName), cm.tags.function(cm.tags.variableName)], class: "accent" },
 ]);
-
-class ErrorNote extends cm.WidgetType {
-  constructor(text) {
-    super();
-    this.text = text;
-  }
-
-  toDOM() {
-    return h("div.error-note", {}, this.text);
-  }
-}
 
 /** The line that is running or has failed. An edit clears it. */
 const setMarks = cm.StateEffect.define();
@@ -34,7 +23,7 @@ const marks = cm.StateField.define({
 /** A completion from a signature such as "mine(block, count=1)". */
 function completion([signature, info]) {
   const label = signature.slice(0, signature.indexOf("("));
-  return { label, detail: signature.slice(label.length), info };
+  return { label, detail: signature.slice(label.length), info: () => h("span", {}, withCode(info)) };
 }
 
 export class Editor {
@@ -45,7 +34,7 @@ export class Editor {
   #started = false;
 
   /** Each `name` has a text of its own. The open world's is "". */
-  constructor(name, { onRun, onLeave }) {
+  constructor(name, { onRun, onLeave, onChange }) {
     this.#storedAs = `program of ${document.title}${name && ` for ${name}`}`;
     const handled = (action) => () => {
       action();
@@ -64,9 +53,10 @@ export class Editor {
           cm.indentWithTab, ...cm.defaultKeymap, ...cm.historyKeymap,
         ]),
         cm.EditorView.contentAttributes.of({ id: "source", "aria-label": "Program" }),
-        cm.EditorView.updateListener.of(({ transactions }) => {
+        cm.EditorView.updateListener.of(({ transactions, docChanged }) => {
           const isTyped = transactions.some((each) => each.docChanged && !each.isUserEvent("load"));
           if (isTyped) localStorage.setItem(this.#storedAs, this.text);
+          if (docChanged) onChange();
         }),
       ],
     });
@@ -94,11 +84,10 @@ export class Editor {
   mark(source, number, error) {
     const { doc } = this.#view.state;
     const line = source === this.text && number && number <= doc.lines && doc.line(number);
-    const decorations = [
-      line && cm.Decoration.line({ class: error ? "error-line" : "running-line" }).range(line.from),
-      line && error && cm.Decoration.widget({ widget: new ErrorNote(error), block: true, side: 1 }).range(line.to),
-    ];
-    this.#view.dispatch({ effects: setMarks.of(cm.Decoration.set(decorations.filter(Boolean))) });
+    // The style sheet draws the error. With a widget after the line, typing at its end joins it to the next.
+    const attributes = error ? { class: "error-line", "data-error": error.replaceAll("`", "") } : { class: "running-line" };
+    const decorations = line ? [cm.Decoration.line({ attributes }).range(line.from)] : [];
+    this.#view.dispatch({ effects: setMarks.of(cm.Decoration.set(decorations)) });
     if (line) this.#reveal(line);
   }
 

@@ -5,7 +5,7 @@ import { showTotals } from "header";
 import { legend, picker, showNoChallenge } from "play/challenge";
 import { achievements, controls, menu, signs } from "play/hand";
 import { program, reference } from "play/program";
-import { saving } from "play/saving";
+import { saving, savingProgram } from "play/saving";
 import { solution } from "play/solution";
 import * as state from "play/state";
 import { unseen } from "play/unseen";
@@ -19,7 +19,7 @@ let refusal = null;
 export function panel() {
   if (refusal) return [picker, h("p.note.bad", {}, refusal)];
   if (!challenge) return [picker, controls, menu, signs, saving, program, reference, achievements];
-  return challenge.is_reference ? [picker, solution, legend] : [picker, controls, menu, program, unseen, reference, legend];
+  return challenge.is_reference ? [picker, solution, legend] : [picker, controls, menu, program, savingProgram, unseen, reference, legend];
 }
 
 /** Show what the address names. Returns whether there is such a thing. */

@@ -1,9 +1,9 @@
 // Running a typed program: showing it as it runs, stopping it, undoing it, and saying how it ended.
 
-import { fill, h, number, plural, section } from "dom";
+import { fill, h, number, plural, section, withCode } from "dom";
 import { Editor } from "play/editor";
 import { finish, onState, order, running } from "play/state";
-import { tryOnUnseen } from "play/unseen";
+import { compareWith, tryOnUnseen } from "play/unseen";
 import { lineAt } from "replay";
 import * as world from "world";
 
@@ -34,6 +34,12 @@ export const reference = h("details", {}, h("summary", {}, "What the bot and you
 
 let wantsToBeSeen = false;
 
+const editListeners = [compareWith];
+
+export const programText = () => editor.text;
+/** Call `listener` with the program's text whenever that changes. */
+export const onEdit = (listener) => editListeners.push(listener);
+
 async function ask(command) {
   wantsToBeSeen = true;
   try {
@@ -59,7 +65,16 @@ function run() {
 async function tryIt() {
   tryButton.disabled = true;
   fill(status, "Trying it…");
-  await tryOnUnseen(editor.text).catch((error) => fill(status, h("span.bad", {}, error.message)));
+  const source = editor.text;
+  try {
+    const { error } = await tryOnUnseen(source);
+    if (error) {
+      fill(status, "It was not tried, since it has an error.");
+      fill(result, showError(source, error));
+    }
+  } catch (error) {
+    fill(status, h("span.bad", {}, error.message));
+  }
   tryButton.disabled = false;
 }
 
@@ -80,16 +95,18 @@ function showProgress() {
   editor.mark(running.result.source, line);
 }
 
+/** Mark an error on its line, and return the elements that tell of it. */
+function showError(source, { kind, text, traceback, line }) {
+  editor.mark(source, line, text);
+  return [h("pre.prose.bad", {}, withCode(traceback)), ADVICE[kind] && h("p", {}, withCode(ADVICE[kind]))];
+}
+
 function showResult({ source, ticks, distance, said, failure }) {
   const stopped = failure?.kind === "stopped";
   const moved = distance ? `, ${plural(distance, "tile")} from where it began` : "";
   fill(status, `${stopped ? "Stopped" : failure ? "Failed" : "Finished"} after ${plural(ticks, "tick")}${moved}.`);
-  const error = failure && !stopped && `${failure.kind}: ${failure.message}`;
-  fill(result,
-    error && h("pre.prose.bad", {}, error, failure.frames.map(([name, n, text]) => `\n  in ${name}, line ${n}: ${text}`)),
-    error && ADVICE[failure.kind] && h("p", {}, ADVICE[failure.kind]),
-    said.length && h("pre.prose", {}, said.join("\n")));
-  editor.mark(source, failure?.line, error);
+  if (stopped) editor.mark(source, failure.line);
+  fill(result, failure && !stopped && showError(source, failure), said.length && h("pre.prose", {}, said.join("\n")));
 }
 
 let described;
@@ -97,22 +114,24 @@ function showReference({ bot, skills }) {
   editor.offer(bot.methods, skills);
   if (described === JSON.stringify([bot, skills])) return;
   described = JSON.stringify([bot, skills]);
-  const entry = (call, text) => [h("dt", {}, h("code", {}, call)), h("dd.muted", {}, text)];
+  const entry = (call, text) => [h("dt", {}, h("code", {}, call)), h("dd.muted", {}, withCode(text))];
   fill(entries,
     h("p", {}, "Run calls the last function whose first parameter is ", h("code", {}, "bot"),
       ". A skill is called like any function, with the bot first: ", h("code", {}, "skill_name(bot, 3)"), "."),
     skills.map(([call, text]) => entry(call, text)),
-    h("p", {}, bot.summary),
+    h("p", {}, withCode(bot.summary)),
     bot.methods.map(([call, text]) => entry(`bot.${call}`, text)));
 }
 
 function showEditor({ challenge, bot, last_source: lastSource }) {
   const name = challenge?.rooms.map(({ family }) => family).join("+") ?? "";
-  if (!editors.has(name)) editors.set(name, new Editor(name, { onRun: run, onLeave: () => runner.focus() }));
+  const onChange = () => editListeners.forEach((listener) => listener(editor.text));
+  if (!editors.has(name)) editors.set(name, new Editor(name, { onRun: run, onLeave: () => runner.focus(), onChange }));
   editor = editors.get(name);
   const canExplore = bot.methods.some(([call]) => call.startsWith("explore("));
   editor.startWith(lastSource || (canExplore && !challenge ? EXAMPLE : ROOM_EXAMPLE));
   fill(editorBox, editor.element);
+  compareWith(editor.text);
 }
 
 onState((state) => {

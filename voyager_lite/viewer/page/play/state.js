@@ -25,7 +25,7 @@ export let running = null;
 /** Call `listener` with each new state. While a program is `running`, the state is not shown yet. */
 export const onState = (listener) => listeners.push(listener);
 
-const addressed = () => (place.panel === "play" && place.chosen) || "";
+const addressed = () => place.challenge ?? "";
 
 /** Send a command after those before it, show what came of it, and give the reply. */
 export function order(command) {
