@@ -29,6 +29,14 @@ def start(page, serve, tmp_path):
     return start
 
 
+@pytest.fixture(scope="module")
+def classroom(tmp_path_factory):
+    """One server for several tests, since it takes longer to start than most of them take."""
+    servers = Servers(home := tmp_path_factory.mktemp("classroom"))
+    yield servers("play", "--run", home / "mine", "--rules", "survival")
+    servers.stop()
+
+
 def write(page, text):
     page.click("#source")
     page.keyboard.press("Control+a")
@@ -44,19 +52,22 @@ def test_a_first_challenge_is_solved_by_a_typed_program(page, start):
     failed.click()
     expect(page.locator("#standing")).to_contain_text(f"Layout {layout}: not passed")
     write(page, "".join(KEEP_RIGHT))
+    expect(page.locator("#outdated")).to_contain_text("earlier program")
     page.click("#run")
     page.click("#skip")
     expect(page.locator("#standing")).to_contain_text("Passed, in")
     page.click("#try")
     expect(page.locator("#tried")).to_contain_text("Passed 20 of 20")
+    expect(page.locator("#outdated")).to_be_hidden()
     page.reload()
     expect(page.locator("#standing")).to_contain_text("Passed, in")
     expect(page.locator("#layouts .good")).to_have_count(20)
     expect(page.locator("#source")).to_contain_text("bot.step(ways[0])")
 
 
-def test_a_challenge_is_picked_and_solved_by_hand_and_then_shown_solved(page, start):
-    start("--rules", "survival")
+def test_a_challenge_is_picked_and_solved_by_hand_and_then_shown_solved(page, classroom):
+    page.goto(classroom)
+    expect(page.locator("#source")).to_be_visible()
     page.click("#family")
     page.keyboard.type("lamp\n")
     expect(page.locator("#room-goal")).to_contain_text("(now 0)")
@@ -83,14 +94,6 @@ def way_to_exit(bot):
     return next(way for way in KEYS if (bot.look(way).x, bot.look(way).y) == bot.goal().exit)
 
 
-@pytest.fixture(scope="module")
-def classroom(tmp_path_factory):
-    """One server for the tests below, since starting it takes longer than any of them."""
-    servers = Servers(home := tmp_path_factory.mktemp("classroom"))
-    yield servers("play", "--run", home / "mine", "--rules", "survival")
-    servers.stop()
-
-
 def test_a_syntax_error_is_not_tried_and_can_be_mended_on_its_line(page, classroom):
     page.goto(f"{classroom}#play/maze:1/0")
     write(page, "def idle(bot):\nwhile False\n    pass")
@@ -110,11 +113,7 @@ def test_a_passing_program_is_saved_and_called_in_a_dungeon(page, classroom):
     page.goto(f"{classroom}#play/moat:1/0")
     page.click("#keep")
     expect(page.locator("#kept")).to_contain_text("Refused solve_moat")
-    page.click("#try")
-    expect(page.locator("#tried")).to_contain_text("Passed 0 of 20")
-    expect(page.locator("#outdated")).to_be_hidden()
     write(page, CROSS)
-    expect(page.locator("#outdated")).to_contain_text("earlier program")
     expect(page.locator("#kept")).to_be_empty()
     page.click("#keep")
     expect(page.locator("#kept")).to_contain_text("Kept cross")

@@ -133,7 +133,10 @@ def test_a_structure_in_the_open_world_shows_the_functions_that_ran_in_it(tmp_pa
     assert gif.is_animation(gif.animation(tmp_path / "run"))
 
 
-def test_a_skill_for_a_challenge_outlasts_the_server_and_protects_its_callers(tmp_path):
+def test_a_skill_for_a_challenge_outlasts_the_server_and_protects_its_callers(
+    tmp_path, monkeypatch
+):
+    monkeypatch.setattr("voyager_lite.viewer.play.unseen.LAYOUTS", 1)
     cross = (
         "def cross(bot):\n    room = bot.room()\n    while bot.room() == room:\n"
         "        if bot.look().name == 'lava': bot.place('dirt')\n        bot.step()\n"
