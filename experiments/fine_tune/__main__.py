@@ -20,23 +20,18 @@ def data(out: Path) -> None:
 @app.command()
 def train(out: Path) -> None:
     """Fine-tune the model, and save it in OUT/model."""
-    from experiments.fine_tune.train import train  # only this step needs PyTorch
+    from experiments.fine_tune.train import train  # the first step needs no PyTorch
 
     train(out)
 
 
 @app.command()
-def score(
-    out: Path,
-    model: str = "built-in",
-    api_base: str = "http://127.0.0.1:8080/v1",
-    tasks: int = 100,
-    full_prompt: bool = False,
-) -> None:
-    """Score a served model, or the built-in learner, on TASKS tasks of each split."""
-    from experiments.fine_tune.score import built_in, score, served
+def score(out: Path, model: str, tasks: int = 100, full_prompt: bool = False) -> None:
+    """Score a model's name or folder, or "built-in", on TASKS tasks of each split."""
+    from experiments.fine_tune.generate import Model
+    from experiments.fine_tune.score import Batched, Teacher, score
 
-    coder = built_in if model == "built-in" else served(api_base, model)
+    coder = Teacher() if model == "built-in" else Batched(Model(model).replies)
     log = out / f"{Path(model).name}{'-full-prompt' if full_prompt else ''}.jsonl"
     score(coder, out / "library", None if full_prompt else PROMPTS, tasks, log)
 

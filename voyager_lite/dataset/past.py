@@ -24,7 +24,8 @@ class PastJournal(Journal):
 
     def walk(self) -> Iterator[Entry]:
         """Every iteration, in order. A journal can be walked once."""
-        entries, changes = self.entries(), defaultdict(list)
+        entries = self.entries()
+        changes: dict[int, list[tuple[str, str, str | None]]] = defaultdict(list)
         for shelf in KINDS:
             for iteration, key, text in self.history(shelf):
                 changes[iteration].append((shelf, key, text))

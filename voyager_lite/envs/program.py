@@ -1,6 +1,7 @@
 """A world whose observations are the coder's prompts, and whose actions are a model's replies."""
 
 import random
+from collections.abc import Callable
 from dataclasses import replace
 from functools import lru_cache, partial
 from os import PathLike, fspath
@@ -29,7 +30,7 @@ from voyager_lite.store import Reply
 from voyager_lite.store.exports import gather
 from voyager_lite.wiring.challenges import WorldChallenges
 from voyager_lite.wiring.roles import prompts_for
-from voyager_lite.wiring.worlds import WorldEnvironment
+from voyager_lite.wiring.worlds import WorldEnvironment, WorldEpisode
 from voyager_lite.world import Rules, load_rules
 from voyager_lite.world.challenges.catalogue import read_challenge
 from voyager_lite.world.rules.vocabulary import vocabulary_of, words_of
@@ -90,7 +91,7 @@ class ProgramEnv(gym.Env[str, str]):
         self._dialogue, self._retriever = Dialogue(), DefaultRetriever()
         self._worlds = WorldEnvironment.of(settings, Sandbox(), self.rules)
         self._challenges: WorldChallenges | None = None
-        self._library_for = lambda goal: self._known.library
+        self._library_for: Callable[[Goal], Library] = lambda goal: self._known.library
         #: The episode of a seed has the goal `goals[seed % len(goals)]`.
         self.goals: list[Goal]
         if challenge is not None:
@@ -105,6 +106,8 @@ class ProgramEnv(gym.Env[str, str]):
             self.goals = goals_to_sample(self.rules, split or "train", self._known.library)
             withheld = partial(without_answer, self._known.library)
             self._library_for = lru_cache(_LIBRARIES_KEPT)(withheld)
+        #: The world of the present round.
+        self.episode: WorldEpisode
         self._is_over = True
 
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[str, Info]:
