@@ -43,6 +43,9 @@ COMMANDS = [
     "status {run} --json",
     "history {run}",
     "history {run} iron pickaxe",
+    "fork {run} {out} --at 80",
+    "compare {run} {job} --out {out}.png",
+    "dataset {run} --out {out}.jsonl",
     "consolidate {copy}",
     "skills list {run}",
     "skills lessons {run}",
@@ -66,6 +69,7 @@ COMMANDS = [
     "mcp --run {out} --rules {book}",
     "experiment {spec} --out {out} --workers 1",
     "tune {spec} --out {out} --workers 1 --proposals 1",
+    "bench --out {out} --quick --split dev --seeds {n} --agent reference --workers 1",
 ]
 
 #: Python calls, under the code that is run afresh before each. They use the names in scenes.py.
@@ -74,6 +78,7 @@ CALLS = {
         "vl.learn({out}, rules={rules}, iterations={iterations})",
         "vl.solve(run={out}, brief={brief})",
         "vl.resume({copy})",
+        "vl.fork({run}, {out})",
         "vl.World({book})",
         "vl.Journal({run}).close()",
         "vl.Settings(goals=['stick'] * 10 * {n})",
@@ -106,6 +111,8 @@ CALLS = {
         "journal.replies(), journal.replies_in(1), journal.reply('')",
         "journal.files(), journal.edits()",
         "journal.open_rounds(), journal.outside_state()",
+        "journal.forks(), journal.layout(1), journal.has_table('layouts')",
+        "with journal.reading(): journal.rows('SELECT COUNT(*) FROM attempts')",
         "journal.to_bytes()",
         "journal.close()",
     ],

@@ -51,7 +51,8 @@ def settings(server, glade_rules):
 def test_an_example_is_short_and_uses_only_documented_names(path):
     text = path.read_text(encoding="utf-8")
     page = (EXAMPLES.parent / "docs/plugins.md").read_text(encoding="utf-8")
-    assert len(text.splitlines()) < 60
+    # A server has another library's interface to fill in, which no plug-in has.
+    assert len(text.splitlines()) < (100 if path.stem.endswith("_server") else 60)
     assert "voyager_lite." not in text
     used = re.findall(r"\b(?:situation|attempt|task|skill)((?:\.\w+)+)", text)
     names = {name for chain in used for name in chain.split(".")[1:]}
