@@ -34,7 +34,7 @@ def test_a_tile_tells_its_state():
     signs = {"h": {"holds": [("coal", 2)], "mark": 3, "fixed": True, "facing": "south"}}
     tile = Board(">hi", signs).bot.look()
     assert (tile.x, tile.y, tile.free, tile.light, tile.fixed) == (2, 1, True, 7, True)
-    assert str(tile) == "(2, 1) hopper, facing south, mark 3, holds 2 coal"
+    assert str(tile) == "(2, 1) hopper, facing south, light 7, mark 3, holds 2 coal"
 
 
 def test_a_block_is_placed_facing_the_way_that_is_asked_for():
