@@ -219,9 +219,8 @@ class WorldVectorEnv(VectorEnv[Any, Any, Any]):
         self._require_start()
         model, frames = World(self.rules), []
         for row in range(self.num_envs):
-            body = model.body
-            body.states, bags, body.mechanics = self._batch.worlds(slice(row, row + 1))
-            body.state, body.bag = body.states[0], bags[0]
+            states, bags, mechanics = self._batch.worlds(slice(row, row + 1))
+            model.body.use_arrays(states, bags[0], mechanics)
             frames.append(self._game.render(model))
         return tuple(frames)
 

@@ -18,6 +18,10 @@ _LONGEST_REMARK = 1000
 
 
 class BaseBot:
+    #: The methods that only answer a question. If one has answered some arguments once, it always
+    #: will, and with no effect on anything. So the sandbox may call it early, or reuse its answer.
+    SENSES: tuple[str, ...] = ("observe", "inventory", "count", "lacks", "near")
+
     def __init__(self, turns: Turns, hints: HintLevel) -> None:
         self._turns, self._body, self._rules = turns, turns.body, turns.body.rules
         self._validator = Validator(turns, hints)

@@ -11,6 +11,10 @@ from voyager_lite.world.rules.rooms import MOST_MARKS
 
 #: Directions from the player's point of view, by the number of right turns to each.
 SIDES = ("ahead", "right", "back", "left")
+_WAY_NAMES = SIDES + WAYS
+_A_WAY = f"one of {', '.join(_WAY_NAMES)}"
+#: By way, what a step adds to x and to y.
+_STEPS = tuple(zip(DX.tolist(), DY.tolist(), strict=True))
 
 
 class BasicBot(BaseBot):
@@ -21,20 +25,27 @@ class BasicBot(BaseBot):
     had an effect; the feedback says why not. Senses take no tick, and cannot see through rock.
     """
 
+    SENSES = (
+        *BaseBot.SENSES,
+        *("position", "facing", "look", "tile", "find", "way_to", "toward", "distance"),
+        *("room", "goal"),
+    )
+
     def position(self) -> tuple[int, int]:
         """The player's (x, y). x grows east, and y south."""
         return self._body.place[:2]
 
     def facing(self) -> str:
         """The compass direction that the player faces."""
-        return WAYS[self._body.state["facing"]]
+        return WAYS[self._body.fast_state.facing]
 
     def look(self, way: str = "ahead", distance: int = 1) -> Tile:
         """The tile that lies one way; at distance 0, the player's own. It has .x, .y, .name,
         .creature, .free (safe to step on), .facing, .level (of power, flow or moisture), .light,
         .mark, .input, .output, .fixed and .holds {item: count}. A hidden one is named "unseen"."""
-        number, steps = self._way(way), self._validator.whole(distance, "distance", 0, MOST)
-        return room_senses.tile(self._body, int(DX[number]) * steps, int(DY[number]) * steps)
+        dx, dy = _STEPS[self._way(way)]
+        steps = self._validator.whole(distance, "distance", 0, MOST)
+        return room_senses.tile(self._body, dx * steps, dy * steps)
 
     def tile(self, x: int, y: int) -> Tile:
         """The tile at a place, as `look` gives it."""
@@ -43,17 +54,16 @@ class BasicBot(BaseBot):
 
     def find(self, name: str | None = None) -> list[Tile]:
         """The tiles in view that have such a block or creature, or all of them; nearest first."""
-        wanted = None if name is None else self._thing(name)
-        tiles = room_senses.tiles_in_view(self._body)
-        return [tile for tile in tiles if wanted in (None, tile.name, tile.creature)]
+        thing = None if name is None else self._rules.thing_ids[self._thing(name)]
+        return room_senses.tiles_in_view(self._body, thing)
 
     def way_to(self, x: int, y: int) -> str:
         """Which way a place mostly lies, walls or not: "ahead", "left", "right" or "back"."""
         (x, y), (here_x, here_y) = self._tile((x, y)), self.position()
 
         def gain(side: str) -> int:
-            way = self._way(side)
-            return int((x - here_x) * DX[way] + (y - here_y) * DY[way])
+            dx, dy = _STEPS[self._way(side)]
+            return (x - here_x) * dx + (y - here_y) * dy
 
         return max(SIDES, key=gain)
 
@@ -70,7 +80,7 @@ class BasicBot(BaseBot):
     def room(self) -> int:
         """The number of the room that the player is in. It rises at each exit, the last one too.
         It is 0 in the open world."""
-        return 0 if (room := self._body.room) is None else int(room["number"]) + 1
+        return self._body.room_number()
 
     def goal(self) -> RoomGoal | None:
         """What opens this room's exit, or None outside: .exit (x, y), .is_open, .is_met (all that
@@ -173,10 +183,10 @@ class BasicBot(BaseBot):
         self._say(text)
 
     def _way(self, typed: str) -> int:
-        name = self._validator.name(typed, (*SIDES, *WAYS), f"one of {', '.join(SIDES + WAYS)}")
+        name = self._validator.name(typed, _WAY_NAMES, _A_WAY)
         if name in WAYS:
             return WAYS.index(name)
-        way = int(self._body.state["facing"])
+        way = self._body.fast_state.facing
         for _ in range(SIDES.index(name)):
             way = RIGHT_OF[way]
         return way
@@ -193,29 +203,31 @@ class BasicBot(BaseBot):
 
     def _do(self, action: str) -> bool:
         """Repeat an action until its work, or the test that it started, is over."""
-        body, room, tested = self._body, self.room(), False
+        body, turns = self._body, self._turns
+        room, tested = body.room_number(), False
         while self._makes_headway(action):
             pass
-        acted = not self._turns.was_refused()
-        while body.room is not None and body.room["step"]:
+        acted = not turns.was_refused()
+        while body.fast_state.room_floor and body.fast_mechanics.room.step:
             tested = True
-            self._turns.act(action)
-        if self.room() > room:
-            self._turns.log.add(structures.arrival(body))
-        elif tested:
-            self._turns.log.add(Event("test", "", room_senses.test_report(body)))
-        return acted or self.room() > room
+            turns.act(action)
+        if body.room_number() > room:
+            turns.log.add(structures.arrival(body))
+            return True
+        if tested:
+            turns.log.add(Event("test", "", room_senses.test_report(body)))
+        return acted
 
     def _makes_headway(self, action: str) -> bool:
         """Play an action once. Did it put work into something that is still unfinished?"""
-        state = self._body.state
-        before = state["working"], state["work"]
+        state = self._body.fast_state
+        before = state.working, state.work
         self._turns.act(action)
-        return bool(state["working"] != NONE and (state["working"], state["work"]) != before)
+        return state.working != NONE and (state.working, state.work) != before
 
     def _obstacle(self, side: str) -> str:
-        tile, goal = self.look(side), self.goal()
-        if goal and goal.exit == (tile.x, tile.y):
+        tile = self.look(side)
+        if room_senses.exit_place(self._body) == (tile.x, tile.y) and (goal := self.goal()):
             unmet = [str(each) for each in goal.conditions if not (each.met or each.after_test)]
             return f"the exit needs {'; '.join(unmet)}" if unmet else "the exit stayed shut"
         return f"{tile.creature or tile.name} is in the way"
@@ -243,11 +255,12 @@ class BasicBot(BaseBot):
         why: str = "",
     ) -> bool:
         """Say in the feedback why a hand had no effect. Returns False, for the caller to return."""
-        tile = self.look()
         missing = self._validator.told_missing(deeds) if deeds else ()
         if needs := " and ".join(str(need) for need in missing if need.role != "target"):
             why = f"it needs {needs}"
-        why = why or f"the tile ahead is {'fixed' if tile.fixed else tile.creature or tile.name}"
+        if not why:
+            tile = self.look()
+            why = f"the tile ahead is {'fixed' if tile.fixed else tile.creature or tile.name}"
         text = f"Cannot {deed_key(verb, name, item)}: {why}."
         self._turns.log.add(Event("", "", text, refusal="refused"))
         return False

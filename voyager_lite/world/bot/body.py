@@ -2,6 +2,7 @@
 
 import operator
 from collections.abc import Sequence
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -39,8 +40,20 @@ def checked_action(action: Any, count: int) -> int:
     raise BadInput(f"An action is a whole number from 0 to {count - 1}, not {action!r}.")
 
 
+_as_struct = cache(np.ctypeslib.as_ctypes_type)
+
+
+def _fast_view(records: Array) -> Any:
+    """The first record's memory as a ctypes struct, whose fields are plain Python numbers."""
+    return _as_struct(records.dtype).from_buffer(records)
+
+
 class Body:
-    """Given the `rooms` of a challenge, the player starts in the first."""
+    """Given the `rooms` of a challenge, the player starts in the first.
+
+    `fast_state`, `fast_mechanics` and `fast_controller` are views of the same memory as the NumPy
+    records. They are several times quicker at reading one number, which every Bot call does.
+    """
 
     def __init__(
         self,
@@ -51,11 +64,11 @@ class Body:
         rooms: Sequence[Room] = (),
     ) -> None:
         self.rules = rules
-        self.states, self.canvases = blank(1, STATE), blank(1, CANVAS)
-        self.bag = np.zeros((EVER + 1, len(rules.slots)), np.int32)
+        bag = np.zeros((EVER + 1, len(rules.slots)), np.int32)
+        self.use_arrays(blank(1, STATE), bag, blank(1, MECHANICS) if rules.book.mechanics else None)
+        self.canvases = blank(1, CANVAS)
         self.archive = pages.table_of(_NO_PAGES, 0, rules.pages_per_tick)
         self.atlas = pages.table_of(_NO_PAGES, 0)
-        self.mechanics = blank(1, MECHANICS) if rules.book.mechanics else None
         #: The rooms that can be entered, and their plans.
         self.rooms = rooms or rules.rooms
         self.plans = rules.plans_of(rooms) if rooms else rules.plans
@@ -65,7 +78,7 @@ class Body:
             self._label = str(self.plans["goal"]["checksum"].tolist())
         self.controllers = blank(1, CONTROLLER)
         self.seen = blank((len(rules.book.layers), SIGHTS), SIGHTING)
-        self.state, self.controller = self.states[0], self.controllers[0]
+        self.controller, self.fast_controller = self.controllers[0], _fast_view(self.controllers)
         self.actions: list[int] = []
         self._next = np.zeros(1, np.int64)
         navigator.start(self._parts(), np.uint64(seed % 2**64), layer)  # type: ignore[arg-type]
@@ -75,40 +88,51 @@ class Body:
             navigator.enter_challenge(self._parts())
         self.run(0)
 
+    def use_arrays(self, states: Array, bag: Array, mechanics: Array | None) -> None:
+        """Take these arrays as the world's state, without copying them."""
+        self.states, self.bag, self.mechanics = states, bag, mechanics
+        self.state, self.fast_state = states[0], _fast_view(states)
+        self.fast_mechanics: Any = None if mechanics is None else _fast_view(mechanics)
+
     def _parts(self) -> tuple[Array | None, ...]:
-        used, per_tick = int(self.state["n_pages"]), self.rules.pages_per_tick
-        if not pages.roomy(len(self.archive), used, per_tick):
-            self.archive = pages.table_of(self.archive, used, per_tick)
-        if not pages.roomy(len(self.atlas), int(self.controller["n_pages"]), pages.PER_TICK):
-            self.atlas = pages.table_of(self.atlas, self.controller["n_pages"])
-        world = (self.rules.tables, self.states, self.bag, self.archive, self.canvases)
+        """The arrays that the navigator works on, with space for another tick's pages."""
+        rules, archived, charted = self.rules, self.fast_state.n_pages, self.fast_controller.n_pages
+        if not pages.roomy(len(self.archive), archived, rules.pages_per_tick):
+            self.archive = pages.table_of(self.archive, archived, rules.pages_per_tick)
+        if not pages.roomy(len(self.atlas), charted, pages.PER_TICK):
+            self.atlas = pages.table_of(self.atlas, charted)
+        world = (rules.tables, self.states, self.bag, self.archive, self.canvases)
         return (*world, self.mechanics, self.plans, self.controllers, self.atlas, self.seen)
 
     @property
     def room(self) -> Row | None:
         """The `ROOM` record, while the player is in a room."""
-        if self.mechanics is None or not self.state["room_floor"]:
+        if self.mechanics is None or not self.fast_state.room_floor:
             return None
         return self.mechanics[0]["room"]
 
+    def room_number(self) -> int:
+        """Counting from 1. It is 0 in the open world."""
+        return self.fast_mechanics.room.number + 1 if self.fast_state.room_floor else 0
+
     @property
     def tick(self) -> int:
-        return int(self.state["tick"])
+        return self.fast_state.tick
 
     @property
     def place(self) -> tuple[int, int, int]:
         """The player's x, y and layer."""
-        state = self.state
-        return int(state["left"] + state["x"]), int(state["top"] + state["y"]), int(state["layer"])
+        state = self.fast_state
+        return state.left + state.x, state.top + state.y, state.layer
 
     def run(self, ticks: int, actions: Array = _NO_ACTIONS) -> int:
         """One burst of `navigator.run`. The controller then holds its log."""
         status = navigator.run(self._parts(), actions, ticks)
-        self.actions += self.controller["actions"][: self.controller["n_actions"]].tolist()
+        self.actions += self.fast_controller.actions[: self.fast_controller.n_actions]
         return status
 
     def step(self, action: int) -> None:
-        """As `play`, for one action and in a third of the time."""
+        """Like `play` for one action, and far quicker."""
         self._next[0] = action = checked_action(action, len(self.rules.action_names))
         navigator.run(self._parts(), self._next, 1)
         self.actions.append(action)
@@ -129,7 +153,7 @@ class Body:
 
     def around(self, across: int, down: int, plane: str = "cells") -> Array:
         """The tiles within a distance of the player, by row. A hidden cell is VOID."""
-        x, y = self.state["x"], self.state["y"]
+        x, y = self.fast_state.x, self.fast_state.y
         tiles = self.state[plane].reshape(WINDOW, WINDOW)
         tiles = tiles[y - down : y + down + 1, x - across : x + across + 1]
         if self.mechanics is not None and plane == "cells":

@@ -1,14 +1,26 @@
 """Reading a tile's state and a room's goal, under a rulebook with mechanics."""
 
 from collections import Counter
-from functools import cache
+from functools import cache, lru_cache
+from typing import Any
 
+import numpy as np
+
+from voyager_lite.records.quick import quick_record
 from voyager_lite.records.rooms import Condition, RoomGoal, TestStep, Tile
 from voyager_lite.world.bot.body import Body
 from voyager_lite.world.engine import queries
-from voyager_lite.world.engine.layout import BLOCK_BITS, BLOCK_MASK, NONE, WAYS, WINDOW, Row
+from voyager_lite.world.engine.layout import (
+    BLOCK_BITS,
+    BLOCK_MASK,
+    BLOCKS,
+    NONE,
+    WAYS,
+    WINDOW,
+    Array,
+)
 from voyager_lite.world.engine.mechanics import layout
-from voyager_lite.world.engine.mechanics.layout import AMOUNT, ITEM, NUMBER_MASK, STACKS, UNBOUNDED
+from voyager_lite.world.engine.mechanics.layout import AMOUNT, ITEM, NUMBER_MASK, UNBOUNDED
 from voyager_lite.world.rules.rooms import Room
 
 
@@ -17,32 +29,39 @@ def tile(body: Body, dx: int, dy: int) -> Tile:
     assert body.mechanics is not None
     rules, (x, y, _) = body.rules, body.place
     at, cell, free, level = queries.sense_tile(rules.tables, body.states, body.mechanics, dx, dy)
-    name, kind = rules.blocks[cell & BLOCK_MASK], cell >> BLOCK_BITS
+    name, creature = rules.blocks[cell & BLOCK_MASK], rules.creatures[cell >> BLOCK_BITS]
     if at == NONE:
         return Tile(x + dx, y + dy, name)
-    state = body.mechanics["tiles"][0, at].tolist()
-    mark, holds = state[layout.MARK], Counter[str]()
-    for item, amount in zip(state[ITEM : ITEM + STACKS], state[AMOUNT:], strict=True):
-        if item:
-            holds[rules.slots[item]] += amount
+    state = body.fast_mechanics.tiles[at][:]
     facing = WAYS[state[layout.FACING]] if rules.book.blocks[name].turns else ""
-    if kind and rules.book.creatures[rules.creatures[kind]].behaviour == "fly":
+    if creature and rules.book.creatures[creature].behaviour == "fly":
         facing = _heading(body, at)
-    return Tile(
-        x + dx,
-        y + dy,
-        name,
-        creature=rules.creatures[kind],
-        free=free,
-        facing=facing,
-        level=level,
-        light=state[layout.LIGHT],
-        mark=0 if mark & (layout.INPUT_PORT | layout.OUTPUT_PORT) else mark & NUMBER_MASK,
-        input=mark & NUMBER_MASK if mark & layout.INPUT_PORT else 0,
-        output=mark & NUMBER_MASK if mark & layout.OUTPUT_PORT else 0,
-        fixed=bool(mark & layout.FIXED),
-        holds=dict(holds),
-    )
+    mark = state[layout.MARK]
+    number = mark & NUMBER_MASK
+    fields = {
+        "x": x + dx,
+        "y": y + dy,
+        "name": name,
+        "creature": creature,
+        "free": free,
+        "facing": facing,
+        "level": level,
+        "light": state[layout.LIGHT],
+        "mark": 0 if mark & (layout.INPUT_PORT | layout.OUTPUT_PORT) else number,
+        "input": number if mark & layout.INPUT_PORT else 0,
+        "output": number if mark & layout.OUTPUT_PORT else 0,
+        "fixed": mark & layout.FIXED != 0,
+        "holds": _holds(body, state) if any(state[ITEM:AMOUNT]) else {},
+    }
+    return quick_record(Tile, fields)
+
+
+def _holds(body: Body, state: list[int]) -> dict[str, int]:
+    holds = Counter[str]()
+    for item, amount in zip(state[ITEM:AMOUNT], state[AMOUNT:], strict=True):
+        if item:
+            holds[body.rules.slots[item]] += amount
+    return dict(holds)
 
 
 def _heading(body: Body, at: int) -> str:
@@ -51,12 +70,18 @@ def _heading(body: Body, at: int) -> str:
     return WAYS[creatures["way"][creatures["y"] * WINDOW + creatures["x"] == at][0]]
 
 
-def tiles_in_view(body: Body) -> list[Tile]:
-    """Every tile that can be seen, nearest first."""
+def tiles_in_view(body: Body, thing: int | None = None) -> list[Tile]:
+    """Every tile that can be seen, or those with such a block or creature; nearest first."""
     width, height = body.rules.book.world.view
-    ys, xs = body.around(width // 2, height // 2).nonzero()
+    wanted: Array = body.around(width // 2, height // 2)
+    if thing is not None and thing < BLOCKS:
+        wanted = wanted & BLOCK_MASK == thing
+    elif thing is not None:
+        wanted = wanted >> BLOCK_BITS == thing - BLOCKS
+    ys, xs = wanted.nonzero()
     offsets = zip((xs - width // 2).tolist(), (ys - height // 2).tolist(), strict=True)
-    return [tile(body, *at) for at in sorted(offsets, key=lambda at: abs(at[0]) + abs(at[1]))]
+    nearest_first = sorted(offsets, key=lambda at: abs(at[0]) + abs(at[1]))
+    return [tile(body, dx, dy) for dx, dy in nearest_first]
 
 
 def notable_tiles(body: Body) -> tuple[Tile, ...]:
@@ -73,58 +98,68 @@ def notable_tiles(body: Body) -> tuple[Tile, ...]:
     return tuple(filter(is_notable, tiles_in_view(body)))
 
 
-def rooms_ahead(body: Body) -> list[Room]:
+def _rooms_ahead(body: Body) -> list[Room]:
     """The room that the player is in and those after it, but for the last, which has no exit."""
     ahead: list[Room] = []
-    if (state := body.room) is not None:
-        while (room := body.rooms[state["plan"] + len(ahead)]).exit:
-            ahead.append(room)
+    while (room := body.rooms[body.fast_mechanics.room.plan + len(ahead)]).exit:
+        ahead.append(room)
     return ahead
+
+
+def exit_place(body: Body) -> tuple[int, int] | None:
+    """The x and y of the room's exit. None outside a room, and in the last room."""
+    if not (body.room_number() and (door := body.fast_mechanics.room.goal.exit)):
+        return None
+    return body.fast_state.left + door % WINDOW, body.fast_state.top + door // WINDOW
 
 
 def goal(body: Body) -> RoomGoal | None:
     """None outside a room. It is read from the state, which outlasts a change of the rules."""
-    if (state := body.room) is None:
+    if not body.room_number():
         return None
     assert body.mechanics is not None
-    wanted, ahead, passed = state["goal"], rooms_ahead(body), int(state["number"])
-    door = int(wanted["exit"])
-    y, x = divmod(door, WINDOW)
-    opened = body.rules.tables[0]["mechanics"]["open_exit"]
-    conditions = tuple(_condition(body, state, n) for n in range(wanted["n_conditions"]))
+    room, ahead = body.fast_mechanics.room, _rooms_ahead(body)
+    wanted, kit = room.goal, dict[str, int]()
+    for item, count in (pair for each in ahead for pair in each.kit.items()):
+        kit[item] = kit.get(item, 0) + count
+    opened = int(body.rules.tables["mechanics"]["open_exit"][0])
+    conditions = tuple(_condition(body, room, n) for n in range(wanted.n_conditions))
     return RoomGoal(
-        number=passed + 1,
-        rooms=passed + len(ahead),
-        exit=(int(body.state["left"]) + x, int(body.state["top"]) + y) if door else None,
-        is_open=bool(body.state["cells"][door] & BLOCK_MASK == opened),
+        number=room.number + 1,
+        rooms=room.number + len(ahead),
+        exit=exit_place(body),
+        is_open=body.fast_state.cells[wanted.exit] & BLOCK_MASK == opened,
         is_met=all(each.met or each.after_test for each in conditions),
         progress=queries.room_progress(body.mechanics),
         conditions=conditions,
-        test=tuple(_test_step(*step) for step in wanted["steps"][: wanted["n_steps"]].tolist()),
-        kit=dict(sum((Counter(each.kit) for each in ahead), Counter())),
-        night=(int(wanted["dusk"]), int(wanted["dawn"])) if wanted["dawn"] else None,
+        test=_test(bytes(wanted.steps), wanted.n_steps),
+        kit=kit,
+        night=(wanted.dusk, wanted.dawn) if wanted.dawn else None,
     )
 
 
-def _condition(body: Body, room: Row, n: int) -> Condition:
-    row, rules = room["goal"]["conditions"][n], body.rules
-    measure, least, most = (
-        layout.MEASURES[row["measure"]],
-        int(row["at_least"]),
-        int(row["at_most"]),
-    )
+def _condition(body: Body, room: Any, n: int) -> Condition:
+    row, rules = room.goal.conditions[n], body.rules
+    measure = layout.MEASURES[row.measure]
     names = {"blocks": rules.blocks, "creatures": rules.creatures}.get(measure, rules.slots)
-    count = int(room["counts"][n] - room["starts"][n] if measure == "gained" else room["counts"][n])
+    count = room.counts[n] - room.starts[n] if measure == "gained" else room.counts[n]
     return Condition(
         measure,
-        tuple(names[number] for number in row["names"][: row["n_names"]].tolist()),
-        int(row["mark"]),
-        at_least=None if least == -UNBOUNDED else least,
-        at_most=None if most == UNBOUNDED else most,
-        after_test=bool(row["after_test"]),
+        tuple(names[number] for number in row.names[: row.n_names]),
+        row.mark,
+        at_least=None if row.at_least == -UNBOUNDED else row.at_least,
+        at_most=None if row.at_most == UNBOUNDED else row.at_most,
+        after_test=row.after_test,
         count=count,
-        met=least <= count <= most,
+        met=row.at_least <= count <= row.at_most,
     )
+
+
+@lru_cache(maxsize=16)
+def _test(steps: bytes, n_steps: int) -> tuple[TestStep, ...]:
+    """A room's test, from the memory of its `TEST_STEP` records."""
+    rows = np.frombuffer(steps, layout.TEST_STEP, n_steps).tolist()
+    return tuple(_test_step(*row) for row in rows)
 
 
 def _test_step(inputs: int, on: int, off: int, ticks: int, least: int, most: int) -> TestStep:

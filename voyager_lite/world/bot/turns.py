@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter
+from typing import NoReturn
 
 from voyager_lite.errors import AttemptOver
 from voyager_lite.records import Event
@@ -21,52 +22,57 @@ class Turns:
         self.log, self._deadline = EventLog(self.body.rules), self.body.tick + ticks
 
     def revive(self) -> None:
-        if self.body.state["dead"]:
-            self.body.play([NOOP])
+        if self.body.fast_state.dead:
+            self.body.step(NOOP)
 
     def act(self, action: str) -> list[int]:
         """Play one action, and return the deeds that it finished."""
-        self._ticks_left()
-        self.body.play([self.body.rules.action_ids[action]])
+        self._require_a_tick()
+        self.body.step(self.body.rules.action_ids[action])
         return self._read_log()
 
     def was_refused(self) -> bool:
         """Whether the mechanics let the last action have no effect."""
-        mechanics = self.body.mechanics
-        return mechanics is not None and not mechanics[0]["acted"]
+        mechanics = self.body.fast_mechanics
+        return mechanics is not None and not mechanics.acted
 
     def burst(self, ticks: int) -> int:
         """Play up to so many ticks toward the target, and return the status of the trip."""
-        status = self.body.run(min(ticks, self._ticks_left()))
+        self._require_a_tick()
+        status = self.body.run(int(min(ticks, self._deadline - self.body.tick)))
         self._read_log()
         return status
 
-    def _ticks_left(self) -> int:
+    def _require_a_tick(self) -> None:
+        """End the attempt unless another tick can be played. Outside one, revive a dead player."""
+        state = self.body.fast_state
         if self._deadline == math.inf:
             self.revive()
-        self._check_alive()
-        if self.body.tick >= self._deadline:
+        if state.dead:
+            self._end_by_death()
+        if state.tick >= self._deadline:
             raise AttemptOver("out_of_ticks", "The attempt ran out of ticks.")
-        return int(min(self._deadline - self.body.tick, 2**31))
 
-    def _check_alive(self) -> None:
-        if self.body.state["dead"]:
-            seen = senses.glance(self.body)
-            hostile = [s.name for s in seen.nearby if "hostile" in seen.marks.get(s.name, ())]
-            empty = [f"no {name}" for name, (now, _) in list(seen.meters.items())[1:] if not now]
-            cause = ", ".join([*empty, *(f"{name} nearby" for name in hostile)])
-            text = f"The player died ({cause})." if cause else "The player died."
-            self.log.add(Event("die", "", text, layer=seen.layer))
-            raise AttemptOver("died", text)
+    def _end_by_death(self) -> NoReturn:
+        seen = senses.glance(self.body)
+        hostile = [s.name for s in seen.nearby if "hostile" in seen.marks.get(s.name, ())]
+        empty = [f"no {name}" for name, (now, _) in list(seen.meters.items())[1:] if not now]
+        cause = ", ".join([*empty, *(f"{name} nearby" for name in hostile)])
+        text = f"The player died ({cause})." if cause else "The player died."
+        self.log.add(Event("die", "", text, layer=seen.layer))
+        raise AttemptOver("died", text)
 
     def _read_log(self) -> list[int]:
         """Turn the last burst's deeds into events, and return them."""
-        entries = self.body.controller["entries"][: self.body.controller["n_entries"]]
-        deeds = Counter(
-            (deed, layer, tuple(notes[:count].tolist()))
-            for deed, layer, count, notes in entries.tolist()
-        )
-        for (deed, layer, notes), times in deeds.items():
-            self.log.add_deed(deed, layer, notes, times)
-        self._check_alive()
-        return [deed for deed, _, _ in deeds]
+        body, finished = self.body, []
+        if n_entries := body.fast_controller.n_entries:
+            deeds = Counter(
+                (deed, layer, tuple(notes[:count].tolist()))
+                for deed, layer, count, notes in body.controller["entries"][:n_entries].tolist()
+            )
+            for (deed, layer, notes), times in deeds.items():
+                self.log.add_deed(deed, layer, notes, times)
+                finished.append(deed)
+        if body.fast_state.dead:
+            self._end_by_death()
+        return finished

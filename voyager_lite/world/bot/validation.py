@@ -41,6 +41,8 @@ class Validator:
         return " It is something in the world, and cannot be held." if is_scenery else ""
 
     def whole(self, value: object, what: str, least: int, most: int) -> int:
+        if type(value) is int and least <= value <= most:  # quicker than the general check
+            return value
         if not isinstance(value, Real) or value < least or not value <= most or value % 1:
             self._bad_argument(f"{what} must be a whole number from {least} to {most}.")
         return int(float(value))
