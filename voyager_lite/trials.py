@@ -60,9 +60,7 @@ def limits_for(ticks: int) -> Limits:
 
 
 def set_limits(sandbox: Sandbox, world: World) -> None:
-    if sandbox.limits != (limits := limits_for(world.ticks_allowed)):
-        sandbox.close()  # a worker keeps the limits that it was started with
-        sandbox.limits = limits
+    sandbox.limits = limits_for(world.ticks_allowed)
 
 
 def try_instance(

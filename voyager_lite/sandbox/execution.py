@@ -1,5 +1,6 @@
 """One program's run inside the worker: its namespaces, fuel, Bot calls and ending."""
 
+import functools
 import re
 import sys
 import traceback
@@ -11,14 +12,15 @@ from typing import Any, NoReturn, TypedDict
 from voyager_lite.errors import ActionFailed
 from voyager_lite.parsing.names import suggestion
 from voyager_lite.sandbox import guards, toolbox, wire
-from voyager_lite.sandbox.limits import Limits
 from voyager_lite.sandbox.policy import compile_program
+from voyager_lite.sandbox.prefetch import Prefetcher
 
 #: A Bot call costs this much fuel, and one more unit for every `BYTES_PER_FUEL` of its messages.
 CALL_FUEL, BYTES_PER_FUEL = 100, 50
-MAX_CALL_BYTES = 10_000
 MAX_TEXT = 1_000
 _NOT_A_BOT = (int, float, str, list, tuple, dict, type(None))
+#: Arguments of exactly these types are equal only if their JSON is. (1, 1.0 and True are equal.)
+_CACHEABLE = frozenset({str, int})
 
 
 class Ending(TypedDict):
@@ -26,8 +28,8 @@ class Ending(TypedDict):
 
     kind: str
     message: str
-    #: (file, function, line number), outermost first.
-    frames: list[tuple[str, str, int]]
+    #: Outermost first.
+    frames: list[wire.Frame]
     #: The number of the uncaught refusal, whose message only the host has.
     refusal: int | None
 
@@ -37,33 +39,24 @@ class _Halt(BaseException):
 
 
 class Execution:
-    """One program run. `ask` sends a line to the host and returns the reply.
+    """One program run. `ask` sends a line to the host and returns the reply."""
 
-    If `watched` is true, the program's stack is sent to the host before each Bot call.
-    """
-
-    def __init__(
-        self,
-        skills: dict[str, str],
-        primitives: list[str],
-        limits: Limits,
-        ask: Callable[[bytes], bytes],
-        watched: bool,
-    ) -> None:
+    def __init__(self, job: wire.Job, memory_mb: int, ask: Callable[[bytes], bytes]) -> None:
         self.calls: Counter[tuple[str, str]] = Counter()
         self.ending: Ending | None = None
-        self._skills = skills
-        self._limits = limits
-        self._ask = ask
-        self._watched = watched
-        self._fuel = limits.fuel
+        self._job, self._memory_mb, self._ask = job, memory_mb, ask
+        self._skills = skills = job["skills"]
+        self._fuel = job["fuel"]
+        self._prefetcher = Prefetcher(job["senses"], ask)
+        self._cached_request = functools.lru_cache(maxsize=256)(_request)
         self._files = {wire.PROGRAM_FILE, *map(wire.skill_file, skills)}
         self._functions: dict[str, Callable[..., object]] = {}
         #: The skills that the program has overridden with its own functions.
         self._replaced: set[str] = set()
         self._callers: list[str] = []
         self._refusals: dict[BaseException, int] = {}
-        self._bot = type("Bot", (), {n: staticmethod(self._primitive(n)) for n in primitives})()
+        methods = {name: staticmethod(self._primitive(name)) for name in job["primitives"]}
+        self._bot = type("Bot", (), methods)()
         # Skills sit among the built-ins, where every namespace sees them and may shadow them.
         self._builtins = {
             **toolbox.BUILTINS,
@@ -75,18 +68,18 @@ class Execution:
             "_step_": self._step,
         }
 
-    def execute(self, source: str, arguments: dict[str, object]) -> None:
+    def execute(self) -> None:
         """Run a program to its end, and record the result in `ending` and `calls`."""
         try:
             self._callers.append("<module>")
-            namespace, entry = self._load(source, wire.PROGRAM_FILE)
+            namespace, entry = self._load(self._job["source"], wire.PROGRAM_FILE)
             function = namespace[entry]
             for name in self._skills.keys() & namespace.keys():
                 if isinstance(namespace[name], FunctionType):
                     self._functions[name] = namespace.pop(name)
                     self._replaced.add(name)
             self._callers.append(entry)
-            function(self._bot, **arguments)
+            function(self._bot, **self._job["arguments"])
         except BaseException as error:
             self.ending = self.ending or self._explain(error)
         # A generator's `finally` may run long after this, and must not reach the next run's Bot.
@@ -125,14 +118,12 @@ class Execution:
         self._fuel -= cost
         if self._fuel < 0:
             message = (
-                f"the program used all its {self._limits.fuel:,} steps. Does a loop never end?"
+                f"the program used all its {self._job['fuel']:,} steps. Does a loop never end?"
             )
             self._halt("out_of_fuel", message)
         return True
 
-    def _halt(
-        self, kind: str, message: str, inner: Iterable[tuple[str, str, int]] = ()
-    ) -> NoReturn:
+    def _halt(self, kind: str, message: str, inner: Iterable[wire.Frame] = ()) -> NoReturn:
         self._fuel = -1
         if not self.ending:
             frames = [*self._stack(), *inner]
@@ -154,17 +145,16 @@ class Execution:
 
     def _call(self, name: str, args: tuple[object, ...], kwargs: dict[str, object]) -> object:
         self._step(CALL_FUEL)
-        try:
-            request = wire.encode("call", name, args, kwargs)
-        except (TypeError, ValueError):
-            request = wire.encode("call", name, None, None)
-        if len(request) > MAX_CALL_BYTES:
-            raise ValueError(f"the arguments of bot.{name} take over {MAX_CALL_BYTES:,} bytes")
-        if self._watched:
+        if not kwargs and _CACHEABLE.issuperset(map(type, args)):
+            request = self._cached_request(name, *args)
+        else:
+            request = _request(name, *args, **kwargs)
+        if self._job["watched"]:
             self._ask(wire.encode("at", self._stack()))
-        reply = self._ask(request)
-        self._fuel -= (len(request) + len(reply)) // BYTES_PER_FUEL
-        match wire.decode(reply):
+        answer = self._prefetcher.answer(name, request)
+        # Each of the two messages also has a byte that ends it.
+        self._fuel -= (len(request) + len(answer) + 2) // BYTES_PER_FUEL
+        match wire.decode(answer):
             case ["value", value]:
                 return wire.unpack(value)
             case ["refused", kind, number]:
@@ -185,7 +175,7 @@ class Execution:
             refusal=self._refusals.get(error) if type(error) is ActionFailed else None,
         )
         if isinstance(error, MemoryError):
-            ending["message"] = f"the program needed more than {self._limits.memory_mb} MB"
+            ending["message"] = f"the program needed more than {self._memory_mb} MB"
             return ending
         try:
             ending["message"] = _tidy(error) + self._advice(error, stack[-1][0])
@@ -207,13 +197,24 @@ class Execution:
             return "." + (suggestion(error.name, known) or listed)
         return ""
 
-    def _stack(self) -> list[tuple[str, str, int]]:
+    def _stack(self) -> list[wire.Frame]:
         """Where the program is now, outermost first."""
         return self._frames(traceback.walk_stack(sys._getframe()))[::-1]
 
-    def _frames(self, stack: Iterable[tuple[FrameType, int]]) -> list[tuple[str, str, int]]:
+    def _frames(self, stack: Iterable[tuple[FrameType, int]]) -> list[wire.Frame]:
         frames = ((frame.f_code.co_filename, frame.f_code.co_name[:100], n) for frame, n in stack)
         return [frame for frame in frames if frame[0] in self._files]
+
+
+def _request(name: str, /, *args: object, **kwargs: object) -> bytes:
+    """Encode a Bot call. If its arguments are not JSON data, the host gets none, and says so."""
+    try:
+        request = wire.encode("call", name, args, kwargs)
+    except (TypeError, ValueError):
+        return wire.encode("call", name, None, None)
+    if len(request) >= wire.MAX_CALL_BYTES:
+        raise ValueError(f"the arguments of bot.{name} take over {wire.MAX_CALL_BYTES:,} bytes")
+    return request
 
 
 def _tidy(value: object) -> str:

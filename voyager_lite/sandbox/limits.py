@@ -22,7 +22,7 @@ class Limits:
 
 if sys.platform == "win32":
 
-    def confine(limits: Limits) -> None:
+    def confine(memory_mb: int) -> None:
         """Windows has no resource limits that a process can simply set on itself."""
         signal.signal(signal.SIGINT, signal.SIG_IGN)
 
@@ -37,7 +37,7 @@ else:
     import fcntl
     import resource
 
-    def confine(limits: Limits) -> None:
+    def confine(memory_mb: int) -> None:
         """Permanently limit the worker's resources. No module can be imported afterwards."""
         signal.signal(signal.SIGINT, signal.SIG_IGN)
         # Python handlers cannot interrupt one long operation, so these two signals keep their
@@ -54,7 +54,7 @@ else:
             resource.setrlimit(getattr(resource, f"RLIMIT_{kind}"), (0, 0))
         # macOS refuses this limit, and Linux does if a lower one is in force already.
         with contextlib.suppress(ValueError):
-            resource.setrlimit(resource.RLIMIT_AS, (limits.memory_mb << 20,) * 2)
+            resource.setrlimit(resource.RLIMIT_AS, (memory_mb << 20,) * 2)
 
     @contextlib.contextmanager
     def deadline(seconds: float) -> Iterator[None]:

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from voyager_lite.parsing.names import suggestion
+from voyager_lite.sandbox import wire
 
 #: Larger numbers would overflow in compiled code.
 MAX_NUMBER = 10**9
@@ -34,10 +35,8 @@ class Primitive:
             if p.annotation is not p.empty and p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)
         }
 
-    def bind(self, args: list[Any] | None, kwargs: dict[str, Any]) -> Arguments:
-        """Convert arguments to their annotated types. `args` is None if JSON encoding failed."""
-        if args is None:
-            raise self._misuse("arguments must be strings, finite numbers, or lists of them")
+    def bind(self, args: list[Any], kwargs: dict[str, Any]) -> Arguments:
+        """Convert arguments to their annotated types."""
         shape = (len(args), *kwargs)
         names = self._names_by_shape.get(shape) or self._names_for(shape)
         converted = list(map(self._convert, names, [*args, *kwargs.values()]))
@@ -54,7 +53,7 @@ class Primitive:
         except TypeError as error:
             unknown = [name for name in keywords if name not in self.signature.parameters]
             nearest = suggestion(unknown[0], self.signature.parameters) if unknown else ""
-            raise self._misuse(str(error)[:200], nearest) from None
+            raise self.misuse(str(error)[:200], nearest) from None
         # Arguments beyond the named parameters go to a `*args`, which has no type to check.
         named = [p.name for p in self.signature.parameters.values() if p.kind < p.VAR_POSITIONAL]
         positional = (named + [""] * count)[:count]
@@ -63,7 +62,7 @@ class Primitive:
 
     def _convert(self, name: str, value: object) -> object:
         if not _is_small(value):
-            raise self._misuse("an argument is too large, or nested too deeply")
+            raise self.misuse("an argument is too large, or nested too deeply")
         if name not in self._validators:
             return value
         try:
@@ -72,9 +71,9 @@ class Primitive:
                 return converted
         except ValueError:
             pass
-        raise self._misuse(f"{name} cannot be {value!r:.60}")
+        raise self.misuse(f"{name} cannot be {value!r:.60}")
 
-    def _misuse(self, problem: str, advice: str = "") -> Misuse:
+    def misuse(self, problem: str, advice: str = "") -> Misuse:
         return Misuse(f"{problem}.{advice} Usage: bot.{self.name}{self.signature}")
 
 
@@ -83,6 +82,23 @@ def primitives_of(bot_class: type) -> dict[str, Primitive]:
     """The public methods, by name."""
     methods = inspect.getmembers(bot_class, inspect.isfunction)
     return {name: Primitive(name, method) for name, method in methods if not name.startswith("_")}
+
+
+@functools.lru_cache(maxsize=1024)
+def read_call(bot_class: type, request: bytes) -> tuple[str, list[Any], dict[str, Any]]:
+    """The method that an encoded call names, and its validated arguments.
+
+    Programs repeat the same few calls, so the result is cached.
+    """
+    primitives = primitives_of(bot_class)
+    match wire.decode(request) if len(request) < wire.MAX_CALL_BYTES else None:
+        case ["call", str(name), list(args), dict(kwargs)] if name in primitives:
+            return name, *primitives[name].bind(args, kwargs)
+        case ["call", str(name), None, None] if name in primitives:  # they could not be encoded
+            raise primitives[name].misuse(
+                "arguments must be strings, finite numbers, or lists of them"
+            )
+    raise wire.Garbled(request)
 
 
 def _is_small(value: object, depth: int = 0) -> bool:

@@ -6,31 +6,22 @@ import os
 import subprocess
 import sys
 from pathlib import Path
-from typing import IO, Any, cast
+from typing import IO, cast
 
 from voyager_lite.sandbox import wire
-from voyager_lite.sandbox.limits import Limits
 
 #: What an interpreter may need in order to start. No other variable is passed on.
 _INHERITED = ("SYSTEMROOT", "LD_LIBRARY_PATH")
-#: Writing to a dead worker fails. The error is ignored, since the next read shows why it died.
-_IF_IT_HAS_DIED = contextlib.suppress(OSError)
-
-
-class WorkerDied(Exception):
-    """The worker sent something other than a message. `output` is all that it wrote."""
-
-    def __init__(self, output: str) -> None:
-        self.output = output
 
 
 class Process:
     """A fresh interpreter that has inherited nothing but its three pipes."""
 
-    def __init__(self, limits: Limits) -> None:
+    def __init__(self, memory_mb: int) -> None:
+        self.memory_mb = memory_mb
         start = (
             "import sys; sys.path += sys.argv[1:]; "
-            f"from voyager_lite.sandbox.worker import Limits, main; main({limits!r})"
+            f"from voyager_lite.sandbox.worker import main; main({memory_mb!r})"
         )
         homes = map(_home, ("voyager_lite", "RestrictedPython"))
         inherited = {name: os.environ[name] for name in _INHERITED if name in os.environ}
@@ -45,7 +36,7 @@ class Process:
         )
         self._input = cast(IO[bytes], self._process.stdin)
         self._output = cast(IO[bytes], self._process.stdout)
-        if self._output.readline() != wire.encode("ready"):
+        if self._output.readline().strip() != wire.encode("ready"):
             complaint = self._process.communicate()[1].decode(errors="replace")
             raise RuntimeError(f"The sandbox's worker did not start.\n{complaint}")
 
@@ -53,19 +44,20 @@ class Process:
     def alive(self) -> bool:
         return self._process.poll() is None
 
-    def ask(self, *message: object) -> list[Any]:
-        """Send a message and wait for the reply. The worker's own deadline limits the wait."""
-        with _IF_IT_HAS_DIED:
-            self._input.write(wire.encode(*message))
-            self._input.flush()
-        line = self._output.readline(wire.MAX_MESSAGE_BYTES)
+    def ask(self, line: bytes) -> bytes:
+        """Send a line and wait for the reply. The worker's own deadline limits the wait."""
         try:
-            return wire.decode(line)
-        except (ValueError, RecursionError):
-            with contextlib.suppress(OSError):
-                self._input.close()
-            rest = self._output.read(wire.MAX_MESSAGE_BYTES)
-            raise WorkerDied((line + rest).decode(errors="replace")) from None
+            self._input.write(line + b"\n")
+            self._input.flush()
+        except OSError:
+            pass  # The worker has died, and the read below shows why.
+        return self._output.readline(wire.MAX_LINE_BYTES).removesuffix(b"\n")
+
+    def remaining_output(self) -> bytes:
+        """Tell the worker to exit, and read what else it wrote."""
+        with contextlib.suppress(OSError):
+            self._input.close()
+        return self._output.read(wire.MAX_LINE_BYTES)
 
     def kill(self) -> None:
         with contextlib.suppress(OSError), self._process:
