@@ -25,7 +25,7 @@ from voyager_lite.world.challenges.moves import (
 #: A net has any name. The net of an input is its number.
 Net = int | str
 #: A part's rows. # is wire, and + a crossing. > < ^ v are torches, and E W N S repeaters, by the
-#: way that they face. Its pins are wire too: a, b and c take power in, and x and y give it out.
+#: way that they face. Its pins are wire too: a to e take power in, and x, y and z give it out.
 Drawing = tuple[str, ...]
 #: A drawing, and the net of each pin that is used.
 Part = tuple[Drawing, dict[str, Net]]
@@ -49,39 +49,6 @@ PIN_LOSS, PIN_NEED = 3, 2
 TILE_COST, BEND_COST, CROSSING_COST, CROWDING_COST = 4, 1, 12, 16
 #: Each round of the layout compares so many random placements, and tries to wire the best quarter.
 ROUNDS, PLACEMENTS = 20, 60
-
-NOT = ("a>x",)
-#: x changes each time that a goes on. The left half makes a short pulse of that. The pulse resets
-#: the latch at the bottom right, and also sets it unless x, delayed along the top, was already on.
-TOGGLE = (
-    "     #W#",
-    "     S #",
-    "#EE#E#>#",
-    "a  #   #x",
-    "#>##>#>#",
-    "     # #",
-    "     #<#",
-)
-
-
-def or_gate(first: str = "E", second: str = "E", last: str = "E") -> Drawing:
-    """a OR b. A torch in place of a repeater negates that input or output: three make an AND."""
-    return (
-        f"a{first}#",
-        f"  #{last}x",
-        f"b{second}#",
-    )
-
-
-def xor_gate(negated: bool) -> Drawing:
-    """The middle torch is a AND b. Each outer row gives its own input, unless that torch is on."""
-    return (
-        "a>#>#",
-        "v # #",
-        "##> #>x" if negated else "##> x",
-        "^ # #",
-        "b>#>#",
-    )
 
 
 def distance(here: Place, there: Place) -> int:
@@ -194,7 +161,7 @@ def stamp(part: Part, corner: Place, east: Place, south: Place) -> Placed:
                 pieces[place] = ("repeater", ways[REPEATERS.index(sign)])
             elif sign != " ":
                 pieces[place] = CROSSING if sign == "+" else WIRE
-            if sign in nets and sign in "xy":
+            if sign in nets and sign in "xyz":
                 sources[nets[sign]] = place
             elif sign in nets:
                 loads.append((nets[sign], place))

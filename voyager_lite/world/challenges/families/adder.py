@@ -3,8 +3,8 @@
 1. A half adder: two inputs, their sum and their carry.
 2. A full adder of three inputs, which is two half adders and an OR.
 3. Two numbers of two bits: the carry of one bit goes into the next.
-4. The same with a carry coming in.
-5. Two numbers of three bits, in a hall that is hardly larger.
+4. A full adder in a cramped hall, from ten torches, no repeater and hardly any spare wire.
+5. A sum of four inputs, in three bits, from as few as thirteen torches.
 
 The ports are numbered at random, so the test's table is all that shows what each is worth.
 """
@@ -18,15 +18,25 @@ from voyager_lite.world.challenges.families._circuit_rooms import (
     subsets,
 )
 from voyager_lite.world.challenges.families._circuits import Loads, Net, Part, bare_floor, wire_up
+from voyager_lite.world.challenges.families._compact import build_compact_circuit
+from voyager_lite.world.challenges.families._cramped_halls import draw_truth_table
+from voyager_lite.world.challenges.families._designs import (
+    ADD_THREE_BITS,
+    ADD_THREE_BITS_SQUARE,
+    ADD_TWO_BITS_TO_A_NUMBER,
+    ADD_TWO_NUMBERS,
+)
 from voyager_lite.world.challenges.moves import goal_of, leave, survey
 
 GROUP = "machines"
-#: By level: what each input is worth, and the least and the greatest width and height of the hall.
-WEIGHTS = ((1, 1), (1, 1, 1), (1, 1, 2, 2), (1, 1, 1, 2, 2), (1, 1, 2, 2, 4, 4))
-WIDTHS = ((10, 14), (19, 20), (19, 20), (19, 20), (20, 20))
-HEIGHTS = ((8, 12), (12, 16), (14, 19), (20, 22), (21, 22))
-#: The player has no food, and would starve soon after this.
-MOST_TICKS = 4700
+#: Up to level 3: what each input is worth, and the bounds of the hall's width and height.
+WEIGHTS = ((1, 1), (1, 1, 1), (1, 1, 2, 2))
+WIDTHS = ((10, 14), (19, 20), (19, 20))
+HEIGHTS = ((8, 12), (12, 16), (14, 19))
+DESIGNS = {
+    4: (ADD_THREE_BITS, ADD_THREE_BITS_SQUARE),
+    5: (ADD_TWO_NUMBERS, ADD_TWO_BITS_TO_A_NUMBER),
+}
 
 #: An exclusive OR, whose middle torch is also the carry. x is the sum, and y the carry.
 HALF_ADDER = (
@@ -37,7 +47,7 @@ HALF_ADDER = (
     "b>#>#",
 )
 #: Two half adders, of which the second adds c to the sum of the first. Their carries merge along
-#: the bottom, and y is right above the c of the next bit.
+#: the bottom.
 FULL_ADDER = (
     "a>#>#  c>#>x",
     "v # #  v # #",
@@ -45,23 +55,20 @@ FULL_ADDER = (
     "^ # #S ^ # #S",
     "b>#>#+##>#>#S",
     "     #      #",
-    "     ##yW####",
+    "     ###E###y",
 )
-#: The last carry goes to a lamp, so it comes out at the side.
-LAST_ADDER = (*FULL_ADDER[:-1], "     ###E###y")
 
 
 def draw(room: Draft, level: int) -> None:
+    if level in DESIGNS:
+        draw_truth_table(room, DESIGNS[level])
+        return
     rng, weights = room.rng, WEIGHTS[level - 1]
     inputs, outputs = numbers(rng, len(weights)), numbers(rng, sum(weights).bit_length())
     width, height = rng.randint(*WIDTHS[level - 1]), rng.randint(*HEIGHTS[level - 1])
     hall_with_ports(room, width, height, inputs, outputs)
     settling = settling_time(room, repeaters=3 + 2 * level, torches=3 * level)
     patterns = subsets(sorted(inputs))
-    if level == 5:
-        # The whole table would take too long. No input or pair of inputs is left out.
-        omitted = rng.sample([pattern for pattern in patterns if 2 < len(pattern) < 6], 24)
-        patterns = [pattern for pattern in patterns if pattern not in omitted]
     for pattern in patterns:
         total = sum(weights[inputs.index(port)] for port in pattern)
         on = sorted(port for bit, port in enumerate(outputs) if total >> bit & 1)
@@ -73,7 +80,7 @@ def draw(room: Draft, level: int) -> None:
         repeater=2 + 7 * level,
         crossing=2 + 5 * level,
     )
-    room.ticks = min(150 + 500 * level + 2 * len(patterns) * settling, MOST_TICKS)
+    room.ticks = 150 + 500 * level + 2 * len(patterns) * settling
 
 
 def read_table(bot: BasicBot) -> tuple[list[list[int]], list[int]]:
@@ -112,12 +119,19 @@ def build_adder(bot: BasicBot) -> None:
         if len(terms) == 2:
             parts.append((HALF_ADDER, nets))
         else:
-            drawing = LAST_ADDER if ports is bits[-1] else FULL_ADDER
-            parts.append((drawing, nets | {"c": terms[0]}))
+            parts.append((FULL_ADDER, nets | {"c": terms[0]}))
     loads: Loads = [(f"sum {bit}", lamps[outputs[bit]]) for bit in range(len(bits))]
     loads.append((f"carry {len(bits) - 1}", highest))
     wire_up(bot, [parts], loads, bare_floor(known), known)
     leave(bot, known)
 
 
-SOLUTIONS = (build_adder, build_adder, build_adder, build_adder, build_adder)
+def build_compact_full_adder(bot: BasicBot) -> None:
+    build_compact_circuit(bot, DESIGNS[4])
+
+
+def build_compact_adder(bot: BasicBot) -> None:
+    build_compact_circuit(bot, DESIGNS[5])
+
+
+SOLUTIONS = (build_adder, build_adder, build_adder, build_compact_full_adder, build_compact_adder)

@@ -3,26 +3,31 @@
 1. At any rate: a ring of wire with a torch in it.
 2. At a given rate, which is set by how many repeaters are in the ring.
 3. At a given rate, and only while a lever is on.
-4. In an open hall, at one rate for each of two levers.
-5. More slowly than all the repeaters together can delay it, so the rate has to be divided.
+4. Far more slowly than a ring of all the kit's torches would, in a cramped hall with no repeater.
+5. More slowly still: thirteen torches have to count up to 70 ticks.
 """
 
 from voyager_lite.world.bot.basic import BasicBot
 from voyager_lite.world.challenges.draft import Draft
 from voyager_lite.world.challenges.families._circuit_rooms import (
     cut_niches,
-    hall_with_ports,
     is_straight,
-    numbers,
     ring,
     settling_time,
 )
-from voyager_lite.world.challenges.families._circuits import (
-    TOGGLE,
-    Drawing,
-    Part,
-    build_circuit,
-    or_gate,
+from voyager_lite.world.challenges.families._compact import build_compact_circuit
+from voyager_lite.world.challenges.families._cramped_halls import (
+    add_step,
+    cramped_hall,
+    settling_ticks,
+)
+from voyager_lite.world.challenges.families._designs import (
+    BLINK_30,
+    BLINK_40,
+    BLINK_42,
+    BLINK_56,
+    BLINK_60,
+    BLINK_70,
 )
 from voyager_lite.world.challenges.families._wiring import (
     face_bare_floor,
@@ -36,30 +41,40 @@ from voyager_lite.world.challenges.moves import goal_of, leave
 GROUP = "machines"
 #: How many changes a test counts. So many tell any two rates apart that differ by a repeater.
 CHANGES = 12
+#: The designs of each level, with the torch delays from one blink to the next.
+DESIGNS = {
+    4: {BLINK_30: 30, BLINK_40: 40, BLINK_42: 42},
+    5: {BLINK_56: 56, BLINK_60: 60, BLINK_70: 70},
+}
+#: How many blinks their test times.
+BLINKS = 10
 
 
 def draw(room: Draft, level: int) -> None:
-    rng = room.rng
-    if level <= 3:
-        repeaters = 0 if level == 1 else rng.randint(1, 6)
-        _draw_ring(room, repeaters, has_lever=level == 3)
-        rates = {level // 3: _interval(room, repeaters)}
-    elif level == 4:
-        hall_with_ports(room, rng.randint(18, 20), rng.randint(10, 15), numbers(rng, 2), [1])
-        rates = {port: _interval(room, n) for port, n in enumerate(rng.sample(range(1, 7), 2), 1)}
-        room.kit.update(redstone=96, redstone_torch=8, repeater=24, crossing=4)
-    else:
-        hall_with_ports(room, 20, rng.randint(16, 21), [1], [1])
-        repeaters = rng.randint(16, 20)
-        rates = {1: 2 * _interval(room, repeaters)}
-        room.kit.update(redstone=128, redstone_torch=8, repeater=repeaters + 12, crossing=4)
+    if level in DESIGNS:
+        _draw_slow_clock(room, level)
+        return
+    repeaters = 0 if level == 1 else room.rng.randint(1, 6)
+    _draw_ring(room, repeaters, has_lever=level == 3)
     if level == 1:
         for _ in range(2):
             room.test(30, changes=(4, 30))
         room.ticks = 250
     else:
-        testing = sum(_test_rate(room, port, ticks, level) for port, ticks in rates.items())
-        room.ticks = 2 * testing + (150 if level <= 3 else 5 * room.kit.total())
+        room.ticks = 150 + 2 * _test_rate(room, _interval(room, repeaters), has_lever=level == 3)
+
+
+def _draw_slow_clock(room: Draft, level: int) -> None:
+    """The lamp must change twice in each period, but may be on for any part of it."""
+    design, delays = room.rng.choice(list(DESIGNS[level].items()))
+    period = delays * room.delay("torch_off")
+    cramped_hall(room, design)
+    add_step(room, settling_ticks(room), off=[1])
+    add_step(room, period, inputs=[1])
+    for _ in range(BLINKS):
+        add_step(room, period, inputs=[1], changes=(2, 2))
+    add_step(room, settling_ticks(room))
+    add_step(room, period, off=[1], changes=(0, 0))
 
 
 def _interval(room: Draft, repeaters: int) -> int:
@@ -67,16 +82,16 @@ def _interval(room: Draft, repeaters: int) -> int:
     return room.delay("torch_off") + repeaters * room.delay("repeater_on")
 
 
-def _test_rate(room: Draft, port: int, interval: int, level: int) -> int:
-    """Add the steps for one rate, which runs always if `port` is 0. Returns how long they take."""
-    inputs, settling = [port] if port else [], settling_time(room, 12 if level <= 3 else 24)
-    counts = [1, 1, 1, 4 if level == 5 else CHANGES]
+def _test_rate(room: Draft, interval: int, has_lever: bool) -> int:
+    """Add the steps that time a ring. Returns how long they take."""
+    inputs, settling = [1] if has_lever else [], settling_time(room, 12)
+    counts = [1, 1, 1, CHANGES]
     room.test(settling, inputs=inputs)
     for count in counts:
         room.test(count * interval, inputs=inputs, changes=(count, count))
-    if port:
+    if has_lever:
         room.test(settling)
-        room.test(2 * interval, off=[] if level == 5 else [1], changes=(0, 0))
+        room.test(2 * interval, off=[1], changes=(0, 0))
     return 2 * settling + (sum(counts) + 2) * interval
 
 
@@ -117,9 +132,9 @@ def time_repeater(bot: BasicBot) -> int:
     return delay
 
 
-def wanted_intervals(bot: BasicBot) -> dict[tuple[int, ...], int]:
-    """The ticks from one change to the next, by the inputs that are on."""
-    return {step.inputs: step.ticks for step in goal_of(bot).test if step.changes == (1, 1)}
+def wanted_interval(bot: BasicBot) -> int:
+    """The ticks from one change to the next."""
+    return next(step.ticks for step in goal_of(bot).test if step.changes == (1, 1))
 
 
 def build_ring(bot: BasicBot, repeaters: int = 0) -> None:
@@ -139,38 +154,15 @@ def build_ring(bot: BasicBot, repeaters: int = 0) -> None:
 
 def build_timed_ring(bot: BasicBot) -> None:
     """The torch takes one tick of each interval, and repeaters take the rest."""
-    (interval,) = wanted_intervals(bot).values()
-    build_ring(bot, (interval - 1) // time_repeater(bot))
+    build_ring(bot, (wanted_interval(bot) - 1) // time_repeater(bot))
 
 
-def gated_ring(repeaters: int) -> Drawing:
-    """The ring of level 3, folded into two rows. It runs while a is on."""
-    back = repeaters // 2 + 1
-    forward = "E" * (repeaters - back)
-    return (
-        f"a>#>{forward.ljust(back - 1, '#')}#x",
-        f"  #{'W' * back}#",
-    )
+def build_slow_clock(bot: BasicBot) -> None:
+    build_compact_circuit(bot, DESIGNS[4])
 
 
-def build_two_clocks(bot: BasicBot) -> None:
-    delay = time_repeater(bot)
-    rings: list[Part] = [
-        (gated_ring((interval - 1) // delay), {"a": port, "x": f"ring {port}"})
-        for (port,), interval in wanted_intervals(bot).items()
-    ]
-    either: Part = (or_gate(), {"a": "ring 1", "b": "ring 2", "x": "either"})
-    build_circuit(bot, [rings, [either]], {1: "either"})
+def build_slowest_clock(bot: BasicBot) -> None:
+    build_compact_circuit(bot, DESIGNS[5])
 
 
-def build_divided_clock(bot: BasicBot) -> None:
-    """A toggle halves the rate of a ring."""
-    (interval,) = wanted_intervals(bot).values()
-    parts: list[Part] = [
-        (gated_ring((interval // 2 - 1) // time_repeater(bot)), {"a": 1, "x": "fast"}),
-        (TOGGLE, {"a": "fast", "x": "slow"}),
-    ]
-    build_circuit(bot, [parts], {1: "slow"})
-
-
-SOLUTIONS = (build_ring, build_timed_ring, build_timed_ring, build_two_clocks, build_divided_clock)
+SOLUTIONS = (build_ring, build_timed_ring, build_timed_ring, build_slow_clock, build_slowest_clock)

@@ -3,29 +3,27 @@
 1. NOT: a torch in the wire.
 2. NOR: several levers feed one wire, which is their OR, and a torch negates it.
 3. AND, of inputs of which some are negated: the table says which levers need a torch.
-4. An open hall, and a function of three inputs that takes two gates, which may be exclusive ORs.
-5. One that takes three gates, so that an input has to go to two places, across other wires.
+4. A function of four inputs, in a cramped hall, with only the parts for a very compact circuit.
+5. The same with five inputs.
 """
-
-from functools import cache
-from itertools import combinations, product
 
 from voyager_lite.world.bot.basic import BasicBot
 from voyager_lite.world.challenges.draft import Draft
 from voyager_lite.world.challenges.families._circuit_rooms import (
     corridor_to_lamp,
-    hall_with_ports,
     numbers,
     settling_time,
     subsets,
 )
-from voyager_lite.world.challenges.families._circuits import (
-    Drawing,
-    Net,
-    Part,
-    build_circuit,
-    or_gate,
-    xor_gate,
+from voyager_lite.world.challenges.families._compact import build_compact_circuit
+from voyager_lite.world.challenges.families._cramped_halls import draw_truth_table
+from voyager_lite.world.challenges.families._designs import (
+    EXACTLY_THREE,
+    IS_GREATER,
+    IS_PRIME,
+    OUTNUMBERS,
+    XOR_OF_ANDS,
+    XOR_OF_CHOICE,
 )
 from voyager_lite.world.challenges.families._wiring import (
     face_bare_floor,
@@ -36,31 +34,24 @@ from voyager_lite.world.challenges.families._wiring import (
 from voyager_lite.world.challenges.moves import goal_of, leave
 
 GROUP = "machines"
-#: A function of three inputs is a truth table in a byte, with a bit for each pattern of inputs.
-INPUT_TABLES = {1: 0b10101010, 2: 0b11001100, 3: 0b11110000}
-ALWAYS = 0b11111111
-#: The columns of parts that compute a function, and the net that has the result.
-Circuit = tuple[list[list[Part]], Net]
+DESIGNS = {4: (IS_PRIME, OUTNUMBERS, EXACTLY_THREE), 5: (IS_GREATER, XOR_OF_ANDS, XOR_OF_CHOICE)}
 
 
 def draw(room: Draft, level: int) -> None:
+    if level in DESIGNS:
+        draw_truth_table(room, DESIGNS[level])
+        return
     rng = room.rng
-    ports = numbers(rng, 1 if level == 1 else rng.randint(2, 3) if level <= 3 else 3)
+    ports = numbers(rng, 1 if level == 1 else rng.randint(2, 3))
     patterns = subsets(sorted(ports))
-    if level <= 3:
-        _draw_corridor(room, level, ports)
-        lit = [rng.choice(patterns[1:])] if level == 3 else [[]]
-    else:
-        hall_with_ports(room, rng.randint(19, 20), rng.randint(15, 20), ports, [1])
-        table = rng.choice(_tables(gates=level - 2))
-        lit = [inputs for n, inputs in enumerate(patterns) if table >> n & 1]
-        room.kit.update(redstone=160, redstone_torch=24, repeater=20, crossing=10)
-    settling = settling_time(room, repeaters=0 if level <= 3 else 10, torches=8)
+    _draw_corridor(room, level, ports)
+    lit = [rng.choice(patterns[1:])] if level == 3 else [[]]
+    settling = settling_time(room, repeaters=0, torches=8)
     # Each row comes twice, at uneven times, so that nothing but the function itself will do.
     for inputs in rng.sample(2 * patterns, 2 * len(patterns)):
         wanted = {"on" if inputs in lit else "off": [1]}
         room.test(settling + rng.randrange(8), inputs=inputs, **wanted)
-    room.ticks = (60 if level <= 3 else 900) + 5 * len(patterns) * (settling + 4)
+    room.ticks = 60 + 5 * len(patterns) * (settling + 4)
 
 
 def _draw_corridor(room: Draft, level: int, ports: list[int]) -> None:
@@ -70,20 +61,6 @@ def _draw_corridor(room: Draft, level: int, ports: list[int]) -> None:
     for port, niche in zip(ports, niches, strict=True):
         room.put(niche[-1], "lever", input=port)
     room.kit.update(redstone=length + len(ports), redstone_torch=4 if level == 3 else 1)
-
-
-@cache
-def _tables(gates: int) -> list[int]:
-    """The functions that depend on all three inputs, and take so many gates."""
-    return [
-        table
-        for table, (columns, _) in sorted(small_circuits().items())
-        if sum(map(len, columns)) == gates
-        if all(
-            (table & high) >> 2 ** (port - 1) != table & ~high
-            for port, high in INPUT_TABLES.items()
-        )
-    ]
 
 
 def lay_toward_lamp(bot: BasicBot) -> None:
@@ -109,36 +86,12 @@ def build_and(bot: BasicBot) -> None:
     leave(bot)
 
 
-def gates_on(first: int, second: int) -> list[tuple[int, Drawing]]:
-    """Every gate of two inputs, with the table that it makes of two tables."""
-    masks = {"E": 0, ">": ALWAYS}
-    ors = [
-        (((first ^ masks[a]) | (second ^ masks[b])) ^ masks[x], or_gate(a, b, x))
-        for a, b, x in product(masks, repeat=3)
-    ]
-    return ors + [(first ^ second ^ masks[x], xor_gate(x == ">")) for x in masks]
+def build_function_of_four(bot: BasicBot) -> None:
+    build_compact_circuit(bot, DESIGNS[4])
 
 
-def small_circuits() -> dict[int, Circuit]:
-    """The smallest circuit for each table that can be made with gates at most two deep."""
-    circuits: dict[int, Circuit] = {table: ([[]], port) for port, table in INPUT_TABLES.items()}
-    for _ in range(2):
-        pairs = list(combinations(circuits.items(), 2))
-        pairs.sort(key=lambda pair: sum(len(columns[0]) for _, (columns, _) in pair))
-        for (first, (first_parts, a)), (second, (second_parts, b)) in pairs:
-            earlier = first_parts[0] + second_parts[0]
-            for table, drawing in gates_on(first, second):
-                if table not in circuits:
-                    net = f"table {table}"
-                    gate: Part = (drawing, {"a": a, "b": b, "x": net})
-                    circuits[table] = ([earlier, [gate]] if earlier else [[gate]], net)
-    return circuits
+def build_function_of_five(bot: BasicBot) -> None:
+    build_compact_circuit(bot, DESIGNS[5])
 
 
-def build_function(bot: BasicBot) -> None:
-    rows = {sum(2 ** (port - 1) for port in step.inputs) for step in goal_of(bot).test if step.on}
-    columns, result = small_circuits()[sum(2**row for row in rows)]
-    build_circuit(bot, columns, {1: result})
-
-
-SOLUTIONS = (build_nor, build_nor, build_and, build_function, build_function)
+SOLUTIONS = (build_nor, build_nor, build_and, build_function_of_four, build_function_of_five)

@@ -3,9 +3,12 @@
 1. A lamp that stays on once its lever has been on: a ring of wire with a repeater in it.
 2. Set and reset: a ring with two torches, each of which holds the other.
 3. The same in an open hall, with a second output that is the opposite of the first.
-4. A gated latch: the output follows one input while the other is on, and holds while it is off.
-5. A toggle: the output changes once for each pulse of its input, however long that lasts.
+4. A memory that acts on the changes of two inputs, such as a toggle, in a cramped hall and with
+   only the parts for a very compact circuit. The test is all that shows which memory it is.
+5. The same with three inputs, or with two stored bits.
 """
+
+from collections import Counter
 
 from voyager_lite.world.bot.basic import BasicBot
 from voyager_lite.world.challenges.draft import Draft
@@ -16,12 +19,27 @@ from voyager_lite.world.challenges.families._circuit_rooms import (
     ring,
     settling_time,
 )
-from voyager_lite.world.challenges.families._circuits import (
-    NOT,
-    TOGGLE,
-    Part,
-    build_circuit,
-    or_gate,
+from voyager_lite.world.challenges.families._circuits import Drawing, Part, build_circuit
+from voyager_lite.world.challenges.families._compact import (
+    INPUT_PINS,
+    State,
+    build_compact_circuit,
+    netlist_of,
+    simulate,
+)
+from voyager_lite.world.challenges.families._cramped_halls import (
+    add_steps_like,
+    cramped_hall,
+    settling_ticks,
+)
+from voyager_lite.world.challenges.families._designs import (
+    DUAL_EDGE_FLIP_FLOP,
+    FLIP_FLOP_WITH_ENABLE,
+    JK_FLIP_FLOP,
+    LAST_PRESSED,
+    SHIFT_REGISTER,
+    TOGGLE_WITH_RESET,
+    TWO_BIT_MEMORY,
 )
 from voyager_lite.world.challenges.families._wiring import face_bare_floor, lay
 from voyager_lite.world.challenges.moves import COMPASS, goal_of, leave
@@ -33,29 +51,38 @@ SET_RESET = (
     "  v^",
     "bE##y",
 )
-#: The (gate, data) inputs in level 4. Only one changes at a time, and every such change is there.
-GATED_STEPS = "10 00 01 00 10 11 01 00 01 11 10 00 01 11 01 00 10 11 10"
+#: Each design has the input pins that are on in the first steps of its test. Whatever state it was
+#: built in, these leave it in one that is known.
+DESIGNS: dict[int, dict[Drawing, tuple[str, ...]]] = {
+    4: {TOGGLE_WITH_RESET: ("b",), LAST_PRESSED: ("", "a"), DUAL_EDGE_FLIP_FLOP: ("", "a")},
+    5: {
+        SHIFT_REGISTER: ("", "a", "", "a"),
+        TWO_BIT_MEMORY: ("a", "ac"),
+        FLIP_FLOP_WITH_ENABLE: ("", "c", "ac"),
+        JK_FLIP_FLOP: ("", "c", "ac"),
+    },
+}
+#: How many steps the test has, by level.
+TEST_STEPS = {4: 28, 5: 44}
 
 
 def draw(room: Draft, level: int) -> None:
+    if level in DESIGNS:
+        _draw_memory(room, level)
+        return
     rng = room.rng
-    inputs = numbers(rng, 1 if level in (1, 5) else 2)
+    inputs = numbers(rng, 1 if level == 1 else 2)
     outputs = numbers(rng, 2 if level == 3 else 1)
     if level <= 2:
         _draw_ring(room, inputs)
     else:
-        width = rng.randint(11, 16) if level == 3 else rng.randint(18, 20)
+        width = rng.randint(11, 16)
         on_walls = rng.sample(inputs, len(inputs)), rng.sample(outputs, len(outputs))
         hall_with_ports(room, width, rng.randint(10, 16), *on_walls)
         room.kit.update(redstone=128, redstone_torch=12, repeater=18, crossing=8)
     settling = settling_time(room, repeaters=1 if level <= 2 else 10, torches=6)
-    if level <= 3:
-        _test_set_and_reset(room, inputs, outputs, settling)
-    elif level == 4:
-        _test_gate(room, inputs, settling)
-    else:
-        _test_toggle(room, settling)
-    room.ticks = [350, 1200, 2400, 3000, 3000][level - 1]
+    _test_set_and_reset(room, inputs, outputs, settling)
+    room.ticks = [350, 1200, 2400][level - 1]
 
 
 def _draw_ring(room: Draft, inputs: list[int]) -> None:
@@ -97,23 +124,21 @@ def _test_set_and_reset(room: Draft, inputs: list[int], outputs: list[int], sett
         room.test(settling + rng.randint(20, 50), on=on, off=off, changes=(0, 0))
 
 
-def _test_gate(room: Draft, inputs: list[int], settling: int) -> None:
-    lights_for, stored = room.rng.choice("01"), ""
-    for gate, data in map(tuple, GATED_STEPS.split()):
-        stored = data if gate == "1" else stored
-        on = sorted(port for port, bit in zip(inputs, (gate, data), strict=True) if bit == "1")
-        wanted = {"on" if stored == lights_for else "off": [1]}
-        room.test(settling + room.rng.randrange(20), inputs=on, **wanted)
-
-
-def _test_toggle(room: Draft, settling: int) -> None:
-    """It may start in either state, so the test counts changes, after two pulses to settle it."""
-    toggles_when_on = room.rng.random() < 0.5
-    for inputs in ([1], [], [1], []):
-        room.test(settling, inputs=inputs)
-    for inputs in 5 * [[1], []]:
-        changes = int(bool(inputs) == toggles_when_on)
-        room.test(settling + room.rng.randrange(50), inputs=inputs, changes=(changes, changes))
+def _draw_memory(room: Draft, level: int) -> None:
+    """Each step of the test switches one input: the one tried least often in the present state."""
+    design, opening = room.rng.choice(list(DESIGNS[level].items()))
+    ports = cramped_hall(room, design)
+    inputs = [pin for pin in INPUT_PINS if pin in ports]
+    netlist, lit = netlist_of(design), State()
+    patterns = [set(pattern) for pattern in opening]
+    tried = Counter[tuple[State, str]]()
+    for n in range(TEST_STEPS[level] - 1):
+        lit, _, _ = simulate(netlist, lit, patterns[n], settling_ticks(room))
+        if n + 1 == len(patterns):
+            _, _, pin = min((tried[lit, pin], room.rng.random(), pin) for pin in inputs)
+            tried[lit, pin] += 1
+            patterns.append(patterns[n] ^ {pin})
+    add_steps_like(room, design, ports, patterns, unread=len(opening) - 1)
 
 
 def build_holding_ring(bot: BasicBot) -> None:
@@ -139,25 +164,18 @@ def build_set_reset(bot: BasicBot) -> None:
     build_circuit(bot, [[memory]], {first.on[0]: "stored", first.off[0]: "opposite"})
 
 
-def build_gated_latch(bot: BasicBot) -> None:
-    """Set is gate AND data, and reset is gate AND NOT data."""
-    gate_only = goal_of(bot).test[0]
-    gate = gate_only.inputs[0]
-    data = 3 - gate
-    gates: list[Part] = [
-        (or_gate(">", ">", ">"), {"a": gate, "b": data, "x": "set"}),
-        (or_gate(">", "E", ">"), {"a": gate, "b": data, "x": "reset"}),
-    ]
-    memory: Part = (SET_RESET, {"a": "set", "b": "reset", "x": "stored", "y": "opposite"})
-    build_circuit(bot, [gates, [memory]], {1: "opposite" if gate_only.on else "stored"})
+def build_flip_flop(bot: BasicBot) -> None:
+    build_compact_circuit(bot, DESIGNS[4])
 
 
-def build_toggle(bot: BasicBot) -> None:
-    if any(step.inputs and step.changes == (1, 1) for step in goal_of(bot).test):
-        build_circuit(bot, [[(TOGGLE, {"a": 1, "x": "stored"})]], {1: "stored"})
-    else:
-        toggle: Part = (TOGGLE, {"a": "negated", "x": "stored"})
-        build_circuit(bot, [[(NOT, {"a": 1, "x": "negated"})], [toggle]], {1: "stored"})
+def build_larger_memory(bot: BasicBot) -> None:
+    build_compact_circuit(bot, DESIGNS[5])
 
 
-SOLUTIONS = (build_holding_ring, build_torch_ring, build_set_reset, build_gated_latch, build_toggle)
+SOLUTIONS = (
+    build_holding_ring,
+    build_torch_ring,
+    build_set_reset,
+    build_flip_flop,
+    build_larger_memory,
+)
