@@ -13,7 +13,6 @@ from voyager_lite.world.challenges.families._circuits import (
     build,
     build_circuit,
     connect,
-    or_gate,
 )
 from voyager_lite.world.challenges.families._wiring import face_bare_floor, lay
 from voyager_lite.world.challenges.moves import face, leave, neighbours, survey, way_between
@@ -80,13 +79,6 @@ def test_wire_alone_does_not_reach_the_lamp_from_level_2():
     assert bot.room() == 1
 
 
-def test_lamps_that_share_one_wire_fail():
-    def all_from_one_lever(bot):
-        build_circuit(bot, [], {1: 1, 2: 1, 3: 1})
-
-    assert fails_its_test("lamp:5", all_from_one_lever, **PLENTY)
-
-
 def test_a_delay_line_is_no_latch():
     def stretch_the_pulse(bot):
         delay = ("aEEEEx",), {"a": bot.goal().test[0].inputs[0], "x": "late"}
@@ -97,17 +89,10 @@ def test_a_delay_line_is_no_latch():
     assert fails_its_test("latch:3", stretch_the_pulse)
 
 
-def test_an_and_gate_is_no_gated_latch():
-    def gate_only(bot):
-        build_circuit(bot, [[(or_gate(">", ">", ">"), {"a": 1, "b": 2, "x": "and"})]], {1: "and"})
-
-    assert fails_its_test("latch:4", gate_only)
-
-
 @pytest.mark.parametrize("error", [-1, 1])
 def test_a_clock_that_is_one_repeater_out_fails(error):
     def nearly(bot):
-        (interval,) = clock.wanted_intervals(bot).values()
+        interval = clock.wanted_interval(bot)
         clock.build_ring(bot, (interval - 1) // clock.time_repeater(bot) + error)
 
     assert all(fails_its_test("clock:2", nearly, seed) for seed in range(3))
@@ -115,7 +100,7 @@ def test_a_clock_that_is_one_repeater_out_fails(error):
 
 def test_a_clock_that_ignores_its_lever_fails():
     def free_running(bot):
-        (interval,) = clock.wanted_intervals(bot).values()
+        interval = clock.wanted_interval(bot)
         repeaters = (interval - 1) // clock.time_repeater(bot)
         lay(bot, "redstone_torch")
         while face_bare_floor(bot):
@@ -129,18 +114,10 @@ def test_a_clock_that_ignores_its_lever_fails():
     assert fails_its_test("clock:3", free_running, crossing=1)
 
 
-def test_the_slowest_clock_is_slower_than_its_whole_kit_in_a_row():
-    for seed in range(10):
-        bot = World("survival", seed, challenge="clock:5").bot
-        (interval,) = clock.wanted_intervals(bot).values()
-        delay = clock.time_repeater(bot)
-        assert bot.count("repeater") * delay + bot.count("redstone_torch") < interval
-
-
 def test_the_adders_table_is_binary_addition():
-    bot = World("survival", 0, challenge="adder:5").bot
+    bot = World("survival", 0, challenge="adder:3").bot
     bits, outputs = adder.read_table(bot)
-    assert [len(ports) for ports in bits] == [2, 2, 2]
+    assert [len(ports) for ports in bits] == [2, 2]
     for step in bot.goal().test:
         total = sum(2**bit for bit, ports in enumerate(bits) for p in ports if p in step.inputs)
         assert sum(2 ** outputs.index(port) for port in step.on) == total

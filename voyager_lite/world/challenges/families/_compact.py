@@ -195,5 +195,8 @@ def build_compact_circuit(bot: BasicBot, designs: Collection[Drawing]) -> None:
     known, test, held = survey(bot), goal_of(bot).test, Counter(bot.inventory())
     reach = measure_reach(bot, next(place for place in known if known[place].input), known)
     boards = [board for design in designs for board in working_boards(design, known, test, reach)]
-    build(bot, min((board for board in boards if parts_in(board) <= held), key=len), known)
+    affordable = [board for board in boards if parts_in(board) <= held]
+    if not affordable:
+        raise ValueError("no design fits the hall, the kit and the test")
+    build(bot, min(affordable, key=len), known)
     leave(bot, known)
