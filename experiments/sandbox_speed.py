@@ -67,8 +67,9 @@ def rows(seed: int, echo: Any, sandbox: Sandbox) -> Iterator[tuple[str, int, Cal
             echo.stdout.readline()
 
     def run(program: Program, world: World, times: int = 1) -> None:
-        for _ in range(times):
-            assert sandbox.run(program, world.bot).failure is None
+        with world.attempt(ticks=10_000):
+            for _ in range(times):
+                assert sandbox.run(program, world.bot).failure is None
 
     yield BARE, 1000, round_trips
     for name, (bot, repeats, body) in LOOPS.items():

@@ -3,6 +3,7 @@
 import signal
 import subprocess
 import sys
+from unittest.mock import Mock
 
 import psutil
 import pytest
@@ -37,6 +38,34 @@ def test_a_runaway_fails_by_name_and_the_next_program_runs(run, body, kind):
     assert failure.kind == kind
     assert 1 <= len(failure.frames) <= 3
     assert run("pass").failure is None
+
+
+def test_new_limits_apply_to_the_next_run_in_the_same_worker(sandbox, run, monkeypatch):
+    assert run("for _ in range(100): pass").failure is None
+    worker = worker_of(sandbox)
+    monkeypatch.setattr(sandbox, "limits", Limits(fuel=50))
+    assert "all its 50 steps" in run("for _ in range(100): pass").failure.message
+    assert worker_of(sandbox) == worker
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        b'["call","__init__",[],{}]',
+        b'["call","mine","a",{}]',
+        b'["call","mine",["a"',
+        b'["call","mine",["%s"],{}]' % (b"a" * 10_000),
+        b"\t".join([b'["call","mine",["a"],{}]'] * 17),
+        b'["at",[]]',
+    ],
+    ids=lambda line: line[:20].decode(),
+)
+def test_the_host_obeys_no_invalid_line(bot, line):
+    sandbox = Sandbox()
+    sandbox._worker = worker = Mock(memory_mb=sandbox.limits.memory_mb)
+    worker.ask.side_effect, worker.remaining_output.return_value = [line], b""
+    assert sandbox.run(Program("def f(bot): pass"), bot).failure.kind == "crashed"
+    assert (bot.mined, worker.kill.called) == ([], True)
 
 
 @pytest.mark.parametrize("step", ["10**10**9", "sum(range(10**12))"])

@@ -6,7 +6,7 @@ Record = TypeVar("Record")
 
 
 def quick_record(kind: type[Record], fields: dict[str, Any]) -> Record:
-    """Like `kind(**fields)` with every field given. The record keeps the dict as its own.
+    """Like `kind(**fields)` with every field given, in order. The record keeps the dict.
 
     A frozen dataclass's `__init__` sets each field by a separate call, which is far slower.
     """

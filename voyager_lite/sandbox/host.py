@@ -112,7 +112,7 @@ class _Conversation:
                 if len(requests) > wire.MAX_CALLS_IN_A_LINE:
                     raise wire.Garbled(line)
                 line = worker.ask(wire.SEPARATOR.join(map(self._answer, requests)))
-            match wire.decode(line):
+            match wire.decode_untrusted(line):
                 case ["at", frames] if watch:
                     watch(list(map(tuple, frames)))
                     line = worker.ask(wire.encode("seen"))

@@ -91,7 +91,9 @@ def read_call(bot_class: type, request: bytes) -> tuple[str, list[Any], dict[str
     Programs repeat the same few calls, so the result is cached.
     """
     primitives = primitives_of(bot_class)
-    match wire.decode(request) if len(request) < wire.MAX_CALL_BYTES else None:
+    if len(request) >= wire.MAX_CALL_BYTES:
+        raise wire.Garbled(request)
+    match wire.decode_untrusted(request):
         case ["call", str(name), list(args), dict(kwargs)] if name in primitives:
             return name, *primitives[name].bind(args, kwargs)
         case ["call", str(name), None, None] if name in primitives:  # they could not be encoded

@@ -12,6 +12,7 @@ A line can hold several calls, with tabs between them. The reply then holds an a
 
 import dataclasses
 import json
+from collections.abc import Iterable
 from typing import Any, TypedDict
 
 from voyager_lite.records import Hint, Need, Observation, Sighting
@@ -35,7 +36,7 @@ _FLAT_RECORDS = (Tile, Sighting)
 _RECORDS = (*_FLAT_RECORDS, Observation, Hint, Need, RoomGoal, Condition, TestStep)
 _RECORD_BY_NAME = {record.__name__: record for record in _RECORDS}
 _FIELDS = {record: [field.name for field in dataclasses.fields(record)] for record in _RECORDS}
-_SCALARS = {str, int, float, bool, type(None)}
+_SCALARS = (str, int, bool, float, type(None))
 _ENCODER = json.JSONEncoder(ensure_ascii=False, allow_nan=False, separators=(",", ":"))
 _DECODER = json.JSONDecoder()
 
@@ -57,7 +58,7 @@ class Job(TypedDict):
 
 
 class Garbled(Exception):
-    """What was read is not a message. From the worker, it is usually the start of a stack dump."""
+    """The worker sent `text` in place of a valid message. It is usually dying."""
 
     def __init__(self, text: bytes) -> None:
         self.text = text
@@ -74,8 +75,13 @@ def encode(*message: object) -> bytes:
 
 
 def decode(text: bytes) -> list[Any]:
+    return _DECODER.raw_decode(text.decode())[0]
+
+
+def decode_untrusted(text: bytes) -> Any:
+    """Decode what the worker sent, which may be anything."""
     try:
-        return _DECODER.raw_decode(text.decode())[0]
+        return decode(text)
     except (ValueError, RecursionError):
         raise Garbled(text) from None
 
@@ -83,10 +89,10 @@ def decode(text: bytes) -> list[Any]:
 def pack(value: Any) -> Any:
     """Convert a Bot's result to JSON data, with tags that distinguish tuples, lists and records."""
     kind = type(value)
-    if kind in _SCALARS:
-        return value
     if kind in _FLAT_RECORDS:
         return [kind.__name__, *vars(value).values()]
+    if isinstance(value, _SCALARS):
+        return value
     if isinstance(value, dict):
         return dict(zip(value, _pack_each(value.values()), strict=True))
     if isinstance(value, (tuple, list)):
@@ -114,9 +120,9 @@ def unpack(data: Any) -> Any:
 # Most parts are scalars, and these two save a call for each of them.
 
 
-def _pack_each(parts: Any) -> list[Any]:
-    return [part if type(part) in _SCALARS else pack(part) for part in parts]
+def _pack_each(parts: Iterable[Any]) -> list[Any]:
+    return [part if isinstance(part, _SCALARS) else pack(part) for part in parts]
 
 
-def _unpack_each(parts: Any) -> list[Any]:
-    return [part if type(part) in _SCALARS else unpack(part) for part in parts]
+def _unpack_each(parts: Iterable[Any]) -> list[Any]:
+    return [part if isinstance(part, _SCALARS) else unpack(part) for part in parts]

@@ -21,10 +21,20 @@ def test_toward_and_distance_point_at_a_thing_in_view_a_mark_or_the_exit():
     assert [bot.distance(target) for target in targets] == [1, 1, 3, 99]
 
 
-def test_senses_take_no_tick_and_each_move_takes_one():
+def test_every_sense_leaves_the_world_and_the_feedback_alone():
+    world = Board("Yo>.X", bot="assisted").world
+    arguments = dict.fromkeys(("count", "lacks", "near", "toward", "distance"), ("cobblestone",))
+    arguments |= dict.fromkeys(("tile", "way_to"), (2, 1))
+    before = world.snapshot()
+    with world.attempt(ticks=0) as events:
+        for name in world.bot.SENSES:
+            getattr(world.bot, name)(*arguments.get(name, ()))
+    assert "look" in world.bot.SENSES
+    assert (world.snapshot(), events) == (before, [])
+
+
+def test_each_move_takes_one_tick():
     board = Board("..>.")
-    board.bot.find(), board.bot.look(), board.bot.goal(), board.bot.room()
-    assert board.world.tick == 0
     assert board.bot.step_back()
     board.bot.turn("right")
     assert (str(board), board.bot.facing(), board.world.tick) == (".v..", "south", 2)

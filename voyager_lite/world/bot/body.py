@@ -3,6 +3,7 @@
 import operator
 from collections.abc import Sequence
 from functools import cache
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -40,12 +41,20 @@ def checked_action(action: Any, count: int) -> int:
     raise BadInput(f"An action is a whole number from 0 to {count - 1}, not {action!r}.")
 
 
-_as_struct = cache(np.ctypeslib.as_ctypes_type)
+_as_struct: Any = cache(np.ctypeslib.as_ctypes_type)
 
 
 def _fast_view(records: Array) -> Any:
     """The first record's memory as a ctypes struct, whose fields are plain Python numbers."""
     return _as_struct(records.dtype).from_buffer(records)
+
+
+@cache
+def _nearest_first(across: int, down: int) -> list[tuple[int, int, int]]:
+    """The index, dx and dy of each tile in `Body.around`, by its distance from the middle."""
+    offsets = product(range(-down, down + 1), range(-across, across + 1))
+    tiles = ((index, dx, dy) for index, (dy, dx) in enumerate(offsets))
+    return sorted(tiles, key=lambda tile: abs(tile[1]) + abs(tile[2]))
 
 
 class Body:
@@ -64,6 +73,8 @@ class Body:
         rooms: Sequence[Room] = (),
     ) -> None:
         self.rules = rules
+        #: How far the player can see: across, and up or down.
+        self.sight = rules.book.world.view[0] // 2, rules.book.world.view[1] // 2
         bag = np.zeros((EVER + 1, len(rules.slots)), np.int32)
         self.use_arrays(blank(1, STATE), bag, blank(1, MECHANICS) if rules.book.mechanics else None)
         self.canvases = blank(1, CANVAS)
@@ -160,6 +171,11 @@ class Body:
             tiles = tiles.copy()
             queries.hide_shadows(self.rules.tables, self.states, tiles)
         return tiles
+
+    def cells_around(self, across: int, down: int) -> list[tuple[int, int, int]]:
+        """The cells of `around` as (cell, dx, dy), nearest first."""
+        cells = self.around(across, down).ravel().tolist()
+        return [(cells[index], dx, dy) for index, dx, dy in _nearest_first(across, down)]
 
     def survey(self, x: int, y: int, width: int, height: int, layer: int) -> Array:
         blocks = np.zeros((height, width), np.uint16)

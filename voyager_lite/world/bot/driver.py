@@ -50,7 +50,7 @@ class Driver:
         digs = [d for n in (name, self._rules.book.layers[layer].fill) for d in mining.get(n, ())]
         digs = [deed for deed in digs if not body.unmet(deed)]
         self.change_layer(layer)
-        self._set_target(SEARCH, [thing] * (thing != NONE))
+        self._set_target(SEARCH, [] if thing == NONE else [thing])
         if heading != NONE:
             body.controller["heading"] = heading
         status = self._drive(ticks, while_able_to=digs)
@@ -107,8 +107,7 @@ class Driver:
         ):
             return
         deed = next(rules.deeds[d] for d in deeds if self._validator.missing([d]) == missing)
-        (width, height), reach = rules.book.world.view, rules.book.world.reach
-        view = senses.things_around(self._body, width // 2, height // 2)
+        view, reach = senses.things_around(self._body, *self._body.sight), rules.book.world.reach
         stations = [
             [(x, y) for thing, x, y in view if rules.thing_names.get(thing) in need.names]
             for need in deed.needs

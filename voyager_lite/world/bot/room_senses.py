@@ -15,9 +15,9 @@ from voyager_lite.world.engine.layout import (
     BLOCK_MASK,
     BLOCKS,
     NONE,
+    VOID,
     WAYS,
     WINDOW,
-    Array,
 )
 from voyager_lite.world.engine.mechanics import layout
 from voyager_lite.world.engine.mechanics.layout import AMOUNT, ITEM, NUMBER_MASK, UNBOUNDED
@@ -72,20 +72,15 @@ def _heading(body: Body, at: int) -> str:
 
 def tiles_in_view(body: Body, thing: int | None = None) -> list[Tile]:
     """Every tile that can be seen, or those with such a block or creature; nearest first."""
-    width, height = body.rules.book.world.view
-    wanted: Array = body.around(width // 2, height // 2)
-    if thing is not None and thing < BLOCKS:
-        wanted = wanted & BLOCK_MASK == thing
-    elif thing is not None:
-        wanted = wanted >> BLOCK_BITS == thing - BLOCKS
-    ys, xs = wanted.nonzero()
-    offsets = zip((xs - width // 2).tolist(), (ys - height // 2).tolist(), strict=True)
-    nearest_first = sorted(offsets, key=lambda at: abs(at[0]) + abs(at[1]))
-    return [tile(body, dx, dy) for dx, dy in nearest_first]
+    return [
+        tile(body, dx, dy)
+        for cell, dx, dy in body.cells_around(*body.sight)
+        if cell != VOID and thing in (None, cell & BLOCK_MASK, BLOCKS + (cell >> BLOCK_BITS))
+    ]
 
 
-def notable_tiles(body: Body) -> tuple[Tile, ...]:
-    """The tiles in view that have more to them than a name. Outside a room, fluids are left out."""
+def notable_tiles(body: Body, tiles: list[Tile]) -> tuple[Tile, ...]:
+    """The tiles that have more to them than a name. Outside a room, fluids are left out."""
     blocks, inside = body.rules.book.blocks, body.room is not None
 
     def is_notable(tile: Tile) -> bool:
@@ -95,7 +90,7 @@ def notable_tiles(body: Body) -> tuple[Tile, ...]:
             return bool(tile.creature or tile.level)
         return tile.level > 0 and blocks[tile.name].form != "liquid"
 
-    return tuple(filter(is_notable, tiles_in_view(body)))
+    return tuple(filter(is_notable, tiles))
 
 
 def _rooms_ahead(body: Body) -> list[Room]:

@@ -1,15 +1,17 @@
 """Turning the arrays into an Observation."""
 
 import zlib
+from collections import defaultdict
 from dataclasses import replace
-from typing import Literal
 
 import numpy as np
 
 from voyager_lite.records import HintLevel, Observation, Sighting
+from voyager_lite.records.quick import quick_record
 from voyager_lite.world.bot import room_senses
 from voyager_lite.world.bot.body import Body
 from voyager_lite.world.bot.hints import hints_of, marks_of
+from voyager_lite.world.bot.layout import SIGHTS
 from voyager_lite.world.engine.layout import (
     BLOCK_BITS,
     BLOCK_MASK,
@@ -18,6 +20,7 @@ from voyager_lite.world.engine.layout import (
     DX,
     DY,
     EVER,
+    NOBODY,
     PLAYER,
     THINGS,
     WAYS,
@@ -53,39 +56,41 @@ def ever_held(body: Body) -> list[str]:
 def things_around(body: Body, across: int, down: int) -> list[tuple[int, int, int]]:
     """Each block and creature within a distance, as (thing, dx, dy), nearest first."""
     found = []
-    for dy, row in enumerate(body.around(across, down).tolist(), -down):
-        for dx, cell in enumerate(row, -across):
-            found.append((cell & BLOCK_MASK, dx, dy))
-            if 0 < cell >> BLOCK_BITS < PLAYER:
-                found.append((BLOCKS + (cell >> BLOCK_BITS), dx, dy))
-    return sorted(found, key=lambda at: abs(at[1]) + abs(at[2]))
+    for cell, dx, dy in body.cells_around(across, down):
+        found.append((cell & BLOCK_MASK, dx, dy))
+        if NOBODY < cell >> BLOCK_BITS < PLAYER:
+            found.append((BLOCKS + (cell >> BLOCK_BITS), dx, dy))
+    return found
 
 
 def _sighting(body: Body, thing: int, count: int, x: int, y: int, layer: int) -> Sighting:
-    rules = body.rules
     if thing >= THINGS:
-        return Sighting(rules.biomes[thing - THINGS], "biome", count, x, y, layer)
-    kind: Literal["block", "creature"] = "block" if thing < BLOCKS else "creature"
-    return Sighting(rules.thing_names.get(thing, ""), kind, count, x, y, layer)
+        name, kind = body.rules.biomes[thing - THINGS], "biome"
+    else:
+        name, kind = (
+            body.rules.thing_names.get(thing, ""),
+            "block" if thing < BLOCKS else "creature",
+        )
+    fields = {"name": name, "kind": kind, "count": count, "x": x, "y": y, "layer": layer}
+    return quick_record(Sighting, fields)
 
 
 def _nearby(body: Body) -> tuple[Sighting, ...]:
     x, y, layer = body.place
-    width, height = body.rules.book.world.view
-    places: dict[int, list[tuple[int, int]]] = {}
-    for thing, dx, dy in things_around(body, width // 2, height // 2):
-        places.setdefault(thing, []).append((x + dx, y + dy))
+    places: dict[int, list[tuple[int, int]]] = defaultdict(list)
+    for thing, dx, dy in things_around(body, *body.sight):
+        places[thing].append((x + dx, y + dy))
     return tuple(_sighting(body, t, len(at), *at[0], layer) for t, at in places.items() if t)
 
 
 def seen(body: Body) -> tuple[Sighting, ...]:
-    layers, things = np.nonzero(body.seen["count"])
+    layers, things = np.divmod(np.flatnonzero(body.seen["count"] > 0), SIGHTS)
     rows = zip(things.tolist(), body.seen[layers, things].tolist(), layers.tolist(), strict=True)
     sightings = (_sighting(body, thing, n, x, y, layer) for thing, (n, x, y), layer in rows)
     return tuple(sighting for sighting in sightings if sighting.name)
 
 
-def name_in(body: Body, cell: int) -> str:
+def _name_in(body: Body, cell: int) -> str:
     kind = cell >> BLOCK_BITS
     return body.rules.creatures[kind] if kind else body.rules.blocks[cell]
 
@@ -120,7 +125,7 @@ def glance(body: Body) -> Observation:
         },
         equipped=tuple(name for name in worn if name in held),
         facing=WAYS[state["facing"]],
-        beside={w: name_in(body, int(beside[1 + DY[i], 1 + DX[i]])) for i, w in enumerate(WAYS)},
+        beside={w: _name_in(body, int(beside[1 + DY[i], 1 + DX[i]])) for i, w in enumerate(WAYS)},
         nearby=_nearby(body),
         seen=sightings,
         marks={name: marks[name] for name in known if name in marks},
@@ -131,17 +136,15 @@ def glance(body: Body) -> Observation:
 
 def observe(body: Body, level: HintLevel) -> Observation:
     hints = hints_of(body.rules, level)
-    width, height = body.rules.book.world.view
-    rows = (body.around(width // 2, height // 2) & BLOCK_MASK).tolist()
+    rows = (body.around(*body.sight) & BLOCK_MASK).tolist()
     tiles = tuple(tuple(body.rules.blocks[block] for block in row) for row in rows)
     held = {item: hints[item] for item in ever_held(body)}
     seen = replace(glance(body), hints=held, tiles=tiles, signs=_signs(body, tiles))
     if body.mechanics is None:
         return seen
-    goal = room_senses.goal(body)
-    in_room = room_senses.tiles_in_view(body) if goal else []
-    fixed = tuple((tile.x, tile.y, tile.name) for tile in in_room if tile.fixed)
-    return replace(seen, room=goal, notable=room_senses.notable_tiles(body), fixed=fixed)
+    goal, in_view = room_senses.goal(body), room_senses.tiles_in_view(body)
+    fixed = tuple((tile.x, tile.y, tile.name) for tile in in_view if tile.fixed) if goal else ()
+    return replace(seen, room=goal, notable=room_senses.notable_tiles(body, in_view), fixed=fixed)
 
 
 def _signs(body: Body, tiles: tuple[tuple[str, ...], ...]) -> tuple[str, ...]:
