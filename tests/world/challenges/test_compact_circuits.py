@@ -18,19 +18,17 @@ from voyager_lite.world.challenges.families._compact import (
 
 FUNCTIONS = {
     "IS_PRIME": lambda a, b, c, d: a + 2 * b + 4 * c + 8 * d in (2, 3, 5, 7, 11, 13),
-    "OUTNUMBERS": lambda a, b, c, d: a + b > c + d,
+    "EXACTLY_ONE": lambda a, b, c, d: a + b + c + d == 1,
     "EXACTLY_THREE": lambda a, b, c, d: a + b + c + d == 3,
     "IS_GREATER": lambda a, b, c, d, e: a + 2 * b + e > c + 2 * d,
     "XOR_OF_ANDS": lambda a, b, c, d, e: (a & b) ^ (c & d) ^ e,
-    "XOR_OF_CHOICE": lambda a, b, c, d, e: (b if a else c) ^ (d & e),
     "ADD_THREE_BITS": lambda a, b, c: a + b + c,
     "ADD_THREE_BITS_SQUARE": lambda a, b, c: a + b + c,
     "ADD_TWO_NUMBERS": lambda a, b, c, d: a + b + 2 * c + 2 * d,
     "ADD_TWO_BITS_TO_A_NUMBER": lambda a, b, c, d: a + b + c + 2 * d,
-    **dict.fromkeys(
-        ["TWO_CROSSOVERS", "TWO_CROSSOVERS_BENT", "THREE_CROSSOVERS", "THREE_CROSSOVERS_WIDE"],
-        lambda a, b, c: a + 2 * b + 4 * c,
-    ),
+    "THREE_CROSSOVERS": lambda a, b, c: a + 2 * b + 4 * c,
+    "THREE_CROSSOVERS_WIDE": lambda a, b, c: a + 2 * b + 4 * c,
+    "FOUR_CROSSOVERS": lambda a, b, c, d: a + 2 * b + 4 * c + 8 * d,
 }
 
 
@@ -44,7 +42,7 @@ def test_a_design_computes_its_function(name):
     for bits in product((0, 1), repeat=function.__code__.co_argcount):
         inputs = [pin for pin, bit in zip("abcde", bits, strict=False) if bit]
         _, on, _ = simulate(netlist, frozenset(), inputs, 20)
-        assert sum(2 ** "xyz".index(pin) for pin in on) == function(*bits)
+        assert sum(2 ** "xyzw".index(pin) for pin in on) == function(*bits)
 
 
 @pytest.mark.parametrize("level", [4, 5])

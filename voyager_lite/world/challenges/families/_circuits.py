@@ -25,7 +25,7 @@ from voyager_lite.world.challenges.moves import (
 #: A net has any name. The net of an input is its number.
 Net = int | str
 #: A part's rows. # is wire, and + a crossing. > < ^ v are torches, and E W N S repeaters, by the
-#: way that they face. Its pins are wire too: a to e take power in, and x, y and z give it out.
+#: way that they face. Its pins are wire too: a to e take power in, and w to z give it out.
 Drawing = tuple[str, ...]
 #: A drawing, and the net of each pin that is used.
 Part = tuple[Drawing, dict[str, Net]]
@@ -161,7 +161,7 @@ def stamp(part: Part, corner: Place, east: Place, south: Place) -> Placed:
                 pieces[place] = ("repeater", ways[REPEATERS.index(sign)])
             elif sign != " ":
                 pieces[place] = CROSSING if sign == "+" else WIRE
-            if sign in nets and sign in "xyz":
+            if sign in nets and sign in "wxyz":
                 sources[nets[sign]] = place
             elif sign in nets:
                 loads.append((nets[sign], place))

@@ -25,7 +25,7 @@ from voyager_lite.world.challenges.families._circuits import (
 )
 from voyager_lite.world.challenges.moves import COMPASS, Known, goal_of, leave, neighbours, survey
 
-INPUT_PINS, OUTPUT_PINS = "abcde", "xyz"
+INPUT_PINS, OUTPUT_PINS = "abcde", "xyzw"
 #: The place of each pin, by its letter.
 Pins = dict[str, Place]
 #: A torch is known by its place, and a pin by its letter.

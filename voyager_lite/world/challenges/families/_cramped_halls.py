@@ -24,9 +24,9 @@ from voyager_lite.world.challenges.families._compact import (
 )
 
 #: The widest margin between the design and a wall, and the share of it that cannot be built on.
-WIDEST_MARGIN, ROUGH_SHARE = 3, 0.3
+WIDEST_MARGIN, ROUGH_SHARE = 2, 0.3
 #: The most wire between a pin and its port, and the wire in the kit that the design does not need.
-LONGEST_LEAD, SPARE_WIRE = 5, 2
+LONGEST_LEAD, SPARE_WIRE = 3, 1
 #: The number of the port that each pin is meant for.
 Ports = dict[str, int]
 
@@ -58,7 +58,7 @@ def cramped_hall(room: Draft, design: Drawing) -> Ports:
     room.start(rng.choice([place for place in floor if place[0] == -left]))
     room.exit(rng.choice([p for p in walls if p[0] == width + right and p not in room.tiles]))
     room.kit.update(parts_in(board), redstone=SPARE_WIRE)
-    room.ticks = 150 + 6 * len(board)
+    room.ticks = 200 + 6 * len(board)
     return ports
 
 
@@ -91,9 +91,9 @@ def settling_ticks(room: Draft) -> int:
 
 
 def add_step(room: Draft, ticks: int, **step: object) -> None:
-    """Add a step to the test, and the time to run it twice."""
+    """Add a step to the test, and the time that it takes."""
     room.test(ticks, **step)
-    room.ticks += 2 * (ticks + 1)
+    room.ticks += ticks + 1
 
 
 def add_steps_like(

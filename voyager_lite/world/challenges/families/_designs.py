@@ -7,29 +7,7 @@ proved to be the smallest. They have no repeaters, and work wherever power reach
 
 # -------------------------------------------------------------------------------------------- lamp
 
-#: One wire crosses two others. Six torches exchange two signals and negate both.
-TWO_CROSSOVERS = (
-    " x^#>z  ",
-    " ^#^    ",
-    " #^#  ^y",
-    "c>#<#^# ",
-    "    ^#^ ",
-    "    #^# ",
-    "    ^#<a",
-    "    b   ",
-)
-TWO_CROSSOVERS_BENT = (
-    "     c   ",
-    "     v#>x",
-    "     #>#>",
-    "     ^#>#",
-    "y<##^#  v",
-    "   ^#^  z",
-    "   #^#   ",
-    "   ^#^   ",
-    "   a b   ",
-)
-#: Three wires that all cross each other.
+#: Three wires that all cross each other. Six torches exchange two signals, and negate both.
 THREE_CROSSOVERS = (
     "   c     ",
     "x<#v     ",
@@ -50,6 +28,17 @@ THREE_CROSSOVERS_WIDE = (
     " #^# #<#<# ",
     "c>#<###<#<b",
 )
+#: Two wires that both cross two others.
+FOUR_CROSSOVERS = (
+    "d>#<##<#<#c",
+    " #v# <#<#  ",
+    " v#v #<#<#b",
+    "y#v# #     ",
+    "   # v#<##a",
+    "x<#v #v#   ",
+    "<#<# v#v   ",
+    "w<#<##vz   ",
+)
 
 # ------------------------------------------------------------------------------------------- gates
 
@@ -63,14 +52,18 @@ IS_PRIME = (
     " ^#^# ",
     " b c  ",
 )
-#: Whether a + b > c + d.
-OUTNUMBERS = (
-    "   ##<#<c",
-    "d###  <# ",
-    "   #  #<b",
-    "   v#>#  ",
-    "   #> v  ",
-    "  a>#>x  ",
+#: Whether exactly one of the four inputs is on.
+EXACTLY_ONE = (
+    "    b  ",
+    "    #  ",
+    "  ##+<a",
+    "  # v# ",
+    "  v#vvd",
+    "  #+#<#",
+    "   #v# ",
+    "#<#v # ",
+    "# <# # ",
+    "x<#<cv ",
 )
 #: Whether exactly three of the four inputs are on.
 EXACTLY_THREE = (
@@ -104,18 +97,6 @@ XOR_OF_ANDS = (
     "a>+##>    ",
     "  ^#      ",
     "b##       ",
-)
-#: (b if a is on, and otherwise c) XOR (d AND e).
-XOR_OF_CHOICE = (
-    " a b ",
-    " v## ",
-    "cv # ",
-    "#>#v ",
-    " #+# ",
-    "xvv^ ",
-    "<+#+#",
-    "  ^#^",
-    "  e d",
 )
 
 # ------------------------------------------------------------------------------------------- adder
@@ -184,16 +165,6 @@ TOGGLE_WITH_RESET = (
     "  #^>#",
     "   #  ",
     "   a  ",
-)
-#: x tells whether a, rather than b, was the last to go on.
-LAST_PRESSED = (
-    "b<x   ",
-    "v+#   ",
-    "#>#   ",
-    "<#^   ",
-    "  ##<a",
-    "  ^ # ",
-    "  <<# ",
 )
 #: x takes the value of b each time that a changes.
 DUAL_EDGE_FLIP_FLOP = (

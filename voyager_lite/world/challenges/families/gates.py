@@ -18,12 +18,11 @@ from voyager_lite.world.challenges.families._circuit_rooms import (
 from voyager_lite.world.challenges.families._compact import build_compact_circuit
 from voyager_lite.world.challenges.families._cramped_halls import draw_truth_table
 from voyager_lite.world.challenges.families._designs import (
+    EXACTLY_ONE,
     EXACTLY_THREE,
     IS_GREATER,
     IS_PRIME,
-    OUTNUMBERS,
     XOR_OF_ANDS,
-    XOR_OF_CHOICE,
 )
 from voyager_lite.world.challenges.families._wiring import (
     face_bare_floor,
@@ -34,7 +33,7 @@ from voyager_lite.world.challenges.families._wiring import (
 from voyager_lite.world.challenges.moves import goal_of, leave
 
 GROUP = "machines"
-DESIGNS = {4: (IS_PRIME, OUTNUMBERS, EXACTLY_THREE), 5: (IS_GREATER, XOR_OF_ANDS, XOR_OF_CHOICE)}
+DESIGNS = {4: (IS_PRIME, EXACTLY_ONE, EXACTLY_THREE), 5: (IS_GREATER, XOR_OF_ANDS)}
 
 
 def draw(room: Draft, level: int) -> None:

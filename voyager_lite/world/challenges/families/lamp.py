@@ -3,9 +3,9 @@
 1. A short straight corridor.
 2. A winding one, longer than the power reaches, so it takes a repeater.
 3. A longer one with lamps in its walls, and few repeaters. A repeater lights no lamp at its side.
-4. Three lamps from three levers, with no crossing in the kit. One signal has to get past the other
-   two by logic, in a cramped hall and with no torch to spare.
-5. The same, where each of the three signals has to get past both of the others.
+4. Three lamps from three levers, whose wires all cross, with no crossing in the kit. The signals
+   have to get past each other by logic, in a cramped hall and with no torch to spare.
+5. The same with four levers, two of whose signals have to get past the other two.
 """
 
 from voyager_lite.world.bot.basic import BasicBot
@@ -17,16 +17,15 @@ from voyager_lite.world.challenges.families._circuit_rooms import (
 from voyager_lite.world.challenges.families._compact import build_compact_circuit
 from voyager_lite.world.challenges.families._cramped_halls import draw_truth_table
 from voyager_lite.world.challenges.families._designs import (
+    FOUR_CROSSOVERS,
     THREE_CROSSOVERS,
     THREE_CROSSOVERS_WIDE,
-    TWO_CROSSOVERS,
-    TWO_CROSSOVERS_BENT,
 )
 from voyager_lite.world.challenges.families._wiring import extend_wire, face_bare_floor, lay
 from voyager_lite.world.challenges.moves import leave
 
 GROUP = "machines"
-DESIGNS = {4: (TWO_CROSSOVERS, TWO_CROSSOVERS_BENT), 5: (THREE_CROSSOVERS, THREE_CROSSOVERS_WIDE)}
+DESIGNS = {4: (THREE_CROSSOVERS, THREE_CROSSOVERS_WIDE), 5: (FOUR_CROSSOVERS,)}
 
 
 def draw(room: Draft, level: int) -> None:
@@ -69,12 +68,12 @@ def lay_long_wire(bot: BasicBot) -> None:
     leave(bot)
 
 
-def cross_two_wires(bot: BasicBot) -> None:
+def cross_three_wires(bot: BasicBot) -> None:
     build_compact_circuit(bot, DESIGNS[4])
 
 
-def cross_all_wires(bot: BasicBot) -> None:
+def cross_four_wires(bot: BasicBot) -> None:
     build_compact_circuit(bot, DESIGNS[5])
 
 
-SOLUTIONS = (lay_short_wire, lay_long_wire, lay_long_wire, cross_two_wires, cross_all_wires)
+SOLUTIONS = (lay_short_wire, lay_long_wire, lay_long_wire, cross_three_wires, cross_four_wires)

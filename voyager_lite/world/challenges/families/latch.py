@@ -3,9 +3,9 @@
 1. A lamp that stays on once its lever has been on: a ring of wire with a repeater in it.
 2. Set and reset: a ring with two torches, each of which holds the other.
 3. The same in an open hall, with a second output that is the opposite of the first.
-4. A memory that acts on the changes of two inputs, such as a toggle, in a cramped hall and with
-   only the parts for a very compact circuit. The test is all that shows which memory it is.
-5. The same with three inputs, or with two stored bits.
+4. One of several kinds of flip-flop, in a cramped hall and with only the parts for a very compact
+   circuit. The test is all that shows which kind it is.
+5. The same with two stored bits: a shift register, or a memory with an address.
 """
 
 from collections import Counter
@@ -36,7 +36,6 @@ from voyager_lite.world.challenges.families._designs import (
     DUAL_EDGE_FLIP_FLOP,
     FLIP_FLOP_WITH_ENABLE,
     JK_FLIP_FLOP,
-    LAST_PRESSED,
     SHIFT_REGISTER,
     TOGGLE_WITH_RESET,
     TWO_BIT_MEMORY,
@@ -54,16 +53,16 @@ SET_RESET = (
 #: Each design has the input pins that are on in the first steps of its test. Whatever state it was
 #: built in, these leave it in one that is known.
 DESIGNS: dict[int, dict[Drawing, tuple[str, ...]]] = {
-    4: {TOGGLE_WITH_RESET: ("b",), LAST_PRESSED: ("", "a"), DUAL_EDGE_FLIP_FLOP: ("", "a")},
-    5: {
-        SHIFT_REGISTER: ("", "a", "", "a"),
-        TWO_BIT_MEMORY: ("a", "ac"),
+    4: {
+        TOGGLE_WITH_RESET: ("b",),
+        DUAL_EDGE_FLIP_FLOP: ("", "a"),
         FLIP_FLOP_WITH_ENABLE: ("", "c", "ac"),
         JK_FLIP_FLOP: ("", "c", "ac"),
     },
+    5: {SHIFT_REGISTER: ("", "a", "", "a"), TWO_BIT_MEMORY: ("a", "ac")},
 }
-#: How many steps the test has, by level.
-TEST_STEPS = {4: 28, 5: 44}
+#: How many steps their test has.
+TEST_STEPS = 44
 
 
 def draw(room: Draft, level: int) -> None:
@@ -132,7 +131,7 @@ def _draw_memory(room: Draft, level: int) -> None:
     netlist, lit = netlist_of(design), State()
     patterns = [set(pattern) for pattern in opening]
     tried = Counter[tuple[State, str]]()
-    for n in range(TEST_STEPS[level] - 1):
+    for n in range(TEST_STEPS - 1):
         lit, _, _ = simulate(netlist, lit, patterns[n], settling_ticks(room))
         if n + 1 == len(patterns):
             _, _, pin = min((tried[lit, pin], room.rng.random(), pin) for pin in inputs)
@@ -168,7 +167,7 @@ def build_flip_flop(bot: BasicBot) -> None:
     build_compact_circuit(bot, DESIGNS[4])
 
 
-def build_larger_memory(bot: BasicBot) -> None:
+def build_two_bit_memory(bot: BasicBot) -> None:
     build_compact_circuit(bot, DESIGNS[5])
 
 
@@ -177,5 +176,5 @@ SOLUTIONS = (
     build_torch_ring,
     build_set_reset,
     build_flip_flop,
-    build_larger_memory,
+    build_two_bit_memory,
 )
