@@ -1,11 +1,13 @@
 """What a sandboxed program pays for its Bot calls, beside a bare round trip through a pipe.
 
-python experiments/sandbox_speed.py [--rounds N]
+python experiments/sandbox_speed.py [--rounds N] [--one-core]
 
-Each round times every row once, and the table has the medians. Processor time is that of both
-processes, and is read from Linux's /proc. Time by the clock means little on a busy machine.
+Each round times every row once, and the table has the medians. A round trip costs several times as
+much between two cores as on one, so the processes are pinned to cores. Processor time is that of
+both processes. Time by the clock means little on a busy machine. This needs Linux.
 """
 
+import os
 import subprocess
 import sys
 import textwrap
@@ -50,10 +52,13 @@ SHORT_PROGRAM = Program("def main(bot):\n    bot.wait(1)")
 BARE = "a bare round trip"
 
 
+def children() -> list[int]:
+    return [int(pid) for pid in Path("/proc/thread-self/children").read_text().split()]
+
+
 def processor_seconds() -> float:
     """Of this process and its living children. `schedstat` counts them in nanoseconds."""
-    children = Path("/proc/thread-self/children").read_text().split()
-    stats = (Path(f"/proc/{child}/schedstat").read_text() for child in children)
+    stats = (Path(f"/proc/{child}/schedstat").read_text() for child in children())
     return time.process_time() + sum(int(stat.split()[0]) for stat in stats) / 1e9
 
 
@@ -71,6 +76,7 @@ def rows(seed: int, echo: Any, sandbox: Sandbox) -> Iterator[tuple[str, int, Cal
             for _ in range(times):
                 assert sandbox.run(program, world.bot).failure is None
 
+    run(SHORT_PROGRAM, World())  # starts the worker
     yield BARE, 1000, round_trips
     for name, (bot, repeats, body) in LOOPS.items():
         loop = f"for _ in range({repeats}):\n{textwrap.indent(body, '    ')}"
@@ -82,7 +88,9 @@ def rows(seed: int, echo: Any, sandbox: Sandbox) -> Iterator[tuple[str, int, Cal
     yield "a short program in a new worker", 1, partial(run, SHORT_PROGRAM, World())
 
 
-def main(rounds: int = 15) -> None:
+def main(rounds: int = 15, one_core: bool = False) -> None:
+    cores = sorted(os.sched_getaffinity(0))
+    os.sched_setaffinity(0, cores[:1])
     used, elapsed = defaultdict(list), defaultdict(list)
     pipes: Any = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     with (
@@ -91,6 +99,8 @@ def main(rounds: int = 15) -> None:
     ):
         for seed in range(100, 100 + rounds):
             for name, repeats, work in rows(seed, echo, sandbox):
+                for child in children():
+                    os.sched_setaffinity(child, cores[:1] if one_core else cores[-1:])
                 used_before, start = processor_seconds(), time.perf_counter()
                 work()
                 elapsed[name].append((time.perf_counter() - start) / repeats * 1e6)
