@@ -22,7 +22,7 @@ def test_the_built_in_learner_is_scored_resumed_and_checked(bench, cli, tmp_path
     options = {"challenges": ["moat:1", "moat:1+moat:1"], "ticks": 2_000_000}
     result = bench("--also", "recovery", **options)
     assert (result["suite"], result["score"], result["tokens"]) == ("tiny", 100, 0)
-    assert result["groups"] == {"routes": 100, "dungeons": 100}
+    assert result["groups"] == {"routes": 100}
     assert 0 < result["ticks"] < 2_000_000
     figures = result["agents"]["built-in"]
     assert (figures["recovery"], figures["gain"], figures["score_four_times"]) == (100, None, None)
@@ -51,10 +51,10 @@ def test_the_reference_passes_and_random_actions_do_not(bench):
 
 def test_only_a_library_passes_what_was_never_attempted(bench):
     """The dungeon is passed a room at a time. Without a library, the final program still counts."""
-    stream = ["maze:1", "maze:1", "maze:1+maze:1"]
+    stream = ["maze:1", "maze:1", "maze:1", "maze:1+maze:1"]
     agents = bench("--agent", f"{PLUGINS}:Once", "--also", "gain", challenges=stream)["agents"]
-    assert agents["Once"]["groups"] == {"routes": 100, "dungeons": 100}
-    assert agents["Once, no library"]["groups"] == {"routes": 50, "dungeons": 0}
+    assert agents["Once"]["groups"] == {"routes": 100}
+    assert agents["Once, no library"]["groups"] == {"routes": 25}
     assert agents["Once"]["gain"] == agents["Once"]["forward_transfer"] == 75
     assert agents["Once, no library"]["gaps"]["score"] == -75
 

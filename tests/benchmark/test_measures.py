@@ -27,7 +27,7 @@ def run(*probes, first_sight=None):
 
 def test_each_group_counts_alike_whatever_its_size():
     assert MEASURES.score(probe("22220")) == MEASURES.score(probe("00002")) == 50
-    assert MEASURES.by_group(probe("20001")) == {"routes": 25, "dungeons": 50}
+    assert MEASURES.by_group(probe("20001")) == {"routes": 25, "mixed": 50}
     assert MEASURES.by_level(probe("22101")) == {"1": 100, "2": 50, "3": 50}
 
 

@@ -7,7 +7,7 @@ import yaml
 
 from voyager_lite.benchmark.agents import find_agent
 from voyager_lite.benchmark.protocol import protocol_for
-from voyager_lite.benchmark.suite import BUILT_IN, DUNGEONS, group_of, read_suite, rooms_in
+from voyager_lite.benchmark.suite import BUILT_IN, MIXED, group_of, read_suite, rooms_in
 from voyager_lite.errors import BadInput
 from voyager_lite.llm.client import litellm
 from voyager_lite.world import load_rules
@@ -40,7 +40,7 @@ def test_the_test_split_has_seeds_families_and_dungeons_that_dev_lacks():
 
 @pytest.mark.parametrize("split", [V1.dev, V1.test])
 def test_quick_covers_every_group(split):
-    assert set(map(group_of, split.quick)) == {*GROUPS, DUNGEONS}
+    assert set(map(group_of, split.quick)) == {*GROUPS, MIXED}
 
 
 def test_quick_costs_under_five_dollars_even_if_every_token_is_a_reply():
@@ -79,8 +79,8 @@ def test_a_copy_as_an_editor_saves_it_is_the_same_suite(tmp_path):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("instances = 2", "instances = 3", "needs another name"),
-        ("instances = 2", "instance = 2", "Did you mean"),
+        ("instances = 1", "instances = 3", "needs another name"),
+        ("instances = 1", "instance = 1", "Did you mean"),
         ('"maze:1"', '"mace:1"', "no challenge called"),
         ('"maze:1"', '"mine.py"', "built-in families only"),
         ('"maze:1"', '"maze:1\\nmaze:2"', "built-in families only"),

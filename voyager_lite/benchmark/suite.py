@@ -16,8 +16,8 @@ from voyager_lite.world.challenges.streams import MOST_CHALLENGES
 
 BUILT_IN = {"v1": Path(__file__).with_name("v1.toml")}
 MAX_SUITE_CHARACTERS = 200_000
-#: The group of every challenge that has more than one room.
-DUNGEONS = "dungeons"
+#: The group of a dungeon whose rooms are of several groups.
+MIXED = "mixed"
 SplitName = Literal["dev", "test"]
 Stream = Annotated[tuple[str, ...], Field(min_length=1, max_length=MOST_CHALLENGES)]
 
@@ -95,8 +95,8 @@ def rooms_in(line: str) -> Challenge:
 
 
 def group_of(line: str) -> str:
-    (family, _), *others = rooms_in(line)
-    return DUNGEONS if others else family.group
+    group, *others = {family.group for family, _ in rooms_in(line)}
+    return MIXED if others else group
 
 
 def level_of(line: str) -> int:
