@@ -1,24 +1,28 @@
-"""Train PPO on Crafter's rules for a million steps, and report the Crafter score.
+"""PPO on Crafter's rules for a million steps: Stable-Baselines3's, and ours in experiments/ppo.py.
 
-    python experiments/crafter_ppo.py > experiments/results/crafter_ppo.md
+    python -m experiments.crafter_ppo > experiments/results/crafter_ppo.md
 
-As in Crafter's own protocol, the rates are over every episode of the training run.
+As in Crafter's own protocol, the rates are over every episode of the training run. Each run is a
+new process on one thread, and its processor time includes starting Python and importing PyTorch.
 """
 
 import argparse
 import time
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
 
 import numpy as np
 import torch
-from stable_baselines3 import PPO
 
-from voyager_lite.envs.sb3 import SB3VecEnv
+from experiments.ppo import crafter_score, train
 
 
-def ppo(envs, seed: int, observation: str = "onehot", n_steps: int = 32) -> PPO:
+def ppo(envs, seed: int, n_steps: int = 32):
+    from stable_baselines3 import PPO
+
     torch.set_num_threads(1)
     return PPO(
-        "CnnPolicy" if observation == "pixels" else "MlpPolicy",
+        "MlpPolicy",
         envs,
         n_steps=n_steps,
         batch_size=256,
@@ -33,35 +37,38 @@ def ppo(envs, seed: int, observation: str = "onehot", n_steps: int = 32) -> PPO:
     )
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--steps", type=int, default=1_000_000)
-    parser.add_argument("--seed", type=int, default=1000)
-    parser.add_argument("--observation", choices=["onehot", "pixels"], default="onehot")
-    options = parser.parse_args()
+def train_sb3(steps: int, seed: int) -> np.ndarray:
+    from voyager_lite.envs.sb3 import SB3VecEnv
 
-    envs = SB3VecEnv("VoyagerLite/Crafter-v0", num_envs=64, observation=options.observation)
-    model = ppo(envs, options.seed, options.observation)
-    episodes = []
+    model, episodes = ppo(SB3VecEnv("VoyagerLite/Crafter-v0", 64, observation="onehot"), seed), []
 
     def note_episodes(rollout: dict, _: dict) -> bool:
         """Called after each step. Training stops at the budget, even in the middle of a rollout."""
         episodes.extend(info["achievements"] for info in rollout["infos"] if info)
-        return model.num_timesteps < options.steps
+        return model.num_timesteps < steps
 
-    model.learn(options.steps, callback=note_episodes)
+    model.learn(steps, callback=note_episodes)
+    return np.array(episodes)
 
-    percents = 100 * np.mean(episodes, axis=0)
-    score = np.exp(np.mean(np.log(1 + percents))) - 1
+
+def timed(trainer, steps: int, seed: int) -> tuple[float, float]:
+    return crafter_score(trainer(steps, seed)), time.process_time()
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--steps", type=int, default=1_000_000)
+    parser.add_argument("--seeds", type=int, nargs="+", default=[1000, 1001, 1002])
+    options = parser.parse_args()
+
     print("# PPO on the crafter rulebook\n\nWritten by `experiments/crafter_ppo.py`.\n")
-    print(f"Crafter score: **{score:.1f}**, with `{options.observation}` observations.\n")
-    print(
-        f"One run, seed {options.seed}: {model.num_timesteps:,} steps, {len(episodes):,} episodes,"
-    )
-    print(f"{time.process_time():.0f} seconds of processor time.\n")
-    print("| Achievement | Rate |\n|---|--:|")
-    for name, percent in zip(envs.envs.achievement_names, percents, strict=True):
-        print(f"| {name} | {percent:.1f}% |")
+    print("| Trainer | Seed | Crafter score | Processor seconds | Steps/s |\n|---|--:|--:|--:|--:|")
+    with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as fresh:
+        for seed in options.seeds:
+            for name, trainer in (("Stable-Baselines3", train_sb3), ("`experiments/ppo.py`", train)):
+                score, seconds = fresh.submit(timed, trainer, options.steps, seed).result()
+                rate = options.steps / seconds
+                print(f"| {name} | {seed} | {score:.1f} | {seconds:.1f} | {rate:,.0f} |")
 
 
 if __name__ == "__main__":

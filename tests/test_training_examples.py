@@ -85,3 +85,11 @@ def test_an_openenv_client_plays_an_episode(glade_rules):
         finally:
             server.should_exit = True
             thread.join()
+
+
+def test_the_one_file_ppo_learns():
+    pytest.importorskip("torch")
+    from experiments.ppo import train
+
+    achievements = train(steps=100_000, seed=0).sum(axis=1)
+    assert achievements[-150:].mean() > achievements[:150].mean() + 0.5
