@@ -133,9 +133,12 @@ FIELD = record(
     noises=(NOISE, 3), terms=(TERM, 3),
 )
 BOUND = record(field="i4", above="f4", at_most="f4")
+#: A set of ids is summed up in one number, with bit `id % ID_BITS` for each. If two such numbers
+#: share no bit, the sets share no id.
+ID_BITS = 63
 STROKE = record(
     paints="i2", value="i2", layers="i4", chance="f4", on=GROUP, within=GROUP, n_bounds="i4",
-    bounds=(BOUND, 4),
+    on_bits="i8", within_bits="i8", bounds=(BOUND, 4),
 )
 #: What the mechanics know of a block. `sends` has bits for each signal; see `mechanics.signals`.
 PART = record(
@@ -205,10 +208,10 @@ STATE = record(
 PAGE = record(key="i8", cells=("u2", CHUNK_AREA), lived="i4", tick="i4")
 #: Its size, and that of each of its first arrays, is a whole number of cache lines.
 CANVAS = record(
-    fields=("f4", MOST_FIELDS, CHUNK_AREA), luck=("u4", CHUNK_AREA), lines=("i4", LANES),
+    fields=("f4", MOST_FIELDS, CHUNK_AREA), lines=("i4", LANES),
     heights=("f4", MOST_LINES, LANES), slopes=("f4", MOST_LINES, LANES), shares=("f4", 4, LANES),
     missed=("i4", LANES),
     census=("i4", KINDS, LANES), cells=("u2", CHUNK_AREA), biomes=("u1", CHUNK_AREA),
-    chosen=("u1", CHUNK_AREA), among=("u1", CHUNK_AREA), spare=("u1", 48),
+    spare=("u1", 16), chosen=("i4", LANES), among=("i4", LANES),
 )
 # fmt: on

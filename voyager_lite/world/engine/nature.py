@@ -121,7 +121,7 @@ def _try_to_vanish(world: State, spawning: Row, chunk: int, count: int) -> None:
 
 
 @helper
-def _take_census(rules: Tables, world: State, canvas: Canvas) -> None:
+def take_census(rules: Tables, world: State, canvas: Canvas) -> None:
     for s in range(rules.n_spawnings):
         for chunk in range(LANES):
             canvas.census[rules.spawnings[s].kind, chunk] = 0
@@ -137,10 +137,12 @@ def _take_census(rules: Tables, world: State, canvas: Canvas) -> None:
 @helper
 def come_and_go(
     rules: Tables, world: State, canvas: Canvas, mechanics: Mechanics, chunks: int, clock: int
-) -> None:
-    """Play one round in the chunks whose bits are set, if anything has ever lived there."""
-    _take_census(rules, world, canvas)
-    bright = light(rules, world, clock)
+) -> bool:
+    """Play one round in the chunks whose bits are set, if anything has ever lived there.
+
+    The canvas must hold a census. Returns whether that is now out of date.
+    """
+    bright, has_changed = light(rules, world, clock), False
     for s in range(rules.n_spawnings):
         spawning = rules.spawnings[s]
         if not spawning.layers >> world.layer & 1:
@@ -157,7 +159,10 @@ def come_and_go(
         while due:
             chunk = highest_bit(due)
             due ^= 1 << chunk
+            before = world.n_creatures
             if short >> chunk & 1:
                 _try_to_appear(rules, world, mechanics, spawning, chunk)
             else:
                 _try_to_vanish(world, spawning, chunk, canvas.census[spawning.kind, chunk])
+            has_changed |= world.n_creatures != before
+    return has_changed

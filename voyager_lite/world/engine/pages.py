@@ -8,6 +8,7 @@ import numpy as np
 from voyager_lite.world.engine.jit import blank, helper, kernel
 from voyager_lite.world.engine.layout import CHUNK, CHUNK_AREA, NONE, PAGE, SPAN, Array, Row, State
 from voyager_lite.world.engine.rng import scramble
+from voyager_lite.world.engine.simd import prefetch
 
 _EMPTY = 0
 #: The most pages of blocks that one tick can add.
@@ -42,6 +43,12 @@ def find_page(pages: Array, key: int) -> int:
     """The index of a page, or NONE."""
     index = _probe(pages, key)
     return NONE if pages[index].key == _EMPTY else index
+
+
+@helper
+def prefetch_page(pages: Array, key: int) -> None:
+    """Start reading where a search for a key will begin."""
+    prefetch(pages, scramble(0, key) & (len(pages) - 1), 0, 1)
 
 
 @helper

@@ -40,6 +40,11 @@ def below(left: Lanes | float, right: Lanes | float) -> int:
     return sum(1 << lane for lane in np.flatnonzero(np.less(left, right)).tolist())
 
 
+def where(bits: int, chosen: Lanes | float, others: Lanes) -> Lanes:
+    """`chosen` in each lane whose bit is set, and `others` in the rest."""
+    return np.where(bits >> np.arange(LANES) & 1, chosen, others).astype(others.dtype)
+
+
 def highest_bit(bits: int) -> int:
     return int(bits).bit_length() - 1
 

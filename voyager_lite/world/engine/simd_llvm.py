@@ -117,9 +117,9 @@ def _convert(context: Any, builder: Any, call: Any, values: Any) -> Any:
 
 
 def _sides(context: Any, builder: Any, call: Any, values: Any) -> list[Any]:
-    """Both operands as vectors: a number is put in every lane."""
-    met, sides = _type_met(*call.args), []
-    for side, value in zip(call.args, values, strict=True):
+    """The last two operands as vectors: a number is put in every lane."""
+    met, sides = _type_met(*call.args[-2:]), []
+    for side, value in zip(call.args[-2:], values[-2:], strict=True):
         if side != met:
             number = context.cast(builder, value, side, met.kind)
             first = builder.insert_element(context.get_value_type(met)(None), number, _I32(0))
@@ -156,6 +156,17 @@ def _below(context: Any, builder: Any, call: Any, values: Any) -> Any:
     how = "fcmp_ordered" if met.real else "icmp_signed" if met.kind.signed else "icmp_unsigned"
     flags = getattr(builder, how)("<", *_sides(context, builder, call, values))
     return builder.zext(builder.bitcast(flags, ir.IntType(LANES)), ir.IntType(64))
+
+
+@_teaches(
+    simd.where,
+    lambda bits, chosen, others: _type_met(chosen, others),
+    *((types.Integer, *pair) for pair in _PAIRS),
+)
+def _where(context: Any, builder: Any, call: Any, values: Any) -> Any:
+    bits = builder.trunc(values[0], ir.IntType(LANES))
+    flags = builder.bitcast(bits, ir.VectorType(ir.IntType(1), LANES))
+    return builder.select(flags, *_sides(context, builder, call, values))
 
 
 @_teaches(simd.highest_bit, lambda bits: types.int64, (types.int64,))

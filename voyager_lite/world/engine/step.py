@@ -24,7 +24,7 @@ from voyager_lite.world.engine.mechanics.goals import check_goal
 from voyager_lite.world.engine.mechanics.reactions import run_tiles
 from voyager_lite.world.engine.mechanics.rooms import enter_room, leave_room
 from voyager_lite.world.engine.mechanics.storage import reset_mechanics
-from voyager_lite.world.engine.nature import ROUND, come_and_go, grow_plants
+from voyager_lite.world.engine.nature import ROUND, come_and_go, grow_plants, take_census
 from voyager_lite.world.engine.pages import clear
 from voyager_lite.world.engine.player import act, live
 from voyager_lite.world.engine.window import arrive
@@ -124,6 +124,7 @@ def step(
     move_creatures(rules, world, bag, mechanics)
     grow_plants(rules, world)
     if world.tick % ROUND == 0 and not in_room(world):
+        take_census(rules, world, canvas)
         come_and_go(rules, world, canvas, mechanics, _EVERY_CHUNK, world.clock)
     if mechanics is not None:
         _run_mechanics(rules, world, bag, archive, mechanics, plans)

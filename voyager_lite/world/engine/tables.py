@@ -238,12 +238,16 @@ class _Compiler:
             fill(row, paints=layout.PAINTS_CREATURE, value=self.things[stroke.creature] - BLOCKS)
         else:
             fill(row, paints=layout.PAINTS_BIOME, value=self.biomes[stroke.biome or ""])
+        on = [self.things[name] for name in self.book.members(*stroke.on)]
+        within = [self.biomes[name] for name in self.book.members(*stroke.within)]
         fill(
             row,
             layers=_bits(stroke.layers),
             chance=stroke.chance,
-            on=self._group(self.book.members(*stroke.on), self.things),
-            within=self._group(self.book.members(*stroke.within), self.biomes),
+            on=self._run(on),
+            within=self._run(within),
+            on_bits=_bits({each % layout.ID_BITS for each in on}) or -1,
+            within_bits=_bits({each % layout.ID_BITS for each in within}) or -1,
             n_bounds=len(stroke.where),
         )
         for n, (name, bounds) in enumerate(stroke.where.items()):

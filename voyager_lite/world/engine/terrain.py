@@ -1,18 +1,20 @@
 """Terrain, a pure function of seed, layer and position.
 
 A chunk starts as its layer's fill, and the rulebook's strokes are painted over it in order. Each
-loop runs over a whole chunk without branching, so that the compiler can vectorise it. Only exact
-arithmetic is used, so every machine paints the same world.
+loop runs over a whole chunk with vector instructions, and a stroke that needs a block or biome
+which the chunk lacks is skipped. Only exact arithmetic is used, so every machine paints the same
+world.
 """
 
 import numpy as np
 from numpy import float32, uint32
 
-from voyager_lite.world.engine.jit import helper
+from voyager_lite.world.engine.jit import helper, inlined
 from voyager_lite.world.engine.layout import (
     BLOCK_BITS,
     CHUNK,
     CHUNK_AREA,
+    ID_BITS,
     MOST_FIELDS,
     MOST_LAYERS,
     PAINTS_BIOME,
@@ -25,8 +27,10 @@ from voyager_lite.world.engine.layout import (
 )
 from voyager_lite.world.engine.noise import add_noise
 from voyager_lite.world.engine.rng import reroll, scramble, spread, stir
-from voyager_lite.world.engine.simd import LANES, below, highest_bit, load, store
+from voyager_lite.world.engine.simd import LANES, below, highest_bit, load, store, where
 
+#: The tiles that a stroke has chosen are kept as bits, a run of lanes to a number.
+_RUNS, _EVERY_LANE = CHUNK_AREA // LANES, (1 << LANES) - 1
 _COLUMN = (np.arange(CHUNK_AREA) % CHUNK).astype(float32)
 _ROW = (np.arange(CHUNK_AREA) // CHUNK).astype(float32)
 
@@ -59,51 +63,61 @@ def _compute_field(
             values[i] = float32(1) - tail if values[i] > 0 else tail
 
 
-@helper
+@inlined
 def _keep_among(rules: Tables, canvas: Canvas, group: Row, plane: Array) -> None:
     """Narrow the chosen tiles to those whose entry in `plane` is in a group, if there is one."""
     if group.size == 0:
         return
-    for i in range(CHUNK_AREA):
-        canvas.among[i], canvas.chosen[i] = canvas.chosen[i], 0
+    for run in range(_RUNS):
+        canvas.among[run], canvas.chosen[run] = canvas.chosen[run], 0
     for m in range(group.first, group.first + group.size):
-        member = np.uint16(rules.members[m])
-        for i in range(CHUNK_AREA):
-            canvas.chosen[i] |= canvas.among[i] & (plane[i] == member)
+        member = int(rules.members[m])
+        for run in range(_RUNS):
+            equal = below(load(plane, run * LANES, LANES) ^ member, 1)
+            canvas.chosen[run] |= canvas.among[run] & equal
 
 
-@helper
-def _any_chosen(canvas: Canvas) -> bool:
-    found = load(canvas.chosen, 0, LANES)
-    for i in range(LANES, CHUNK_AREA, LANES):
-        found = found + load(canvas.chosen, i, LANES)
-    return below(0, found) != 0
+@inlined
+def _keep_within(canvas: Canvas, bound: Row) -> None:
+    for run in range(_RUNS):
+        values = load(canvas.fields[bound.field], run * LANES, LANES)
+        canvas.chosen[run] &= below(bound.above, values) & ~below(bound.at_most, values)
 
 
-@helper
+@inlined
 def _thin_out(canvas: Canvas, chance: float, salt: int) -> None:
     limit = uint32(chance * 2**32)
-    for i in range(0, CHUNK_AREA, LANES):
-        store(canvas.luck, i, LANES, stir(spread(salt >> 32)))
+    for run in range(_RUNS):
+        canvas.chosen[run] &= below(stir(spread(salt >> 32)), limit)
         salt = reroll(salt)
-    for i in range(CHUNK_AREA):
-        canvas.chosen[i] &= canvas.luck[i] < limit
 
 
-@helper
+@inlined
+def _any_chosen(canvas: Canvas) -> bool:
+    found = 0
+    for run in range(_RUNS):
+        found |= canvas.chosen[run]
+    return found != 0
+
+
+@inlined
+def _id_bit(number: int) -> int:
+    return 1 << int(np.uint16(number) % ID_BITS)
+
+
+@inlined
 def _apply(canvas: Canvas, stroke: Row) -> None:
-    value = np.uint16(stroke.value)
-    if stroke.paints == PAINTS_BIOME:
-        for i in range(CHUNK_AREA):
-            canvas.biomes[i] = np.uint8(value) if canvas.chosen[i] else canvas.biomes[i]
-    elif stroke.paints == PAINTS_BLOCK:
-        for i in range(CHUNK_AREA):
-            canvas.cells[i] = value if canvas.chosen[i] else canvas.cells[i]
-    else:
-        occupant = np.uint16(value << BLOCK_BITS)
-        for i in range(CHUNK_AREA):
-            vacant = canvas.chosen[i] & (canvas.cells[i] >> BLOCK_BITS == 0)
-            canvas.cells[i] |= occupant if vacant else np.uint16(0)
+    value = int(stroke.value)
+    for run in range(_RUNS):
+        at, chosen = run * LANES, int(canvas.chosen[run])
+        if stroke.paints == PAINTS_BIOME:
+            store(canvas.biomes, at, LANES, where(chosen, value, load(canvas.biomes, at, LANES)))
+        elif stroke.paints == PAINTS_BLOCK:
+            store(canvas.cells, at, LANES, where(chosen, value, load(canvas.cells, at, LANES)))
+        else:
+            cells = load(canvas.cells, at, LANES)
+            vacant = chosen & below(cells >> BLOCK_BITS, 1)
+            store(canvas.cells, at, LANES, where(vacant, cells + (value << BLOCK_BITS), cells))
 
 
 @helper
@@ -111,16 +125,20 @@ def paint(rules: Tables, canvas: Canvas, seed: int, left: int, top: int, layer: 
     """Fill `canvas.cells` and `canvas.biomes` with the chunk whose corner is (left, top)."""
     layer_seed = scramble(seed, layer)
     chunk_seed = scramble(layer_seed, (left << 32) + top + MOST_FIELDS * MOST_LAYERS)
+    fill, biome = rules.layers[layer].fill, rules.layers[layer].biome
     for i in range(CHUNK_AREA):
-        canvas.cells[i] = rules.layers[layer].fill
-        canvas.biomes[i] = rules.layers[layer].biome
-    computed = 0
+        canvas.cells[i] = fill
+    for i in range(CHUNK_AREA):
+        canvas.biomes[i] = biome
+    # The fields that have been computed, and the blocks and biomes that have been painted.
+    computed, blocks, biomes = 0, _id_bit(fill), _id_bit(biome)
     for number in range(rules.n_strokes):
         stroke = rules.strokes[number]
-        if not stroke.layers >> layer & 1:
+        may_fit = (stroke.within_bits & biomes != 0) & (stroke.on_bits & blocks != 0)
+        if not stroke.layers >> layer & may_fit:
             continue
-        for i in range(CHUNK_AREA):
-            canvas.chosen[i] = 1
+        for run in range(_RUNS):
+            canvas.chosen[run] = _EVERY_LANE
         _keep_among(rules, canvas, stroke.within, canvas.biomes)
         _keep_among(rules, canvas, stroke.on, canvas.cells)
         if stroke.chance < 1:
@@ -136,10 +154,11 @@ def paint(rules: Tables, canvas: Canvas, seed: int, left: int, top: int, layer: 
                 index = highest_bit(wanted & -wanted)
                 wanted ^= 1 << index
                 _compute_field(rules, canvas, index, layer_seed, left, top)
-            values, above, at_most = canvas.fields[bound.field], bound.above, bound.at_most
-            for i in range(CHUNK_AREA):
-                canvas.chosen[i] &= (above < values[i]) & (values[i] <= at_most)
-        _apply(canvas, stroke)
+            _keep_within(canvas, bound)
+        if _any_chosen(canvas):
+            _apply(canvas, stroke)
+            biomes |= _id_bit(stroke.value) if stroke.paints == PAINTS_BIOME else 0
+            blocks |= _id_bit(stroke.value) if stroke.paints == PAINTS_BLOCK else 0
     if rules.size and not (min(left, top) >= 0 and max(left, top) + CHUNK <= rules.size):
         for i in range(CHUNK_AREA):
             x, y = left + i % CHUNK, top + i // CHUNK

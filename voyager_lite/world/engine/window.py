@@ -31,8 +31,8 @@ from voyager_lite.world.engine.layout import (
     Tables,
 )
 from voyager_lite.world.engine.mechanics.storage import load_tiles, store_tiles
-from voyager_lite.world.engine.nature import ROUND, come_and_go
-from voyager_lite.world.engine.pages import archive_page, chunk_key, find_page
+from voyager_lite.world.engine.nature import ROUND, come_and_go, take_census
+from voyager_lite.world.engine.pages import archive_page, chunk_key, find_page, prefetch_page
 from voyager_lite.world.engine.simd import LANES, below, highest_bit, load, store
 from voyager_lite.world.engine.terrain import paint
 
@@ -48,8 +48,10 @@ def fetch(
 
     Returns its page, or NONE.
     """
+    key = chunk_key(x, y, layer)
+    prefetch_page(archive, key)
     paint(rules, canvas, world.seed, x - x % CHUNK, y - y % CHUNK, layer)
-    page = find_page(archive, chunk_key(x, y, layer)) if world.n_pages else NONE
+    page = find_page(archive, key) if world.n_pages else NONE
     if page != NONE:
         for i in range(CHUNK_AREA):
             canvas.cells[i] = archive[page].cells[i]
@@ -116,11 +118,14 @@ def _catch_up(
     endless one forgets most chunks, and settles for a few rounds in the present light.
     """
     most = _BOUNDED_CATCH_UP if rules.size else _ENDLESS_CATCH_UP
+    needs_census = True
     for ago in range(min(world.tick // ROUND, most) - 1, -1, -1):
         clock = (world.clock - ago * ROUND) % rules.day if rules.size else world.clock
         chunks = loaded & below(ago, load(canvas.missed, 0, LANES))
         if chunks:
-            come_and_go(rules, world, canvas, mechanics, chunks, clock)
+            if needs_census:
+                take_census(rules, world, canvas)
+            needs_census = come_and_go(rules, world, canvas, mechanics, chunks, clock)
 
 
 @helper
