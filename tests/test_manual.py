@@ -7,6 +7,7 @@ on loopback, and a server stops as soon as it is up.
 
 import re
 import shlex
+from importlib.util import find_spec
 from itertools import pairwise
 from pathlib import Path
 
@@ -73,6 +74,8 @@ def test_the_snippets_of_a_page_run(page, run_command):
             Path(file[1]).parent.mkdir(parents=True, exist_ok=True)
             Path(file[1]).write_text(text, encoding="utf-8")
             files.add(Path(file[1]).parts[0])
+        elif "stable_baselines3" in text and not find_spec("stable_baselines3"):
+            compile(text, page.name, "exec")  # PyTorch is too large to be a tool of the tests
         elif kind == "python":
             exec(text, names)
         else:
