@@ -7,7 +7,6 @@ import pytest
 from voyager_lite import World
 from voyager_lite.errors import AttemptOver
 from voyager_lite.world.challenges.families import (
-    dam,
     firebreak,
     harvest,
     irrigation,
@@ -119,33 +118,6 @@ def test_blocks_that_were_brought_along_cannot_dam_every_channel():
             world.bot.place("dirt")
     world.bot.wait(20)
     assert unmet(world) == [("cave_floor", "flowing_water")]
-
-
-@pytest.mark.parametrize("level", [4, 5])
-def test_a_sluice_cannot_be_kept_shut(level):
-    world = room("dam", level, redstone_block=3)
-    bot, known = world.bot, survey(world.bot)
-    pistons = places_of(known, "extended_piston")
-    around = [place for piston in pistons for place in neighbours(piston)]
-    assert len(pistons) == 3
-
-    def tamper():
-        return bot.place("redstone_block") or bot.dig() or bot.use()
-
-    assert not any(work_on(bot, pistons + around, known, tamper))
-
-
-def test_torches_that_a_flood_took_cannot_be_put_back():
-    world = room("dam", 4, torch=20)
-    bot, known = world.bot, survey(world.bot)
-    assert not leave(bot, known)
-    assert not any(work_on(bot, marked(known), known, lambda: bot.place("torch")))
-
-
-def test_one_dam_can_make_the_water_run_out_without_cutting_it_off():
-    ring = {(x, y) for x in range(3) for y in range(3)} - {(1, 1)}
-    assert dam.fewest_dams((0, 0), 5, ring, [(2, 0)], ring - {(2, 0)}) == [(1, 0)]
-    assert len(dam.fewest_dams((0, 0), 6, ring, [(2, 0)], ring - {(2, 0)})) == 2
 
 
 @pytest.mark.parametrize("level", [1, 2, 4])

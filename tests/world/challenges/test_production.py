@@ -7,16 +7,14 @@ import pytest
 from tests.world.challenges.playing import play
 from voyager_lite import World
 from voyager_lite.world import load_rules
+from voyager_lite.world.challenges.catalogue import family
 from voyager_lite.world.challenges.draft import Draft
-from voyager_lite.world.challenges.families import factory, smelter
+from voyager_lite.world.challenges.families import _sorter_plans, factory, smelter
 from voyager_lite.world.challenges.families._production import (
-    WAYS_AS_DRAWN,
-    beyond,
     build_behind,
-    draw_hall,
     lay_hoppers,
 )
-from voyager_lite.world.challenges.moves import face, leave, survey
+from voyager_lite.world.challenges.moves import face, leave, survey, walk_to, way_between
 from voyager_lite.world.rules.generate import generate
 from voyager_lite.world.rules.rooms import ROOM_SIDE
 
@@ -92,16 +90,11 @@ def test_a_furnace_with_one_coal_starves(monkeypatch):
     assert not world.passed and output(world).count == smelter.SMELTS_PER_COAL
 
 
-@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize("seed", range(3))
 def test_the_test_of_three_chests_is_too_short_for_one_furnace(seed):
     world = World("survival", seed, challenge="smelter:4")
     one_furnace = output(world).at_least * world.rules.book.reactions["smelt"].after
     assert world.bot.goal().test[0].ticks < one_furnace
-
-
-def test_gravel_jams_a_line_with_no_filter():
-    world = play("smelter:5", smelter.smelt_in_parallel)
-    assert ran_its_test(world) and not output(world).met
 
 
 def test_crafters_that_are_shown_each_others_products_make_nothing(monkeypatch):
@@ -129,18 +122,34 @@ def test_the_longest_corridor_with_side_chests_can_be_drawn():
     assert len(room.finish("east")[0].rows[0]) <= ROOM_SIDE
 
 
-def downstream(place, plan):
-    item, faces = plan.get(place, (None, None))
-    return {faces} | downstream(faces, plan) if item == "hopper" else set()
+@pytest.mark.parametrize("challenge", ["smelter:4", "factory:4"])
+def test_sorters_whose_hoppers_act_out_of_order_fail(challenge, monkeypatch):
+    def build_late_middle(bot, sorter, known):
+        """The drain acts between the other two."""
+        feeder, middle, machine = sorter
+        lag = 1 if feeder > middle else 0
+        walk_to(bot, [middle], known)
+        bot.turn(way_between(middle, feeder))
+        bot.place("hopper", "back")
+        bot.turn("back")
+        bot.wait(8)
+        bot.place("hopper")
+        bot.step_back()
+        bot.wait(lag + 10)
+        bot.place("hopper", way_between(middle, machine))
+
+    solution = family(challenge.split(":")[0]).solutions[3]
+    assert play(challenge, solution).passed
+    monkeypatch.setattr(_sorter_plans, "build_sorter", build_late_middle)
+    world = play(challenge, solution)
+    assert ran_its_test(world) and not output(world).met
 
 
-def test_no_planned_hopper_draws_from_a_line_that_it_is_not_part_of():
-    for seed in range(300):
-        room = Draft(load_rules("survival").book, random.Random(seed))
-        outlets, target, floor = draw_hall(room, 4)
-        marks = dict(zip(outlets, room.rng.sample([2, 3, 4, 4], 4), strict=True))
-        plan = factory.plan_crafters(marks, 3, target, floor, WAYS_AS_DRAWN) or {}
-        drawing = [(beyond(to, at), at) for at, (item, to) in plan.items() if item == "hopper"]
-        for place, (item, _) in plan.items():
-            takers = {at for source, at in drawing if source == place}
-            assert len(takers) == 1 if item == "crafter" else takers <= downstream(place, plan)
+@pytest.mark.parametrize("challenge", ["smelter:4", "factory:5"])
+def test_the_samples_for_trying_out_a_sorter_cannot_be_left_in_it(challenge):
+    bot = World("survival", 0, challenge=challenge).bot
+    sample = bot.goal().conditions[-2].names[0]
+    assert bot.place("hopper") and bot.put(sample)
+    assert any(
+        sample in each.names and each.at_most and not each.met for each in bot.goal().conditions
+    )

@@ -148,11 +148,6 @@ def test_pushing_the_blocks_that_must_stay_fails(monkeypatch):
     assert fails_its_test("piston:3", piston.push_from_corridor)
 
 
-def test_pistons_that_all_fire_at_once_fail(monkeypatch):
-    monkeypatch.setattr(piston, "DELAY", ("ax          ",))
-    assert fails_its_test("piston:5", piston.push_by_delays)
-
-
 def test_wires_cross_and_are_repeated_without_touching():
     floor = {(x, y): TILE_COST for x in range(13) for y in range(7)}
     levers, lamps = {1: (-1, 3), 2: (6, -1)}, [(1, (13, 3)), (2, (6, 7))]

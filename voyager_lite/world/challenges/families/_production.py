@@ -1,31 +1,20 @@
 """What `smelter` and `factory` share: supplies that only a test releases, and lines of hoppers."""
 
-from collections import Counter, deque
-from collections.abc import Collection, Mapping
-from itertools import pairwise
+from collections import Counter
+from collections.abc import Mapping
 
 from voyager_lite.world.bot.basic import BasicBot
-from voyager_lite.world.challenges.draft import STEPS, Draft, Place, area, beside
+from voyager_lite.world.challenges.draft import Draft, Place, beside
 from voyager_lite.world.challenges.moves import (
-    COMPASS,
-    Known,
-    exit_of,
-    face,
-    leave,
-    survey,
     way_between,
 )
 from voyager_lite.world.challenges.shapes import winding_path
 
 #: The mark of the chest that the product must reach. Supply chests have the marks after it.
 TARGET = 1
-#: The hoppers that a hall's kit has beyond those of the reference solution.
-SPARE_HOPPERS = 3
 
 #: A locked hopper that leads from a supply chest, and the tile that it faces.
 Outlet = tuple[Place, Place]
-#: What to build on each tile, and the tile that it must face (its own, if it faces no way).
-Plan = dict[Place, tuple[str, Place]]
 
 
 def beyond(first: Place, second: Place) -> Place:
@@ -64,24 +53,6 @@ def draw_corridor(room: Draft, length: int, bends: bool) -> tuple[Outlet, list[P
     return (path[1], path[2]), floor
 
 
-def draw_hall(room: Draft, count: int) -> tuple[list[Outlet], Place, set[Place]]:
-    """Draw a hall with pillars over whatever was there. Returns `count` outlets in its long walls
-    from west to east, the place of the target chest, and the floor."""
-    rng = room.rng
-    width, height = rng.randint(15, 19), rng.randint(7, 9)
-    inner = [(x, y) for x, y in area(2, 3, width - 3, height - 4) if x % 2 and y % 2]
-    floor = set(area(0, 0, width - 1, height - 1)) - set(rng.sample(inner, len(inner) // 2))
-    sites = [((x, -1), (x, 0)) for x in range(rng.randint(1, 2), width - 2, 4)]
-    sites += [((x, height), (x, height - 1)) for x in range(rng.randint(1, 2), width - 2, 4)]
-    target = width, rng.randint(1, height - 3)
-    room.tiles.clear()
-    room.put(sorted(floor))
-    room.put(target, "chest", mark=TARGET, locked=True)
-    room.start((0, height // 2))
-    room.exit((width, height - 1))
-    return sorted(rng.sample(sites, count)), target, floor
-
-
 def require_output(
     room: Draft,
     machine: str,
@@ -96,7 +67,7 @@ def require_output(
     that leaves only one test, it does not start until enough has been built for it to be passed.
     """
     room.require("blocks", machine, at_least=len(products))
-    room.require("blocks", machine, "hopper", at_least=_fewest_parts(room))
+    room.require("blocks", machine, "hopper", at_least=fewest_parts(room))
     total = Counter[str]()
     for mark, items in supplies.items():
         room.require("stored", *items, mark=mark, at_least=sum(items.values()))
@@ -106,7 +77,7 @@ def require_output(
     room.require("stored", products[-1], mark=TARGET, at_least=count, after_test=True)
 
 
-def _fewest_parts(room: Draft) -> int:
+def fewest_parts(room: Draft) -> int:
     """The tiles that lie between the target chest and the farthest supply chest."""
     layer = [place for place, tile in room.tiles.items() if tile.get("mark") == TARGET]
     seen, steps, farthest = set(layer), 0, 0
@@ -134,82 +105,3 @@ def lay_hoppers(bot: BasicBot) -> None:
     while bot.look("ahead", 0).name != "hopper":
         build_behind(bot, "hopper")
         bot.turn("back")
-
-
-def add_line(
-    start: Outlet, ends: Collection[Place], plan: Plan, free: set[Place], ways: list[Place]
-) -> list[Place]:
-    """Plan the shortest line of hoppers from a container, by a tile beside it, to one of `ends`.
-
-    A hopper draws from the tile behind it. So the first must have its back to the container, and
-    no other may have its back to anything that is built. Returns the line, or [] if there is none.
-    """
-    queue, seen = deque([list(start)]), set(start)
-    while queue:
-        line = queue.popleft()
-        x, y = line[-1]
-        for dx, dy in ways:
-            ahead, behind = (x + dx, y + dy), (x - dx, y - dy)
-            if behind != line[-2] and (len(line) == 2 or behind in plan):
-                continue
-            if ahead in ends:
-                for place, after in pairwise([*line[1:], ahead]):
-                    plan[place] = "hopper", after
-                    free.difference_update([place, beyond(after, place)])
-                return line[1:]
-            if ahead in free and ahead not in seen:
-                seen.add(ahead)
-                queue.append([*line, ahead])
-    return []
-
-
-def add_output_line(
-    machine: Place, ends: Collection[Place], plan: Plan, free: set[Place], ways: list[Place]
-) -> list[Place]:
-    """The same from a machine, by the first of its sides that will do."""
-    for dx, dy in ways:
-        side = machine[0] + dx, machine[1] + dy
-        if side in free and (line := add_line((machine, side), ends, plan, free, ways)):
-            return line
-    return []
-
-
-#: The order in which a plan tries directions, as the hall is drawn.
-WAYS_AS_DRAWN = list(STEPS.values())
-
-
-def read_hall(bot: BasicBot) -> tuple[Known, list[Outlet], Place, set[Place], list[Place]]:
-    """Walk round a hall. Returns its tiles, all that `draw_hall` does, and the four directions.
-
-    Outlets and directions are ordered from the player's first pose. So a plan comes out the same
-    however the hall is turned or mirrored.
-    """
-    (x, y), (door_x, door_y), (dx, dy) = bot.position(), exit_of(bot), COMPASS[bot.facing()]
-    side = (-dy, dx) if (door_y - y) * dx > (door_x - x) * dy else (dy, -dx)
-    ways = [(dx, dy), side, (-dx, -dy), (-side[0], -side[1])]
-    known = survey(bot)
-    outlets = [
-        (place, (place[0] + COMPASS[tile.facing][0], place[1] + COMPASS[tile.facing][1]))
-        for place, tile in known.items()
-        if tile.name == "hopper"
-    ]
-    outlets.sort(key=lambda outlet: [outlet[0][0] * a + outlet[0][1] * b for a, b in ways])
-    target = next(place for place, tile in known.items() if tile.mark == TARGET)
-    floor = {place for place, tile in known.items() if tile.free and not tile.fixed}
-    return known, outlets, target, floor, ways
-
-
-def build(bot: BasicBot, plan: Plan, loads: Mapping[Place, tuple[str, int]], known: Known) -> None:
-    """Build a plan, nearest tile first. Put each load in its container, and go to the test."""
-    todo = list(plan)
-    while todo:
-        x, y = bot.position()
-        place = min(todo, key=lambda p: abs(abs(p[0] - x) + abs(p[1] - y) - 1))
-        todo.remove(place)
-        item, faces = plan[place]
-        face(bot, place, known)
-        bot.place(item, None if faces == place else way_between(place, faces))
-        if place in loads:
-            bot.put(*loads[place])
-        known[place] = bot.look()
-    leave(bot, known)

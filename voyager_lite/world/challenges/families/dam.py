@@ -3,15 +3,26 @@
 1. One channel floods a marked tile.
 2. Several channels, and blocks only for those that do harm.
 3. The channels fork. New: follow the water upstream, to where one block does the work of several.
-4. The channels are dry until the test opens the sluices, and the water washes the marked torches
-   away. New: work out how far it will get, since some torches are out of its reach.
-5. Open basins, too wide to close off. New: make the water go a longer way, so that it runs out.
+4. Three basins are dry until the test opens their sluices. The flood must reach some marked tiles,
+   and run out before the marked torches. Nothing can be built on their floors. New: cast a few
+   stones there from a bucket of lava and one of water, each of which leaves a pit in the bank.
+5. Six basins.
 """
 
 from collections.abc import Collection
 
 from voyager_lite.world.bot.basic import BasicBot
 from voyager_lite.world.challenges.draft import STEPS, Draft, Place, area, beside
+from voyager_lite.world.challenges.families._dam_casts import (
+    Basin,
+    Cast,
+    fewest_stones,
+    flood,
+    goes_with,
+    make_cast,
+    possible_casts,
+    used_by,
+)
 from voyager_lite.world.challenges.families._land import (
     distances,
     is_beside_mark,
@@ -26,26 +37,30 @@ from voyager_lite.world.challenges.families._land import (
 from voyager_lite.world.challenges.moves import Known, face, leave, survey
 
 GROUP = "land"
+#: The marks of the tiles that must stay dry, and of those that must be flooded.
+DRY, WET = 1, 2
 
 
 def draw(room: Draft, level: int) -> None:
-    drawers = (_draw_channels, _draw_channels, _draw_forks, _draw_sluices, _draw_basins)
-    blocks = drawers[level - 1](room, level)
-    marked = sum("mark" in tile for tile in room.tiles.values())
     flooding = (room.range("water_flow") + 2) * room.delay("water_spreads")
-    if level <= 3:
-        room.warm_up = flooding
-        room.require("blocks", "cave_floor", mark=1, at_least=marked)
-    else:
+    if level >= 4:
+        _draw_basins(room, rows=level - 3)
         room.test(flooding + 4)
-        room.require("blocks", "torch", mark=1, at_least=marked, after_test=True)
+        return
+    blocks = _draw_channels(room, level) if level <= 2 else _draw_forks(room)
+    room.warm_up = flooding
+    room.require("blocks", "cave_floor", mark=DRY, at_least=_marked(room, DRY))
     room.kit["dirt"] = blocks
     limit_changes(room, blocks, "cave_floor", "flowing_water")
-    room.ticks = (50, 90, 300, 350, 350)[level - 1]
+    room.ticks = (50, 90, 300)[level - 1]
+
+
+def _marked(room: Draft, mark: int) -> int:
+    return sum(tile.get("mark") == mark for tile in room.tiles.values())
 
 
 def _draw_channels(room: Draft, level: int) -> int:
-    """Short channels beside a walkway. It returns the blocks needed, as the other layouts do."""
+    """Short channels beside a walkway. It returns the blocks needed."""
     rng = room.rng
     length = rng.randint(8, 12) if level == 1 else rng.randint(17, 22)
     walkway(room, length)
@@ -61,7 +76,7 @@ def _draw_channels(room: Draft, level: int) -> int:
         room.put(spring, "water", fixed=True)
         room.put(channel)
         if number < harmful:
-            room.change(channel[-1], mark=1, fixed=True)
+            room.change(channel[-1], mark=DRY, fixed=True)
     return harmful
 
 
@@ -91,7 +106,7 @@ def _dead_ends(channels: set[Place], roots: list[Place]) -> list[Place]:
     return [p for p in sorted(channels) if sum(other in joined for other in beside(p)) == 1]
 
 
-def _draw_forks(room: Draft, level: int) -> int:
+def _draw_forks(room: Draft) -> int:
     rng = room.rng
     _draw_banks(room, 15, -1, 9)
     springs = [(rng.choice(columns), rng.choice([2, 4, 6])) for columns in ([2, 4], [10, 12])]
@@ -103,61 +118,75 @@ def _draw_forks(room: Draft, level: int) -> int:
         branches.setdefault(way_back(end, steps)[-1], []).append(end)
     harmful = sorted(branches.values(), key=len, reverse=True)[: rng.randint(3, 4)]
     for ends in harmful:
-        room.change(ends, mark=1, fixed=True)
+        room.change(ends, mark=DRY, fixed=True)
     return len(harmful)
 
 
-def _draw_sluice(room: Draft, x: int) -> None:
-    """A piston holds a spring back from (x, 0), until the test switches its lever off."""
-    room.put((x, -2), "water", fixed=True)
-    room.put((x, -1), "piston_head", facing="west", fixed=True)
-    room.put((x + 1, -1), "extended_piston", facing="west", fixed=True)
-    room.put((x + 1, -2), "lever_on", input=1, locked=True)
-    room.put((x, 0), fixed=True)
-    # Or a source of power could be set down here, to keep the sluice shut.
-    room.change((x + 1, 0), fixed=True)
+def _draw_sluice(room: Draft, x: int, y: int) -> None:
+    """A piston's head at (x, y) holds a spring back, until the test switches its lever off."""
+    room.put((x, y - 1), "water", fixed=True)
+    room.put((x, y), "piston_head", facing="west", fixed=True)
+    room.put((x + 1, y), "extended_piston", facing="west", fixed=True)
+    room.put((x + 1, y - 1), "lever_on", input=1, locked=True)
 
 
-def _draw_sluices(room: Draft, level: int) -> int:
+def _plant_casts(room: Draft, basin: Basin, casts: list[Cast]) -> tuple[list[Cast], list[Place]]:
+    """Random casts that together keep some tiles dry, and the tiles that take all of them."""
+    rng, steps, made = room.rng, flood(basin, []), list[Cast]()
+    torch = rng.choice(list(steps)[len(steps) // 2 :])
+    while torch in steps and len(made) < 3:
+        path = set(way_back(torch, steps))
+        choices = [cast for cast in casts if path & cast[3] and torch not in used_by(cast)]
+        if not (choices := [cast for cast in choices if goes_with(cast, made)]):
+            break
+        made.append(rng.choice(choices))
+        steps = flood(basin, made)
+    saved = set(flood(basin, [])).difference(steps, *map(used_by, made))
+    for cast in made if saved else []:
+        saved &= flood(basin, [other for other in made if other != cast]).keys()
+    return made, sorted(saved)
+
+
+def _draw_basin(room: Draft, left: int, top: int) -> int:
+    """Low ground with banks scattered over it. Returns the fewest stones that it takes."""
     rng, reach = room.rng, room.range("water_flow")
-    _draw_banks(room, 19, -3, 9)
-    mouths = [(rng.choice(columns), 0) for columns in ([2, 4], [8, 10], [14, 16])]
-    channels = _dig_branches(room, mouths, set(area(0, 0, 18, 8)), reach + 3)
-    for x, _ in mouths:
-        _draw_sluice(room, x)
-    # At a mouth, the water has already come two tiles.
-    steps = distances(mouths, channels)
-    flooded = [place for place in steps if 3 <= steps[place] <= reach - 2]
-    torches = rng.sample(flooded, min(len(flooded), 5))
-    torches += [end for end in _dead_ends(channels, mouths) if steps[end] + 2 > reach]
-    room.put(torches, "torch", mark=1, fixed=True)
-    return len({way_back(torch, steps)[-1] for torch in torches if steps[torch] + 2 <= reach})
+    tiles, x = area(left, top, left + 5, top + 7), left + rng.randint(2, 3)
+    # The sluice and the tiles beside it are fixed, or power could be brought to keep it shut.
+    sluice = set(area(x - 1, top, x + 2, top) + area(x, top + 1, x + 1, top + 1))
+    while True:
+        low = {place for place in tiles if place in sluice or rng.random() < 0.68}
+        loose = set(tiles) - low
+        low.remove((x + 1, top))
+        basin = (x, top - 1), reach, low
+        banks = loose.union(area(left - 1, top - 1, left + 6, top + 8)) - low - sluice
+        casts = possible_casts(low, banks - {(x, top - 1), (x + 1, top - 1)}, loose)
+        for _ in range(4):
+            made, saved = _plant_casts(room, basin, casts)
+            if not saved or len(made) < 2 or sum(len(cast[3]) for cast in made) > 4:
+                continue
+            dry = rng.sample(saved, min(len(saved), 3))
+            farthest = list(flood(basin, made, with_pits=False))[3:][-8:]
+            wet = rng.sample(farthest, min(len(farthest), 4))
+            plan = fewest_stones(basin, casts, dry, wet)
+            if len(plan) >= 2:
+                room.put(sorted(loose), "flagstone")
+                room.put(sorted(low), fixed=True)
+                room.put(dry, "torch", mark=DRY, fixed=True)
+                room.change(wet, mark=WET)
+                _draw_sluice(room, x, top)
+                return sum(len(cast[3]) for cast in plan)
 
 
-def _draw_basins(room: Draft, level: int) -> int:
-    """Two blocks are tried out in each basin, and the torches go on tiles that those keep dry."""
-    rng, reach, blocks = room.rng, room.range("water_flow"), 0
-    _draw_banks(room, 20, -3, reach - 1)
-    for left in (0, 7, 14):
-        x = left + rng.randint(2, 3)
-        spring, inlet = (x, -2), {(x, -1), (x, 0)}
-        saved: list[Place] = []
-        while len(saved) < 3:
-            tiles = area(left, 0, left + 5, reach - 2)
-            basin = [p for p in tiles if (p[1] < 2 or rng.random() < 0.85) and p not in inlet]
-            wet = distances([spring], inlet.union(basin), reach)
-            sites = [place for place in wet if 2 < wet[place] < reach and place != (x + 1, 0)]
-            tried = rng.sample(sites, min(len(sites), 2))
-            rest = inlet.union(basin).difference(tried)
-            still_wet = distances([spring], rest, reach)
-            saved = [place for place in wet if place in rest and place not in still_wet]
-        room.put(basin)
-        _draw_sluice(room, x)
-        torches = rng.sample(saved, min(len(saved), 5))
-        room.put(torches, "torch", mark=1, fixed=True)
-        free = {place for place in basin if "fixed" not in room.tiles[place]}
-        blocks += len(fewest_dams(spring, reach, inlet.union(basin), torches, free))
-    return blocks
+def _draw_basins(room: Draft, rows: int) -> None:
+    _draw_banks(room, 20, -2, 10 * rows - 2)
+    stones = sum(_draw_basin(room, left, 10 * row) for row in range(rows) for left in (0, 7, 14))
+    room.kit.update(lava_bucket=1, water_bucket=1)
+    room.require("blocks", "cobblestone", at_most=stones)
+    room.require("blocks", "water", "flowing_water", "lava", "flowing_lava", at_most=3 * rows)
+    room.require("harm", at_most=0)
+    room.require("blocks", "torch", mark=DRY, at_least=_marked(room, DRY), after_test=True)
+    room.require("blocks", "flowing_water", mark=WET, at_least=_marked(room, WET), after_test=True)
+    room.ticks = 200 + 150 * rows + 35 * stones
 
 
 def dam_channels(bot: BasicBot) -> None:
@@ -184,31 +213,23 @@ def dam_upstream(bot: BasicBot) -> None:
     leave_when_open(bot, known)
 
 
-def fewest_dams(
-    spring: Place, reach: int, low: set[Place], marked: list[Place], sites: set[Place]
-) -> list[Place]:
-    """Breadth-first search. Any path that the water still has needs a block somewhere on it."""
-    plans: list[list[Place]] = [[]]
-    for dams in plans:
-        wet = distances([spring], low.difference(dams), reach)
-        flooded = [place for place in marked if place in wet]
-        if not flooded:
-            break
-        plans.extend([*dams, place] for place in way_back(flooded[0], wet) if place in sites)
-    return dams
-
-
-def dam_before_flood(bot: BasicBot) -> None:
-    """Simulate the flood from each spring, whose level tells how far it will flow."""
+def cast_dams(bot: BasicBot) -> None:
+    """Plan each basin by itself. A spring's level tells how far it will flow."""
     known = survey(bot)
     low = set(places_of(known, "cave_floor", "torch", "piston_head"))
-    sites = {place for place in low if not known[place].fixed}
-    marked = [place for place in known if known[place].mark]
-    dams = []
+    banks = set(places_of(known, "flagstone"))
+    loose = {place for place in banks if not known[place].fixed}
+    plan = []
     for spring in places_of(known, "water"):
-        dams += fewest_dams(spring, known[spring].level - 1, low, marked, sites)
-    build_dams(bot, dams, known)
+        tiles = distances([spring], low | loose)
+        dry, wet = ([place for place in tiles if known[place].mark == mark] for mark in (DRY, WET))
+        basin = spring, known[spring].level - 1, low.intersection(tiles)
+        plan += fewest_stones(
+            basin, possible_casts(low, banks, loose.intersection(tiles)), dry, wet
+        )
+    for cast in plan:
+        make_cast(bot, cast, known)
     leave(bot, known)
 
 
-SOLUTIONS = (dam_channels, dam_channels, dam_upstream, dam_before_flood, dam_before_flood)
+SOLUTIONS = (dam_channels, dam_channels, dam_upstream, cast_dams, cast_dams)

@@ -4,31 +4,31 @@
 2. More chests lie to the sides. Each needs a hopper that feeds the line before the crafter.
 3. Two crafters, of which the first makes a part for the second. Chests of one mark supply one
    crafter, and a supply that reaches the wrong crafter jams the line.
-4. The same in a hall, with few hoppers, whose lines cannot cross.
-5. Three crafters, with their chests in any order.
+4. A hall, with the inputs of three products and some junk mixed up in the same chests. The junk
+   must reach a chest of its own. New: draw off what a crafter refuses, with hoppers that are timed
+   to act in the right order. There are few hoppers, and lines cannot cross.
+5. Four products.
 """
 
 import math
 
 from voyager_lite.world.bot.basic import BasicBot
-from voyager_lite.world.challenges.draft import Draft, Place
+from voyager_lite.world.challenges.draft import Draft
 from voyager_lite.world.challenges.families._production import (
-    SPARE_HOPPERS,
     TARGET,
-    WAYS_AS_DRAWN,
-    Outlet,
-    Plan,
-    add_line,
-    add_output_line,
-    beyond,
-    build,
     draw_corridor,
-    draw_hall,
     draw_supply,
-    read_hall,
     require_output,
 )
-from voyager_lite.world.challenges.moves import goal_of, leave
+from voyager_lite.world.challenges.families._sorter_halls import (
+    JUNK,
+    allow_time,
+    draw_hall,
+    read_hall,
+    require_sorting,
+)
+from voyager_lite.world.challenges.families._sorter_plans import build_sorters
+from voyager_lite.world.challenges.moves import goal_of, leave, survey
 
 GROUP = "machines"
 #: For a product, the parts that are made on the way to it, in order. Each is the input that takes
@@ -43,15 +43,26 @@ PARTS = {
     "map": ["compass"],
     "repeater": ["redstone_torch"],
     "pumpkin_pie": ["sugar"],
-    "carrot_on_a_stick": ["stick", "fishing_rod"],
-    "writable_book": ["paper", "book"],
 }
+#: The products of a hall, where each is made straight from the supplies.
+WARES = (
+    *("clock", "compass", "cookie", "spyglass", "paper", "sugar", "bread", "bone_meal", "bucket"),
+    *("bricks", "glass_bottle", "flower_pot", "white_wool", "quartz_block", "glowstone"),
+    *("blaze_powder", "prismarine", "nether_wart_block", "magma_cream"),
+)
 #: The supplies of the first crafter have this mark, and those of each later one the next.
 FIRST_SUPPLY = TARGET + 1
 
 
 def draw(room: Draft, level: int) -> None:
-    crafters = (1, 1, 2, 2, 3)[level - 1]
+    if level <= 3:
+        _draw_one_line(room, level)
+    else:
+        _draw_mixed_chests(room, level - 1)
+
+
+def _draw_one_line(room: Draft, level: int) -> None:
+    crafters = 2 if level == 3 else 1
     product = room.rng.choice([item for item in PARTS if len(PARTS[item]) + 1 == crafters])
     products = [*PARTS[product], product]
     supplies, count, work = _supplies(room, products, room.rng.randint(2, 3))
@@ -60,15 +71,13 @@ def draw(room: Draft, level: int) -> None:
         outlet, floor = draw_corridor(room, room.rng.randint(3, 8), bends=False)
         draw_supply(room, outlet, [stack for _, stack in chests], FIRST_SUPPLY)
         tiles = len(floor)
-    elif level <= 3:
-        tiles = _draw_side_chests(room, chests)
     else:
-        tiles = _draw_hall(room, chests, crafters) + SPARE_HOPPERS
+        tiles = _draw_side_chests(room, chests)
     require_output(room, "crafter", supplies, products, count)
     room.kit.update(products, crafter=crafters, hopper=tiles - crafters)
     test = work + (tiles + 6) * room.delay("hop")
     room.test(test)
-    room.ticks = 2 * test + (30 if level <= 3 else 200) + 15 * tiles
+    room.ticks = 2 * test + 30 + 15 * tiles
 
 
 def _supplies(
@@ -105,18 +114,32 @@ def _draw_side_chests(room: Draft, chests: list[tuple[int, tuple[str, int]]]) ->
     return len(floor) + len(chests) - 1
 
 
-def _draw_hall(room: Draft, chests: list[tuple[int, tuple[str, int]]], crafters: int) -> int:
-    """Returns the number of tiles that the reference solution builds on."""
-    plan = None
-    while plan is None:
-        outlets, target, floor = draw_hall(room, len(chests))
-        if crafters == 3:
-            room.rng.shuffle(chests)
-        marks = {outlet: mark for outlet, (mark, _) in zip(outlets, chests, strict=True)}
-        plan = plan_crafters(marks, crafters, target, floor, WAYS_AS_DRAWN)
-    for outlet, (mark, stack) in zip(outlets, chests, strict=True):
-        draw_supply(room, outlet, [stack], mark)
-    return len(plan)
+def _choose_wares(room: Draft, count: int) -> list[str]:
+    """Products that have no item in common, or the first crafter would take all of it."""
+    wares, taken = list[str](), set[str]()
+    for ware in room.rng.sample(WARES, len(WARES)):
+        items = {room.name(ware), *room.recipe(ware)[0]}
+        if len(items) <= 3 and taken.isdisjoint(items):
+            wares.append(ware)
+            taken |= items
+    return wares[:count]
+
+
+def _draw_mixed_chests(room: Draft, crafters: int) -> None:
+    rng, products, stacks = room.rng, {}, []
+    for ware in _choose_wares(room, crafters):
+        (needs, makes), batches = room.recipe(ware), rng.randint(2, 3)
+        products[ware] = batches * makes
+        stacks += [(item, batches * amount) for item, amount in needs.items()]
+    junk = rng.choice([item for item in JUNK if room.name(item) not in dict(stacks)])
+    stacks.append((junk, rng.randint(3, 6)))
+    rng.shuffle(stacks)
+    chests = [stacks[first :: crafters - 1] for first in range(crafters - 1)]
+    hoppers = draw_hall(room, chests, "crafter", len(products), in_parallel=False)
+    require_sorting(room, chests, products, [junk])
+    room.kit.update(list(products))
+    moved = sum(count for _, count in stacks) + sum(products.values())
+    allow_time(room, (moved + hoppers + 10) * room.delay("hop") + 3 * room.delay("assemble"))
 
 
 def products_of(bot: BasicBot) -> list[str]:
@@ -157,37 +180,11 @@ def build_in_corridor(bot: BasicBot) -> None:
     leave(bot)
 
 
-def plan_crafters(
-    marks: dict[Outlet, int], crafters: int, target: Place, floor: set[Place], ways: list[Place]
-) -> Plan | None:
-    """Work back from the target. A crafter stands at its last outlet, and the others join it."""
-    # Something will stand at every outlet, so no earlier line may turn its back to one.
-    plan: Plan = {front: ("hopper", front) for _, front in marks}
-    free, ends = floor - set(plan), {target}
-    for mark in reversed(range(FIRST_SUPPLY, FIRST_SUPPLY + crafters)):
-        outlets = [outlet for outlet in marks if marks[outlet] == mark]
-        crafter = outlets.pop()[1]
-        plan[crafter] = "crafter", crafter
-        if not add_output_line(crafter, ends, plan, free, ways):
-            return None
-        ends = {crafter}
-        for outlet in reversed(outlets):
-            line = add_line(outlet, ends, plan, free, ways)
-            if not line:
-                return None
-            ends.update(line)
-    return plan
+def sort_and_craft(bot: BasicBot) -> None:
+    """Every item is offered to each crafter in turn, so no recipe has to be known."""
+    known, products = survey(bot), list(goal_of(bot).conditions[-1].names)
+    hall = read_hall(known, len(products), in_parallel=False)
+    build_sorters(bot, hall, "crafter", known, products)
 
 
-def build_in_hall(bot: BasicBot) -> None:
-    products = products_of(bot)
-    known, outlets, target, floor, ways = read_hall(bot)
-    marks = {(outlet, front): known[beyond(front, outlet)].mark for outlet, front in outlets}
-    plan = plan_crafters(marks, len(products), target, floor, ways)
-    assert plan is not None
-    samples = {front: (products[mark - FIRST_SUPPLY], 1) for (_, front), mark in marks.items()}
-    samples = {place: sample for place, sample in samples.items() if plan[place][0] == "crafter"}
-    build(bot, plan, samples, known)
-
-
-SOLUTIONS = (build_in_corridor, build_in_corridor, build_in_corridor, build_in_hall, build_in_hall)
+SOLUTIONS = (*[build_in_corridor] * 3, sort_and_craft, sort_and_craft)

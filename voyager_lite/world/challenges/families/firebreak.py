@@ -3,15 +3,24 @@
 1. One row of trees.
 2. Several rows, and only one tree of each may be felled.
 3. A thick wood. New: cut a line right across it, between the fire and the hay.
-4. Several fires at once. New: go first where the fire will arrive first, not to what is nearest.
-5. The hay stands in groves, with no time to clear around it. New: find the one tree that joins
-   each grove to its fire.
+4. Several fires spread along lines of trees to six bales. The cuts must be made in an order that
+   wastes hardly a step or a turn, and they open the way to one another.
+   New: a tree is set alight and put out in half the time that it takes to fell it.
+5. Seven bales.
 """
 
 import math
 
 from voyager_lite.world.bot.basic import BasicBot
-from voyager_lite.world.challenges.draft import Draft, Place, area, beside
+from voyager_lite.world.challenges.draft import Draft, Place, area
+from voyager_lite.world.challenges.families._firebreak_rounds import (
+    Pose,
+    plan_round,
+    threat_of,
+    walk_up_to,
+    with_flint,
+)
+from voyager_lite.world.challenges.families._firebreak_trails import draw_trails
 from voyager_lite.world.challenges.families._land import (
     distances,
     is_beside_mark,
@@ -21,7 +30,7 @@ from voyager_lite.world.challenges.families._land import (
     walkway,
     way_back,
 )
-from voyager_lite.world.challenges.moves import Known, look_around, neighbours, way_between
+from voyager_lite.world.challenges.moves import Known, goal_of, leave, look_around, way_between
 
 GROUP = "land"
 #: The ticks that it takes to turn to a tree, and fell it by hand.
@@ -34,12 +43,11 @@ def draw(room: Draft, level: int) -> None:
     elif level == 3:
         _draw_wood(room)
     else:
-        while not _draw_trails(room, level):
-            room.tiles.clear()
+        draw_trails(room, level + 2)
     hay = sum("mark" in tile for tile in room.tiles.values())
     room.require("blocks", "hay_block", mark=1, at_least=hay)
     room.require("blocks", "fire", at_most=0)
-    room.ticks = 2 * room.delay("burn_out") + (10, 16, 24, 20, 20)[level - 1] * room.delay("ignite")
+    room.ticks = 2 * room.delay("burn_out") + (10, 16, 24, 30, 30)[level - 1] * room.delay("ignite")
 
 
 def _head_start(room: Draft, ticks: int) -> int:
@@ -90,84 +98,6 @@ def _draw_wood(room: Draft) -> None:
     room.exit((rng.randint(0, last), -1))
 
 
-def _grow_trail(room: Draft, level: int, space: set[Place]) -> tuple[list[Place], list[Place]]:
-    """A grove, and a line of trees that leads away from it. They are taken out of the space."""
-    rng = room.rng
-    width, height = (1, 1) if level == 4 else rng.choice([(2, 3), (3, 2)])
-    corners = sorted(space)
-    rng.shuffle(corners)
-    groves = (area(x, y, x + width - 1, y + height - 1) for x, y in corners)
-    if not (grove := next(filter(space.issuperset, groves), [])):
-        return [], []
-    trail, grown = [rng.choice(grove)], set(grove)
-    for _ in range(rng.randint(4, 9)):
-        ahead = [place for place in beside(trail[-1]) if place in space and place not in grown]
-        if ahead := [p for p in ahead if sum(other in grown for other in beside(p)) == 1]:
-            trail.append(rng.choice(ahead))
-            grown.add(trail[-1])
-    space -= {other for place in grown for other in [place, *beside(place)]}
-    return grove, trail[1:]
-
-
-def _draw_trails(room: Draft, level: int) -> bool:
-    """All is in view from the start. Each fire is lit as near its hay as still leaves time.
-
-    A trail that is too short for its turn is left unlit. Returns whether enough were lit, and in
-    such a way that the order of the work matters.
-    """
-    rng, floor = room.rng, area(-5, -5, 5, 5)
-    room.put(floor, "flagstone", fixed=True)
-    space = set(floor) - {(0, 0), *beside((0, 0))}
-    woods = [_grow_trail(room, level, space) for _ in range(6 if level == 4 else 4)]
-    standing = {place for grove, trail in woods for place in grove + trail}
-    ground = set(distances([(0, 0)], set(floor) - standing))
-    # The latest tick at which the player is on each tile that the last felling could be done from.
-    arrivals, lead, deadlines = {(0, 0): 0}, 0, {}
-    for grove, trail in sorted(woods, key=lambda wood: len(wood[1])):
-        hay = rng.sample(grove, min(len(grove), 2))
-        room.put(grove + trail, "oak_log")
-        _put_hay(room, hay)
-        if not trail or not (tree := last_link(trail[-1], set(grove + trail), hay, ground)):
-            continue
-        after = _after_felling(arrivals, tree, ground)
-        needed = max(lead + 1, _head_start(room, max(after.values())))
-        steps = distances([tree], set(grove + trail))
-        beyond = trail[trail.index(tree) :] if tree in trail else trail
-        if fires := [place for place in beyond if steps[place] == needed]:
-            room.put(fires[-1], "fire", fixed=True)
-            arrivals, lead = after, needed
-            # A tree that has caught can still be put out, in less time than felling it takes.
-            deadlines[tree] = (needed + 1) * room.delay("ignite") + FELLING - 2
-    doors = [(6, y) for y in range(-5, 6) if (5, y) in ground]
-    room.start((0, 0))
-    if doors:
-        room.exit(rng.choice(doors))
-    return bool(doors) and len(deadlines) >= 3 and _nearest_first_is_late(deadlines, ground)
-
-
-def _nearest_first_is_late(deadlines: dict[Place, int], ground: set[Place]) -> bool:
-    arrivals, left = {(0, 0): 0}, list(deadlines)
-    while left:
-        x, y = next(iter(arrivals))
-        tree = min(left, key=lambda place: abs(place[0] - x) + abs(place[1] - y))
-        left.remove(tree)
-        arrivals = _after_felling(arrivals, tree, ground)
-        if min(arrivals.values()) > deadlines[tree]:
-            return True
-    return False
-
-
-def _after_felling(arrivals: dict[Place, int], tree: Place, ground: set[Place]) -> dict[Place, int]:
-    after: dict[Place, int] = {}
-    for here, tick in arrivals.items():
-        steps = distances([here], ground)
-        sides = {side: steps[side] for side in beside(tree) if side in steps}
-        for side in sides:
-            if sides[side] == min(sides.values()):
-                after[side] = max(after.get(side, 0), tick + sides[side] + FELLING)
-    return after
-
-
 def cut_rows(bot: BasicBot) -> None:
     """Fell the tree beside each bale."""
     for side in sides_of_walkway(bot):
@@ -195,35 +125,38 @@ def cut_across(bot: BasicBot) -> None:
     leave_when_open(bot)
 
 
-def last_link(fire: Place, fuel: set[Place], hay: list[Place], ground: set[Place]) -> Place | None:
-    """The last tree that a fire must cross to get to any hay, of those beside open ground."""
-    for tree in list(distances([fire], fuel))[:0:-1]:
-        if tree not in hay and not ground.isdisjoint(neighbours(tree)):
-            burnt = distances([fire], fuel - {tree})
-            if not any(place in burnt for place in hay):
-                return tree
-    return None
+def cut_in_time(bot: BasicBot, cuts: list[Pose], ground: set[Place]) -> None:
+    for side, tree in cuts:
+        for place in walk_up_to((side, tree), distances([bot.position()], ground)):
+            bot.step(way_between(bot.position(), place))
+        if bot.facing() != way_between(side, tree):
+            bot.turn(way_between(side, tree))
+        if bot.look().name != "fire":
+            bot.use("flint_and_steel")
+        bot.dig()
+        ground.add(tree)
 
 
-def cut_most_urgent(bot: BasicBot) -> None:
-    """All fires spread at one pace, so the tree that is nearest to its fire is felled first."""
+def outrun_fires(bot: BasicBot) -> None:
+    """There is no time to measure the fire's pace, so plan for the fastest that can be beaten."""
     known: Known = {}
     look_around(bot, known)
-    hay, fuel = places_of(known, "hay_block"), set(places_of(known, "oak_log", "hay_block"))
-    ground = set(distances([bot.position()], set(places_of(known, "flagstone"))))
-    jobs = []
-    for fire in places_of(known, "fire"):
-        if tree := last_link(fire, fuel, hay, ground):
-            jobs.append((distances([fire], fuel)[tree], tree))
-    for _, tree in sorted(jobs):
-        # There is no time to try for a short cut over tiles that have not been seen.
-        steps = distances([bot.position()], ground)
-        side = next(place for place in steps if place in neighbours(tree))
-        for place in way_back(side, steps)[::-1]:
-            bot.step(way_between(bot.position(), place))
-        bot.turn(way_between(side, tree))
-        bot.dig()
-    leave_when_open(bot, known)
+    logs, hay = places_of(known, "oak_log"), places_of(known, "hay_block")
+    steps = distances(places_of(known, "fire"), {*logs, *hay})
+    paths = [way_back(bale, steps)[::-1] for bale in hay]
+    loose = {tree for tree in logs if not known[tree].fixed}
+    ground, start = (
+        set(places_of(known, "flagstone")),
+        (bot.position(), (bot.look().x, bot.look().y)),
+    )
+    for pace in range(4, 16):
+        threats = [threat_of(path, loose, pace) for path in paths]
+        if cuts := plan_round(start, ground, threats, pace, with_flint):
+            cut_in_time(bot, cuts, ground)
+            break
+    while not goal_of(bot).is_open:
+        bot.wait(4)
+    leave(bot)
 
 
-SOLUTIONS = (cut_rows, cut_rows, cut_across, cut_most_urgent, cut_most_urgent)
+SOLUTIONS = (cut_rows, cut_rows, cut_across, outrun_fires, outrun_fires)

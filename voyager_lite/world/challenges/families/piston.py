@@ -3,42 +3,47 @@
 1. One block, in a niche of a short corridor.
 2. Two, along a winding corridor.
 3. Some of the blocks must stay where they are.
-4. An open hall. One block needs several pushes, and the test switches on a lever for each in turn.
-5. More pushes from one lever, so repeaters have to fire the pistons in the right order.
+4. A hall with pillars, few parts and no wire. Two blocks need two pushes each, in order. New: a
+   piston passes the signal on by pushing a torch. The tiles beside each block must be left bare,
+   so the first piston has to be pushed there too.
+5. A larger hall, and one block needs three pushes.
 """
 
-from itertools import pairwise, product
+import random
+from collections import Counter
 
 from voyager_lite.world.bot.basic import BasicBot
-from voyager_lite.world.challenges.draft import Draft, Place
+from voyager_lite.world.challenges.draft import Draft, Place, area, beside
 from voyager_lite.world.challenges.families._circuit_rooms import (
     cut_niches,
-    hall_with_ports,
-    numbers,
     openings,
     settling_time,
 )
-from voyager_lite.world.challenges.families._circuits import (
-    Board,
-    Net,
-    Part,
-    bare_floor,
-    build,
-    wire_up,
-)
+from voyager_lite.world.challenges.families._land import distances
+from voyager_lite.world.challenges.families._piston_chains import Parts, Yard, shifted, try_plan
 from voyager_lite.world.challenges.families._wiring import (
     face_bare_floor,
     fill_niche,
     lay,
 )
-from voyager_lite.world.challenges.moves import COMPASS, Known, leave, survey
+from voyager_lite.world.challenges.moves import (
+    Known,
+    exit_of,
+    leave,
+    neighbours,
+    survey,
+    walk_to,
+    way_between,
+)
 from voyager_lite.world.challenges.shapes import winding_path
 
 GROUP = "machines"
-#: The marks of where blocks must go, of where those start, and of blocks that must stay.
-TARGET, START, STAY = 1, 2, 3
-#: Slower than any wire across the hall. The space after it keeps it away from the pistons.
-DELAY = ("aEEEEx      ",)
+#: The marks of where blocks must go, of where those start, of blocks that must stay, and of floor
+#: that must be left bare.
+TARGET, START, STAY, BARE = 1, 2, 3, 4
+#: A hall's kit has the parts for the best plan of so many random tries, and for one more link.
+TRIES = 2
+MOST_TRIES = 2000
 
 
 def draw(room: Draft, level: int) -> None:
@@ -76,24 +81,47 @@ def _draw_corridor(room: Draft, level: int) -> tuple[int, int]:
     return moved, kept
 
 
+def _draw_yard(rng: random.Random, stairs: list[Place], width: int, height: int) -> Yard:
+    """Each block's target is some steps up a staircase from it."""
+    blocks, near = [], set[Place]()
+    for number, steps in enumerate(stairs):
+        x = width - 6 - 3 * number - rng.randint(0, 1)
+        y = rng.randint(4, 5) if number else height - rng.randint(5, 6)
+        blocks.append(
+            ((x, y), (x + rng.choice([-1, 1]) * steps[0], y + rng.choice([-1, 1]) * steps[1]))
+        )
+        near.update(area(x - 2, y - 2, x + 2, y + 2))
+    sites = [(x, y) for x, y in area(2, 1, width - 2, height - 2) if x % 2 and y % 2]
+    pillars = rng.sample([place for place in sites if place not in near], 8)
+    floor = set(area(0, 0, width - 1, height - 1)).difference(pillars, dict(blocks))
+    bare = {place for start, _ in blocks for place in beside(start)}
+    return floor, bare, ((-1, rng.randint(3, height - 4)), (1, 0)), blocks
+
+
 def _draw_hall(room: Draft, level: int) -> tuple[int, int]:
-    """The target is some steps up a staircase from the block."""
-    rng = room.rng
-    pushes = rng.randint(2, 3) if level == 4 else rng.randint(3, 4)
-    width, height = rng.randint(19, 20), rng.randint(13, 17)
-    ports = numbers(rng, pushes if level == 4 else 1)
-    hall_with_ports(room, width, height, ports, [])
-    steps = rng.sample([pushes // 2, pushes - pushes // 2], 2)
-    x, y = rng.randint(width - 5, width - 4) - steps[0], rng.randint(4, height - 5 - steps[1])
-    ends = [(x, y), (x + steps[0], y + steps[1])]
-    rng.shuffle(ends)
-    room.put(ends[0], "hay_block", mark=START)
-    room.put(ends[1], mark=TARGET)
-    room.kit.update(redstone=128, piston=pushes, repeater=10 if level == 4 else 28, crossing=12)
-    for count in range(1, len(ports) + 1):
-        room.test(settling_time(room, room.kit["repeater"]), inputs=list(range(1, count + 1)))
-    room.ticks = 1000 if level == 4 else 1400
-    return 1, 0
+    rng, plans = room.rng, list[Parts]()
+    width, height = (17, 17) if level == 4 else (20, 19)
+    stairs = [(1, 1), (1, 1) if level == 4 else rng.choice([(2, 1), (1, 2)])]
+    rng.shuffle(stairs)
+    while not plans:
+        yard = _draw_yard(rng, stairs, width, height)
+        plans = [plan for _ in range(TRIES) if (plan := try_plan(yard, rng))]
+    floor, bare, (lever, _), blocks = yard
+    room.put(sorted(floor))
+    room.put(sorted(bare), mark=BARE)
+    for start, target in blocks:
+        room.put(start, "hay_block", mark=START)
+        room.put(target, mark=TARGET)
+    room.put(lever, "lever", input=1, locked=True)
+    room.start((0, height // 2))
+    # The exit is far from the blocks, or a chain could be set off by hand just before the test.
+    room.exit((-1, rng.choice([0, height - 1])))
+    room.require("blocks", "cave_floor", mark=BARE, at_least=len(bare))
+    plan = min(plans, key=len)
+    room.kit.update(Counter(item for item, _ in plan.values()), piston=1, redstone_torch=1)
+    room.test(len(plan), inputs=[1])
+    room.ticks = 300 + 10 * len(plan)
+    return len(blocks), 0
 
 
 def fit_pistons(bot: BasicBot) -> None:
@@ -111,54 +139,46 @@ def push_from_corridor(bot: BasicBot) -> None:
     leave(bot)
 
 
-def plan_pushes(start: Place, target: Place) -> tuple[Board, list[Place]]:
-    """The pistons in the order that they fire, and the tiles that the block passes over.
-
-    A piston has to be right behind the block, so two pushes in a row cannot go the same way.
-    """
-    count = abs(target[0] - start[0]) + abs(target[1] - start[1])
-    for ways in product(COMPASS, repeat=count):
-        pistons: Board = {}
-        track = [start]
-        for way in ways:
-            (x, y), (dx, dy) = track[-1], COMPASS[way]
-            pistons[x - dx, y - dy] = ("piston", way)
-            track.append((x + dx, y + dy))
-        if track[-1] == target and pistons.keys().isdisjoint(track):
-            return pistons, track
-    raise ValueError("no staircase leads to the target")
+def read_yard(known: Known) -> Yard:
+    floor = {place for place, tile in known.items() if tile.name == "cave_floor"}
+    lever = next(place for place, tile in known.items() if tile.input)
+    x, y = next(place for place in neighbours(lever) if place in floor)
+    marked = {mark: [p for p in known if known[p].mark == mark] for mark in (TARGET, START, BARE)}
+    blocks = [
+        (start, min(marked[TARGET], key=lambda p: (p[0] - start[0]) ** 2 + (p[1] - start[1]) ** 2))
+        for start in marked[START]
+    ]
+    return floor, set(marked[BARE]), (lever, (x - lever[0], y - lever[1])), blocks
 
 
-def set_up_pistons(bot: BasicBot, known: Known) -> tuple[list[Place], set[Place]]:
-    """Returns the pistons in the order that they fire, and the floor that is left for wires."""
-    marks = {tile.mark: place for place, tile in known.items()}
-    pistons, track = plan_pushes(marks[START], marks[TARGET])
-    floor = bare_floor(known) - {*pistons, *track}
-    build(bot, pistons, known)
-    return list(pistons), floor
+def set_down(bot: BasicBot, parts: Parts, item: str, known: Known) -> None:
+    """Build the parts of one kind, nearest first, without walling in the player or a site."""
+    todo = {place for place in parts if parts[place][0] == item}
+    door, ground = exit_of(bot), {place for place in known if known[place].free}
+    while todo:
+        for place in distances([bot.position()], ground):
+            if place in todo:
+                outside = set(distances([door], ground - {place}))
+                if todo - {place} <= outside:
+                    break
+        todo.remove(place)
+        walk_to(bot, outside.intersection(neighbours(place)), known)
+        bot.turn(way_between(bot.position(), place))
+        bot.place(item, way_between(place, shifted(place, parts[place][1])))
+        known[place] = bot.look()
+        if not known[place].free:
+            ground.remove(place)
 
 
-def push_by_levers(bot: BasicBot) -> None:
-    known = survey(bot)
-    pistons, floor = set_up_pistons(bot, known)
-    wire_up(bot, [], list(enumerate(pistons, 1)), floor, known)
+def push_by_chain_reaction(bot: BasicBot) -> None:
+    known, rng = survey(bot), random.Random(0)
+    yard, most = read_yard(known), bot.count(["piston", "redstone_torch"])
+    plans = (try_plan(yard, rng) for _ in range(MOST_TRIES))
+    parts = next(plan for plan in plans if plan and len(plan) <= most)
+    # The torches go first, as one that is being turned would fire a piston beside it.
+    set_down(bot, parts, "redstone_torch", known)
+    set_down(bot, parts, "piston", known)
     leave(bot, known)
 
 
-def push_by_delays(bot: BasicBot) -> None:
-    """A chain of delays starts at the lever, and each piston takes its power from the next link."""
-    known = survey(bot)
-    pistons, floor = set_up_pistons(bot, known)
-    links: list[Net] = [1, *(f"delay {n}" for n in range(1, len(pistons)))]
-    delays: list[Part] = [(DELAY, {"a": a, "x": x}) for a, x in pairwise(links)]
-    wire_up(bot, [delays], list(zip(links, pistons, strict=True)), floor, known)
-    leave(bot, known)
-
-
-SOLUTIONS = (
-    push_from_corridor,
-    push_from_corridor,
-    push_from_corridor,
-    push_by_levers,
-    push_by_delays,
-)
+SOLUTIONS = (*[push_from_corridor] * 3, push_by_chain_reaction, push_by_chain_reaction)

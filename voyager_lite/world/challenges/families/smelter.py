@@ -3,45 +3,41 @@
 1. A straight corridor: a furnace with fuel, and then hoppers.
 2. A winding one, and more ore than one coal can smelt.
 3. The product must be smelted twice, so two furnaces share the fuel.
-4. A hall with three chests, and too little time for one furnace. There is just enough fuel, and
-   so few hoppers that the three lines must merge.
-5. The ore is mixed with gravel, which jams a line. A hopper that already holds gravel takes
-   nothing else, and so can draw it off.
+4. A hall with three chests, each of ore, coal and junk, and too little time for one furnace. The
+   junk jams a line, and must reach a chest of its own. New: draw off what a furnace refuses, with
+   hoppers that are timed to act in the right order. There are few hoppers, and lines cannot cross.
+5. Four chests.
 """
 
-from collections import Counter
-
 from voyager_lite.world.bot.basic import BasicBot
-from voyager_lite.world.challenges.draft import Draft, Place
+from voyager_lite.world.challenges.draft import Draft
 from voyager_lite.world.challenges.families._production import (
-    SPARE_HOPPERS,
-    TARGET,
-    WAYS_AS_DRAWN,
-    Outlet,
-    Plan,
-    add_output_line,
-    beyond,
-    build,
     build_behind,
     draw_corridor,
-    draw_hall,
     draw_supply,
     lay_hoppers,
-    read_hall,
     require_output,
 )
-from voyager_lite.world.challenges.moves import goal_of, leave
+from voyager_lite.world.challenges.families._sorter_halls import (
+    JUNK,
+    SUPPLY,
+    allow_time,
+    draw_hall,
+    read_hall,
+    require_sorting,
+)
+from voyager_lite.world.challenges.families._sorter_plans import build_sorters
+from voyager_lite.world.challenges.moves import goal_of, leave, survey
 
 GROUP = "machines"
 SMELTS_PER_COAL = 8
-SUPPLY = TARGET + 1
 
 
 def draw(room: Draft, level: int) -> None:
     if level <= 3:
         _draw_one_line(room, level)
     else:
-        _draw_three_lines(room, with_gravel=level == 5)
+        _draw_mixed_chests(room, level - 1)
 
 
 def _draw_one_line(room: Draft, level: int) -> None:
@@ -63,39 +59,20 @@ def _draw_one_line(room: Draft, level: int) -> None:
     room.ticks = 2 * test + 30 + 15 * length
 
 
-def _draw_three_lines(room: Draft, with_gravel: bool) -> None:
-    rng, plan = room.rng, None
-    while plan is None:
-        outlets, target, floor = draw_hall(room, 3)
-        plan = plan_furnaces(outlets, target, floor, WAYS_AS_DRAWN, with_gravel)
-    counts = [SMELTS_PER_COAL * coal for coal in rng.choice([(2, 2, 3), (2, 3, 3), (2, 3, 4)])]
-    rng.shuffle(counts)
-    for outlet, count in zip(outlets, counts, strict=True):
-        items = [("raw_iron", count)]
-        if with_gravel:
-            first = rng.randint(2, count - 2)
-            items = [
-                ("raw_iron", first),
-                ("gravel", rng.randint(2, 5)),
-                ("raw_iron", count - first),
-            ]
-        draw_supply(room, outlet, items, SUPPLY)
-    total, parts = sum(counts), Counter(item for item, _ in plan.values())
-    require_output(room, "furnace", {SUPPLY: {room.name("raw_iron"): total}}, ["iron_ingot"], total)
-    room.kit.update(parts, coal=coal_for(total), gravel=3 if with_gravel else 0)
-    room.kit["hopper"] += SPARE_HOPPERS
+def _draw_mixed_chests(room: Draft, furnaces: int) -> None:
+    rng = room.rng
+    metal, junk = rng.choice(["iron", "gold", "copper"]), rng.sample(JUNK, 2)
+    counts = [rng.randint(32, 40) for _ in range(furnaces)]
+    chests = []
+    for count in counts:
+        first, last = ((item, rng.randint(2, 4)) for item in rng.sample(junk, 2))
+        early = rng.sample([first, ("coal", coal_for(count))], 2)
+        chests.append([*early, (f"raw_{metal}", count), last])
+    hoppers = draw_hall(room, chests, "furnace", furnaces, in_parallel=True)
+    require_sorting(room, chests, {f"{metal}_ingot": sum(counts)}, junk)
     # The pace is set by the busiest furnace, or by the hopper that all the ingots go through.
     smelt, hop = room.delay("smelt"), room.delay("hop")
-    longest = max(_length_from(place, plan) for place in plan)
-    test = max(max(counts) * smelt, total * hop) + smelt + (longest + 10) * hop
-    room.test(test)
-    room.ticks = 2 * test + 200 + 10 * len(plan)
-
-
-def _length_from(place: Place, plan: Plan) -> int:
-    """How many hoppers an item goes through from a place, before it comes to something else."""
-    is_hopper = place in plan and plan[place][0] == "hopper"
-    return 1 + _length_from(plan[place][1], plan) if is_hopper else 0
+    allow_time(room, max(max(counts) * smelt, sum(counts) * hop) + (hoppers // 2 + 25) * hop)
 
 
 def coal_for(count: int) -> int:
@@ -126,48 +103,10 @@ def smelt_twice(bot: BasicBot) -> None:
     smelt_once(bot)
 
 
-def plan_furnaces(
-    outlets: list[Outlet], target: Place, floor: set[Place], ways: list[Place], with_filters: bool
-) -> Plan | None:
-    """A furnace at each outlet, whose line joins the nearest one that leads to the target."""
-    plan: Plan = {}
-    free, furnaces = set(floor), []
-    for outlet, front in outlets:
-        furnace = front
-        if with_filters:
-            # The filter has its back to the hopper that feeds the furnace, and faces nothing.
-            furnace, side = beyond(outlet, front), (front[0] + ways[0][0], front[1] + ways[0][1])
-            plan[front], plan[side] = ("hopper", furnace), ("hopper", beyond(front, side))
-            free.discard(beyond(front, side))
-        plan[furnace] = "furnace", furnace
-        furnaces.append(furnace)
-    free.difference_update(plan)
-    ends = {target}
-    for furnace in reversed(furnaces):
-        line = add_output_line(furnace, ends, plan, free, ways)
-        if not line:
-            return None
-        ends.update(line)
-    return plan
+def sort_and_smelt(bot: BasicBot) -> None:
+    known = survey(bot)
+    hall = read_hall(known, bot.count("furnace"), in_parallel=True)
+    build_sorters(bot, hall, "furnace", known, [])
 
 
-def smelt_in_parallel(bot: BasicBot, with_filters: bool = False) -> None:
-    known, outlets, target, floor, ways = read_hall(bot)
-    plan = plan_furnaces(outlets, target, floor, ways, with_filters)
-    assert plan is not None
-    loads = {}
-    for outlet, front in outlets:
-        fuel = "coal", coal_for(known[beyond(front, outlet)].holds["raw_iron"])
-        if with_filters:
-            loads[beyond(outlet, front)] = fuel
-            loads[front[0] + ways[0][0], front[1] + ways[0][1]] = "gravel", 1
-        else:
-            loads[front] = fuel
-    build(bot, plan, loads, known)
-
-
-def filter_and_smelt(bot: BasicBot) -> None:
-    smelt_in_parallel(bot, with_filters=True)
-
-
-SOLUTIONS = (smelt_once, smelt_once, smelt_twice, smelt_in_parallel, filter_and_smelt)
+SOLUTIONS = (smelt_once, smelt_once, smelt_twice, sort_and_smelt, sort_and_smelt)
