@@ -3,14 +3,13 @@
 from collections import Counter
 
 from voyager_lite.records import Event, deed_key
+from voyager_lite.records.policies import SIDES
 from voyager_lite.records.rooms import RoomGoal, Tile
 from voyager_lite.world.bot import room_senses, structures, targets
 from voyager_lite.world.bot.base import MOST, BaseBot
 from voyager_lite.world.engine.layout import DX, DY, FIRST_MOVE, NONE, RIGHT_OF, WAYS
 from voyager_lite.world.rules.rooms import MOST_MARKS
 
-#: Directions from the player's point of view, by the number of right turns to each.
-SIDES = ("ahead", "right", "back", "left")
 _WAY_NAMES = SIDES + WAYS
 _A_WAY = f"one of {', '.join(_WAY_NAMES)}"
 #: By way, what a step adds to x and to y.

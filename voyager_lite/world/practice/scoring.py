@@ -4,7 +4,7 @@ from voyager_lite.records.policies import PASS
 from voyager_lite.world.engine.cells import spot
 from voyager_lite.world.engine.jit import helper, inlined
 from voyager_lite.world.engine.layout import REST, STRIDES, WINDOW, Mechanics, Row, State, Tables
-from voyager_lite.world.engine.mechanics.goals import count_of, progress
+from voyager_lite.world.engine.mechanics.goals import count_of, progress, shortfall
 from voyager_lite.world.engine.mechanics.layout import LEVEL, N_HARM
 
 
@@ -66,17 +66,16 @@ def note_work(drill: Row, episode: Row, at: int, is_blow: bool) -> None:
 
 @helper
 def _nearness(room: Row) -> float:
-    """From 0 to 1. Unlike progress, it tells a condition that is broken from one broken badly."""
+    """How close the conditions are to holding, from 0 to 1. A near miss beats a bad one."""
     total = 0.0
     for n in range(room.goal.n_conditions):
-        condition, count = room.goal.conditions[n], count_of(room, n)
-        total += 3 / (3 + max(0, condition.at_least - count, count - condition.at_most))
+        total += 3 / (3 + shortfall(room.goal.conditions[n], count_of(room, n)))
     return total / max(1, room.goal.n_conditions)
 
 
 @helper
 def score(drill: Row, episode: Row, room: Row, first_distance: int) -> float:
-    """Short of a pass, the best progress, plus the signs of getting somewhere."""
+    """`PASS` for a pass, and otherwise the best progress plus shaping terms; less a small cost."""
     cost = 0.02 * (episode.ticks / (episode.ticks + 100) + episode.wasted / (episode.wasted + 20))
     if episode.passed:
         return PASS - 0.25 * episode.overdrawn - cost

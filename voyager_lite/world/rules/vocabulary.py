@@ -2,17 +2,18 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from typing import get_args
 
 from voyager_lite.parsing.names import match, words
 from voyager_lite.parsing.vocabulary import Vocabulary
+from voyager_lite.records import layer_name
+from voyager_lite.records.policies import SIDES
 from voyager_lite.world.rules.deeds import Deed, list_deeds
+from voyager_lite.world.rules.rooms import Way
 from voyager_lite.world.rules.schema import Rulebook
 
 #: What programs say to the basic Bot, besides the world's names.
-_BASIC_BOT_WORDS = {
-    *("ahead", "right", "back", "left", "north", "east", "south", "west"),
-    *("exit", "unseen", "met"),
-}
+_BASIC_BOT_WORDS = {*SIDES, *get_args(Way), "exit", "unseen", "met"}
 
 
 def words_of(book: Rulebook) -> set[str]:
@@ -29,7 +30,7 @@ def vocabulary_of(book: Rulebook) -> Vocabulary:
         for verb in ("mine", "attack", "place", "eat", "equip", "sleep", "smelt")
     }
     natural = {layer.fill for layer in book.layers} | {stroke.block for stroke in book.terrain}
-    layers = (f"layer_{number}" for number in range(len(book.layers)))
+    layers = map(layer_name, range(len(book.layers)))
     names |= {
         "get": items.union(book.world.achievements),
         "hold": items,
@@ -56,10 +57,10 @@ def vocabulary_of(book: Rulebook) -> Vocabulary:
 def _kinds(
     book: Rulebook, deeds: Sequence[Deed], names: Iterable[str]
 ) -> dict[str, tuple[str, ...]]:
-    """A kind is a tag, a last word that several names share, or those of one material."""
+    """Categories of names: tags, names that share a last word, and those of one material."""
     by_last_word: dict[str, list[str]] = defaultdict(list)
     tagged = (name for members in book.tags.values() for name in members)
-    for name in dict.fromkeys((*tagged, *names)):  # a tag lists the humblest first
+    for name in dict.fromkeys((*tagged, *names)):  # a tag lists its most basic member first
         by_last_word[words(name)[-1]].append(name)
     families = {word: tuple(alike) for word, alike in by_last_word.items() if len(alike) > 1}
     kinds = {tag: tuple(members) for tag, members in book.tags.items()}
@@ -88,7 +89,7 @@ def _materials(deeds: Sequence[Deed]) -> dict[str, tuple[str, ...]]:
 
 
 def _products(deeds: Sequence[Deed]) -> dict[str, str]:
-    """By input: its product, where that is beyond doubt and one makes one."""
+    """What each input smelts into, if it has only one product and one input makes one of it."""
     made: dict[str, set[str]] = defaultdict(set)
     for deed in (deed for deed in deeds if deed.verb == "smelt"):
         counts = [need.count for need in deed.needs if need.role == "input"]

@@ -99,7 +99,8 @@ def count_of(room: Row, n: int) -> int:
 
 
 @helper
-def _shortfall(condition: Row, count: int) -> int:
+def shortfall(condition: Row, count: int) -> int:
+    """How far a count is outside a condition's bounds."""
     return max(0, condition.at_least - count, count - condition.at_most)
 
 
@@ -107,7 +108,7 @@ def _shortfall(condition: Row, count: int) -> int:
 def conditions_hold(room: Row, after_test: bool) -> bool:
     for n in range(room.goal.n_conditions):
         condition = room.goal.conditions[n]
-        if condition.after_test == after_test and _shortfall(condition, count_of(room, n)):
+        if condition.after_test == after_test and shortfall(condition, count_of(room, n)):
             return False
     return True
 
@@ -122,8 +123,8 @@ def progress(room: Row) -> float:
     goal, earned = room.goal, 0.0
     for n in range(goal.n_conditions):
         condition = goal.conditions[n]
-        first = _shortfall(condition, room.starts[n] - room.counts[n] + count_of(room, n))
-        short = _shortfall(condition, count_of(room, n))
+        first = shortfall(condition, room.starts[n] - room.counts[n] + count_of(room, n))
+        short = shortfall(condition, count_of(room, n))
         earned += 1.0 if short == 0 else max(0.0, 1 - short / max(first, 1))
     if goal.n_steps:
         earned += room.steps_passed / goal.n_steps
