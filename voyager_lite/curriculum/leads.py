@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from itertools import permutations
 
 from voyager_lite.curriculum.options import Option, option_for
@@ -18,11 +19,19 @@ class Leads:
         """`facts` are the actions that the agent may still learn something from."""
         self._situation, self._beliefs = situation, beliefs_of(situation.knowledge.facts)
         self._naming = self._beliefs.facts.naming
-        self._untried_uses = [fact for fact in facts if fact.verb == "use" and not fact.works]
-        self._by_part: dict[str, list[Fact]] = defaultdict(list)
-        for fact in facts:
+        self._facts = facts
+
+    @cached_property
+    def _untried_uses(self) -> list[Fact]:
+        return [fact for fact in self._facts if fact.verb == "use" and not fact.works]
+
+    @cached_property
+    def _by_part(self) -> dict[str, list[Fact]]:
+        by_part = defaultdict(list)
+        for fact in self._facts:
             for part in self._naming.parts(fact.name):
-                self._by_part[part].append(fact)
+                by_part[part].append(fact)
+        return by_part
 
     def to(self, name: str, group: tuple[str, ...]) -> list[Option]:
         """The leads to an item, which is one of the alternatives in `group`."""
@@ -62,7 +71,6 @@ class Leads:
         yield from self._options(hinted)
         for target, item in permutations(self._naming.parts(name), 2):
             guess, thing = facts.about("use", target, item), facts.things.get(target)
-            untried = not (guess.times or guess.refusals or guess.refuted)
             heard_of = facts.is_held(item) or any(m.clues for m in self._beliefs.makers(item))
-            if untried and heard_of and thing and thing.kind:
+            if not guess.is_tried and heard_of and thing and thing.kind:
                 yield Option(guess, guess.goal(), 0.9, f"the name of {name} joins the two")

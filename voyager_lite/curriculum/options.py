@@ -51,11 +51,12 @@ def open_facts(situation: Situation) -> list[Fact]:
         blocks = (name for name in seen.inventory if _is_scenery(name, situation))
         idle = (facts.about("sleep", ""), *(facts.about("place", name) for name in blocks))
         known += [fact for fact in idle if fact.key not in facts.entries]
+    held = {name for name, thing in facts.things.items() if thing.held}
     return [
         fact
         for fact in known
-        if not fact.refuted
-        and (not facts.is_held(fact.name) if fact.verb in MAKING else fact.verb in _OUTDOORS)
+        if (fact.name not in held if fact.verb in MAKING else fact.verb in _OUTDOORS)
+        and not fact.refuted
     ]
 
 
@@ -141,12 +142,13 @@ def journeys(situation: Situation, persist: bool = False) -> Iterator[Option]:
     With `persist`, a wanted item is still missing, so a layer is not given up as soon.
     """
     facts, tiles = situation.knowledge.facts, tiles_seen(situation.observation)
+    scenery = beliefs_of(facts).scenery
     for layer in range(situation.observation.layers):
         fact = facts.about("reach", layer_name(layer))
         if not tiles[layer]:
             yield Option(fact, fact.goal(), 1.0, "it has never been seen")
             return
-        finds = (t.found_after for t in facts.things.values() if t.kind and t.layer == layer)
+        finds = (t.found_after for t in scenery if t.layer == layer)
         fresh = (max(finds, default=0) + _FIRST_LOOK) / (tiles[layer] + _FIRST_LOOK)
         record = situation.knowledge.tasks.get(fact.goal().key)
         # A small map runs out of new tiles, so the number of visits is limited too.

@@ -202,9 +202,8 @@ class _Flow:
         """With no lead to a wanted item, split its priority among layers and untried sources."""
         # Hard-to-find materials, such as those for digging tools, are more likely on deep layers.
         is_deep = toward in self.diggers
-        facts, seen = self.beliefs.facts, self.situation.observation
-        layers = seen.layers - max(0, self.unseen_layers - 1)
-        kinds = Counter(thing.layer for thing in facts.things.values() if thing.kind)
+        layers = self.situation.observation.layers - max(0, self.unseen_layers - 1)
+        kinds = Counter(thing.layer for thing in self.beliefs.scenery)
         for option in journeys(self.situation, persist=is_deep or toward in self.pursued):
             layer = self.beliefs.layer_of(option.fact)
             if is_deep or option.chance == 1:

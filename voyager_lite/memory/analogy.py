@@ -1,25 +1,18 @@
-"""Guessing the requirements of an untried action from similar actions that have been tried.
-
-Two actions are similar if their names are of one kind, as `naming.py` has learned to tell. Failing
-that, they are similar if they behave alike: the world accepts their products for the same purpose,
-or they mine the same layer.
-"""
+"""Guessing the requirements of an untried action from similar actions that have been tried."""
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from dataclasses import replace
 
 from voyager_lite.memory.facts import MAKING, Fact, Facts
+from voyager_lite.memory.naming import Names
+from voyager_lite.memory.similarity import Similarity
 from voyager_lite.records import Need
 
 #: With no evidence for the amount of an input, bring this many units, or as many as can be gathered
 #: in this many ticks if that is fewer.
 _PLENTY, _TICKS_FOR_PLENTY = 9, 700
-#: Analogies use only this many of the latest facts: per kind of item, and per verb.
-_OF_A_KIND, _OF_A_VERB = 8, 150
-
-Names = tuple[str, ...]
 
 
 def _estimate(successes: int, cases: int, prior: float, weight: float = 0.7) -> float:
@@ -31,12 +24,8 @@ class Analogies:
     def __init__(self, facts: Facts) -> None:
         self._facts, self._naming = facts, facts.naming
         self._sources_of: dict[str, list[Names]] = {}
-        self._similar: dict[str, list[Fact]] = {}
         self._stand_ins: dict[Need, Need] = {}
-        #: (verb, kind of name or behaviour) -> the actions that have been tried.
-        self._alike: dict[tuple[str, Hashable], list[Fact]] = defaultdict(list)
-        #: (role, name) -> the smallest known set of interchangeable names that contains the name.
-        self._groups: dict[tuple[str, str], Names] = {}
+        self._similarity = Similarity(facts)
         #: Input item -> how many of the recipes that use it have 1, 2, ... inputs.
         self._company: dict[str, Counter[int]] = defaultdict(Counter)
         #: Verb -> the stations and fuels that its recipes require, most common first.
@@ -44,22 +33,8 @@ class Analogies:
         #: Verb -> the largest amount of one input to guess.
         self._most: dict[str, int] = {}
         self._fuels = [name for name, thing in facts.things.items() if "fuel" in thing.marks]
-        tried = [f for f in facts.entries.values() if f.times or f.refusals or f.refuted]
-        for fact in tried:
-            for need in fact.needs if fact.refusals else ():
-                for name in need.names if len(need.names) > 1 else ():
-                    known = self._groups.get((need.role, name), need.names)
-                    self._groups[need.role, name] = min(known, need.names, key=len)
-        for fact in tried:
-            # If a recipe turned out to have one input, all that hinted at it are interchangeable.
-            if fact.works and len(fact.inputs) == 1 < len(fact.clues) and fact.verb in MAKING:
-                for clue in fact.clues if fact.origin.source != "analogy" else ():
-                    self._groups.setdefault(("input", clue), fact.clues)
-        for fact in tried:
-            for likeness in self._likenesses(fact):
-                self._alike[fact.verb, likeness].append(fact)
         for verb in MAKING:
-            self._study(verb, [f for f in tried if f.verb == verb and f.needs][-_OF_A_VERB:])
+            self._study(verb, self._similarity.recipes(verb))
 
     def _study(self, verb: str, recipes: list[Fact]) -> None:
         extras = (n for fact in recipes for n in fact.needs if n.role in ("station", "fuel"))
@@ -70,29 +45,9 @@ class Analogies:
             for names in sources:
                 self._company[names[0]][len(sources)] += 1
 
-    def _likenesses(self, fact: Fact) -> list[Hashable]:
-        """What an action has in common with similar ones: its kind of name, then its behaviour."""
-        kind, thing = self._naming.kind(fact.name or fact.item), self._facts.things.get(fact.name)
-        if fact.verb == "mine" and thing and thing.layer:
-            return [kind, thing.layer]
-        group = self._groups.get(("tool", fact.name)) or self._groups.get(("input", fact.name))
-        return [kind, group] if group and fact.verb in MAKING else [kind]
-
-    def _like(self, fact: Fact) -> list[Fact]:
-        """The latest similar actions that have been tried."""
-        if fact.key not in self._similar:
-            likenesses = self._likenesses(fact) if self._facts.by_analogy else []
-            others: list[Fact] = []
-            for likeness in likenesses:
-                latest = self._alike.get((fact.verb, likeness), [])[-_OF_A_KIND:]
-                if others := [other for other in latest if other is not fact]:
-                    break
-            self._similar[fact.key] = others
-        return self._similar[fact.key]
-
     def worked(self, fact: Fact) -> list[Fact]:
         """The similar actions that have succeeded."""
-        return [other for other in self._like(fact) if other.works]
+        return [other for other in self._similarity.like(fact) if other.works]
 
     def stand_ins(self, tool: Need) -> Need:
         """Widen a tool requirement to include the tools that the world has listed after that tool.
@@ -106,7 +61,7 @@ class Analogies:
     def _widened(self, tool: Need) -> Need:
         if tool.role == "fuel":
             return replace(tool, names=tuple(dict.fromkeys((*tool.names, *self._fuels))))
-        group = self._groups.get(("tool", tool.names[0]), ())
+        group = self._similarity.group("tool", tool.names[0])
         later = group[group.index(tool.names[0]) :] if group else ()
         return replace(tool, names=tuple(dict.fromkeys((*tool.names, *later))))
 
@@ -120,7 +75,7 @@ class Analogies:
                     # of them.
                     kind = self._naming.kind(clue)
                     by_name = (clue,) if kind == self._naming.kind(fact.name) else (f"_{kind}",)
-                    key = self._groups.get(("input", clue), by_name)
+                    key = self._similarity.group("input", clue) or by_name
                     found[key] = (*found.get(key, ()), clue)
             self._sources_of[fact.key] = list(found.values())
         return self._sources_of[fact.key]
@@ -148,7 +103,9 @@ class Analogies:
         A guess must not block the task, so if there is no plan for that tool, use the best digging
         tool that has a plan.
         """
-        asked = [(f.works, n) for f in self._like(fact) for n in f.needs if n.role == "tool"]
+        asked = [
+            (f.works, n) for f in self._similarity.like(fact) for n in f.needs if n.role == "tool"
+        ]
         worked = (tool for works, tool in asked if works)
         tool = min(worked, key=lambda tool: len(self.stand_ins(tool).names), default=None)
         if tool and unit_cost(self.stand_ins(tool).names) < math.inf:
@@ -172,7 +129,7 @@ class Analogies:
         """The probability that the next try of an untried action succeeds and gives a new item."""
         if fact.needs and fact.name:
             return 0.95
-        alike = self._like(fact)
+        alike = self._similarity.like(fact)
         if fact.verb not in (*MAKING, "place"):
             prior = 0.1 if self._facts.is_held(fact.name) and fact.verb == "mine" else 0.75
             return _estimate(sum(bool(f.gained or f.needs) for f in alike), len(alike), prior)

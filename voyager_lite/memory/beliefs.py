@@ -26,9 +26,11 @@ def beliefs_of(facts: Facts) -> "Beliefs":
 class Beliefs:
     def __init__(self, facts: Facts) -> None:
         self.facts, self.analogies = facts, Analogies(facts)
-        sources = (fact for fact in facts.entries.values() if not self.only_takes_back(fact))
-        self.plans = Plans(sources, self.supplies, self.search_cost)
+        self.plans = Plans(facts, self.only_takes_back, self.supplies, self.search_cost)
+        #: The blocks, creatures and biomes among the things.
+        self.scenery = [thing for thing in facts.things.values() if thing.kind]
         self._supplies: dict[str, list[Need]] = {}
+        self._materials: dict[str, list[Need]] = {}
         self._easiest: dict[tuple[str, ...], str | None] = {}
 
     def only_takes_back(self, fact: Fact) -> bool:
@@ -63,17 +65,24 @@ class Beliefs:
     def supplies(self, fact: Fact) -> list[Need]:
         """The items to hold before an action. A station is replaced by its building materials."""
         if fact.key not in self._supplies:
-            found = []
+            found: list[Need] = []
             for need in self.needs(fact):
-                building = (
-                    self.facts.about("place", need.names[0]) if need.role == "station" else None
-                )
-                if building and building.clues and building.works >= fact.works:
-                    found += [replace(part, role="station") for part in self.supplies(building)]
+                if need.role == "station":
+                    found += self._for_station(need, fact.works)
                 elif need.role != "target":
                     found.append(need)
             self._supplies[fact.key] = found
         return self._supplies[fact.key]
+
+    def _for_station(self, need: Need, must_work: bool) -> list[Need]:
+        """A station's building materials, if it is built from any; otherwise the station itself."""
+        building = self.facts.about("place", need.names[0])
+        if not building.clues or (must_work and not building.works):
+            return [need]
+        if building.key not in self._materials:
+            parts = self.supplies(building)
+            self._materials[building.key] = [replace(part, role="station") for part in parts]
+        return self._materials[building.key]
 
     def easiest(self, names: tuple[str, ...]) -> str | None:
         """The name in `names` that is easiest to get, or None if none of them has a plan."""

@@ -5,12 +5,13 @@ Names in the code call an action on a specific target, such as crafting one item
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any, cast
 
-from voyager_lite.memory.naming import Naming
+from voyager_lite.memory.index import Index, Indexes, Label
+from voyager_lite.memory.naming import Link, Names, Naming
 from voyager_lite.memory.structures import VISITING, after_visit
 from voyager_lite.records import (
     Event,
@@ -29,8 +30,6 @@ MAKING = ("craft", "smelt")
 GATHERING = ("mine", "attack", "use")
 #: Moving a tile takes about this many times longer through rock than in the open.
 DIGGING = 4
-#: Most iterations add no evidence about names, so the last result is kept.
-_naming = lru_cache(maxsize=1)(Naming)
 
 
 @dataclass(frozen=True)
@@ -65,6 +64,10 @@ class Fact:
     @property
     def works(self) -> bool:
         return self.times > 0 and not self.refuted
+
+    @property
+    def is_tried(self) -> bool:
+        return bool(self.times or self.refusals or self.refuted)
 
     def goal(self, count: int = 1) -> Goal:
         """The goal of performing this action."""
@@ -110,7 +113,8 @@ def tiles_seen(observation: Observation) -> Counter[int]:
     """The number of tiles seen on each layer."""
     tiles: Counter[int] = Counter()
     for sighting in observation.seen:
-        tiles[sighting.layer] += sighting.count * (sighting.kind == "block")
+        if sighting.kind == "block":
+            tiles[sighting.layer] += sighting.count
     return tiles
 
 
@@ -126,6 +130,14 @@ class Facts:
         #: With this off, as in an ablation, nothing is guessed from names or from similar actions.
         self.by_analogy = True
         self._read: dict[str, tuple[Hint, ...]] = {}
+        self._indexes, self._naming = Indexes[Fact](), Naming()
+
+    def index(self, name: str, labels_of: Callable[[Fact], Iterable[Label]]) -> Index[Fact, Label]:
+        """The facts by their labels, which must depend on nothing but the fact."""
+        if "indexes" not in self.derived:
+            self._indexes.update(self.entries.values())
+            self.derived["indexes"] = self._indexes
+        return self._indexes.get(name, labels_of)
 
     def about(self, verb: str, name: str, item: str = "") -> Fact:
         """The fact about an action, or an empty fact if nothing is known."""
@@ -145,21 +157,12 @@ class Facts:
     def naming(self) -> Naming:
         """What the evidence so far says about the parts of names."""
         if "naming" not in self.derived:
-            self.derived["naming"] = self._study_names()
+            names = {*self.things, *self.index("names", _names_in).counts}
+            links = self.index("links", _links_in).counts.copy()
+            groups = set(self.index("groups", _groups_in).counts)
+            self._naming.update(names, links, groups, ignore=not self.by_analogy)
+            self.derived["naming"] = self._naming
         return self.derived["naming"]
-
-    def _study_names(self) -> Naming:
-        deeds = [fact for fact in self.entries.values() if fact.name and not fact.refuted]
-        needs = dict.fromkeys(need.names for fact in deeds if fact.refusals for need in fact.needs)
-        names = [*self.things, *(fact.name for fact in deeds if fact.verb in MAKING)]
-        names += [name for group in needs for name in group]
-        links = [(fact.name, drop) for fact in deeds if fact.verb == "mine" for drop in fact.gained]
-        for fact in (fact for fact in deeds if fact.verb in MAKING):
-            hinted = () if fact.origin.source == "analogy" else fact.clues[:2]
-            inputs = hinted or [need.names[0] for need in fact.inputs]
-            links += [(name, fact.name) for name in inputs]
-        groups = tuple(group for group in needs if len(group) > 1)
-        return _naming(frozenset(names), tuple(links), groups, ignore=not self.by_analogy)
 
     def is_held(self, name: str) -> bool:
         """Whether an item has ever been held in this world."""
@@ -226,6 +229,8 @@ class Facts:
                 continue
             elif old.layer != seen.layer:
                 self._update(name, origin, found_after=0)
+            elif (old.rarity, old.marks) == (rarity, marks):
+                continue
             self._update(name, origin, layer=seen.layer, rarity=rarity, marks=marks)
 
     def _note_scenery(self, name: str, kind: str, marks: tuple[str, ...], origin: Origin) -> None:
@@ -308,6 +313,33 @@ class Facts:
                     swapped = [new if part == old else part for part in parts(fact.name)]
                     if old in parts(fact.name):
                         yield fact.verb, ("_" if "_" in fact.name else "").join(swapped), other
+
+
+def _reported_needs(fact: Fact) -> list[Names]:
+    """The alternatives for each requirement of an action that the world has refused."""
+    is_reported = fact.name and fact.refusals and not fact.refuted
+    return [need.names for need in fact.needs] if is_reported else []
+
+
+def _names_in(fact: Fact) -> list[str]:
+    needed = [name for names in _reported_needs(fact) for name in names]
+    is_a_recipe = fact.verb in MAKING and fact.name and not fact.refuted
+    return [fact.name, *needed] if is_a_recipe else needed
+
+
+def _groups_in(fact: Fact) -> list[Names]:
+    return [names for names in _reported_needs(fact) if len(names) > 1]
+
+
+def _links_in(fact: Fact) -> list[Link]:
+    """From a block to each of its drops, or from a recipe's first inputs to its product."""
+    if not fact.name or fact.refuted or fact.verb not in ("mine", *MAKING):
+        return []
+    if fact.verb == "mine":
+        return [(fact.name, drop) for drop in fact.gained if drop != fact.name]
+    hinted = () if fact.origin.source == "analogy" else fact.clues[:2]
+    inputs = hinted or [need.names[0] for need in fact.inputs]
+    return [(name, fact.name) for name in inputs if name != fact.name]
 
 
 def _same(one: Need, other: Need) -> bool:

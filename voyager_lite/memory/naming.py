@@ -6,8 +6,7 @@ shared by alternatives ("red_x or blue_x"). No word order is assumed, and no sep
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
-from functools import cached_property
+from collections.abc import Callable, Iterable, Mapping, Set
 
 from voyager_lite.parsing.names import words
 
@@ -16,39 +15,76 @@ _SEPARATED = 0.1
 _SHORTEST_PART = 3
 #: If fewer products than this share a part with what they come from, names are ignored.
 _RELATED = 0.04
+#: The two votes on what a part tells.
+_KIND, _VARIETY = 1, -1
 
 Names = tuple[str, ...]
+#: An input and its product, or a source and its drop.
+Link = tuple[str, str]
 
 
 class Naming:
-    def __init__(
-        self,
-        names: Collection[str],
-        links: Iterable[tuple[str, str]],
-        groups: Iterable[Names],
-        ignore: bool = False,
-    ) -> None:
-        """A link is an input and its product, or a source and its drop. A group lists names of
-        which any one meets some requirement. With `ignore`, no name is taken apart."""
-        self._groups, self._ignore = groups, ignore
-        self._links = [(source, product) for source, product in links if source != product]
-        is_separated = sum("_" in name for name in names) >= _SEPARATED * len(names)
-        self._split = words if is_separated else _Segmenter(names).split
+    """What some evidence says about names. It depends only on the evidence of the last `update`."""
+
+    def __init__(self) -> None:
+        self._names: Set[str] = set()
+        self._start_over(words)
+        #: Whether related things have related names. It is assumed until evidence says not.
+        self.is_informative = True
+
+    def _start_over(self, split: Callable[[str], list[str]]) -> None:
+        #: Takes a name apart, whether or not names are informative.
+        self.split = split
+        self._links: Mapping[Link, int] = {}
+        self._groups: Set[Names] = set()
+        self._related_links = 0
+        self._by_part, self._by_place = _Votes(), _Votes()
         self._kinds: dict[str, str] = {}
 
-    @cached_property
-    def is_informative(self) -> bool:
-        """Whether related things have related names. It is assumed until evidence says not."""
-        needed, related = _RELATED * len(self._links) - 1, 0
-        for source, product in self._links:
-            if related > needed:
-                break
-            related += not set(self._split(source)).isdisjoint(self._split(product))
-        return related > needed and not self._ignore
+    def update(
+        self, names: Set[str], links: Mapping[Link, int], groups: Set[Names], ignore: bool = False
+    ) -> None:
+        """Replace the evidence. Only the links and groups that differ from before are counted.
+
+        `links` says how often each link occurs. A group lists names of which any one meets some
+        requirement. With `ignore`, no name is taken apart.
+        """
+        if names != self._names:
+            self._names = names
+            is_separated = len([name for name in names if "_" in name]) >= _SEPARATED * len(names)
+            split = words if is_separated else _Segmenter(names).split
+            if split is not self.split:
+                self._start_over(split)
+        for link in {link for link, _ in links.items() ^ self._links.items()}:
+            self._count_link(link, links.get(link, 0) - self._links.get(link, 0))
+        for group in groups ^ self._groups:
+            self._count_shared_parts(group, _KIND, times=1 if group in groups else -1)
+        self._links, self._groups = links, groups
+        is_related = self._related_links > _RELATED * sum(links.values()) - 1
+        self.is_informative = is_related and not ignore
+        self._kinds.clear()
+
+    def _count_link(self, link: Link, times: int) -> None:
+        if self._count_shared_parts(link, _VARIETY, times):
+            self._related_links += times
+
+    def _count_shared_parts(self, names: Names, vote: int, times: int) -> bool:
+        """If the names share parts, give those `vote` and the other parts its opposite.
+
+        Returns whether they do. A negative `times` takes the votes back.
+        """
+        members = [self.split(name) for name in names]
+        shared = set(members[0]).intersection(*members)
+        for parts in members if shared else ():
+            for part, place in zip(parts, _places(len(parts)), strict=True):
+                value = vote if part in shared else -vote
+                self._by_part.add(part, value, times)
+                self._by_place.add(place, value, times)
+        return bool(shared)
 
     def parts(self, name: str) -> list[str]:
         """The parts of a name. If names are not informative, each is a single part."""
-        return self._split(name) if self.is_informative else [name]
+        return self.split(name) if self.is_informative else [name]
 
     def share_a_part(self, one: str, other: str) -> bool:
         return not set(self.parts(one)).isdisjoint(self.parts(other))
@@ -61,11 +97,8 @@ class Naming:
         return self._kinds[name]
 
     def _likeliest_kind(self, parts: list[str]) -> str | None:
-        by_part, by_place = self._votes
-        places = _places(len(parts))
-        scores = [
-            by_part.get(p, 0) + by_place.get(at, 0) for p, at in zip(parts, places, strict=True)
-        ]
+        places = zip(parts, _places(len(parts)), strict=True)
+        scores = [self._by_part.mean(part) + self._by_place.mean(place) for part, place in places]
         best = max(scores)
         return parts[scores.index(best)] if scores.count(best) == 1 else None
 
@@ -73,37 +106,25 @@ class Naming:
         """The parts of a name other than its kind."""
         return [part for part in self.parts(name) if part != self.kind(name)]
 
-    @cached_property
-    def _votes(self) -> tuple[dict[str, float], dict[str, float]]:
-        """For each part, and each place in a name: from -1 (a variety) to 1 (a kind)."""
-        by_part, by_place = defaultdict(list), defaultdict(list)
-
-        def vote(parts: list[str], shared: set[str], if_shared: int) -> None:
-            for part, place in zip(parts, _places(len(parts)), strict=True):
-                value = if_shared if part in shared else -if_shared
-                by_part[part].append(value)
-                by_place[place].append(value)
-
-        for link in self._links:
-            source, product = map(self.parts, link)
-            if shared := set(source).intersection(product):
-                vote(source, shared, if_shared=-1)
-                vote(product, shared, if_shared=-1)
-        for group in self._groups:
-            members = [self.parts(name) for name in group]
-            if shared := set(members[0]).intersection(*members):
-                for parts in members:
-                    vote(parts, shared, if_shared=1)
-        return _means(by_part), _means(by_place)
-
 
 def _places(count: int) -> Names:
     return ("only",) if count == 1 else ("first", *("middle",) * (count - 2), "last")
 
 
-def _means(votes: dict[str, list[int]]) -> dict[str, float]:
-    """Each mean is shrunk toward zero, so that one vote is not decisive."""
-    return {key: sum(values) / (len(values) + 1) for key, values in votes.items()}
+class _Votes:
+    """A tally of votes on whether each part, or each place in a name, tells a kind or a variety."""
+
+    def __init__(self) -> None:
+        self._sums: dict[str, int] = {}
+        self._counts: dict[str, int] = {}
+
+    def add(self, key: str, vote: int, times: int) -> None:
+        self._sums[key] = self._sums.get(key, 0) + vote * times
+        self._counts[key] = self._counts.get(key, 0) + times
+
+    def mean(self, key: str) -> float:
+        """It is shrunk toward zero, so that one vote is not decisive."""
+        return self._sums.get(key, 0) / (self._counts.get(key, 0) + 1)
 
 
 class _Segmenter:
