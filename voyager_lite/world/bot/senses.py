@@ -3,6 +3,8 @@
 import zlib
 from collections import defaultdict
 from dataclasses import replace
+from functools import lru_cache
+from itertools import compress
 
 import numpy as np
 
@@ -27,17 +29,14 @@ from voyager_lite.world.engine.layout import (
     WEAR,
 )
 from voyager_lite.world.engine.nature import DUSK
-
-
-def _items_in(body: Body, row: int) -> dict[str, int]:
-    first, items = len(body.rules.book.meters), body.rules.items
-    values = body.bag[row, first : first + len(items)]
-    found = np.flatnonzero(values)
-    return {items[i]: n for i, n in zip(found.tolist(), values[found].tolist(), strict=True)}
+from voyager_lite.world.engine.tables import Rules
 
 
 def inventory(body: Body) -> dict[str, int]:
-    return _items_in(body, COUNT)
+    first, items = len(body.rules.book.meters), body.rules.items
+    values = body.bag[COUNT, first : first + len(items)]
+    found = np.flatnonzero(values)
+    return {items[i]: n for i, n in zip(found.tolist(), values[found].tolist(), strict=True)}
 
 
 def _free_slots(body: Body) -> int | None:
@@ -50,7 +49,8 @@ def _free_slots(body: Body) -> int | None:
 
 
 def ever_held(body: Body) -> list[str]:
-    return list(_items_in(body, EVER))
+    first, items = len(body.rules.book.meters), body.rules.items
+    return list(compress(items, body.bag[EVER, first : first + len(items)].tolist()))
 
 
 def things_around(body: Body, across: int, down: int) -> list[tuple[int, int, int]]:
@@ -101,14 +101,25 @@ def _is_night(body: Body) -> bool:
     return bool(body.rules.tables[0]["daylight"][body.state["clock"]] < DUSK)
 
 
+@lru_cache(maxsize=4)
+def _durabilities(rules: Rules) -> dict[str, int]:
+    """The uses that each item lasts, for the items that wear out, in order of id."""
+    items = rules.book.items
+    return {n: items[n].durability for n in rules.items if n in items and items[n].durability}
+
+
 def glance(body: Body) -> Observation:
     """An observation without hints, which is all that a program may see."""
+    return _glance(body, ever_held(body))
+
+
+def _glance(body: Body, ever: list[str]) -> Observation:
     rules, state, bag = body.rules, body.state, body.bag
     book, held, sightings = rules.book, inventory(body), seen(body)
     x, y, layer = body.place
     marks, beside = marks_of(rules), body.around(1, 1)
-    known = (*ever_held(body), *(sighting.name for sighting in sightings))
-    lasts = {name: book.items[name].durability for name in held if name in book.items}
+    known = (*ever, *(sighting.name for sighting in sightings))
+    lasts = {name: uses for name, uses in _durabilities(rules).items() if name in held}
     worn = (rules.slots[slot] for slot in state["worn"].tolist() if slot)
     return Observation(
         tick=body.tick,
@@ -120,9 +131,7 @@ def glance(body: Body) -> Observation:
         night=_is_night(body),
         meters={n: (int(bag[COUNT, i]), m.max) for i, (n, m) in enumerate(book.meters.items())},
         inventory=held,
-        uses_left={
-            n: uses - int(bag[WEAR, rules.slot_ids[n]]) for n, uses in lasts.items() if uses
-        },
+        uses_left={n: uses - int(bag[WEAR, rules.slot_ids[n]]) for n, uses in lasts.items()},
         equipped=tuple(name for name in worn if name in held),
         facing=WAYS[state["facing"]],
         beside={w: _name_in(body, int(beside[1 + DY[i], 1 + DX[i]])) for i, w in enumerate(WAYS)},
@@ -139,7 +148,7 @@ def observe(body: Body, level: HintLevel) -> Observation:
     rows = (body.around(*body.sight) & BLOCK_MASK).tolist()
     tiles = tuple(tuple(body.rules.blocks[block] for block in row) for row in rows)
     held = {item: hints[item] for item in ever_held(body)}
-    seen = replace(glance(body), hints=held, tiles=tiles, signs=_signs(body, tiles))
+    seen = replace(_glance(body, list(held)), hints=held, tiles=tiles, signs=_signs(body, tiles))
     if body.mechanics is None:
         return seen
     goal, in_view = room_senses.goal(body), room_senses.tiles_in_view(body)
