@@ -114,7 +114,7 @@ def members_of(family: Skill) -> list[Skill]:
     variables = {KIND, *rows[kinds[0]]}
     holes = [n for n in _after(last, entry) if isinstance(n, ast.Name) and n.id in variables]
     pieces, fillers = text.cut(last.end_lineno or 0, holes)
-    found = []
+    found, signature = [], ast.unparse(entry.args)
     for member, kind in zip(family.members, kinds, strict=True):
         filled = rows[kind] | {KIND: _quoted(kind)}
         body = "".join(
@@ -122,7 +122,7 @@ def members_of(family: Skill) -> list[Skill]:
             for piece, filler in zip(pieces, [*fillers, ""], strict=True)
         )
         docstring = member.description.replace("\\", "\\\\").replace('"', '\\"')
-        head = f'def {member.name}({ast.unparse(entry.args)}):\n    """{docstring}"""\n'
+        head = f'def {member.name}({signature}):\n    """{docstring}"""\n'
         found.append(replace(member, source=head + body))
     return found
 

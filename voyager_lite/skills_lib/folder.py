@@ -50,6 +50,9 @@ class _Member(BaseModel):
     calls: tuple[str, ...]
 
 
+_MEMBER_FIELDS = tuple(_Member.model_fields)
+
+
 class _Metadata(BaseModel):
     """The format allows only strings here, so each value is JSON text."""
 
@@ -110,14 +113,11 @@ def skill_files(skill: Skill) -> dict[str, str]:
         "layer": skill.layer,
         "inventory": skill.inventory,
         "version": skill.version,
-        "origin": asdict(skill.origin),
+        "origin": vars(skill.origin),
         "calls": skill.calls,
     }
     if skill.members:
-        metadata["members"] = [
-            _Member(**vars(member)).model_dump() | {"goal": _goal_fields(member.goal)}
-            for member in skill.members
-        ]
+        metadata["members"] = [_member_fields(member) for member in skill.members]
     if summary != skill.description:
         metadata["full_description"] = skill.description
     page = [
@@ -206,7 +206,12 @@ def read_skill(folder: Path) -> Skill:
 
 def _goal_fields(goal: Goal) -> dict[str, Any]:
     """A goal as a dict. An empty `any_of` is omitted, so stored SKILL.md files stay unchanged."""
-    return {name: value for name, value in asdict(goal).items() if value or name != "any_of"}
+    return {name: value for name, value in vars(goal).items() if value or name != "any_of"}
+
+
+def _member_fields(member: Skill) -> dict[str, Any]:
+    plain = {name: getattr(member, name) for name in _MEMBER_FIELDS}
+    return plain | {"goal": _goal_fields(member.goal), "origin": vars(member.origin)}
 
 
 def _with_mentions(member: Skill) -> Skill:
