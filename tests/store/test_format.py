@@ -18,7 +18,7 @@ from pathlib import Path
 import pytest
 
 import voyager_lite as vl
-from voyager_lite.store import codec
+from voyager_lite.store import long_entries
 from voyager_lite.world.rules.load import from_toml, read_rulebook, to_toml
 
 
@@ -51,19 +51,30 @@ def test_a_stored_run_with_a_model_keeps_its_replies_and_its_world(tmp_path):
         assert len(journal.replies()) == run.model_calls > 0
 
 
-def test_a_run_turns_format_2_at_its_first_long_entry_and_reads_the_same(tmp_path, monkeypatch):
+def test_a_run_turns_format_3_at_its_first_long_entry_and_reads_the_same(tmp_path, monkeypatch):
     plain = vl.resume(unpack(tmp_path / "plain"), iterations=18)
-    monkeypatch.setattr(codec, "LONGEST_PLAIN", 100)
+    monkeypatch.setattr(long_entries, "LONGEST_PLAIN", 100)
     assert vl.resume(unpack(tmp_path / "packed"), iterations=14).format == 1
     vl.resume(tmp_path / "packed", iterations=16)
     packed = vl.resume(tmp_path / "packed", iterations=18)
-    assert (plain.format, packed.format, packed.digest) == (1, 2, plain.digest)
+    assert (plain.format, packed.format, packed.digest) == (1, 3, plain.digest)
     with vl.Journal(plain.folder) as ours, vl.Journal(packed.folder) as theirs:
         assert (ours.entries(), ours.passes()) == (theirs.entries(), theirs.passes())
     with closing(sqlite3.connect(packed.folder / "run.db")) as db:
-        assert db.execute("PRAGMA user_version").fetchone() == (2,)
+        assert db.execute("PRAGMA user_version").fetchone() == (3,)
         sql = "SELECT min(iteration) FROM attempts WHERE typeof(entry) = 'blob'"
         assert db.execute(sql).fetchone() == (15,)
+
+
+def test_a_stored_run_of_format_2_goes_on_in_format_3(tmp_path, monkeypatch):
+    with vl.Journal(unpack(tmp_path / "run", "format-2-job.db.xz")) as journal:
+        before = journal.entries()
+    monkeypatch.setattr(long_entries, "LONGEST_PLAIN", 100)
+    fork = vl.fork(tmp_path / "run", tmp_path / "fork", len(before) - 2)
+    assert (fork.format, vl.resume(fork.folder).format) == (2, 3)
+    with vl.Journal(fork.folder) as journal:
+        assert journal.entries(1, len(before) - 2) == before[:-2]
+        assert len(journal.passes()) > len(before) - 2
 
 
 @pytest.mark.parametrize("name", ["1", "1-model", "1-snapshot", "2-job"])

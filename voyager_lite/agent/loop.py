@@ -20,6 +20,7 @@ from voyager_lite.records.policies import NoPractice, Practice
 from voyager_lite.roles import Coder, Critic, Curriculum, Memory, Retriever, Situation
 from voyager_lite.store import Ending, Entry, Status
 from voyager_lite.store.entries import Instance
+from voyager_lite.store.garbage import fewer_collections
 from voyager_lite.store.writer import Store
 
 #: Called as each iteration starts, with the status so far and the task.
@@ -50,6 +51,7 @@ class Agent(Generic[AnyEpisode]):
         self.program_practice = ProgramPractice(self.store, self.challenges)
         self._practice_charged = self.practice.ticks
 
+    @fewer_collections()
     def run(self) -> Ending:
         """Learn until there is a reason to end, and return it. An early stop raises `Stopped`."""
         while not (ending := between_tasks(self.store, self.job, self.situation)):

@@ -11,7 +11,8 @@ import re
 from voyager_lite.store.entries import Status
 
 _BLANK = "0" * 16
-_VALUE = re.compile(r'(?<=checksum": ")[0-9a-f]{16}|(?<=checksum: )[0-9a-f]{16}')
+#: A checksum's label, and its value.
+_CHECKSUM = re.compile(r'(checksum": "|checksum: )([0-9a-f]{16})')
 _KEY = r'"checksum"\s*:\s*"[0-9a-f]{16}"'
 _WHOLE = re.compile(rf"{_KEY}\s*,|,\s*{_KEY}|<!-- [\w:, ]*checksum: \w+ -->")
 
@@ -31,9 +32,8 @@ def with_checksum(name: str, text: str, status: Status, covering: str = "") -> s
         text = text.removesuffix("\n}\n") + f'{note},\n  "checksum": "{_BLANK}"\n}}\n'
     else:
         text = f'{{"checksum": "{_BLANK}", ' + text.removeprefix("{")
-    return _VALUE.sub(
-        lambda found: _hash_around(text, status) if found[0] == _BLANK else found[0], text
-    )
+    value = _hash_around(text, status)
+    return _CHECKSUM.sub(lambda found: found[1] + value if found[2] == _BLANK else found[0], text)
 
 
 def without_checksum(text: str) -> str:
@@ -43,7 +43,7 @@ def without_checksum(text: str) -> str:
 
 def is_intact(text: str, status: Status) -> bool:
     """Whether this run wrote exactly this text."""
-    return _hash_around(text, status) in _VALUE.findall(text)
+    return _hash_around(text, status) in (value for _, value in _CHECKSUM.findall(text))
 
 
 def covers(text: str, other: str, status: Status) -> bool:
@@ -57,7 +57,7 @@ def as_read(text: str) -> str:
 
 
 def _hash_around(text: str, status: Status) -> str:
-    return _hash(_VALUE.sub(_BLANK, text), status)
+    return _hash(_CHECKSUM.sub(rf"\g<1>{_BLANK}", text), status)
 
 
 def _hash(text: str, status: Status) -> str:

@@ -11,9 +11,6 @@ from functools import cache
 from typing import Any, TypeVar
 
 Record = TypeVar("Record")
-#: Longer entries are compressed. An entry lists the inventory twice, so it reaches this length at
-#: about 300 items.
-LONGEST_PLAIN = 16_000
 
 
 @cache
@@ -31,19 +28,23 @@ def fingerprint(text: str) -> str:
     return hashlib.sha256(compact(text).encode()).hexdigest()
 
 
-def encode(record: object) -> str:
+def as_data(record: object) -> Any:
     """Defaults are left out, so that a new field changes no stored run and no digest."""
     kind: type = type(record)
-    return compact(_adapter(kind).dump_python(record, exclude_defaults=True, warnings=False))
+    return _adapter(kind).dump_python(record, exclude_defaults=True, warnings=False)
 
 
-def packed(text: str) -> str | bytes:
-    return text if len(text) <= LONGEST_PLAIN else zlib.compress(text.encode(), 4)
+def from_data(kind: type[Record], data: object) -> Record:
+    return _adapter(kind).validate_python(data)  # type: ignore[arg-type]
+
+
+def encode(record: object) -> str:
+    return compact(as_data(record))
+
+
+def decode(kind: type[Record], text: str) -> Record:
+    return from_data(kind, json.loads(text))
 
 
 def unpacked(stored: str | bytes) -> str:
     return stored if isinstance(stored, str) else zlib.decompress(stored).decode()
-
-
-def decode(kind: type[Record], text: str) -> Record:
-    return _adapter(kind).validate_python(json.loads(text))  # type: ignore[arg-type]

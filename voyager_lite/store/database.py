@@ -2,6 +2,7 @@
 
 import json
 import sqlite3
+import zlib
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
@@ -9,7 +10,7 @@ from urllib.parse import quote
 
 from voyager_lite.errors import BadInput, Stopped
 from voyager_lite.store import lock
-from voyager_lite.store.entries import FORMAT, PACKED_FORMAT
+from voyager_lite.store.entries import FORMAT, SPLIT_FORMAT
 
 NAME = "run.db"
 LOG = f"{NAME}-wal"
@@ -23,7 +24,7 @@ PRAGMA user_version = {FORMAT};
 -- JSON values: settings, made_with, status, the text of the rulebook and the digest of the world;
 -- a fork's `forks`; the number of the last `checkpoint`, and of the one that `log_follows`.
 CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL);
--- A long entry is a blob: its JSON, compressed by zlib.
+-- An entry is JSON or, if it is long, a blob. See `long_entries.py`.
 CREATE TABLE attempts (iteration INTEGER PRIMARY KEY, entry TEXT NOT NULL, actions TEXT NOT NULL);
 -- The words of each attempt, by iteration. The text itself is in `attempts`.
 CREATE VIRTUAL TABLE attempt_words USING fts5 (goal, story, content = '', tokenize = 'porter');
@@ -204,7 +205,7 @@ def _opened(path: Path, how: str) -> sqlite3.Connection:
     try:
         db.execute("PRAGMA trusted_schema = OFF")  # a library may be an untrusted journal
         (found,) = db.execute("PRAGMA user_version").fetchone()
-        if found > PACKED_FORMAT:
+        if found > SPLIT_FORMAT:
             raise BadInput(f"{path} has format {found}, which needs a newer voyager-lite")
         if found < FORMAT:
             raise damaged(path.parent, "it holds no run")
@@ -216,6 +217,17 @@ def _opened(path: Path, how: str) -> sqlite3.Connection:
 
 def damaged(folder: Path, cause: object) -> BadInput:
     return BadInput(f"{folder / NAME} is damaged ({cause}). Nothing was changed.")
+
+
+@contextmanager
+def parsing(folder: Path) -> Iterator[None]:
+    """Report a stored value that does not parse as damage."""
+    try:
+        yield
+    except BadInput:
+        raise
+    except (ValueError, zlib.error) as error:
+        raise damaged(folder, str(error).partition("\n")[0]) from error
 
 
 @contextmanager

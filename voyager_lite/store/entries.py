@@ -9,8 +9,9 @@ from voyager_lite.records import Attempt, Failure
 
 #: The version of the run folder. The terrain function and the meaning of a tick are part of it.
 FORMAT = 1
-#: The version from the first entry that is stored compressed. Nothing else differs.
-PACKED_FORMAT = 2
+#: A run has a later version from its first long entry. Release 0.2.0 compressed such an entry
+#: whole, and `long_entries.py` splits it. Nothing else differs.
+PACKED_FORMAT, SPLIT_FORMAT = 2, 3
 #: A key of `made_with`. It is there if every plug-in declares that it is `metered`.
 METERED = "metered_plugins"
 

@@ -17,7 +17,7 @@ from voyager_lite.parsing.goals import VERBS
 from voyager_lite.parsing.names import nearest, suggestion, tidy
 from voyager_lite.parsing.vocabulary import Vocabulary
 from voyager_lite.records import Feature, Goal
-from voyager_lite.store.codec import encode
+from voyager_lite.store.codec import as_data
 from voyager_lite.store.entries import FORMAT
 
 #: Keys refused next to a feature's `goal`: they look like part of the goal, but have no effect.
@@ -68,7 +68,7 @@ def render(features: Iterable[Feature]) -> str:
         {
             "id": feature.id,
             "description": feature.description,
-            "goal": {"verb": "", "name": "", "count": 1} | json.loads(encode(feature.goal)),
+            "goal": {"verb": "", "name": "", "count": 1} | as_data(feature.goal),
             "depends_on": feature.depends_on,
             "passes": feature.passes,
             **json.loads(feature.own_fields or "{}"),

@@ -13,7 +13,7 @@ from voyager_lite.store.codec import decode, encode
 from voyager_lite.store.entries import Fork, Reply, Setup, Status, words_of
 from voyager_lite.store.files import FEATURES, RULES, SETTINGS, Files
 from voyager_lite.store.fork_points import ForkPoint
-from voyager_lite.store.journal import Journal
+from voyager_lite.store.journal import Journal, replayed
 from voyager_lite.store.reports import feature_list
 from voyager_lite.store.saving import knowledge_files, put, put_status
 
@@ -80,13 +80,8 @@ def _copy_tables(parent: Journal, point: ForkPoint, db: sqlite3.Connection) -> N
         sql = "INSERT INTO attempt_words (rowid, goal, story) VALUES (?, ?, ?)"
         db.execute(sql, (iteration, *words_of(entry)))
 
-    latest: dict[tuple[str, str], int] = {}
-    sql = "SELECT id, shelf, key, value IS NULL FROM history ORDER BY id"
-    for version, shelf, key, is_removal in db.execute(sql):
-        if is_removal:
-            latest.pop((shelf, key), None)
-        else:
-            latest[shelf, key] = version
+    rows = db.execute("SELECT id, shelf, key, value IS NULL FROM history ORDER BY id").fetchall()
+    latest = replayed((version, (shelf, key), gone) for version, shelf, key, gone in rows)
     db.executemany("INSERT INTO latest VALUES (?, ?, ?)", [(*k, v) for k, v in latest.items()])
 
 

@@ -4,19 +4,19 @@ import json
 import re
 import sqlite3
 import tempfile
-import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
-from voyager_lite.errors import BadInput
 from voyager_lite.records import PLUGIN_ROLES, Attempt
 from voyager_lite.store import database, lock
-from voyager_lite.store.codec import Record, decode, unpacked
+from voyager_lite.store.codec import Record, compact, decode, unpacked
 from voyager_lite.store.entries import METERED, Commit, Entry, Fork, Reply, Status
+from voyager_lite.store.garbage import fewer_collections
+from voyager_lite.store.long_entries import has_passed, read_entry
 
 if TYPE_CHECKING:
     from voyager_lite.roles import Knowledge
@@ -27,6 +27,27 @@ if TYPE_CHECKING:
 #: Later than any iteration.
 END = 2**62
 _TOKENS = ("prompt_tokens", "reply_tokens")
+_LATEST_RECORDS = (
+    "SELECT latest.key, value FROM latest JOIN history USING (id)"
+    " WHERE latest.shelf = ? ORDER BY latest.rowid"
+)
+#: The records whose ids are in a JSON list, in its order.
+_VERSIONS = (
+    "SELECT history.key, history.value FROM json_each(?) AS ids"
+    " JOIN history ON history.id = ids.value ORDER BY ids.key"
+)
+Key = TypeVar("Key")
+
+
+def replayed(changes: Iterable[tuple[int, Key, bool]]) -> dict[Key, int]:
+    """The id of each key's last version, from rows of an id, a key and whether it was removed."""
+    latest: dict[Key, int] = {}
+    for version, key, is_removal in changes:
+        if is_removal:
+            latest.pop(key, None)
+        else:
+            latest[key] = version
+    return latest
 
 
 def _words(text: str) -> list[str]:
@@ -162,8 +183,8 @@ class Journal:
 
     def entries(self, first: int = 1, last: int = END) -> list[Entry]:
         """The iterations from `first` to `last`, both included."""
-        with self.reading():
-            return [decode(Entry, text) for text in self._attempts("entry", first, last)]
+        with self.reading(), fewer_collections():
+            return [read_entry(each, self.folder) for each in self._attempts("entry", first, last)]
 
     def open_rounds(self) -> tuple[Attempt, ...]:
         """The failed attempts at the current unfinished task, if there is such a task."""
@@ -203,7 +224,7 @@ class Journal:
         """What the agent knew after an iteration; by default, the latest."""
         from voyager_lite.store.knowledge_tables import KINDS, assemble
 
-        with self.reading():
+        with self.reading(), fewer_collections():
             return assemble({name: self.shelf(name, KINDS[name], iteration) for name in KINDS})
 
     def shelf(
@@ -212,29 +233,23 @@ class Journal:
         """One kind of knowledge, by its name in `knowledge_tables.KINDS`."""
         with self.reading():
             if iteration is None:
-                sql = (
-                    "SELECT latest.key, value FROM latest JOIN history USING (id)"
-                    " WHERE latest.shelf = ? ORDER BY latest.rowid"
-                )
-                rows = self.rows(sql, name)
+                rows = self.rows(_LATEST_RECORDS, name)
             else:
-                sql = (
-                    "SELECT key, value FROM history WHERE shelf = ? AND iteration <= ? ORDER BY id"
-                )
-                rows = self.rows(sql, name, iteration)
-            texts: dict[str, str] = {}
-            for key, text in rows:
-                if text is None:
-                    del texts[key]
-                else:
-                    texts[key] = text
-            return {key: decode(kind, text) for key, text in texts.items()}
+                rows = self.rows(_VERSIONS, compact(self._versions_at(name, iteration)))
+            return {key: decode(kind, text) for key, text in rows}
+
+    def _versions_at(self, shelf: str, iteration: int) -> list[int]:
+        """The id in `history` of each record of a shelf after an iteration, in their order."""
+        sql = (
+            "SELECT id, key, value IS NULL FROM history"
+            " WHERE shelf = ? AND iteration <= ? ORDER BY id"
+        )
+        return list(replayed(self.rows(sql, shelf, iteration)).values())
 
     def passes(self, last: int = END) -> list[bool]:
         """Whether each iteration passed. Quicker than `entries`, since it builds no records."""
         with self.reading():
-            entries = self._attempts("entry", 1, last)
-            return [json.loads(text)["attempt"]["verdict"]["passed"] for text in entries]
+            return [has_passed(each) for each in self._attempts("entry", 1, last)]
 
     def history(self, shelf: str) -> list[tuple[int, str, str | None]]:
         """Every change to one kind of knowledge, as (iteration, key, JSON); None is a removal."""
@@ -279,9 +294,9 @@ class Journal:
         """The files that a git commit changes, with their texts. None removes one."""
         return dict(self.rows("SELECT path, text FROM revisions WHERE number = ?", number))
 
-    def _attempts(self, column: str, first: int, last: int) -> Iterator[str]:
+    def _attempts(self, column: str, first: int, last: int) -> list[Any]:
         sql = f"SELECT {column} FROM attempts WHERE iteration BETWEEN ? AND ? ORDER BY iteration"
-        return (unpacked(stored) for (stored,) in self.rows(sql, first, last))
+        return [stored for (stored,) in self.rows(sql, first, last)]
 
     def has_table(self, name: str) -> bool:
         return bool(self.rows("SELECT 1 FROM sqlite_master WHERE name = ?", name))
@@ -304,11 +319,8 @@ class Journal:
             return
         try:
             self._db.execute("BEGIN")
-            yield
-        except BadInput:
-            raise
-        except (ValueError, zlib.error) as error:
-            raise database.damaged(self.folder, str(error).partition("\n")[0]) from error
+            with database.parsing(self.folder):
+                yield
         finally:
             self._db.rollback()
 

@@ -4,7 +4,8 @@ To store a new kind of knowledge, add a dict to `Knowledge` and its name to `KIN
 """
 
 from collections.abc import Iterator
-from itertools import takewhile
+from itertools import compress, takewhile
+from operator import is_not
 from typing import Any, cast
 
 from voyager_lite.memory import Capability, Fact, Facts, Lesson, Thing
@@ -53,9 +54,14 @@ def changes(saved: dict[str, Any], live: dict[str, Any]) -> Iterator[tuple[str, 
     A role may walk a dict, so a resumed run must get it back in the same order. Hence a key that
     was moved to the end is removed and added again.
     """
-    order = iter(saved)
-    in_place = set(takewhile(lambda key: key in order, live))
-    yield from ((key, None) for key in saved if key not in in_place)
-    for key, record in live.items():
-        if key not in in_place or (saved[key] is not record and saved[key] != record):
-            yield key, record
+    keys = list(live)
+    if list(saved) == keys[: len(saved)]:  # nothing was removed or moved, as in most iterations
+        kept, old_records = keys[: len(saved)], list(saved.values())
+    else:
+        order = iter(saved)
+        kept = list(takewhile(lambda key: key in order, keys))
+        old_records, in_place = [saved[key] for key in kept], set(kept)
+        yield from ((key, None) for key in saved if key not in in_place)
+    replaced = compress(kept, map(is_not, old_records, live.values()))
+    yield from ((key, live[key]) for key in replaced if saved[key] != live[key])
+    yield from ((key, live[key]) for key in keys[len(kept) :])

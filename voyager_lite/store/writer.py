@@ -14,10 +14,11 @@ from voyager_lite.environment import Environment, Episode
 from voyager_lite.errors import Stopped
 from voyager_lite.settings import HUMAN, SAMPLING, Settings
 from voyager_lite.store import database, fork_points, lock, log, settings_file, tally
-from voyager_lite.store.codec import compact, encode, packed
-from voyager_lite.store.entries import PACKED_FORMAT, Entry, Reply, Ruling, Status, words_of
+from voyager_lite.store.codec import compact, encode
+from voyager_lite.store.entries import SPLIT_FORMAT, Entry, Reply, Ruling, Status, words_of
 from voyager_lite.store.files import FEATURES, PROGRESS, RULES, SETTINGS, Edit, Files, set_aside
 from voyager_lite.store.journal import Journal
+from voyager_lite.store.long_entries import stored_forms
 from voyager_lite.store.reports import feature_list, progress, reports
 from voyager_lite.store.saving import copied, put, put_status, save
 from voyager_lite.store.survey import Survey
@@ -75,9 +76,9 @@ class Store:
             self.status, entry, len(actions), open_rounds, environment.milestones
         )
         now, tick = status.iterations, status.ticks
-        text, digest = encode(entry), episode.digest()
-        if isinstance(stored := packed(text), bytes):
-            status = replace(status, format=PACKED_FORMAT)
+        (text, stored), digest = stored_forms(entry), episode.digest()
+        if isinstance(stored, bytes):
+            status = replace(status, format=SPLIT_FORMAT)
         with self._commit(status, text, digest) as db:
             db.execute("INSERT INTO attempts VALUES (?, ?, ?)", (now, stored, compact(actions)))
             if status.format != self.status.format:
