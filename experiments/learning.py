@@ -1,6 +1,6 @@
 """What `voyager-lite learn` achieves: `python experiments/learning.py [PART...]`.
 
-The parts are `default`, `rewired`, `exhaust`, `grow` and `time`; and, for 60 iterations with other
+The parts are `default`, `rewired`, `exhaust` and `time`; and, for 60 iterations with other
 names, `reversed`, `shuffled`, `joined`, `renamed` and `scrambled`. Each variant world is generated
 from the seed of its run. `time` needs the `crafter` package, and a quiet machine.
 """
@@ -84,23 +84,6 @@ def exhaust(root: Path, seeds: range) -> None:
         print(f"  {len(run.items)} of {items} items in {run.iterations} iterations: {run.ended}")
 
 
-def grow(root: Path, seeds: range) -> None:
-    """Run it first or by itself: peak memory is that of this whole process."""
-    marks = {}
-
-    def watch(status, _task) -> None:
-        megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
-        ticks = status.ticks + status.rehearsal_ticks
-        marks[status.iterations] = (time.perf_counter(), ticks, len(status.items), megabytes)
-
-    learn(root, seeds[0], {"grow": 2000}, iterations=1601, watch=watch)
-    for first, last in ((0, 160), (0, 1600), (1440, 1600)):
-        seconds, ticks, items, _ = np.subtract(marks[last], marks[first])
-        print(f"  iterations {first + 1}-{last}: {items:.0f} new items, ", end="")
-        print(f"{1e6 * seconds / ticks:.0f} us a tick, ", end="")
-        print(f"{1e3 * seconds / (last - first):.0f} ms an iteration, peak {marks[last][3]} MB")
-
-
 def timing(root: Path, seeds: range) -> None:
     import crafter
 
@@ -127,7 +110,6 @@ NAMINGS: dict[str, dict] = {
     "scrambled": {"scramble": True},
 }
 PARTS = {
-    "grow": grow,
     "default": figures,
     **{name: partial(figures, variant=each, iterations=60) for name, each in NAMINGS.items()},
     "rewired": lambda root, seeds: figures(root, seeds, {"rewire": True}),
