@@ -106,7 +106,7 @@ def overwrite_the_middle(path):
         (lambda db: sql(db.parent, "UPDATE history SET value = '{}'"), "damaged"),
         (lambda db: sql(db.parent, "UPDATE attempts SET actions = '[]'"), "damaged"),
         (lambda db: sql(db.parent, "UPDATE attempts SET actions = x'00'"), "damaged"),
-        (lambda db: sql(db.parent, "PRAGMA user_version = 3"), "format 3"),
+        (lambda db: sql(db.parent, "PRAGMA user_version = 4"), "format 4"),
         (lambda db: db.unlink(), "no run.db"),
     ],
 )
