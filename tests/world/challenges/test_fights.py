@@ -4,7 +4,10 @@ import pytest
 
 from tests.world.challenges.playing import passes, play
 from voyager_lite import World
-from voyager_lite.world.challenges.families import archer, creeper, siege, spawner
+from voyager_lite.world.challenges.families import _archer_gallery as gallery
+from voyager_lite.world.challenges.families import _creeper_blasting as blasting
+from voyager_lite.world.challenges.families import _spawner_patrol as patrol
+from voyager_lite.world.challenges.families import siege
 from voyager_lite.world.challenges.families._fights import next_target
 from voyager_lite.world.challenges.moves import exit_of, face, leave, survey, walk_to
 
@@ -46,32 +49,35 @@ def test_a_creeper_blows_up_before_it_can_be_struck_down_on_the_spot():
     assert passes("creeper:2", charge("creeper"), 10) == 0
 
 
-def test_the_solution_for_crowds_knows_how_long_a_fuse_is():
-    species = World("survival").rules.book.creatures["creeper"]
-    assert (species.cooldown, species.range) == (creeper.FUSE, creeper.RANGE)
+def test_the_solutions_know_the_habits_of_creepers_and_skeletons():
+    species = World("survival").rules.book.creatures
+    fuse, bow = species["creeper"], species["skeleton"]
+    assert (fuse.cooldown, fuse.range) == (blasting.FUSE, blasting.RANGE)
+    assert (bow.cooldown, bow.range) == (gallery.RELOAD, gallery.RANGE)
 
 
-def test_duelling_one_creeper_at_a_time_mostly_fails_in_a_crowd():
-    assert passes("creeper:5", creeper.duel, 8) <= 2
+def test_a_blast_at_the_mouth_of_a_vault_leaves_some_of_it_standing(monkeypatch):
+    monkeypatch.setattr(blasting, "set_off", lambda bot, blows: bot.wait(blasting.FUSE))
+    assert unmet(play("creeper:4", blasting.blast_vaults)) == ["blocks"]
 
 
 def test_charging_at_archers_without_dodging_mostly_fails():
     assert passes("archer:2", charge("skeleton"), 10) <= 3
 
 
-def test_dodging_without_building_a_ledge_mostly_fails_on_a_causeway():
-    assert passes("archer:4", archer.dodge_and_charge, 10) <= 3
+def test_skeletons_do_not_shoot_the_zombies_for_a_player_who_stays_at_the_start():
+    assert play("archer:4", lambda bot: bot.wait(700)).bot.goal().conditions[0].count
 
 
-@pytest.mark.parametrize("level", [4, 5])
-def test_breaking_spawners_without_stopping_them_first_costs_too_much_harm(level, monkeypatch):
-    monkeypatch.setattr(spawner, "stop_spawners", lambda bot, known: None)
-    assert "harm" in unmet(play(f"spawner:{level}", spawner.clear_hall))
+def test_a_stand_from_which_one_skeleton_would_shoot_another_is_not_used():
+    assert gallery.shots((2, 1), [(0, 0)], (0, 0)) == [(gallery.RIM, 0)]
+    assert gallery.shots((2, 1), [(0, 0), (7, 0)], (0, 0)) is None
 
 
-def test_lighting_spawners_is_not_enough_where_they_must_be_broken():
-    world = play("spawner:4", lambda bot: spawner.stop_spawners(bot, {}))
-    assert "blocks" in unmet(world)
+def test_a_patrol_that_dawdles_lets_zombies_appear(monkeypatch):
+    walk_round = patrol.walk_round
+    monkeypatch.setattr(patrol, "walk_round", lambda bot, m: (walk_round(bot, m), bot.wait(12)))
+    assert "creatures" in unmet(play("spawner:4", patrol.patrol))
 
 
 def test_a_spawner_that_is_set_in_a_wall_cannot_be_broken():

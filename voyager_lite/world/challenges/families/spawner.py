@@ -1,26 +1,23 @@
-"""Break or light the spawners that make zombies, and defeat the zombies, with little harm.
+"""Break or light the spawners that make zombies, and leave no zombie standing.
 
 1. One blocks a corridor.
 2. Two block a winding corridor, and the second is at work while the first is broken.
 3. They are set in the walls and cannot be broken, but light stops them.
-4. Five in a hall, and a slow pickaxe: all must be lit before nightfall, and only then broken.
-5. Six, and one torch. It must light those in the open, and those in the walls must be walled in.
+4. A cave full of them, and two torches. No zombie may appear all night, but a moment's light starts
+   a spawner's timer again, so one torch is carried on a round with few ticks to spare.
+5. More spawners, and three torches. Where two are left standing decides whether a round exists.
 """
 
 from voyager_lite.world.bot.basic import BasicBot
-from voyager_lite.world.challenges.draft import Draft, Place, beside
-from voyager_lite.world.challenges.families._fights import distance, next_target, side_with
-from voyager_lite.world.challenges.moves import (
-    Known,
-    exit_of,
-    goal_of,
-    leave,
-    look_around,
-    neighbours,
-    route,
-    way_between,
+from voyager_lite.world.challenges.draft import Draft, beside
+from voyager_lite.world.challenges.families._fights import side_with
+from voyager_lite.world.challenges.families._spawner_patrol import (
+    draw_cave,
+    patrol,
+    patrol_with_two_standing,
 )
-from voyager_lite.world.challenges.shapes import corridor, hall
+from voyager_lite.world.challenges.moves import goal_of, leave
+from voyager_lite.world.challenges.shapes import corridor
 
 GROUP = "fights"
 #: A zombie strikes as soon as it arrives, so no fight is free. This allows three blows.
@@ -28,10 +25,10 @@ MOST_HARM = 9
 
 
 def draw(room: Draft, level: int) -> None:
-    if level <= 3:
-        _draw_corridor(room, level)
-    else:
-        _draw_hall(room, level)
+    if level >= 4:
+        draw_cave(room, standing=level - 3)
+        return
+    _draw_corridor(room, level)
     room.kit["iron_sword"] = 1
     room.require("creatures", "zombie", at_most=0)
     room.require("harm", at_most=MOST_HARM)
@@ -62,28 +59,6 @@ def _draw_corridor(room: Draft, level: int) -> None:
         room.change([place, *(other for other in beside(place) if other in path)], mark=1)
     room.kit["torch"] = 2
     room.require("dark", mark=1, at_most=0)
-
-
-def _draw_hall(room: Draft, level: int) -> None:
-    rng = room.rng
-    width, height = rng.randint(17, 20), 5
-    floor = hall(room, width, height, "flagstone")
-    if level == 4:
-        spawners = [(x, rng.randint(1, height - 2)) for x in range(3, width - 1, 3)][:5]
-        room.kit["torch"] = len(spawners)
-    else:
-        # A torch beside any of those in the open lights them all, however short its range.
-        x, y = rng.randint(4, width - 6), height // 2
-        spawners = rng.sample([(x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)], 3)
-        xs = rng.randint(1, 3), rng.randint(7, width - 8), width - rng.randint(2, 4)
-        spawners += [(x, rng.choice([-1, height])) for x in xs]
-        room.kit.update(torch=1, cobblestone=3)
-    room.put(spawners, "zombie_spawner")
-    room.change(rng.choice([p for p in floor if p[0] > 4 and p not in spawners]), creature="zombie")
-    room.kit["wooden_pickaxe"] = 1
-    room.require("blocks", "zombie_spawner", at_most=0)
-    room.ticks = 450
-    room.night = 45, 2 * room.ticks
 
 
 def defend(bot: BasicBot) -> bool:
@@ -125,64 +100,4 @@ def clear_corridor(bot: BasicBot) -> None:
     leave(bot)
 
 
-def approach(bot: BasicBot, places: list[Place], known: Known) -> bool:
-    """A move toward facing the nearest of some places, or a fight. Is the player facing one?"""
-    if defend(bot):
-        return False
-    here, ahead = bot.position(), bot.look()
-    if (ahead.x, ahead.y) in places:
-        return True
-    steps = route(here, [other for place in places for other in neighbours(place)], known)
-    if steps:
-        bot.step(way_between(here, steps[0]))
-    elif steps is None:
-        bot.wait()
-    else:
-        bot.turn(way_between(here, min(places, key=lambda place: distance(place, here))))
-    return False
-
-
-def open_sides(spawner: Place, known: Known) -> list[Place]:
-    """Where a spawner could put a zombie."""
-    sides = [place for place in neighbours(spawner) if place in known]
-    return [place for place in sides if known[place].name in ("flagstone", "torch")]
-
-
-def stop_spawners(bot: BasicBot, known: Known) -> None:
-    """Wall in each that has only one open side, and light the others."""
-    count, start = goal_of(bot).conditions[0].count, bot.position()
-    ends = [exit_of(bot), start]
-    while True:
-        look_around(bot, known)
-        seen = [place for place, tile in known.items() if tile.name == "zombie_spawner"]
-        at_work = [place for place in seen if not known[place].light and open_sides(place, known)]
-        if not at_work and len(seen) == count:
-            return
-        if not at_work:
-            approach(bot, [next_target(bot, "zombie", ends)], known)
-            continue
-        sides = open_sides(min(at_work, key=lambda place: distance(place, start)), known)
-        if approach(bot, sides, known):
-            bot.place("cobblestone" if len(sides) == 1 else "torch")
-
-
-def clear_hall(bot: BasicBot) -> None:
-    """Stop every spawner first. Then defeat the zombies, and break the spawners at leisure."""
-    known: Known = {}
-    ends = [exit_of(bot), bot.position()]
-    stop_spawners(bot, known)
-    while not goal_of(bot).is_open:
-        look_around(bot, known)
-        todo = [p for p, tile in known.items() if tile.name in ("zombie_spawner", "cobblestone")]
-        if bot.find("zombie") or not todo:
-            approach(bot, [next_target(bot, "zombie", ends)], known)
-        elif approach(bot, todo, known):
-            is_wall = bot.look().name == "cobblestone"
-            bot.dig()
-            if is_wall:
-                bot.step()  # nothing can spawn where the player stands
-    recover(bot)
-    leave(bot, known)
-
-
-SOLUTIONS = (clear_corridor, clear_corridor, clear_corridor, clear_hall, clear_hall)
+SOLUTIONS = (clear_corridor, clear_corridor, clear_corridor, patrol, patrol_with_two_standing)
