@@ -17,7 +17,7 @@ SUPPLY, WASTE = TARGET + 1, TARGET + 2
 #: Items that neither smelt nor burn.
 JUNK = ("gravel", "feather", "rotten_flesh", "spider_eye")
 #: The kit has the hoppers for the best plan of so many random tries.
-TRIES = 12
+TRIES = 16
 
 Stacks = list[tuple[str, int]]
 

@@ -32,7 +32,7 @@ Hall = tuple[set[Place], list[list[Outlet]], Place, Place]
 
 #: A multiple of a hopper's period in every variant, so that the period need not be measured.
 CYCLE = 12
-MOST_TRIES = 4000
+MOST_TRIES = 8000
 
 
 def steps_between(here: Place, there: Place) -> int:

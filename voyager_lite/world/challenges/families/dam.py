@@ -130,18 +130,25 @@ def _draw_sluice(room: Draft, x: int, y: int) -> None:
     room.put((x + 1, y - 1), "lever_on", input=1, locked=True)
 
 
-def _plant_casts(room: Draft, basin: Basin, casts: list[Cast]) -> tuple[list[Cast], list[Place]]:
+def _plant_casts(
+    room: Draft, basin: Basin, flooded: dict[Place, int], casts: list[Cast]
+) -> tuple[list[Cast], list[Place]]:
     """Random casts that together keep some tiles dry, and the tiles that take all of them."""
-    rng, steps, made = room.rng, flood(basin, []), list[Cast]()
+    rng, steps, made = room.rng, flooded, list[Cast]()
     torch = rng.choice(list(steps)[len(steps) // 2 :])
     while torch in steps and len(made) < 3:
-        path = set(way_back(torch, steps))
-        choices = [cast for cast in casts if path & cast[3] and torch not in used_by(cast)]
-        if not (choices := [cast for cast in choices if goes_with(cast, made)]):
+        # Stones at the sluice itself would leave nothing to flood.
+        path = set(way_back(torch, steps)[1:-2])
+        choices = [cast for cast in casts if not path.isdisjoint(cast[3])]
+        rng.shuffle(choices)
+        cast = next((c for c in choices if torch not in used_by(c) and goes_with(c, made)), None)
+        if cast is None:
             break
-        made.append(rng.choice(choices))
+        made.append(cast)
         steps = flood(basin, made)
-    saved = set(flood(basin, [])).difference(steps, *map(used_by, made))
+    if len(made) < 2 or sum(len(cast[3]) for cast in made) > 4:
+        return made, []
+    saved = set(flooded).difference(steps, *map(used_by, made))
     for cast in made if saved else []:
         saved &= flood(basin, [other for other in made if other != cast]).keys()
     return made, sorted(saved)
@@ -159,14 +166,16 @@ def _draw_basin(room: Draft, left: int, top: int) -> int:
         low.remove((x + 1, top))
         basin = (x, top - 1), reach, low
         banks = loose.union(area(left - 1, top - 1, left + 6, top + 8)) - low - sluice
+        flooded = flood(basin, [])
+        if len(flooded) < 2 * reach + 2:
+            continue
         casts = possible_casts(low, banks - {(x, top - 1), (x + 1, top - 1)}, loose)
-        for _ in range(4):
-            made, saved = _plant_casts(room, basin, casts)
-            if not saved or len(made) < 2 or sum(len(cast[3]) for cast in made) > 4:
+        for _ in range(6):
+            made, saved = _plant_casts(room, basin, flooded, casts)
+            wet = list(flood(basin, made, with_pits=False))[3:][-10:] if saved else []
+            if len(wet) < 2:
                 continue
             dry = rng.sample(saved, min(len(saved), 3))
-            farthest = list(flood(basin, made, with_pits=False))[3:][-8:]
-            wet = rng.sample(farthest, min(len(farthest), 4))
             plan = fewest_stones(basin, casts, dry, wet)
             if len(plan) >= 2:
                 room.put(sorted(loose), "flagstone")
@@ -186,7 +195,7 @@ def _draw_basins(room: Draft, rows: int) -> None:
     room.require("harm", at_most=0)
     room.require("blocks", "torch", mark=DRY, at_least=_marked(room, DRY), after_test=True)
     room.require("blocks", "flowing_water", mark=WET, at_least=_marked(room, WET), after_test=True)
-    room.ticks = 200 + 150 * rows + 35 * stones
+    room.ticks = 150 + 100 * rows + 20 * stones
 
 
 def dam_channels(bot: BasicBot) -> None:

@@ -47,7 +47,7 @@ PARTS = {
 #: The products of a hall, where each is made straight from the supplies.
 WARES = (
     *("clock", "compass", "cookie", "spyglass", "paper", "sugar", "bread", "bone_meal", "bucket"),
-    *("bricks", "glass_bottle", "flower_pot", "white_wool", "quartz_block", "glowstone"),
+    *("bricks", "glass_bottle", "flower_pot", "quartz_block", "glowstone"),
     *("blaze_powder", "prismarine", "nether_wart_block", "magma_cream"),
 )
 #: The supplies of the first crafter have this mark, and those of each later one the next.
@@ -117,11 +117,13 @@ def _draw_side_chests(room: Draft, chests: list[tuple[int, tuple[str, int]]]) ->
 def _choose_wares(room: Draft, count: int) -> list[str]:
     """Products that have no item in common, or the first crafter would take all of it."""
     wares, taken = list[str](), set[str]()
+    # A recipe that takes one of these may take the other in its place.
+    rubble = {room.name("cobblestone"), room.name("cobbled_deepslate")}
     for ware in room.rng.sample(WARES, len(WARES)):
         items = {room.name(ware), *room.recipe(ware)[0]}
         if len(items) <= 3 and taken.isdisjoint(items):
             wares.append(ware)
-            taken |= items
+            taken |= items if items.isdisjoint(rubble) else items | rubble
     return wares[:count]
 
 

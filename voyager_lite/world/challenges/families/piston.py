@@ -10,7 +10,6 @@
 """
 
 import random
-from collections import Counter
 
 from voyager_lite.world.bot.basic import BasicBot
 from voyager_lite.world.challenges.draft import Draft, Place, area, beside
@@ -41,9 +40,9 @@ GROUP = "machines"
 #: The marks of where blocks must go, of where those start, of blocks that must stay, and of floor
 #: that must be left bare.
 TARGET, START, STAY, BARE = 1, 2, 3, 4
-#: A hall's kit has the parts for the best plan of so many random tries, and for one more link.
-TRIES = 2
-MOST_TRIES = 2000
+#: A hall's kit has the parts for the best plan of so many random tries.
+TRIES = 4
+MOST_TRIES = 4000
 
 
 def draw(room: Draft, level: int) -> None:
@@ -118,7 +117,7 @@ def _draw_hall(room: Draft, level: int) -> tuple[int, int]:
     room.exit((-1, rng.choice([0, height - 1])))
     room.require("blocks", "cave_floor", mark=BARE, at_least=len(bare))
     plan = min(plans, key=len)
-    room.kit.update(Counter(item for item, _ in plan.values()), piston=1, redstone_torch=1)
+    room.kit.update(item for item, _ in plan.values())
     room.test(len(plan), inputs=[1])
     room.ticks = 300 + 10 * len(plan)
     return len(blocks), 0

@@ -65,14 +65,15 @@ def _draw_mixed_chests(room: Draft, furnaces: int) -> None:
     counts = [rng.randint(32, 40) for _ in range(furnaces)]
     chests = []
     for count in counts:
-        first, last = ((item, rng.randint(2, 4)) for item in rng.sample(junk, 2))
+        # The early junk is all of one kind, so that it can wait in one hopper while ore goes by.
+        first, last = ((item, rng.randint(2, 4)) for item in junk)
         early = rng.sample([first, ("coal", coal_for(count))], 2)
         chests.append([*early, (f"raw_{metal}", count), last])
     hoppers = draw_hall(room, chests, "furnace", furnaces, in_parallel=True)
     require_sorting(room, chests, {f"{metal}_ingot": sum(counts)}, junk)
     # The pace is set by the busiest furnace, or by the hopper that all the ingots go through.
     smelt, hop = room.delay("smelt"), room.delay("hop")
-    allow_time(room, max(max(counts) * smelt, sum(counts) * hop) + (hoppers // 2 + 25) * hop)
+    allow_time(room, max(max(counts) * smelt, sum(counts) * hop) + (hoppers + 20) * hop)
 
 
 def coal_for(count: int) -> int:
