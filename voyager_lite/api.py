@@ -14,19 +14,15 @@ from voyager_lite.errors import BadInput
 from voyager_lite.jobs import setup
 from voyager_lite.jobs.job import Job
 from voyager_lite.llm import trust
-from voyager_lite.records import PLUGIN_ROLES, Outcome
-from voyager_lite.sandbox import Sandbox
+from voyager_lite.records import PLUGIN_ROLES
 from voyager_lite.settings import anchored_plugin, is_reference, read_settings, settle
 from voyager_lite.store import Journal, Status, database
-from voyager_lite.store.exports import gather
 from voyager_lite.store.files import SETTINGS
-from voyager_lite.trials import read_program
 from voyager_lite.wiring import plugins
 from voyager_lite.wiring.fork_setup import Changes
 from voyager_lite.wiring.forks import make_fork
 from voyager_lite.wiring.outside_state import guarded
 from voyager_lite.wiring.runs import check_resume, opened, put_in_force, reopened
-from voyager_lite.wiring.worlds import WorldEnvironment
 from voyager_lite.world import load_rules
 
 AnyPath = str | PathLike[str]
@@ -139,16 +135,6 @@ def fork(
         with Journal(new) as journal:
             trust.remember(journal.settings(), settings)
     return Run(**vars(status), folder=Path(new))
-
-
-def try_program(file: AnyPath, **settings: Any) -> Outcome:
-    """Run one program in a fresh world, with the skills of `library`. Nothing is stored."""
-    wanted = settle(None, **settings)
-    program = read_program(Path(file))
-    library = gather(wanted.library).library
-    with Sandbox() as sandbox:
-        environment = WorldEnvironment.of(wanted, sandbox, load_rules(wanted.rules))
-        return environment.start(wanted.seed).perform(program, library)
 
 
 def new_folder() -> Path:

@@ -73,27 +73,27 @@ def is_reference(value: object) -> bool:
     return isinstance(value, str) and bool(re.fullmatch(r"(?i)(?!minecraft:).+:[^\W\d]\w*", value))
 
 
-def _reference(value: str) -> str:
-    if value and not is_reference(_possible(value)):
+def _valid_reference(value: str) -> str:
+    if value and not is_reference(_valid_path(value)):
         raise ValueError("name a plug-in as FILE.py:Name or package.module:Name")
     return value
 
 
-def _few(goals: tuple[str, ...]) -> tuple[str, ...]:
+def _short_list(goals: tuple[str, ...]) -> tuple[str, ...]:
     if len(tomli_w.dumps({"goals": goals}).encode()) > MAX_CONFIG_BYTES // 2:
         raise ValueError("so many belong in a brief")
     return goals
 
 
-def _possible(path: str) -> str:
-    """Even asking whether some paths exist raises an error."""
+def _valid_path(path: str) -> str:
+    """Refuse a path that is so malformed that even asking whether it exists raises an error."""
     parts = path.encode(errors="replace").replace(b"\\", b"/").split(b"/")
     if "\0" in path or len(path) > 1000 or max(map(len, parts)) > 255:
         raise ValueError("no file can have this name")
     return path
 
 
-def _address(url: str) -> str:
+def _valid_url(url: str) -> str:
     parts = urlsplit(url)
     if parts.scheme not in ("http", "https") or not parts.hostname:
         raise ValueError("it must start with http:// or https:// and a host")
@@ -102,7 +102,7 @@ def _address(url: str) -> str:
     return url
 
 
-def _parameters(request: dict[str, JsonValue]) -> dict[str, JsonValue]:
+def _valid_request(request: dict[str, JsonValue]) -> dict[str, JsonValue]:
     """A value of None leaves a parameter out, which is how one is unset."""
     request = {name: value for name, value in request.items() if value is not None}
     extra = request.get("extra_body")
@@ -130,16 +130,16 @@ Tidied = BeforeValidator(lambda v: tidy(v) if isinstance(v, str) else v)
 NameOrPath = Annotated[
     str,
     BeforeValidator(lambda v: fspath(v) if isinstance(v, PathLike) else v),
-    AfterValidator(_possible),
+    AfterValidator(_valid_path),
 ]
 #: Lets a plug-in's reference through as it is, where any other value would be checked.
 OrPlugin = WrapValidator(lambda value, check: value if is_reference(value) else check(value))
-Plugin = Annotated[str, AfterValidator(_reference)]
+Plugin = Annotated[str, AfterValidator(_valid_reference)]
 PluginRole = Literal["curriculum", "retriever", "memory", "coder", "critic", "agent"]
 Hints = Annotated[HintLevel, Tidied]
 Dollars = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 ModelRole = Annotated[Literal[PluginRole, "describer"], Tidied]
-#: What the roles can be made to do without. docs/models.md and docs/experiments.md explain each.
+#: What `without` can take away, for ablations. docs/models.md and docs/learner.md explain each.
 Aid = Literal[
     "facts",
     "feedback",
@@ -152,7 +152,7 @@ Aid = Literal[
     "giving_up",
     "analogy",
 ]
-#: What the automatic curriculum weighs. docs/experiments.md explains each.
+#: What the automatic curriculum weighs. See docs/learner.md.
 Weight = Literal["unlocking", "new_layer", "gathering", "journeys", "effort", "jitter"]
 _CoderName = Literal["auto", "built_in", "model"]
 _CriticName = Literal[_CoderName, "human", "no_error", "none"]
@@ -181,20 +181,20 @@ class Settings(BaseModel):
         dict[Annotated[PluginRole, Tidied], dict[str, JsonValue]], AfterValidator(_storable)
     ] = {}
     #: What `solve` is to bring about: goals in words, or a file of them.
-    goals: Annotated[tuple[str, ...], Listed, AfterValidator(_few)] = ()
+    goals: Annotated[tuple[str, ...], Listed, AfterValidator(_short_list)] = ()
     brief: NameOrPath = ""
     #: A built-in stream of challenges, or a file that lists some. They are then the run's tasks.
     challenges: NameOrPath = ""
     #: Run folders or exports whose skills and facts the run starts with.
     library: Annotated[tuple[NameOrPath, ...], Listed] = ()
-    #: Attempts at one task.
+    #: The most attempts at one task.
     rounds: int = Field(default=4, ge=1, le=100)
-    #: Ticks for one attempt.
+    #: The most ticks in one attempt.
     ticks: int = Field(default=2000, ge=1, le=1_000_000)
     #: Whether skills are kept at all, and whether they must first pass the gate.
     skills: bool = True
     gate: bool = True
-    #: When a new skill meets the gate. docs/runs.md explains each choice.
+    #: When a new skill meets the gate. docs/knowledge.md explains each choice.
     rehearse: Annotated[Literal["auto", "after_failure", "on_demand", "at_once"], Tidied] = "auto"
     #: Factors on the automatic curriculum's own weights. One that is not given is 1.
     weights: dict[Annotated[Weight, Tidied], Factor] = {}
@@ -216,10 +216,10 @@ class Settings(BaseModel):
     model: str = ""
     models: dict[ModelRole, str] = {}
     embedding_model: str = ""
-    api_base: Annotated[str, AfterValidator(_address)] | None = None
+    api_base: Annotated[str, AfterValidator(_valid_url)] | None = None
     temperature: float | None = Field(default=None, ge=0, le=2)
     #: More parameters for every request to a model, such as `reasoning_effort`.
-    request: Annotated[dict[str, JsonValue], AfterValidator(_parameters)] = {}
+    request: Annotated[dict[str, JsonValue], AfterValidator(_valid_request)] = {}
     #: A folder of templates that replace the built-in ones of the same names.
     prompts: NameOrPath = ""
     without: Annotated[tuple[Annotated[Aid, Tidied], ...], Listed] = ()
@@ -228,11 +228,11 @@ class Settings(BaseModel):
     #: Seconds to wait for a reply, and the most tokens in one prompt and in one reply.
     timeout: float = Field(default=600, gt=0, le=86_400)
     prompt_tokens: int = Field(default=3500, ge=1, lt=2**31)
-    #: None gives a model that thinks more room than one that does not.
+    #: None chooses the limit by the model: a reasoning model gets a higher one.
     reply_tokens: int | None = Field(default=None, ge=1, lt=2**31)
     #: Whether to stop when a server counts too few tokens to have read the whole prompt.
     detect_truncation: bool = True
-    #: For a million prompt tokens and a million reply tokens, in place of litellm's prices.
+    #: Dollars for a million prompt tokens and a million reply tokens, in place of litellm's prices.
     price: tuple[Dollars, Dollars] | None = None
 
     iterations: int = Field(default=160, ge=0, lt=2**63)

@@ -9,10 +9,11 @@ from contextlib import suppress
 from importlib.metadata import version
 
 import pytest
+from typer.main import get_command
 
 import voyager_lite as vl
 from tests import glade
-from voyager_lite.cli import main
+from voyager_lite.cli import app, main
 
 
 @pytest.fixture
@@ -249,6 +250,33 @@ def test_solve_takes_every_option_of_learn(cli):
         set(re.findall(r"^  (--\S+)", cli(c, "-h")[1], re.M)) for c in ("learn", "solve")
     )
     assert solve - learn == {"--brief", "--shifts"} and learn < solve
+
+
+def test_learn_and_fork_take_no_skills(cli):
+    def skills(*command):
+        assert cli(*command)[0] == 0
+        return json.loads(cli("status", command[1], "--json")[1])["skills"]
+
+    cli("learn", "--run", "a", "--iterations", 1, "--no-skills")
+    cli("fork", "a", "same")
+    cli("fork", "a", "on", "--skills")
+    cli("fork", "on", "off", "--no-skills")
+    counts = [skills("resume", run, "--iterations", 5) for run in ("same", "on", "off")]
+    assert [bool(count) for count in counts] == [False, True, False]
+
+
+def test_every_option_and_argument_has_help():
+    def unexplained(command):
+        yield from ((command.name, each.name) for each in command.params if not each.help)
+        for inner in getattr(command, "commands", {}).values():
+            yield from unexplained(inner)
+
+    assert not list(unexplained(get_command(app)))
+
+
+@pytest.mark.parametrize("group", [(), ("skills",), ("rules",)])
+def test_the_list_of_commands_cuts_no_sentence_short(cli, group):
+    assert "..." not in cli(*group, "--help")[1].partition("Commands:")[2]
 
 
 def test_the_version_is_printed(cli):

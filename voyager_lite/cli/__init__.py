@@ -31,6 +31,8 @@ BAD_INPUT, STOPPED = 2, 3
 
 app = typer.Typer(
     help="A Minecraft-style open world, and an agent that keeps learning in it.",
+    epilog="The exit status is 0 when done, 1 for a failed program or an unfinished job, 2 for bad "
+    "input, 3 for a stop that can be resumed, and 130 for an interruption.",
     no_args_is_help=True,
     add_completion=False,
     rich_markup_mode=None,

@@ -8,6 +8,7 @@ from typer import Exit, Option, Typer, echo
 from voyager_lite.cli import lab, options
 from voyager_lite.errors import BadInput
 from voyager_lite.parsing.names import tidy
+from voyager_lite.parsing.printable import one_line, printable
 
 app = Typer()
 
@@ -19,24 +20,31 @@ SEEDS, QUICK_SEEDS = 10, 1
 def bench(
     out: lab.Out,
     suite: Annotated[str, Option(metavar="v1|FILE", help="The challenges and budgets.")] = "v1",
-    quick: Annotated[bool, Option("--quick", help="A short stream and a small budget.")] = False,
-    split: Annotated[str, Option(metavar="dev|test", help="Tune on dev only.")] = "test",
+    quick: Annotated[bool, Option("--quick", help="Use a short list and a small budget.")] = False,
+    split: Annotated[
+        str, Option(metavar="dev|test", help="Tune on dev, and report on test.")
+    ] = "test",
     seeds: Annotated[
         int | None,
-        Option(metavar="N", min=1, max=1000, help="How many.  [default: 10, or 1 with --quick]"),
+        Option(
+            metavar="N",
+            min=1,
+            max=1000,
+            help="Runs for each agent.  [default: 10, or 1 with --quick]",
+        ),
     ] = None,
     agent: Annotated[
         list[str] | None,
         Option(
             metavar="NAME|FILE.py:Name|FILE.toml",
-            help="built-in, reference, random, ppo, another of the manual's, or your own. "
-            "Repeatable.  [default: built-in]",
+            help="built-in, reference, random, ppo, another baseline in docs/benchmark.md, a "
+            "plug-in or a config file. Repeatable.  [default: built-in]",
         ),
     ] = None,
     no_skills: Annotated[bool, Option("--no-skills", help="Keep no skill library.")] = False,
     also: Annotated[
         list[str] | None,
-        Option(metavar="NAME", help=f"Measure {', '.join(EXTRAS)} or all too. Repeatable."),
+        Option(metavar="NAME", help=f"An extra measure: {', '.join(EXTRAS)} or all. Repeatable."),
     ] = None,
     model: options.Model = None,
     api_base: options.ApiBase = None,
@@ -44,16 +52,22 @@ def bench(
     max_cost: options.MaxCost = None,
     workers: lab.Workers = None,
     scheduler: lab.Scheduler = None,
-    reuse: Annotated[bool, Option("--reuse", help="Keep runs that other code made.")] = False,
+    reuse: Annotated[
+        bool, Option("--reuse", help="If the code has changed, keep the old runs.")
+    ] = False,
     rerun: lab.Rerun = False,
-    force: lab.Force = False,
+    force: options.Force = False,
     check: Annotated[
-        bool, Option("--check", help="Only score the result in --out again, with no key.")
+        bool,
+        Option(
+            "--check",
+            help="Only verify the result in --out, by scoring it again. It calls no model.",
+        ),
     ] = False,
 ) -> None:
-    """Score agents on the lifelong-learning benchmark, and write score.json and a report.
+    """Score agents on the lifelong-learning benchmark.
 
-    Repeating the command resumes it.
+    It writes score.json and a report. Repeating the command resumes it.
     """
     if check:
         _check(out)
@@ -94,7 +108,7 @@ def bench(
     endings = {runner.runs / trial.name: state_of(runner.runs / trial.name) for trial in trials}
     for folder, (state, cause) in endings.items():
         if state == "failed":
-            echo(f"The run in {folder} failed: {options.one_line(cause)}", err=True)
+            echo(f"The run in {folder} failed: {one_line(cause)}", err=True)
     lab.exit_unless_finished(list(endings.values()))
 
 
@@ -103,7 +117,7 @@ def _check(out: Path) -> None:
 
     try:
         for text in check(out):
-            echo("\n".join(map(options.visible, text.splitlines())))
+            echo(printable(text.removesuffix("\n")))
     except Mismatch as mismatch:
         echo(f"The result does not hold: {mismatch}.", err=True)
         raise Exit(1) from None

@@ -17,11 +17,14 @@ def dataset(
         bool, Option("--pairs", help="Write pairs of a failed and a passed round, as for DPO.")
     ] = False,
     prompts: Annotated[
-        Path | None, Option(metavar="DIR", help="Render every prompt with these templates.")
+        Path | None, Option(metavar="DIR", help="Rebuild each prompt with these templates.")
     ] = None,
     force: Annotated[bool, Option("--force", help="Replace the file if it exists.")] = False,
 ) -> None:
-    """Write the coder's prompts, replies and rewards as chat JSONL, to train a model on."""
+    """Export runs as training data for a language model.
+
+    Each line is a chat in JSON: the coder's prompt, its reply and the reward.
+    """
     from voyager_lite.dataset.rows import write_dataset
 
     rows = write_dataset(runs, out, passes, pairs, prompts, force)

@@ -10,10 +10,10 @@ from pathlib import Path
 from typer import echo
 
 from voyager_lite.cli.highlights import highlights, may_have_highlights, structures
-from voyager_lite.cli.options import one_line
 from voyager_lite.cli.tree import feature_tree
 from voyager_lite.errors import BadInput, Stopped
 from voyager_lite.llm.client import described
+from voyager_lite.parsing.printable import one_line
 from voyager_lite.parsing.streams import STREAM, stream_lines
 from voyager_lite.records import Feature, Goal, Task, TaskRecord
 from voyager_lite.store import Ending, Journal, Status
@@ -100,35 +100,45 @@ def _verdicts(status: Status) -> str:
     return f"{status.model_verdicts} checked against the world: {wrong}"
 
 
+def _ticks(status: Status) -> str:
+    played, rehearsed = f"{status.ticks:,} ticks", f"{status.rehearsal_ticks:,} in rehearsals"
+    if status.practice_ticks:
+        return f"{played}, {rehearsed}, and {status.practice_ticks:,} in practice"
+    return f"{played}, and {rehearsed}"
+
+
+def _next_commands(journal: Journal, status: Status, live: bool | None) -> Iterator[str]:
+    """The commands that the user is likely to want next."""
+    settings, folder = journal.settings(), shlex.quote(str(journal.folder))
+    if status.skills:
+        yield f"voyager-lite skills list {folder}"
+    if settings.promotion == "human":
+        yield f"voyager-lite skills list {folder} --reserve  # what awaits your approval"
+    if status.iterations and not status.last_passed:
+        yield f"voyager-lite history {folder}  # why the last attempt failed"
+    if status.features:
+        yield f"git -C {folder} log"
+    is_spent = status.iterations >= settings.iterations and not status.solved
+    if status.ended == Ending.ITERATIONS_DONE or (status.ended == Ending.FORKED and is_spent):
+        yield f"voyager-lite resume {folder} --iterations {2 * status.iterations or 160}"
+    elif status.ended == Ending.TICKS_SPENT:
+        yield f"voyager-lite resume {folder} --max-ticks {2 * status.all_ticks or 100_000}"
+    elif live and not status.ended:
+        yield f"voyager-lite view {folder}"
+    elif status.ended not in (Ending.NOTHING_LEFT, Ending.SOLVED):
+        yield f"voyager-lite resume {folder}"
+
+
 def summary(journal: Journal) -> str:
     live = journal.is_live()  # first, or a run that ends meanwhile would look killed
-    status, folder = journal.status(), shlex.quote(str(journal.folder))
+    status = journal.status()
     milestones = (
         f"{name} {'not reached' if when is None else f'at iteration {when}'}"
         for name, when in status.milestones.items()
     )
     newest = ", ".join(status.items[::-1][:NEWEST_ITEMS])
-    ticks = f"{status.ticks:,} ticks, and {status.rehearsal_ticks:,} in rehearsals"
-    if status.practice_ticks:
-        ticks = f"{ticks.replace(', and', ',')}, and {status.practice_ticks:,} in practice"
-    steps = [f"voyager-lite skills list {folder}"] if status.skills else []
-    if journal.settings().promotion == "human":
-        steps.append(f"voyager-lite skills list {folder} --reserve  # what awaits your approval")
-    if status.iterations and not status.last_passed:
-        steps.append(f"voyager-lite history {folder}  # why the last attempt failed")
     changes = ", ".join(map(str, journal.rule_changes()))
     features = journal.shelf("features", Feature) if status.features else {}
-    if features:
-        steps.append(f"git -C {folder} log")
-    is_spent = status.iterations >= journal.settings().iterations and not status.solved
-    if status.ended == Ending.ITERATIONS_DONE or (status.ended == Ending.FORKED and is_spent):
-        steps.append(f"voyager-lite resume {folder} --iterations {2 * status.iterations or 160}")
-    elif status.ended == Ending.TICKS_SPENT:
-        steps.append(f"voyager-lite resume {folder} --max-ticks {2 * status.all_ticks or 100_000}")
-    elif live and not status.ended:
-        steps.append(f"voyager-lite view {folder}")
-    elif status.ended not in (Ending.NOTHING_LEFT, Ending.SOLVED):
-        steps.append(f"voyager-lite resume {folder}")
     rows = {
         "Features": feature_tree(features),  # first, since it can be long
         "Run": str(journal.folder),
@@ -137,7 +147,7 @@ def summary(journal: Journal) -> str:
         "Rules": changes and f"changed after iteration {changes}",
         "Coder": status.coder,
         "Ended": status.ended or _UNENDED[live],
-        "Iterations": f"{status.iterations} ({ticks})",
+        "Iterations": f"{status.iterations} ({_ticks(status)})",
         "Challenges": "",
         "Milestones": "\n".join(milestones),
         "Structures": "\n".join(structures(journal)),
@@ -149,7 +159,7 @@ def summary(journal: Journal) -> str:
         "Verdicts": _verdicts(status) if status.model_verdicts else "",
         "Blocked by": textwrap.fill(status.obstacle, 80),
         "Digest": status.digest,
-        "Next": "\n".join(steps),
+        "Next": "\n".join(_next_commands(journal, status, live)),
     }
     if journal.settings().challenges:  # they leave the run's own world as it was
         tasks, stream = journal.shelf("tasks", TaskRecord), stream_lines(journal.file(STREAM))

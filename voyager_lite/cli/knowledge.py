@@ -6,6 +6,7 @@ from typing import Annotated
 from typer import Argument, Option, Typer, echo
 
 from voyager_lite.cli import options
+from voyager_lite.parsing.printable import one_line
 
 app = Typer()
 
@@ -16,10 +17,10 @@ def history(
     query: Annotated[
         list[str] | None, Argument(metavar="[QUERY]", help="Words to look for.")
     ] = None,
-    top: Annotated[int, Option(metavar="N", min=1, help="How many to give at most.")] = 20,
+    top: Annotated[int, Option(metavar="N", min=1, help="The most attempts to show.")] = 20,
     as_json: options.Json = False,
 ) -> None:
-    """Search every attempt of a run, best first; with no query, list the latest."""
+    """List a run's latest attempts, or search all of them."""
     from voyager_lite.parsing.streams import STREAM, stream_lines
     from voyager_lite.store import Journal
 
@@ -53,7 +54,7 @@ def history(
         task = f"{row['goal']} ({row['challenge']})" if row["challenge"] else str(row["goal"])
         task = f"{task} (replayed)" if row["replayed"] else task
         line = f"{task}: {row['critique']}" if row["critique"] else task
-        echo(f"{row['iteration']:>5}  {result}  {options.one_line(line)[:160]}")
+        echo(f"{row['iteration']:>5}  {result}  {one_line(line)[:160]}")
         if row["iteration"] in changes:
             echo("       the rules were changed")
     if not rows:

@@ -17,14 +17,15 @@ Runs = Annotated[
     Path | None,
     Option(metavar="DIR", help="Where the runs go. Specs can share it.  [default: OUT/runs]"),
 ]
-Seeds = Annotated[int | None, Option(metavar="N", min=1, help="How many, in place of the spec's.")]
+Seeds = Annotated[
+    int | None, Option(metavar="N", min=1, help="Override the spec's number of seeds.")
+]
 Workers = Annotated[
     int | None, Option(metavar="N", min=1, help="Local processes.  [default: one for each core]")
 ]
 Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Run on this Dask cluster.")]
-Rerun = Annotated[bool, Option("--rerun", help="Pay again for model runs that other code made.")]
-Force = Annotated[
-    bool, Option("--force", help="Replace files in --out that this command did not write.")
+Rerun = Annotated[
+    bool, Option("--rerun", help="If the code has changed, repeat even the runs that paid a model.")
 ]
 
 
@@ -42,14 +43,15 @@ def experiment(
     max_cost: options.MaxCost = None,
     run: Annotated[bool, Option(help="With --no-run, only report on what is there.")] = True,
     reuse: Annotated[
-        bool, Option("--reuse", help="Keep runs that other code made. The report then says so.")
+        bool,
+        Option("--reuse", help="If the code has changed, keep the old runs. The report says so."),
     ] = False,
     rerun: Rerun = False,
-    force: Force = False,
+    force: options.Force = False,
 ) -> None:
-    """Compare arms over paired seeds, and write a table, figures and a report.
+    """Compare the arms of a spec over paired seeds.
 
-    Repeating the command resumes it.
+    It writes a table, figures and a report. Repeating the command resumes it.
     """
     from voyager_lite.lab import experiment as lab
     from voyager_lite.lab.spec import read_spec
@@ -79,9 +81,11 @@ def exit_unless_finished(endings: Sequence[tuple[str, str]]) -> None:
 def tune(
     spec: SpecFile,
     out: Out,
-    proposals: Annotated[int, Option(metavar="N", min=1, help="Changes to try.")] = 8,
-    feedback: Annotated[str, Option(metavar="TEXT", help="What a model should do better.")] = "",
-    role: Annotated[str, Option(metavar="NAME", help="Whose prompt a model rewrites.")] = "coder",
+    proposals: Annotated[int, Option(metavar="N", min=1, help="How many changes to try.")] = 8,
+    feedback: Annotated[str, Option(metavar="TEXT", help="What the model should do better.")] = "",
+    role: Annotated[
+        str, Option(metavar="NAME", help="The prompt to tune: coder, curriculum or critic.")
+    ] = "coder",
     runs: Runs = None,
     seeds: Seeds = None,
     workers: Workers = None,
@@ -91,11 +95,12 @@ def tune(
     request: options.Request = None,
     max_cost: options.MaxCost = None,
     rerun: Rerun = False,
-    force: Force = False,
+    force: options.Force = False,
 ) -> None:
-    """Try changes to a prompt or to the curriculum's weights, and print those kept as a diff.
+    """Improve a prompt or the curriculum's weights.
 
-    Nothing takes effect until you pass the config file that it writes. Repeating it resumes it.
+    It prints the changes that it kept as a diff. To use them, pass the file that it writes to
+    --config. Repeating the command resumes it.
     """
     from voyager_lite.lab.spec import read_spec
     from voyager_lite.lab.sweep import Runner

@@ -18,7 +18,7 @@ def mcp(
 ) -> None:
     """Serve a world to an MCP client, over stdin and stdout.
 
-    Repeating the command with the same --run goes on where the client stopped.
+    Repeating the command with the same --run resumes it.
     """
     from voyager_lite.extras import require
 

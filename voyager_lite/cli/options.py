@@ -1,4 +1,4 @@
-"""Options that several commands share. None means "not given", so that a config file can say."""
+"""Options that several commands share. None means "not given", so that a config file applies."""
 
 import json
 from collections.abc import Sequence
@@ -8,52 +8,84 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from voyager_lite.errors import BadInput
+from voyager_lite.parsing.printable import one_line
 
 RunFolder = Annotated[Path, Argument(metavar="DIR", help="A run folder.")]
 NewRun = Annotated[
     Path | None, Option(metavar="DIR", help="The run folder.  [default: a new one in runs/]")
 ]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
+Force = Annotated[bool, Option("--force", help="Replace files that this command did not write.")]
 Shifts = Annotated[
-    int | None, Option(metavar="N", help="Stop a job after N shifts, with status 3 if unfinished.")
+    int | None, Option(metavar="N", help="Stop a job after N shifts. A shift works on one feature.")
 ]
 Seed = Annotated[int | None, Option(metavar="N", help="The world's seed.  [default: 0]")]
 Rules = Annotated[
-    str | None, Option(metavar="NAME|FILE", help="The rulebook.  [default: overworld]")
+    str | None,
+    Option(
+        metavar="NAME|FILE", help="overworld, survival, crafter or a file.  [default: overworld]"
+    ),
 ]
 Hints = Annotated[
-    str | None, Option(metavar="LEVEL", help="book, feedback or opaque.  [default: feedback]")
+    str | None,
+    Option(
+        metavar="LEVEL",
+        help="What a held item shows: whole recipes (book), the names of its products (feedback) "
+        "or nothing (opaque).  [default: feedback]",
+    ),
 ]
 Bot = Annotated[
     str | None,
-    Option(metavar="basic|assisted", help="What programs act through.  [default: assisted]"),
+    Option(
+        metavar="basic|assisted",
+        help="The methods that programs call. Only the assisted Bot finds its own way and "
+        "fights by itself.  [default: assisted; basic in challenges]",
+    ),
 ]
 Challenges = Annotated[
     str | None,
-    Option(metavar="NAME|FILE", help="Take the tasks from a stream of challenges, such as mixed."),
+    Option(
+        metavar="NAME|FILE",
+        help="Learn a list of challenges: mixed, distinct, or a file with one on each line. "
+        "The rulebook then defaults to survival.",
+    ),
 ]
 Plugins = Annotated[
     list[str] | None,
-    Option(metavar="ROLE=FILE.py:Name", help="Your own code for a role. Repeatable."),
+    Option(
+        metavar="ROLE=FILE.py:Name",
+        help="Your own curriculum, retriever, memory, coder, critic or whole agent. Repeatable.",
+    ),
 ]
 Libraries = Annotated[
     list[str] | None,
-    Option(metavar="DIR|GIT_URL", help="Draw on a run or an export. Repeatable."),
+    Option(metavar="DIR|GIT_URL", help="Use the skills of a run or an export. Repeatable."),
+]
+Skills = Annotated[
+    bool | None,
+    Option("--skills/--no-skills", help="Whether to keep a skill library.  [default: skills]"),
 ]
 Promotion = Annotated[
     str | None,
-    Option(metavar="auto|human", help="Who lets new skills and lessons in.  [default: auto]"),
+    Option(
+        metavar="auto|human",
+        help="With human, new skills and lessons wait for `skills approve`.  [default: auto]",
+    ),
 ]
-Ticks = Annotated[int | None, Option(metavar="N", help="Ticks for one attempt.  [default: 2000]")]
+Ticks = Annotated[int | None, Option(metavar="N", help="The most ticks to play.  [default: 2000]")]
 MaxTicks = Annotated[
     int | None,
-    Option(metavar="N", help="Stop once this many ticks are spent, with rehearsals and practice."),
+    Option(metavar="N", help="Stop after N ticks, counting rehearsals and practice."),
 ]
 Model = Annotated[
-    str | None, Option(metavar="NAME", help="A language model, by its litellm name, for the roles.")
+    str | None,
+    Option(
+        metavar="NAME",
+        help="A language model to play the roles, named as in litellm: PROVIDER/MODEL.",
+    ),
 ]
 ApiBase = Annotated[
-    str | None, Option(metavar="URL", help="The model's endpoint, to which its key may be sent.")
+    str | None, Option(metavar="URL", help="The model's endpoint. Your API key may be sent to it.")
 ]
 Request = Annotated[
     list[str] | None,
@@ -68,41 +100,43 @@ Unset = Annotated[
 ]
 ReplyTokens = Annotated[
     int | None,
-    Option(metavar="N", help="Room for one reply.  [default: 4000, or 25000 if the model thinks]"),
+    Option(
+        metavar="N",
+        help="The token limit of one reply.  [default: 4000; 25000 for a reasoning model]",
+    ),
 ]
 Timeout = Annotated[
     float | None, Option(metavar="SECONDS", help="How long to wait for a reply.  [default: 600]")
 ]
-MaxCost = Annotated[float | None, Option(metavar="USD", help="Spend no more on models.")]
-MaxTokens = Annotated[int | None, Option(metavar="N", help="Use no more tokens.")]
-MaxCalls = Annotated[int | None, Option(metavar="N", help="Make no more model calls.")]
+MaxCost = Annotated[float | None, Option(metavar="USD", help="The most to spend on models.")]
+MaxTokens = Annotated[int | None, Option(metavar="N", help="The most tokens to use.")]
+MaxCalls = Annotated[int | None, Option(metavar="N", help="The most model calls to make.")]
 Stall = Annotated[
     int | None,
-    Option(metavar="N", help="Stop a model after N iterations with nothing new.  [default: 20]"),
+    Option(
+        metavar="N",
+        help="With a model, stop after N iterations with no new item or skill. 0 is never.  "
+        "[default: 20]",
+    ),
 ]
 Curriculum = Annotated[
     str | None,
     Option(
         metavar="NAME|FILE",
-        help="frontier, model, human, random or a task list.  [default: model or frontier]",
+        help="What chooses the tasks: frontier, model, human, random, one_goal, subgoals, or a "
+        "file that lists them.  [default: model with --model, otherwise frontier]",
     ),
 ]
 Prompts = Annotated[
-    Path | None, Option(metavar="DIR", help="Templates to use in place of the built-in ones.")
+    Path | None, Option(metavar="DIR", help="Prompt templates to replace the built-in ones.")
 ]
-Replay = Annotated[Path | None, Option(metavar="DIR", help="Take every model reply from this run.")]
+Replay = Annotated[
+    Path | None, Option(metavar="DIR", help="Reuse this run's replies, and call no model.")
+]
 Config = Annotated[
-    Path | None, Option(metavar="FILE", help="Settings in TOML, such as a run.toml.")
+    Path | None,
+    Option(metavar="FILE", help="Settings in TOML, such as a run.toml. Options override them."),
 ]
-
-
-def visible(text: str) -> str:
-    """Without the control characters by which a stranger's text could drive a terminal."""
-    return "".join(each if each.isprintable() or each == "\t" else "?" for each in text)
-
-
-def one_line(text: str) -> str:
-    return visible(" ".join(text.split()))
 
 
 def aligned(rows: Sequence[Sequence[str]]) -> str:
@@ -113,7 +147,7 @@ def aligned(rows: Sequence[Sequence[str]]) -> str:
 
 
 def run_folder(typed: Path | None) -> Path:
-    """The folder for --run. A path typed by hand may be a slip, so any other file is refused."""
+    """The folder for --run. One that holds other files is refused, since it may be a typo."""
     from voyager_lite.api import new_folder
     from voyager_lite.store.creation import refuse_clutter
 

@@ -29,9 +29,10 @@ def play(
     port: view.Port = 0,
     browser: view.Browser = True,
 ) -> None:
-    """Play in the browser, by hand or by program, and save play as skills.
+    """Play in the browser, by hand or by program.
 
-    Giving the same --run again goes on where you stopped.
+    Play can be saved as skills. Repeating the command with the same --run resumes it. Ctrl-C stops
+    the server.
     """
     if level is not None and challenge is None:
         raise BadInput("--level needs --challenge")

@@ -19,9 +19,10 @@ def check(
         typer.Argument(metavar="NAME|FILE", help="A rulebook, or a challenge family's .py file."),
     ] = "overworld",
 ) -> None:
-    """Name each mistake in a rulebook, and list the items that cannot be obtained.
+    """Find the mistakes in a rulebook, or in a challenge family.
 
-    Given a family's file, draw each of its levels and run its reference solutions.
+    For a rulebook, it also lists the items that cannot be obtained. For a family, it draws each
+    level and runs the reference solutions.
     """
     if rules.lower().endswith(".py"):
         from voyager_lite.trials import check_family
@@ -55,7 +56,7 @@ def show(
     rules: Source = "overworld",
     as_json: Annotated[bool, typer.Option("--json", help="Print names as JSON.")] = False,
 ) -> None:
-    """Print how each item is got, the soonest first."""
+    """Print how to get each item, the earliest first."""
     from voyager_lite.world.rules.describe import contents, recipe_book
     from voyager_lite.world.rules.load import read_rulebook
 
@@ -66,7 +67,8 @@ def show(
 @app.command()
 def generate(
     rename: Annotated[
-        bool, typer.Option("--rename", help="Replace every word. Names keep their shape.")
+        bool,
+        typer.Option("--rename", help="Replace each word with an invented one, in every name."),
     ] = False,
     scramble: Annotated[
         bool,
@@ -76,8 +78,12 @@ def generate(
         bool, typer.Option("--rewire", help="Change most recipes, and any ranges and delays.")
     ] = False,
     grow: Annotated[int, typer.Option(metavar="N", help="Add N items in further tiers.")] = 0,
-    seed: Annotated[int, typer.Option(help="The same seed gives the same variant.")] = 0,
-    rules: Annotated[str, typer.Option(metavar="NAME|FILE", help="Start from this.")] = "overworld",
+    seed: Annotated[
+        int, typer.Option(metavar="N", help="The same seed gives the same variant.")
+    ] = 0,
+    rules: Annotated[
+        str, typer.Option(metavar="NAME|FILE", help="The rulebook to vary.")
+    ] = "overworld",
 ) -> None:
     """Print a solvable variant of a rulebook, as TOML."""
     from voyager_lite.world.rules import generate as variants

@@ -27,7 +27,11 @@ def learn(
     seed: options.Seed = None,
     iterations: Annotated[
         int | None,
-        Option(metavar="N", help="Programs to run.  [default: 160; 200 with structures]"),
+        Option(
+            metavar="N",
+            help="Programs to run.  [default: 160; 200 for the built-in "
+            "learner in a world with structures]",
+        ),
     ] = None,
     rules: options.Rules = None,
     hints: options.Hints = None,
@@ -36,6 +40,7 @@ def learn(
     curriculum: options.Curriculum = None,
     plugin: options.Plugins = None,
     library: options.Libraries = None,
+    skills: options.Skills = None,
     promotion: options.Promotion = None,
     max_ticks: options.MaxTicks = None,
     model: options.Model = None,
@@ -51,8 +56,9 @@ def learn(
     replay: options.Replay = None,
     config: options.Config = None,
 ) -> None:
-    """Let the agent teach itself a world.
+    """Let the agent learn a world, or a list of challenges.
 
+    It chooses a task, writes a program, and keeps what works as a skill.
     Repeating the command with the same --run resumes it.
     """
     from voyager_lite import api
@@ -76,10 +82,11 @@ def solve(
     context: Context,
     goals: Annotated[
         list[str] | None,
-        Argument(metavar="GOAL", help="An item, a creature or a place, with any count."),
+        Argument(metavar="GOAL", help="Such as '3 ITEM', 'defeat CREATURE' or 'reach BIOME'."),
     ] = None,
     brief: Annotated[
-        Path | None, Option(metavar="FILE", help="The goals as a list, TOML or (by --model) prose.")
+        Path | None,
+        Option(metavar="FILE", help="The goals in a file: a list, TOML or, with --model, prose."),
     ] = None,
     shifts: options.Shifts = None,
     iterations: Annotated[
@@ -87,7 +94,7 @@ def solve(
     ] = None,
     **_: object,
 ) -> None:
-    """Work until some goals are met, and verified.
+    """Work until some goals are met, each by a verified skill.
 
     Repeating the command with the same --run resumes it.
     """
@@ -104,7 +111,8 @@ def resume(
         int | None, Option(metavar="N", help="Iterations in all, counting those done.")
     ] = None,
     change_rules: Annotated[
-        str | None, Option(metavar="FILE", help="A rulebook that holds from now on.")
+        str | None,
+        Option(metavar="FILE", help="Use this rulebook from now on. The agent is not told."),
     ] = None,
     shifts: options.Shifts = None,
     max_ticks: options.MaxTicks = None,
@@ -119,11 +127,15 @@ def resume(
     unset: options.Unset = None,
     plugin: options.Plugins = None,
 ) -> None:
-    """Go on with a run from where it stopped."""
+    """Continue a run from where it stopped.
+
+    Any hand edits to its folder are taken in. Budgets count from the start of the run. A setting
+    that is not given stays as it was, whatever default is shown below.
+    """
     from voyager_lite import api
 
     if unset:
-        _refuse_unknown(run, unset)
+        _check_unset(run, unset)
     _work(api.resume, run, context)
 
 
@@ -137,22 +149,22 @@ def fork(
         int | None, Option(metavar="N", help="The last iteration to keep.  [default: the latest]")
     ] = None,
     fresh_replies: Annotated[
-        bool, Option("--fresh-replies", help="Ask a model again what it answered RUN after N.")
+        bool, Option("--fresh-replies", help="Do not reuse the model replies that RUN got after N.")
     ] = False,
     unset: options.Unset = None,
     **_: object,
 ) -> None:
-    """Branch a run after any iteration, with any other settings from there on.
+    """Branch a run after any iteration, with other settings.
 
     A setting that is not given stays as it is in RUN, whatever default is shown below.
-    `resume NEW` then goes on.
+    Then use `resume NEW` to continue the fork.
     """
     from voyager_lite import api
     from voyager_lite.cli.display import summary
     from voyager_lite.store import Journal
 
     if unset:
-        _refuse_unknown(run, unset)
+        _check_unset(run, unset)
     api.fork(**_keywords(context))
     with Journal(new) as journal:
         echo(summary(journal))
@@ -178,16 +190,16 @@ def compare(
         list[str] | None,
         Option(
             metavar="NAME",
-            help="A measure, milestone or item, in place of the usual ones. Repeatable.",
+            help="A measure, milestone or item to show instead of the usual ones. Repeatable.",
         ),
     ] = None,
-    out: Annotated[Path, Option(metavar="FILE.png", help="The figure.")] = Path("compare.png"),
-    force: Annotated[
-        bool, Option("--force", help="Replace a file that this command did not write.")
-    ] = False,
+    out: Annotated[Path, Option(metavar="FILE.png", help="The figure to write.")] = Path(
+        "compare.png"
+    ),
+    force: options.Force = False,
     as_json: options.Json = False,
 ) -> None:
-    """Set runs side by side, in a table and a figure."""
+    """Compare single runs, in a table and a figure."""
     from voyager_lite.lab import compare as lab
     from voyager_lite.parsing.names import tidy
     from voyager_lite.store.outputs import write_file
@@ -203,7 +215,7 @@ def compare(
     echo(f"Wrote {out}.", err=True)
 
 
-def _refuse_unknown(folder: Path, parameters: list[str]) -> None:
+def _check_unset(folder: Path, parameters: list[str]) -> None:
     from voyager_lite.store import Journal
 
     with Journal(folder) as journal:

@@ -11,9 +11,11 @@ from typer import Argument, Option, Typer, echo
 from voyager_lite.cli import options
 from voyager_lite.errors import BadInput
 from voyager_lite.parsing.names import match, suggestion
+from voyager_lite.parsing.printable import one_line, printable
 
 if TYPE_CHECKING:
     from voyager_lite.lifecycle.approval import Action
+    from voyager_lite.memory.ladder import Evidence
     from voyager_lite.roles import Knowledge
     from voyager_lite.skills_lib import Skill
 
@@ -26,13 +28,15 @@ Names = Annotated[list[str], Argument(metavar="NAME...", help="Skills or lessons
 def list_skills(
     folder: Source,
     reserve: Annotated[
-        bool, Option("--reserve", help="List those that are not active, and why, instead.")
+        bool, Option("--reserve", help="List the inactive skills instead, with the reasons.")
     ] = False,
     as_json: options.Json = False,
 ) -> None:
     """List the active skills."""
     knowledge = _knowledge(folder)
-    _print(list((knowledge.reserve if reserve else knowledge.library).skills.values()), as_json)
+    _print_skills(
+        list((knowledge.reserve if reserve else knowledge.library).skills.values()), as_json
+    )
     if not (reserve or as_json):
         _mention_reserve(knowledge)
 
@@ -42,23 +46,25 @@ def lessons(folder: Source, as_json: options.Json = False) -> None:
     """List the lessons, with the standing and the rung of each."""
     found = _knowledge(folder).lessons.values()
     rows = [(each.name, each.standing, str(each.evidence.rung), each.text) for each in found]
-    _table(("name", "standing", "rung", "text"), rows, as_json)
+    _print_table(("name", "standing", "rung", "text"), rows, as_json)
 
 
 @app.command("map")
 def capability_map(folder: options.RunFolder, as_json: options.Json = False) -> None:
-    """Show the rung of each capability, with its evidence and its failure modes."""
+    """Show each goal's rung (level of mastery) and its evidence."""
     found = sorted(_knowledge(folder).capabilities.values(), key=lambda each: -each.evidence.rung)
     rows = [
         (c.goal.key, str(c.evidence.rung), "agenda" if c.on_agenda else "", str(c.evidence))
         for c in found
     ]
-    _table(("goal", "rung", "agenda", "evidence"), rows, as_json)
+    _print_table(("goal", "rung", "agenda", "evidence"), rows, as_json)
 
 
 @app.command()
-def show(folder: Source, name: Annotated[str, Argument(metavar="NAME")]) -> None:
-    """Print a skill's code, under what it was verified with; or a lesson, with its evidence."""
+def show(
+    folder: Source, name: Annotated[str, Argument(metavar="NAME", help="A skill or a lesson.")]
+) -> None:
+    """Print a skill or a lesson, with its evidence."""
     knowledge = _knowledge(folder)
     library, reserve = knowledge.library, knowledge.reserve
     known = {*library.skills, *library.named, *reserve.named, *knowledge.lessons}
@@ -67,44 +73,45 @@ def show(folder: Source, name: Annotated[str, Argument(metavar="NAME")]) -> None
         raise BadInput(f"{folder} has no skill called {name}.{suggestion(name, known)}")
     if lesson := knowledge.lessons.get(found):
         source = f"{lesson.origin.source} at iteration {lesson.origin.iteration}"
-        evidence = f"{lesson.evidence.rung}: {lesson.evidence}"
-        _notes(standing=lesson.standing, source=source, evidence=evidence)
-        echo(options.one_line(lesson.text))
+        _print_comments(standing=lesson.standing, source=source, **_mastery(lesson.evidence))
+        echo(one_line(lesson.text))
     for skill in filter(None, (library.get(found), reserve.get(found))):
         origin, capability = skill.origin, knowledge.capabilities.get(skill.goal.key)
         standing = [skill.standing, skill.note, "pinned" if skill.pinned else ""]
         standing.append("not rehearsed yet" if skill.unrehearsed else "")
-        _notes(
+        _print_comments(
             version=f"{skill.version}, by {origin.source} at iteration {origin.iteration}",
             standing=", ".join(filter(None, standing)),
-            evidence=f"{capability.evidence.rung}: {capability.evidence}" if capability else "",
+            **_mastery(capability.evidence if capability else None),
             goal=str(skill.goal),
             arguments=", ".join(f"{key}={value!r}" for key, value in skill.arguments.items()),
             layer=str(skill.layer),
             inventory=", ".join(f"{count} {item}" for item, count in skill.inventory.items()),
             called=", ".join(skill.calls),
         )
-        echo("\n".join(map(options.visible, skill.source.rstrip().split("\n"))))
+        echo(printable(skill.source.rstrip()))
 
 
 @app.command()
 def search(
     folder: Source,
     query: Annotated[list[str], Argument(metavar="QUERY", help="A task, in your own words.")],
-    top: Annotated[int, Option(metavar="N", min=1, help="How many to give at most.")] = 5,
+    top: Annotated[int, Option(metavar="N", min=1, help="The most results to show.")] = 5,
     as_json: options.Json = False,
 ) -> None:
     """Find the skills that fit a task, best first."""
-    _print(_knowledge(folder).library.search(" ".join(query), top), as_json)
+    _print_skills(_knowledge(folder).library.search(" ".join(query), top), as_json)
 
 
 @app.command()
 def approve(
     folder: options.RunFolder,
-    names: Annotated[list[str] | None, Argument(metavar="NAME...")] = None,
+    names: Annotated[
+        list[str] | None, Argument(metavar="NAME...", help="Skills or lessons.")
+    ] = None,
     everything: Annotated[bool, Option("--all", help="Approve all that is pending.")] = False,
 ) -> None:
-    """Let skills or lessons into use. The run may be live."""
+    """Approve skills or lessons for use. The run may be live."""
     if bool(names) == everything:
         raise BadInput("give either names or --all")
     _decide(folder, "approve", names)
@@ -114,7 +121,9 @@ def approve(
 def reject(
     folder: options.RunFolder,
     names: Names,
-    reason: Annotated[str, Option(metavar="TEXT", help="Given twice, it becomes a lesson.")] = "",
+    reason: Annotated[
+        str, Option(metavar="TEXT", help="A reason that is given twice becomes a lesson.")
+    ] = "",
 ) -> None:
     """Keep skills or lessons out of use. The run may be live."""
     _decide(folder, "reject", names, reason)
@@ -124,9 +133,9 @@ def reject(
 def pin(
     folder: options.RunFolder,
     names: Names,
-    off: Annotated[bool, Option("--off", help="Take the pin off.")] = False,
+    off: Annotated[bool, Option("--off", help="Unpin them.")] = False,
 ) -> None:
-    """Have consolidation leave skills alone, or keep lessons in MEMORY.md."""
+    """Keep skills from consolidation, or lessons in MEMORY.md."""
     _decide(folder, "unpin" if off else "pin", names)
 
 
@@ -138,7 +147,7 @@ def export(
         bool, Option("--force", help="Replace skills/, facts.json and lessons.json in OUT.")
     ] = False,
 ) -> None:
-    """Write the verified skills, facts and lessons to a folder that --library takes."""
+    """Write verified skills, facts and lessons, for --library."""
     from voyager_lite.store import exports
     from voyager_lite.wiring.verified_export import read_verified
 
@@ -160,7 +169,7 @@ def _decide(folder: Path, action: "Action", names: list[str] | None, reason: str
 
     entries, applied = decide(folder, action, names, reason)
     when = "done" if applied else "the live run will do so before its next iteration"
-    echo(options.one_line(f"{action.capitalize()} {', '.join(entries) or 'nothing'}: {when}."))
+    echo(one_line(f"{action.capitalize()} {', '.join(entries) or 'nothing'}: {when}."))
     if applied:
         _mention_reserve(_knowledge(folder))
 
@@ -175,12 +184,16 @@ def _mention_reserve(
         echo(f"{title}: {counts}. `skills list --reserve` tells why.", err=True)
 
 
-def _notes(**notes: str) -> None:
+def _mastery(evidence: "Evidence | None") -> dict[str, str]:
+    return {"rung": str(evidence.rung), "evidence": str(evidence)} if evidence else {"evidence": ""}
+
+
+def _print_comments(**notes: str) -> None:
     for title, text in notes.items():
-        echo(f"# {title}: {options.one_line(text) or 'none'}")
+        echo(f"# {title}: {one_line(text) or 'none'}")
 
 
-def _print(skills: Sequence["Skill"], as_json: bool) -> None:
+def _print_skills(skills: Sequence["Skill"], as_json: bool) -> None:
     if as_json:
         echo(json.dumps([skill.name for skill in skills]))
         return
@@ -193,7 +206,7 @@ def _print(skills: Sequence["Skill"], as_json: bool) -> None:
     echo(options.aligned(rows) or "No skills found.")
 
 
-def _table(columns: Sequence[str], rows: Sequence[Sequence[str]], as_json: bool) -> None:
+def _print_table(columns: Sequence[str], rows: Sequence[Sequence[str]], as_json: bool) -> None:
     if as_json:
         echo(json.dumps([dict(zip(columns, row, strict=True)) for row in rows], indent=2))
     else:

@@ -16,7 +16,10 @@ if TYPE_CHECKING:
 
 app = Typer()
 
-Port = Annotated[int, Option(metavar="N", show_default=False, help="[default: the run's own]")]
+Port = Annotated[
+    int,
+    Option(metavar="N", show_default=False, help="The local port.  [default: fixed for each run]"),
+]
 Browser = Annotated[bool, Option(help="Open the page in a browser.")]
 
 
@@ -27,18 +30,16 @@ def view(
         Path | None, Argument(metavar="[OTHER]", help="A second run, to show side by side.")
     ] = None,
     export: Annotated[
-        Path | None, Option(metavar="FILE", help="Write one .html page or a .gif, and end.")
+        Path | None, Option(metavar="FILE", help="Write a .html page or a .gif instead of serving.")
     ] = None,
     first: Annotated[
         int | None, Option(metavar="N", help="The iteration at which a GIF starts.  [default: 1]")
     ] = None,
-    force: Annotated[
-        bool, Option("--force", help="Replace a file that this command did not write.")
-    ] = False,
+    force: options.Force = False,
     port: Port = 0,
     browser: Browser = True,
 ) -> None:
-    """Watch a run in the browser, live or finished."""
+    """Watch a run in the browser, live or finished. Ctrl-C stops the server."""
     kind = export.suffix.lower() if export else ""
     if export and kind not in (".html", ".htm", ".gif"):
         raise BadInput(f"{export} must end in .html or .gif")

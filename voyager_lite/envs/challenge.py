@@ -17,7 +17,12 @@ from voyager_lite.envs.records import EPISODE, HOTBAR_SLOTS, ITEM_VERBS, PLAIN_A
 from voyager_lite.envs.single import WorldEnv
 from voyager_lite.errors import BadInput
 from voyager_lite.world.bot.body import checked_action
-from voyager_lite.world.challenges.catalogue import Challenge, builtin_names, read_challenge
+from voyager_lite.world.challenges.catalogue import (
+    Challenge,
+    builtin_names,
+    challenge_name,
+    read_challenge,
+)
 from voyager_lite.world.challenges.drawing import draw_rooms
 from voyager_lite.world.engine.jit import blank
 from voyager_lite.world.engine.layout import NONE, Array
@@ -80,9 +85,7 @@ class ChallengeGame(Game):
         if not self.rules.book.mechanics:
             raise BadInput("Challenges need a rulebook with mechanics, such as survival.")
         self._typed, self._level = [str(each) for each in listed], int(level)
-        self.label = ", ".join(
-            "+".join(f"{family.name}:{level}" for family, level in each) for each in self._mix
-        )
+        self.label = ", ".join(map(challenge_name, self._mix))
         # The compiled code has arrays of one shape for all episodes.
         if len({len(each) for each in self._mix}) > 1:
             raise BadInput(

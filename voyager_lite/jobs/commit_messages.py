@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from voyager_lite.jobs.curriculum import unfinished
 from voyager_lite.parsing.briefs import Brief
+from voyager_lite.parsing.printable import printable
 from voyager_lite.records import Feature
 from voyager_lite.roles import Situation
 from voyager_lite.store import Entry, Journal
@@ -93,6 +94,4 @@ def _listed(features: Iterable[Feature]) -> str:
 
 
 def _message(subject: str, *paragraphs: str) -> str:
-    text = "\n\n".join([textwrap.shorten(subject, _WIDTH), *filter(None, paragraphs)])
-    # The text may come from a program or a model, so remove terminal control characters.
-    return "".join(mark if mark.isprintable() or mark == "\n" else "?" for mark in text)
+    return printable("\n\n".join([textwrap.shorten(subject, _WIDTH), *filter(None, paragraphs)]))

@@ -17,6 +17,7 @@ from voyager_lite.lab.figures import COLOURS, STYLE
 from voyager_lite.lab.measures import Reading, measure
 from voyager_lite.lab.report import UNKNOWN, shown
 from voyager_lite.lab.stats import Estimate
+from voyager_lite.parsing.printable import one_line
 from voyager_lite.records import PLUGIN_ROLES
 from voyager_lite.settings import LIMITS, Settings
 from voyager_lite.store import Journal, Status
@@ -185,8 +186,9 @@ def figure(runs: Sequence[Compared]) -> bytes:
 def _label(run: Compared) -> str:
     """A long path keeps its end, which is where runs differ."""
     folder = str(run.folder)
-    label = f"{folder if len(folder) <= 60 else '...' + folder[-57:]} ({run.status.coder:.60})"
-    return "".join(each if each.isprintable() else "?" for each in label)
+    return one_line(
+        f"{folder if len(folder) <= 60 else '...' + folder[-57:]} ({run.status.coder:.60})"
+    )
 
 
 def _draw(

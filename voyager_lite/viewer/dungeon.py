@@ -16,6 +16,7 @@ from voyager_lite.store import Entry, Journal
 from voyager_lite.viewer import worlds
 from voyager_lite.viewer.camera import Frame
 from voyager_lite.viewer.tracing import RERUN_LIMITS, TracePoint, run_traced
+from voyager_lite.world.challenges.catalogue import room_names
 
 
 class Running(NamedTuple):
@@ -51,7 +52,7 @@ class Route:
 def route_of(journal: Journal, entry: Entry, frames: Sequence[Frame]) -> Route | None:
     """None for an attempt that played no tick in a room. `frames` are those of the attempt."""
     goal = entry.attempt.task.goal
-    names = worlds.room_names(worlds.challenge_called(journal, goal.name)) if entry.instance else []
+    names = room_names(worlds.challenge_called(journal, goal.name)) if entry.instance else []
     visits = _visits(frames, names)
     if not visits:
         return None

@@ -14,6 +14,7 @@ from voyager_lite.viewer.attempts import marked_lines
 from voyager_lite.viewer.camera import Camera
 from voyager_lite.viewer.tracing import RERUN_LIMITS, run_traced
 from voyager_lite.world import World
+from voyager_lite.world.challenges.catalogue import room_names
 
 #: A draft may never stop, so it is shown for at most this many ticks. One that has passed some
 #: layout, or got halfway on average, is worth watching for longer.
@@ -67,7 +68,7 @@ def describe_practice(journal: Journal, entry: Entry) -> list[dict[str, Any]]:
             described.append(
                 {
                     "number": index + 1,
-                    "name": worlds.room_names(alone)[0],
+                    "name": room_names(alone)[0],
                     "ticks": room.ticks - before.ticks,
                     "earlier_ticks": before.ticks,
                     "solutions": [solution.name for solution in room.solutions],

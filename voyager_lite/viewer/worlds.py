@@ -45,10 +45,6 @@ def challenge_called(journal: Journal, name: str) -> Challenge:
     return read_challenge(rooms, book=book)
 
 
-def room_names(challenge: Challenge) -> list[str]:
-    return [f"{family.name}:{level}" for family, level in challenge]
-
-
 def layout(journal: Journal, challenge: Challenge | list[Room], seed: int, iteration: int) -> World:
     """The start of one layout of a challenge, under the rules that held after an iteration."""
     rules, settings = _compiled(journal.rulebook(iteration)), journal.settings()

@@ -63,7 +63,20 @@ def bot_class(rules: Rules, bot: str = "assisted") -> type[Bot | BasicBot]:
 class World:
     """A world, from a rulebook and a seed. Play it through `bot`, or tick by tick by `step`.
 
-    Given a `challenge`, the player starts in its first room, with its kit and the basic Bot.
+    - `rules`: "overworld", "survival", "crafter", or the path of a rulebook.
+    - `seed`: the same rules and seed give the same world.
+    - `inventory`, `layer`: the counts of the items that the player starts with, and the layer on
+      which it starts. Layer 0 is the surface. `x` grows east, and `y` south.
+    - `hints`: what a held item shows: whole recipes ("book"), the names of its products
+      ("feedback") or nothing ("opaque").
+    - `bot`: "assisted", which finds its own way and fights by itself, or "basic", which has only
+      hands and senses. The default is "basic" in a challenge, and "assisted" otherwise.
+    - `challenge`: a family of rooms ("NAME" or "NAME:LEVEL"), several joined by "+", a structure,
+      or a family's file. The player starts in the first room, with the challenge's kit. It needs
+      a rulebook with mechanics, such as "survival".
+    - `level`: 1 to 5, for each room that is named without one.
+
+    `help(world.bot)` lists the Bot's methods. A wrong argument raises `BadInput`.
     """
 
     def __init__(
@@ -109,7 +122,7 @@ class World:
         return int(layer)
 
     def _stock(self, inventory: Mapping[str, int]) -> Counter[int]:
-        """Counts by slot. Two spellings of one item add up."""
+        """The starting inventory, as counts by slot. Two spellings of one item add up."""
         if not isinstance(inventory, Mapping):
             raise BadInput("The inventory must be a dict of names and counts.")
         rules, most, stock = self.rules, self.rules.book.world.stack, Counter[str]()
@@ -125,6 +138,7 @@ class World:
 
     @property
     def tick(self) -> int:
+        """The number of ticks that have been played."""
         return self.body.tick
 
     @property
@@ -134,7 +148,7 @@ class World:
 
     @property
     def ticks_allowed(self) -> int:
-        """For the whole challenge."""
+        """The challenge's time limit, over all its rooms. It is 0 in the open world."""
         return sum(room.ticks for room in self.rooms if room.exit)
 
     @property
@@ -156,15 +170,22 @@ class World:
         return int(self.body.mechanics[0]["room"]["number"])
 
     def step(self, action: int) -> None:
-        """Play one tick. After a death, any action brings the player back."""
+        """Play one tick, given an index into `rules.action_names`.
+
+        After a death, any action brings the player back.
+        """
         self.body.step(action)
 
     def replay(self, actions: Sequence[int] | Array) -> None:
+        """Play a tick for each action, as `step` does but faster."""
         self.body.play(actions)
 
     @contextmanager
     def attempt(self, ticks: int) -> Iterator[list[Event]]:
-        """Collect the Bot's events. Its calls raise `AttemptOver` at death or after `ticks`."""
+        """Use as `with world.attempt(ticks) as events:` to collect the Bot's events in a list.
+
+        In the block, a Bot call raises `AttemptOver` at death or once `ticks` ticks are played.
+        """
         self._turns.revive()
         self._turns.begin(ticks)
         try:
@@ -173,7 +194,7 @@ class World:
             self._turns.begin(math.inf)
 
     def observe(self) -> Observation:
-        """What the player can tell, with the hints that `bot.observe` leaves out."""
+        """The player's state and view, with the hints that `bot.observe` leaves out."""
         seen = senses.observe(self.body, self.hints)
         return replace(seen, ticks_allowed=self.ticks_allowed) if self.rooms else seen
 
@@ -182,7 +203,10 @@ class World:
         return senses.ever_held(self.body)
 
     def survey(self, x: int, y: int, width: int, height: int, layer: int = 0) -> Array:
-        """A map by rows, of indices into `rules.blocks`. It is for people: no agent sees it."""
+        """The blocks of a rectangle whose north-west corner is (x, y), seen or not.
+
+        The result has rows of indices into `rules.blocks`. It is for people: no agent sees it.
+        """
         if min(width, height) < 0 or width * height > MAX_SURVEY or max(abs(x), abs(y)) > EDGE:
             raise BadInput(f"A survey has 0 to {MAX_SURVEY:,} tiles, within {EDGE:,} of the start.")
         return self.body.survey(x, y, width, height, self._layer(layer))
@@ -192,10 +216,11 @@ class World:
         return self.body.digest()
 
     def snapshot(self) -> bytes:
-        """The state, and what the player has seen."""
+        """The whole state, with what the player has seen, as bytes for `restore`."""
         return self.body.snapshot()
 
     def restore(self, snapshot: bytes) -> None:
+        """Go back to a snapshot that was taken under the same rules."""
         self.body.restore(snapshot)
 
     def _repr_png_(self) -> bytes:

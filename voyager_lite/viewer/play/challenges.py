@@ -23,7 +23,7 @@ from voyager_lite.viewer.room_goal import lost_conditions
 from voyager_lite.wiring.challenges import ChallengeEpisode
 from voyager_lite.world import World
 from voyager_lite.world.challenges import catalogue
-from voyager_lite.world.challenges.catalogue import Challenge, Family
+from voyager_lite.world.challenges.catalogue import Challenge, Family, challenge_name
 from voyager_lite.world.challenges.reference import reference_program
 from voyager_lite.world.rules.mechanics import LEVELS, MOST_ROOMS
 
@@ -55,7 +55,7 @@ class Challenges:
         )
         self._own |= {family.name: family for family, _ in named}
         self._world(named, layout)
-        return f"{_name(named)}/{layout}"
+        return f"{challenge_name(named)}/{layout}"
 
     def listed(self) -> list[dict[str, Any]]:
         """The families to pick from. A rulebook without mechanics has none."""
@@ -124,7 +124,7 @@ class Challenges:
                     return {"error": describe_error(tried, source)}
                 pending.keep(self._tried_file(challenge), tried)
             case "save":
-                return save_program(self._session, command, _name(challenge), self)
+                return save_program(self._session, command, challenge_name(challenge), self)
             case "stop" | "undo" if is_behind:
                 raise BadInput("Play has continued in another tab, so nothing was undone.")
             case "stop":
@@ -172,7 +172,7 @@ class Challenges:
 
     def _tried_file(self, challenge: Challenge) -> Path:
         rooms = self._game(challenge, 0, False).world.rooms
-        return self._folder / f"tried-{fingerprint(f'{_name(challenge)} {rooms}')}.json"
+        return self._folder / f"tried-{fingerprint(f'{challenge_name(challenge)} {rooms}')}.json"
 
     def _tried(self, challenge: Challenge) -> unseen.Tried | None:
         return pending.load(self._tried_file(challenge), unseen.Tried)
@@ -186,10 +186,6 @@ class Challenges:
         return f"{game.version} {is_reference} {tried and tried.results[0].layout} {skills}"
 
 
-def _name(challenge: Challenge) -> str:
-    return "+".join(f"{family.name}:{level}" for family, level in challenge)
-
-
 def _describe_game(challenge: Challenge, layout: int, game: LayoutGame) -> dict[str, Any]:
     rooms = [
         {
@@ -201,7 +197,7 @@ def _describe_game(challenge: Challenge, layout: int, game: LayoutGame) -> dict[
         for family, level in challenge
     ]
     return {
-        "name": _name(challenge),
+        "name": challenge_name(challenge),
         "rooms": rooms,
         "layout": layout,
         "has_reference": all(family.solutions for family, _ in challenge),

@@ -56,10 +56,7 @@ def family(name_or_path: str) -> Family:
             return _family(path.stem, runpy.run_path(name_or_path), name_or_path)
         except BadInput:
             raise
-        except (
-            Exception,
-            SystemExit,
-        ) as error:  # the file is the user's code, and can raise anything
+        except (Exception, SystemExit) as error:  # the user's code can raise anything
             raise BadInput(f"cannot load {path}: {type(error).__name__}: {error}") from None
     name = names.match(name_or_path, builtin_names())
     if name is None:
@@ -80,6 +77,15 @@ def _family(name: str, module: Mapping[str, Any], source: str) -> Family:
     levels = tuple(" ".join(text.split()) for text in _NUMBERED.findall(rest))
     levels = levels if len(levels) == LEVELS else ()
     return Family(name, group, description, module["draw"], solutions, levels)
+
+
+def room_names(challenge: Challenge) -> list[str]:
+    return [f"{each.name}:{level}" for each, level in challenge]
+
+
+def challenge_name(challenge: Challenge) -> str:
+    """A challenge as `read_challenge` takes it: "NAME:LEVEL+NAME:LEVEL"."""
+    return "+".join(room_names(challenge))
 
 
 def rooms_of(structure: Structure) -> Challenge:
