@@ -7,6 +7,7 @@ from voyager_lite import World
 from voyager_lite.world.challenges.catalogue import family
 from voyager_lite.world.challenges.families import boulders, courier, keys, levers, maze, mine, moat
 from voyager_lite.world.challenges.families._routes import step_along_wall
+from voyager_lite.world.challenges.families._vaults import walk_round_gallery
 from voyager_lite.world.challenges.moves import face, leave, survey, walk_to
 
 ROUTES = ("boulders", "courier", "keys", "levers", "maze", "mine", "moat")
@@ -82,10 +83,10 @@ def test_a_chest_in_a_maze_cannot_be_broken_or_made_up_for():
     assert unmet(bot) == [("emerald",)]
 
 
-@pytest.mark.parametrize("block", ["locked_door", "glass"])
+@pytest.mark.parametrize("block", ["locked_door", "glass", "hay_block"])
 def test_a_vault_cannot_be_dug_into(block):
     bot = bot_in("keys:4", diamond_pickaxe=1)
-    known = keys.walk_round_gallery(bot)
+    known = walk_round_gallery(bot)
     assert any(face(bot, place, known) for place, tile in known.items() if tile.name == block)
     assert bot.look().name == block
     assert not bot.dig()

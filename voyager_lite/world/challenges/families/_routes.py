@@ -5,7 +5,7 @@ from collections.abc import Collection
 
 from voyager_lite.world.bot.basic import BasicBot
 from voyager_lite.world.challenges.draft import Place
-from voyager_lite.world.challenges.moves import neighbours
+from voyager_lite.world.challenges.moves import neighbours, way_between
 from voyager_lite.world.challenges.shapes import maze
 
 #: The ways to try, in order, for a player who keeps their left hand on the wall.
@@ -26,6 +26,13 @@ def flood(start: Place, floor: Collection[Place]) -> dict[Place, int]:
                 steps[other] = steps[place] + 1
                 queue.append(other)
     return steps
+
+
+def walk_over(bot: BasicBot, place: Place, floor: Collection[Place]) -> None:
+    """Take a shortest walk to a place, over floor that is known to be free."""
+    steps = flood(place, floor)
+    while (here := bot.position()) != place:
+        bot.step(way_between(here, min(steps.keys() & neighbours(here), key=steps.__getitem__)))
 
 
 def dead_ends(floor: Collection[Place]) -> list[Place]:
