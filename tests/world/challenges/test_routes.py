@@ -83,12 +83,19 @@ def test_a_chest_in_a_maze_cannot_be_broken_or_made_up_for():
     assert unmet(bot) == [("emerald",)]
 
 
-@pytest.mark.parametrize("block", ["locked_door", "glass", "hay_block"])
+@pytest.mark.parametrize("block", ["iron_door", "glass", "hay_block"])
 def test_a_vault_cannot_be_dug_into(block):
     bot = bot_in("keys:4", diamond_pickaxe=1)
     known = walk_round_gallery(bot)
     assert any(face(bot, place, known) for place, tile in known.items() if tile.name == block)
     assert bot.look().name == block
+    assert not bot.dig()
+
+
+def test_a_locked_door_cannot_be_dug():
+    bot = bot_in("keys:1", diamond_pickaxe=1)
+    while bot.look().name != "locked_door":
+        bot.step() or bot.dig()
     assert not bot.dig()
 
 
@@ -166,6 +173,22 @@ def test_goods_that_are_brought_in_do_not_fill_an_order():
     assert face(bot, next(place for place, tile in known.items() if tile.mark), known)
     assert bot.put(*courier.orders(bot)[1])
     assert [each.met for each in bot.goal().conditions] == [True, False]
+
+
+def test_goods_in_a_sorting_yard_cannot_be_moved_by_hand():
+    bot = bot_in("courier:4", diamond_pickaxe=1, hopper=1)
+    known = survey(bot)
+    for name in ("chest", "hopper"):
+        assert face(bot, next(place for place, tile in known.items() if tile.name == name), known)
+        assert not (bot.use() or bot.put("hopper") or bot.rotate() or bot.dig())
+
+
+def test_a_sliding_wall_cannot_be_dug_or_pushed_by_hand():
+    bot = bot_in("maze:4")
+    walls = [(tile.x, tile.y) for tile in bot.find("cobblestone_wall")]
+    known = {(tile.x, tile.y): tile for tile in bot.find()}
+    assert any(face(bot, wall, known) for wall in walls)
+    assert not (bot.dig() or bot.step())
 
 
 def test_a_chest_of_goods_cannot_be_broken():
