@@ -5,10 +5,10 @@ import pytest
 from tests.world.challenges.playing import passes, play
 from voyager_lite import World
 from voyager_lite.world.challenges.catalogue import family
-from voyager_lite.world.challenges.families import boulders, courier, keys, levers, maze, mine, moat
+from voyager_lite.world.challenges.families import boulders, courier, keys, levers, maze, moat
 from voyager_lite.world.challenges.families._routes import step_along_wall
 from voyager_lite.world.challenges.families._vaults import walk_round_gallery
-from voyager_lite.world.challenges.moves import face, leave, survey, walk_to
+from voyager_lite.world.challenges.moves import face, leave, survey
 
 ROUTES = ("boulders", "courier", "keys", "levers", "maze", "mine", "moat")
 
@@ -35,10 +35,8 @@ def test_walking_to_the_exit_is_not_enough(name, level):
 @pytest.mark.parametrize(
     ("challenge", "program"),
     [
-        ("moat:4", moat.cross_winding_moats),
         ("maze:4", maze.search_along_wall),
         ("keys:4", keys.unlock_along_wall),
-        ("mine:4", mine.dig_vein),
         ("levers:3", levers.switch_every_lever),
         ("courier:5", courier.deliver_along_wall),
     ],
@@ -65,14 +63,6 @@ def test_a_moat_cannot_be_waded_and_filled_afterwards():
         moat.bridge(bot)
     assert unmet(bot) == ["harm"]
     assert not bot.step()
-
-
-def test_a_bridge_on_the_lake_cannot_be_taken_up_again():
-    bot = bot_in("moat:5", diamond_pickaxe=1, diamond_axe=1)
-    lava = bot.find("lava")[0]
-    assert face(bot, (lava.x, lava.y), {})
-    assert bot.place("bridge")
-    assert not bot.dig()
 
 
 def test_a_chest_in_a_maze_cannot_be_broken_or_made_up_for():
@@ -148,15 +138,6 @@ def test_lava_that_is_left_flowing_keeps_a_mine_shut():
     bot.step_back()
     bot.wait(7)
     assert ("flowing_lava",) in unmet(bot)
-
-
-def test_digging_out_all_the_rock_keeps_the_last_mine_shut():
-    bot = bot_in("mine:5", diamond_pickaxe=1)
-    into_rock, known = bot.facing(), survey(bot)
-    for mouth in sorted(place for place, tile in known.items() if tile.free):
-        walk_to(bot, [mouth], known)
-        mine.dig_branch(bot, into_rock)
-    assert unmet(bot) == [("deepslate",)]
 
 
 def test_a_door_cannot_be_dug_or_powered_by_hand():

@@ -1,14 +1,12 @@
-"""Bring water to dry crops, so that they ripen.
+"""Bring water to dry crops and channels.
 
 1. Dig a trench from a spring to a bed.
 2. New: carry the water in a bucket, from each spring to a hollow beside the next bed.
 3. One bucket for each long row of beds: dig a trench, and fill it from the middle.
-4. Beds around two springs, with little digging allowed. New: plan each trench, since water flows
-   only so far and the paving cannot be dug.
-5. Six beds and two buckets. New: choose which beds share a bucket, and where it goes.
+4. Dry channels, in which some marked tiles must be flooded and others stay dry. New: water flows
+   only so far, so search for the places of a few buckets and dams together.
+5. Wider channels, with more buckets and dams.
 """
-
-from itertools import combinations
 
 from voyager_lite.world.bot.basic import BasicBot
 from voyager_lite.world.challenges.draft import Draft, Place, area, beside
@@ -20,24 +18,32 @@ from voyager_lite.world.challenges.families._land import (
     places_of,
     sides_of_walkway,
     walkway,
-    way_back,
 )
-from voyager_lite.world.challenges.moves import Known, face, survey
+from voyager_lite.world.challenges.families._shields import plan_shields, plant_marks
+from voyager_lite.world.challenges.moves import (
+    Known,
+    exit_of,
+    face,
+    goal_of,
+    neighbours,
+    survey,
+    walk_to,
+    way_between,
+)
+from voyager_lite.world.challenges.shapes import maze
 
 GROUP = "land"
 
 
 def draw(room: Draft, level: int) -> None:
-    if level <= 3:
-        crops = (_draw_ditch, _draw_hollows, _draw_rows)[level - 1](room)
-    else:
-        crops, digging = _draw_meadow(room, level)
+    if level >= 4:
+        _draw_channels(room, level)
+        return
+    crops = (_draw_ditch, _draw_hollows, _draw_rows)[level - 1](room)
     room.put(crops, "young_wheat", mark=1, fixed=True)
     room.require("blocks", "wheat", mark=1, at_least=len(crops))
-    if level >= 4:
-        limit_changes(room, digging, "grass_block")
     # The crops have time to grow once, but not for one bucket to go from bed to bed.
-    room.ticks = room.delay("grow_wheat") + (70, 80, 220, 300, 330)[level - 1]
+    room.ticks = room.delay("grow_wheat") + (70, 80, 220)[level - 1]
 
 
 def _draw_ditch(room: Draft) -> list[Place]:
@@ -83,51 +89,31 @@ def _draw_rows(room: Draft) -> list[Place]:
     return crops
 
 
-def _draw_meadow(room: Draft, level: int) -> tuple[list[Place], int]:
-    """Beds at the ends of trenches that are left undug. Returns the crops, and the tiles to dig."""
-    rng, each = room.rng, 2 if level == 4 else 3
-    while True:
-        sources = [(rng.randint(x, x + 2), rng.randint(3, 7)) for x in (3, 10)]
-        grass = {place for place in area(0, 0, 15, 10) if rng.random() < 0.78} | set(sources)
-        beds = _lay_out_beds(room, sources, grass, each)
-        if len(beds) == 2 * each:
-            break
-    room.put(area(-1, -1, 16, 11), "flagstone", fixed=True)
-    room.put(sorted(grass), "grass_block")
-    room.start((-1, rng.randint(0, 10)))
-    room.exit((17, rng.randint(0, 10)))
-    digging = sum(len(trench) for _, trench in beds)
-    if level == 4:
-        room.put(sources, "water", fixed=True)
-    else:
-        room.kit["water_bucket"] = len(sources)
-        digging += len(sources)
-        # A well that cannot be drawn from, but whose level tells how far water flows.
-        room.put((rng.randint(0, 15), -2), "water", fixed=True)
-    return [place for bed, _ in beds for place in bed], digging
-
-
-def _lay_out_beds(
-    room: Draft, sources: list[Place], grass: set[Place], each: int
-) -> list[tuple[list[Place], list[Place]]]:
-    """Up to `each` beds for a source, each with its shortest trench. They are near its limit."""
-    reach, corners = room.range("water_flow"), area(0, 0, 14, 9)
-    beds: list[tuple[list[Place], list[Place]]] = []
-    sown, taken = set[Place](), {place for source in sources for place in beside(source)}
-    for number, source in enumerate(sources, 1):
-        steps = distances([source], grass - set(sources), reach)
-        room.rng.shuffle(corners)
-        for x, y in corners:
-            bed = [(x, y), (x + 1, y), (x, y + 1), (x + 1, y + 1)]
-            if len(beds) == number * each or not taken.isdisjoint(bed):
-                continue
-            edge = [other for place in bed for other in beside(place) if other not in bed]
-            end = min(edge, key=lambda place: steps.get(place, 99))
-            if steps.get(end, 0) >= reach - 2 and sown.isdisjoint(trench := way_back(end, steps)):
-                beds.append((bed, trench))
-                sown.update(bed)
-                taken.update(area(x - 2, y - 2, x + 3, y + 3), trench)
-    return beds
+def _draw_channels(room: Draft, level: int) -> None:
+    """The banks of a maze are all joined, and stay so when their loose ends are worn away."""
+    rng, land = room.rng, area(-1, -1, 19, 19)
+    channels = set(maze(rng, 10, 10))
+    for _ in range(2 if level == 4 else 4):
+        for place in area(0, 0, 18, 18):
+            is_loose_end = sum(other not in channels for other in beside(place)) == 1
+            if is_loose_end and rng.random() < 0.6:
+                channels.add(place)
+    room.put(land, "flagstone", fixed=True)
+    room.put(sorted(channels))
+    room.start((-1, rng.randint(0, 18)))
+    room.exit((20, rng.randint(0, 18)))
+    # A well that cannot be drawn from, but whose level tells how far water flows.
+    room.put((rng.randint(0, 18), -2), "water", fixed=True)
+    by_bank = [place for place in channels if not channels.issuperset(beside(place))]
+    most = 9 if level == 4 else 13
+    buckets, dams = plant_marks(room, channels, by_bank, room.range("water_flow"), most)
+    room.kit.update(water_bucket=buckets, dirt=dams)
+    to_flood = sum(tile.get("mark") == 1 for tile in room.tiles.values())
+    room.require("blocks", "flowing_water", mark=1, at_least=to_flood)
+    room.require("blocks", "flowing_water", mark=2, at_most=0)
+    room.require("blocks", "water", at_most=buckets + 1)
+    limit_changes(room, buckets + dams, "cave_floor", "flowing_water")
+    room.ticks = 2000
 
 
 def dig_turf(bot: BasicBot, way: str) -> bool:
@@ -170,52 +156,35 @@ def water_rows(bot: BasicBot) -> None:
     leave_when_open(bot)
 
 
-def steps_to_beds(known: Known) -> list[dict[Place, int]]:
-    """For each bed, the tiles of trench that it takes to reach it from each place."""
-    crops, beds = set(places_of(known, "young_wheat")), []
-    ground = set(places_of(known, "grass_block", "water"))
-    while crops:
-        bed = distances([min(crops)], crops)
-        crops.difference_update(bed)
-        beds.append(distances(bed, ground))
-    return beds
+def walk_over_banks(bot: BasicBot, goal: Place, banks: set[Place]) -> None:
+    """Walk up to a place, and never through a channel, which the water may cut off."""
+    steps = distances([goal], banks)
+    while steps[here := bot.position()] > 1:
+        nearer = next(other for other in neighbours(here) if steps.get(other) == steps[here] - 1)
+        bot.step(way_between(here, nearer))
 
 
-def dig_all(bot: BasicBot, places: set[Place], known: Known) -> None:
-    for place in nearest_first(bot, sorted(places)):
+def flood_channels(bot: BasicBot) -> None:
+    """Build the dams while all is dry, and then pour each bucket from a bank."""
+    known = survey(bot)
+    reach = known[places_of(known, "water")[0]].level - 1
+    _, _, sources, changes = goal_of(bot).conditions
+    buckets = (sources.at_most or 0) - sources.count
+    dams = changes.count - (changes.at_least or 0) - buckets
+    channels = places_of(known, "cave_floor")
+    banks = set(places_of(known, "flagstone"))
+    by_bank = [place for place in channels if any(other in banks for other in neighbours(place))]
+    sites, shields = plan_shields(known, channels, by_bank, reach, buckets, dams)
+    for place in nearest_first(bot, shields):
         face(bot, place, known)
-        bot.dig()
+        bot.place("dirt")
+    walk_to(bot, banks, known)
+    for place in nearest_first(bot, sites):
+        walk_over_banks(bot, place, banks)
+        bot.turn(way_between(bot.position(), place))
+        bot.use("water_bucket")
+    walk_over_banks(bot, exit_of(bot), banks)
+    leave_when_open(bot)
 
 
-def dig_trenches(bot: BasicBot) -> None:
-    """Join each bed to its nearest spring."""
-    known = survey(bot)
-    springs, trenches = places_of(known, "water"), set()
-    for steps in steps_to_beds(known):
-        spring = min(springs, key=lambda place: steps.get(place, 99))
-        trenches.update(way_back(spring, steps)[1:])
-    dig_all(bot, trenches, known)
-    leave_when_open(bot, known)
-
-
-def best_site(beds: list[dict[Place, int]], reach: int) -> tuple[int, Place]:
-    """The least digging with which one bucket reaches some beds, and where it is then poured."""
-    sites = [p for p in beds[0] if all(1 <= steps.get(p, 0) <= reach + 1 for steps in beds)]
-    return min([(sum(steps[p] for steps in beds), p) for p in sites], default=(999, (0, 0)))
-
-
-def share_buckets(bot: BasicBot) -> None:
-    """Try every way to halve the beds, and take the one with the least digging."""
-    known = survey(bot)
-    beds, reach, plans = steps_to_beds(known), known[places_of(known, "water")[0]].level - 1, []
-    for chosen in combinations(range(len(beds)), len(beds) // 2):
-        halves = [[bed for n, bed in enumerate(beds) if (n in chosen) == c] for c in (True, False)]
-        plans.append([(*best_site(half, reach), half) for half in halves])
-    plan = min(plans, key=lambda plan: sum(digging for digging, _, _ in plan))
-    paths = [way_back(site, steps) for _, site, half in plan for steps in half]
-    dig_all(bot, {place for path in paths for place in path[1:]}, known)
-    pour(bot, [site for _, site, _ in plan], known)
-    leave_when_open(bot, known)
-
-
-SOLUTIONS = (dig_ditch, carry_water, water_rows, dig_trenches, share_buckets)
+SOLUTIONS = (dig_ditch, carry_water, water_rows, flood_channels, flood_channels)

@@ -1,14 +1,15 @@
-"""Light every tile of a cave, with few torches.
+"""Light a cave, with few torches.
 
 1. A straight tunnel.
 2. A winding one.
 3. Half as many torches. New: measure how far a torch shines, and go that far into the dark first.
-4. Tunnels that branch. New: map them, and light the farthest dead end from as far away as can be.
-5. A cavern with pillars and loops. New: greedy rules often fail, so search for a set that covers.
+4. A cave in which some marked tiles must be lit, and others stay dark. New: a few blocks can cast
+   shadows, so search for the places of torches and blocks together, and do not wall yourself in.
+5. A more open cave, with more torches and blocks.
 """
 
 from voyager_lite.world.bot.basic import BasicBot
-from voyager_lite.world.challenges.draft import Draft, Place, area, beside
+from voyager_lite.world.challenges.draft import Draft, area
 from voyager_lite.world.challenges.families._land import (
     distances,
     leave_when_open,
@@ -16,50 +17,51 @@ from voyager_lite.world.challenges.families._land import (
     nearest_first,
     places_of,
 )
-from voyager_lite.world.challenges.moves import exit_of, face, goal_of, neighbours, survey
+from voyager_lite.world.challenges.families._shields import plan_shields, plant_marks
+from voyager_lite.world.challenges.moves import exit_of, face, goal_of, neighbours, survey, walk_to
 from voyager_lite.world.challenges.shapes import corridor, maze
 
 GROUP = "land"
 
 
 def draw(room: Draft, level: int) -> None:
+    if level >= 4:
+        _draw_cave(room, level)
+        return
     rng, reach = room.rng, room.range("light")
     if level <= 2:
         length = rng.randint(*[(10, 20), (26, 36)][level - 1])
         corridor(room, length, bends=level == 2)
         torches = length // (reach + 1) + 1
-    elif level == 3:
+    else:
         torches = 45 // (2 * reach + 1)
         corridor(room, torches * (2 * reach + 1) - rng.randint(0, 2))
-    else:
-        torches = _draw_cave(room, level)
     room.kit["torch"] = torches
     room.require("dark", at_most=0)
     limit_changes(room, torches, "cave_floor")
-    room.ticks = 30 + (3, 3, 3, 6, 4)[level - 1] * len(room.tiles)
+    room.ticks = 30 + 3 * len(room.tiles)
 
 
-def _draw_cave(room: Draft, level: int) -> int:
-    """Places for the torches are chosen first, and all that they do not light is rock."""
-    rng, reach, torches = room.rng, room.range("light"), 5
-    while True:
-        floor = set(maze(rng, 11, 11))
-        if level == 5:
-            floor.update(place for place in area(0, 0, 20, 20) if rng.random() < 0.5)
-        sites = [rng.choice(sorted(floor))]
-        while len(sites) < torches:
-            steps = distances(sites, floor, 2 * reach + 1)
-            sites.append(rng.choice(list(steps)[-3:]))
-        cave = distances(sites, floor, reach)
-        # The exit is in the rock, with just one tile of the cave beside it.
-        rock = [other for place in cave for other in beside(place) if other not in cave]
-        doors = [place for place in rock if rock.count(place) == 1]
-        if doors and len(cave) > 2 * reach * torches:
-            break
-    room.put(list(cave))
-    room.start(rng.choice(list(cave)))
-    room.exit(rng.choice(doors))
-    return torches
+def _draw_cave(room: Draft, level: int) -> None:
+    rng, openness = room.rng, 0.3 if level == 4 else 0.45
+    floor = set(maze(rng, 11, 11))
+    floor.update(place for place in area(0, 0, 20, 20) if rng.random() < openness)
+    cave = list(distances([(0, 0)], floor))
+    room.put(cave)
+    room.start(rng.choice(cave))
+    # The doorstep is outside the cave, so that no block has to go on it.
+    y = 2 * rng.randrange(11)
+    room.put((21, y), "flagstone", fixed=True)
+    room.exit((22, y))
+    torches, blocks = plant_marks(room, cave, cave, room.range("light"), 9 if level == 4 else 13)
+    room.kit.update(torch=torches, cobblestone=blocks)
+    room.require("dark", mark=1, at_most=0)
+    room.require(
+        "dark", mark=2, at_least=sum(tile.get("mark") == 2 for tile in room.tiles.values())
+    )
+    room.require("blocks", "torch", at_most=torches)
+    limit_changes(room, torches + blocks, "cave_floor")
+    room.ticks = 1500
 
 
 def follow_tunnel(bot: BasicBot) -> bool:
@@ -101,34 +103,23 @@ def space_torches(bot: BasicBot) -> None:
     leave_when_open(bot)
 
 
-def cover(dark: set[Place], lit_by: dict[Place, set[Place]], torches: int) -> list[Place] | None:
-    """Depth-first search: one of the torches must light the tile that is hardest to light."""
-    if not dark:
-        return []
-    if torches:
-        hardest = next(place for place in lit_by if place in dark)
-        gains = {site: lit_by[site] & dark for site in sorted(lit_by[hardest])}
-        tried: list[set[Place]] = []
-        for site in sorted(gains, key=lambda site: -len(gains[site])):
-            # A site that lights only a part of what another did can do no better.
-            if not any(gains[site] <= gain for gain in tried):
-                tried.append(gains[site])
-                if (rest := cover(dark - gains[site], lit_by, torches - 1)) is not None:
-                    return [site, *rest]
-    return None
-
-
 def light_cave(bot: BasicBot) -> None:
-    reach = measure_light(bot)
+    """Blocks go in from the far end, so the way to the exit stays open."""
     known = survey(bot)
-    floor = set(places_of(known, "cave_floor"))
-    lit = {place: set(distances([place], floor, reach)) for place in floor}
-    lit_by = {place: lit[place] for place in sorted(floor, key=lambda p: (len(lit[p]), p))}
-    _, limit = goal_of(bot).conditions
-    sites = cover(floor, lit_by, limit.count - (limit.at_least or 0))
-    for place in nearest_first(bot, sites or []):
+    floor = places_of(known, "cave_floor")
+    face(bot, next(nearest_first(bot, [place for place in floor if not known[place].fixed])), known)
+    reach = measure_light(bot)
+    _, _, lights, changes = goal_of(bot).conditions
+    torches = lights.at_most or 0
+    blocks = changes.count - (changes.at_least or 0) - torches
+    sites, shields = plan_shields(known, floor, floor, reach, torches, blocks)
+    steps = distances(places_of(known, "flagstone"), set(floor))
+    for place in sorted(sites + shields, key=lambda place: -steps[place]):
+        nearer = [other for other in neighbours(place) if steps.get(other) == steps[place] - 1]
+        walk_to(bot, nearer, known)
         face(bot, place, known)
-        bot.place("torch")
+        bot.place("torch" if place in sites else "cobblestone")
+        known[place] = bot.look()
     leave_when_open(bot, known)
 
 

@@ -1,18 +1,29 @@
-"""Dig all the ore out of rock that hides lava, plug the lava that you open, and come back unharmed.
+"""Dig out all the ore or clay, plug the lava that lies in it, and leave unharmed.
 
 1. A straight seam, with lava in it and the ore at its end.
 2. A seam that winds, with lava on both sides of it.
 3. A vein of ore that winds through solid rock, and must be followed.
-4. Ore is scattered out of sight, so the rock must be searched.
-5. The same, but most of the rock must be left standing. A tunnel in every third row shows it all.
+4. An open pit of clay, with pockets of lava to plug before they are opened. New: there is no time
+   for a wasted move, so search for a round in which each step or turn ends facing more work.
+5. A larger pit.
 """
 
 import random
 
 from voyager_lite.world.bot.basic import BasicBot
 from voyager_lite.world.challenges.draft import Draft, Place, area, beside
+from voyager_lite.world.challenges.families._land import places_of
+from voyager_lite.world.challenges.families._rounds import (
+    Blocks,
+    draw_field,
+    fetch_supplies,
+    follow_round,
+    plan_round,
+    plant_from_chest,
+    planted,
+)
 from voyager_lite.world.challenges.families._routes import distance, leave_along_wall
-from voyager_lite.world.challenges.moves import COMPASS, goal_of, leave, survey, walk_to
+from voyager_lite.world.challenges.moves import COMPASS, exit_of, way_between
 from voyager_lite.world.challenges.shapes import winding_path
 
 GROUP = "routes"
@@ -21,14 +32,13 @@ PLUG = "cobbled_deepslate"
 
 
 def draw(room: Draft, level: int) -> None:
-    room.require("blocks", "gold_ore", at_most=0)
+    room.require("blocks", "gold_ore" if level <= 3 else "clay", at_most=0)
     room.require("blocks", "flowing_lava", at_most=0)
     room.require("harm", at_most=0)
-    room.kit["iron_pickaxe"] = 1
     if level <= 3:
         _draw_seam(room, level)
     else:
-        _draw_rock(room, level)
+        _draw_pit(room, level)
 
 
 def _draw_seam(room: Draft, level: int) -> None:
@@ -52,29 +62,26 @@ def _draw_seam(room: Draft, level: int) -> None:
     room.put(start)
     room.start(start)
     room.exit(door)
-    room.kit[PLUG] = len(lava)
+    room.kit.update({"iron_pickaxe": 1, PLUG: len(lava)})
     room.ticks = 10 * length
 
 
-def _draw_rock(room: Draft, level: int) -> None:
-    """A gallery runs along the face of the rock."""
-    rng = room.rng
-    depth, width = (rng.randint(8, 11), 9) if level == 4 else (rng.randint(13, 17), 15)
-    rock, hidden = area(1, 0, depth, width - 1), area(2, 0, depth, width - 1)
-    room.put(area(0, 0, 0, width - 1))
-    room.put(rock, "deepslate")
-    lava = _spaced(rng, hidden, len(rock) // 10)
-    ore = rng.sample([place for place in hidden if place not in lava], 2 * level - 2)
+def _draw_pit(room: Draft, level: int) -> None:
+    """The round that is planted plugs each pocket of lava before it digs the clay beside it."""
+    rng, count = room.rng, 110 if level == 4 else 122
+
+    def add_job(blocks: Blocks, place: Place) -> Blocks:
+        is_intact = place not in blocks and all(blocks.get(p) != "clay" for p in beside(place))
+        return {place: "lava" if is_intact and rng.random() < 0.4 else "clay"}
+
+    blocks = None
+    while blocks is None or "lava" not in blocks.values():
+        blocks = plant_from_chest(rng, count, add_job, ["clay", "lava"])
+    lava = planted(blocks, "lava")
+    draw_field(room, blocks, {"iron_shovel": 1, "dirt": len(lava)}, count)
+    room.put(planted(blocks, "clay"), "clay")
     room.put(lava, "lava")
-    room.put(ore, "gold_ore")
-    y = rng.randrange(width)
-    room.start((0, y))
-    room.exit((-1, y))
-    if level == 5:
-        standing = len(rock) - len(lava) - len(ore)
-        room.require("blocks", "deepslate", at_least=standing - len(rock) * 2 // 5)
-    room.kit[PLUG] = 4
-    room.ticks = 4 * len(rock)
+    room.require("blocks", "lava", at_most=0)
 
 
 def _spaced(rng: random.Random, places: list[Place], most: int) -> list[Place]:
@@ -120,31 +127,15 @@ def dig_vein(bot: BasicBot) -> None:
     follow(bot, ("gold_ore",))
 
 
-def dig_branch(bot: BasicBot, way: str) -> None:
-    """Tunnel to the far wall, take the ore that shows on either side, and walk back."""
-    bot.turn(way)
-    length = 0
-    while bot.look().name != "bedrock" and not goal_of(bot).conditions[0].met:
-        dig_in(bot)
-        length += 1
-        for side in ("left", "right"):
-            if bot.look(side).name == "gold_ore":
-                dig_in(bot, side)
-                bot.step_back()
-                bot.turn(way)
-    for _ in range(length):
-        bot.step_back()
+def clear_pit(bot: BasicBot) -> None:
+    known = fetch_supplies(bot)
+    jobs = places_of(known, "clay", "lava")
+    for place in follow_round(bot, plan_round(known, jobs, [], [bot.position()], exit_of(bot))):
+        if known[place].name == "lava":
+            bot.place("dirt")
+        else:
+            bot.dig()
+    bot.step(way_between(bot.position(), exit_of(bot)))
 
 
-def branch_mine(bot: BasicBot) -> None:
-    into_rock = bot.facing()
-    known = survey(bot)
-    gallery = sorted(place for place, tile in known.items() if tile.free)
-    for mouth in gallery[1::3]:
-        if not goal_of(bot).is_open:
-            walk_to(bot, [mouth], known)
-            dig_branch(bot, into_rock)
-    leave(bot, known)
-
-
-SOLUTIONS = (dig_through_lava, dig_seam, dig_vein, branch_mine, branch_mine)
+SOLUTIONS = (dig_through_lava, dig_seam, dig_vein, clear_pit, clear_pit)

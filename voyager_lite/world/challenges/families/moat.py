@@ -1,18 +1,28 @@
-"""Bridge the lava that lies across the way.
+"""Bridge the lava that lies across the way, or dig a moat for it.
 
 1. One moat in a straight corridor.
 2. Several moats.
 3. The corridor winds.
-4. There is too little to build with, so the bridge behind must be taken up again.
-5. A lake with islands, and only enough bridges for the best crossing: it takes scouting and a plan.
+4. Dig a moat instead: take up all the turf, with the shovel from a chest and no wasted move. New:
+   search for such a round, and foresee which of the holes the lava springs will fill.
+5. More turf, and more springs.
 """
 
-import heapq
-from collections.abc import Collection
-
 from voyager_lite.world.bot.basic import BasicBot
-from voyager_lite.world.challenges.draft import Draft, Place, area
-from voyager_lite.world.challenges.moves import exit_of, neighbours, survey, way_between
+from voyager_lite.world.challenges.draft import Draft, Place
+from voyager_lite.world.challenges.families._land import distances, places_of
+from voyager_lite.world.challenges.families._rounds import (
+    FIELD,
+    OPEN_GROUND,
+    Blocks,
+    draw_field,
+    fetch_supplies,
+    follow_round,
+    plan_round,
+    plant_from_chest,
+    planted,
+)
+from voyager_lite.world.challenges.moves import exit_of, way_between
 from voyager_lite.world.challenges.shapes import corridor
 
 GROUP = "routes"
@@ -20,12 +30,12 @@ GROUP = "routes"
 
 def draw(room: Draft, level: int) -> None:
     room.require("harm", at_most=0)
-    if level == 5:
-        _draw_lake(room)
+    if level >= 4:
+        _draw_turf(room, level)
         return
     rng = room.rng
-    length = rng.randint(*[(7, 14), (14, 20), (22, 34), (26, 38)][level - 1])
-    path = corridor(room, length, bends=level >= 3, floor="flagstone")
+    length = rng.randint(*[(7, 14), (14, 20), (22, 34)][level - 1])
+    path = corridor(room, length, bends=level == 3, floor="flagstone")
     moats: list[Place] = []
     at = rng.randint(1, 4)
     while at < length - 1 and (level > 1 or not moats):
@@ -34,29 +44,36 @@ def draw(room: Draft, level: int) -> None:
         at = end + rng.randint(1, 4)
     room.put(moats, "lava")
     room.require("blocks", "lava", at_most=0)
-    room.kit["dirt"] = 2 if level == 4 else len(moats)
-    room.ticks = 10 * length if level == 4 else 4 * length
+    room.kit["dirt"] = len(moats)
+    room.ticks = 4 * length
 
 
-def _draw_lake(room: Draft) -> None:
-    """All of it can be seen, through glass, from a gallery on each side. Bridges stay where put."""
-    rng, length = room.rng, room.rng.randint(16, 20)
-    lake, door = area(1, -3, length, 3), (length + 1, rng.randint(-3, 3))
-    room.put(area(0, -5, length, 5), "flagstone")
-    room.put(area(1, -4, length, -4) + area(1, 4, length, 4), "glass", fixed=True)
-    room.start((0, 0))
-    room.exit(door)
-    lava = set(rng.sample(lake, len(lake) * 2 // 3))
-    room.put(sorted(lava), "lava")
-    crossing = cheapest_crossing((0, 0), door, {*area(0, -3, length, 3), door}, lava)
-    room.kit["bridge"] = len(lava.intersection(crossing))
-    room.ticks = 350
+def _draw_turf(room: Draft, level: int) -> None:
+    """The round that is planted never steps into a hole that a spring is near enough to fill."""
+    count, share_near = (115, 0.08) if level == 4 else (128, 0.12)
+    near = set[Place]()
+
+    def add_turf(blocks: Blocks, place: Place) -> Blocks:
+        return {place: "hot turf" if place in near else "turf"}
+
+    blocks = None
+    while blocks is None:
+        near.clear()
+        springs: list[Place] = []
+        while len(near) < share_near * len(OPEN_GROUND):
+            springs.append(room.rng.choice(sorted(OPEN_GROUND - near)))
+            near.update(distances(springs[-1:], FIELD, room.range("lava_flow")))
+        blocks = plant_from_chest(room.rng, count, add_turf, ["turf"], springs)
+    draw_field(room, blocks, {"iron_shovel": 1}, count)
+    room.put(planted(blocks, "turf", "hot turf"), "grass_block")
+    room.put(springs, "lava", fixed=True)
+    room.require("blocks", "grass_block", at_most=0)
 
 
-def bridge(bot: BasicBot, block: str = "dirt") -> None:
+def bridge(bot: BasicBot) -> None:
     """Take a step, over lava if need be."""
     if bot.look().name in ("lava", "flowing_lava"):
-        bot.place(block)
+        bot.place("dirt")
     bot.step()
 
 
@@ -78,42 +95,14 @@ def cross_winding_moats(bot: BasicBot) -> None:
         bridge(bot)
 
 
-def leapfrog(bot: BasicBot) -> None:
-    """After each step, dig up the block that was just left."""
-    room = bot.room()
-    while bot.room() == room:
-        follow_bend(bot)
-        bridge(bot)
-        if bot.room() == room and bot.look("back").name == "dirt":
-            bot.turn("back")
-            bot.dig()
-            bot.turn("back")
+def dig_moat(bot: BasicBot) -> None:
+    known = fetch_supplies(bot)
+    turf, springs = places_of(known, "grass_block"), places_of(known, "lava")
+    flooded = distances(springs, set(turf), known[springs[0]].level - 1)
+    closing = [place for place in turf if place in flooded]
+    for _ in follow_round(bot, plan_round(known, turf, closing, [bot.position()], exit_of(bot))):
+        bot.dig()
+    bot.step(way_between(bot.position(), exit_of(bot)))
 
 
-def cheapest_crossing(
-    start: Place, door: Place, ground: Collection[Place], lava: Collection[Place]
-) -> list[Place]:
-    """The way to the door with the least lava on it, and the shortest of those."""
-    queue, reached = [(0, 0, [start])], {start}
-    while True:
-        cost, steps, path = heapq.heappop(queue)
-        if path[-1] == door:
-            return path[1:]
-        for other in neighbours(path[-1]):
-            if other in ground and other not in reached:
-                reached.add(other)
-                heapq.heappush(queue, (cost + (other in lava), steps + 1, [*path, other]))
-
-
-def cross_lake(bot: BasicBot) -> None:
-    """Look at the whole lake, and only then choose where to cross."""
-    known, door = survey(bot), exit_of(bot)
-    lava = {place for place, tile in known.items() if tile.name == "lava"}
-    ground = lava | {place for place, tile in known.items() if tile.free} | {door}
-    for place in cheapest_crossing(bot.position(), door, ground, lava):
-        if (way := way_between(bot.position(), place)) != bot.facing():
-            bot.turn(way)
-        bridge(bot, "bridge")
-
-
-SOLUTIONS = (cross_moats, cross_moats, cross_winding_moats, leapfrog, cross_lake)
+SOLUTIONS = (cross_moats, cross_moats, cross_winding_moats, dig_moat, dig_moat)

@@ -3,47 +3,43 @@
 1. Pools of lava, with a bucket of water for each.
 2. One bucket for them all. New: pour it beside the lava, and take it up again.
 3. Each pool lies behind its own flow, which hardens only to cobblestone. New: mine through that.
-4. The marked tiles are an empty mould. New: carry lava to it, and cast it from the inside out.
-5. The mould is a cramped cave, and the lava must be fetched from behind its flow, unspoiled.
+4. A foundry: fill the moulds beside the ponds from a chest of lava buckets, and pick up every pile
+   of offcuts, with no wasted move. New: search for such a round, as each casting blocks the way.
+5. More of both.
 """
 
 from itertools import accumulate
 
 from voyager_lite.world.bot.basic import BasicBot
-from voyager_lite.world.challenges.draft import Draft, Place, area, beside
+from voyager_lite.world.challenges.draft import Draft, Place, beside
 from voyager_lite.world.challenges.families._land import (
-    distances,
     leave_when_open,
-    nearest_first,
     places_of,
     sides_of_walkway,
     walkway,
-    way_back,
 )
-from voyager_lite.world.challenges.moves import (
-    face,
-    look_around,
-    neighbours,
-    survey,
-    walk_to,
-    way_between,
+from voyager_lite.world.challenges.families._rounds import (
+    OPEN_GROUND,
+    Blocks,
+    draw_field,
+    fetch_supplies,
+    follow_round,
+    plan_round,
+    plant_from_chest,
+    planted,
 )
-from voyager_lite.world.challenges.shapes import hall
+from voyager_lite.world.challenges.moves import exit_of, way_between
 
 GROUP = "land"
 
 
 def draw(room: Draft, level: int) -> None:
-    marked = _draw_pools(room, level) if level <= 3 else _draw_foundry(room, level)
+    marked, offcuts = (_draw_pools(room, level), 0) if level <= 3 else _draw_foundry(room, level)
     room.require("blocks", "obsidian", mark=1, at_least=marked)
     if level not in (2, 3):
-        # These tiles can be built on, so obsidian that was brought along must not be spent.
-        room.require("gained", "obsidian", at_least=0)
+        # These tiles can be built on, so obsidian that was brought or picked up must not be spent.
+        room.require("gained", "obsidian", at_least=offcuts)
     room.require("harm", at_most=0)
-    room.kit.update(water_bucket=marked if level == 1 else 1, bucket=int(level >= 4))
-    room.kit["stone_pickaxe"] = int(level in (3, 5))
-    room.warm_up = room.range("lava_flow") * (room.delay("lava_spreads") + 1)
-    room.ticks = 50 + marked * (6, 16, 60, 70, 130)[level - 1]
 
 
 def _draw_pool(room: Draft, x: int, y: int, flows: bool) -> Place:
@@ -63,27 +59,36 @@ def _draw_pools(room: Draft, level: int) -> int:
     for x in columns:
         pool = _draw_pool(room, x, rng.choice([-1, 1]), flows=level == 3)
         room.change(pool, mark=1, fixed=level > 1)
+    room.kit.update(water_bucket=pools if level == 1 else 1, stone_pickaxe=int(level == 3))
+    room.warm_up = room.range("lava_flow") * (room.delay("lava_spreads") + 1)
+    room.ticks = 50 + pools * (6, 16, 60)[level - 1]
     return pools
 
 
-def _draw_foundry(room: Draft, level: int) -> int:
-    """A hall with a pool in its wall for each tile of the mould."""
-    rng = room.rng
-    width, height = rng.randint(15, 17), 7 if level == 4 else 3
-    hall(room, width, height, "flagstone")
-    x, size = rng.randint(4, width - 5), rng.randint(6, 7)
-    if level == 4:
-        mould, space = [(x, 3), *beside((x, 3))], area(x - 2, 2, x + 2, 4)
-    else:
-        mould, space = [(x, height)], area(x - 3, height + 1, x + 3, height + 4)
-    while len(mould) < size:
-        place = rng.choice(beside(rng.choice(mould)))
-        if place in space and place not in mould:
-            mould.append(place)
-    room.put(mould, "flagstone", mark=1)
-    for column in rng.sample(range(1, width - 1, 2), size):
-        _draw_pool(room, column, -1, flows=level == 5)
-    return size
+def _draw_foundry(room: Draft, level: int) -> tuple[int, int]:
+    """Returns the numbers of moulds and of piles. No pile is by a pond, so no water ever flows."""
+    rng, count = room.rng, 115 if level == 4 else 128
+
+    def add_job(blocks: Blocks, place: Place) -> Blocks:
+        def touches(place: Place, block: str) -> bool:
+            return any(blocks.get(other) == block for other in beside(place))
+
+        if touches(place, "water"):
+            return {place: "mould"}
+        ponds = [other for other in beside(place) if other in OPEN_GROUND and other not in blocks]
+        if ponds and rng.random() < 0.1 and not touches(ponds[0], "pile"):
+            return {place: "mould", ponds[0]: "water"}
+        return {place: "pile"}
+
+    blocks = None
+    while blocks is None or "mould" not in blocks.values():
+        blocks = plant_from_chest(rng, count, add_job, ["pile"])
+    moulds, piles = planted(blocks, "mould"), planted(blocks, "pile")
+    draw_field(room, blocks, {"lava_bucket": len(moulds)}, count)
+    room.put(moulds, "flagstone", mark=1)
+    room.put(piles, "dropped_items", holds={"obsidian": 1})
+    room.put(planted(blocks, "water"), "water", fixed=True)
+    return len(moulds), len(piles)
 
 
 def quench_pools(bot: BasicBot) -> None:
@@ -130,23 +135,13 @@ def harden_pools(bot: BasicBot) -> None:
 
 
 def cast(bot: BasicBot) -> None:
-    """Fill the farthest tile of the mould first, so that the way to the others stays open."""
-    start = bot.position()
-    known = survey(bot)
-    steps = distances([start], {place for place, tile in known.items() if tile.free})
-    lavas = places_of(known, "lava", "flowing_lava")
-    pools = nearest_first(bot, [p for p in lavas if any(n in steps for n in neighbours(p))])
-    for place in [place for place in steps if known[place].mark][::-1]:
-        face(bot, next(pools), known)
-        tunnel_to_pool(bot)
-        bot.use("bucket")
-        look_around(bot, known)
-        walk_to(bot, [way_back(place, steps)[1]], known)
-        face(bot, place, known)
-        bot.use("lava_bucket")
-        harden(bot)
-        known[place] = bot.look()
-    leave_when_open(bot, known)
+    known = fetch_supplies(bot)
+    moulds = [place for place, tile in known.items() if tile.mark]
+    jobs = moulds + places_of(known, "dropped_items")
+    for place in follow_round(bot, plan_round(known, jobs, moulds, [bot.position()], exit_of(bot))):
+        bot.use("lava_bucket" if place in moulds else None)
+    bot.wait()
+    bot.step(way_between(bot.position(), exit_of(bot)))
 
 
 SOLUTIONS = (quench_pools, harden_pools, harden_pools, cast, cast)

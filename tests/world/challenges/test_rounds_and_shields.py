@@ -1,0 +1,70 @@
+"""The top levels that need a perfect round, or sources and shields: shortcuts do not pass them."""
+
+import pytest
+
+from tests.world.challenges.playing import play
+from voyager_lite import World
+from voyager_lite.world.challenges.families import harvest, moat
+from voyager_lite.world.challenges.families._land import nearest_first, places_of
+from voyager_lite.world.challenges.families._rounds import FIELD, fetch_supplies
+from voyager_lite.world.challenges.families._shields import options_at
+from voyager_lite.world.challenges.families._wide_bitboards import board_of
+from voyager_lite.world.challenges.moves import face, survey
+
+
+def unmet(bot):
+    return [each.names or each.measure for each in bot.goal().conditions if not each.met]
+
+
+def marked(known, mark):
+    return [place for place, tile in known.items() if tile.mark == mark]
+
+
+@pytest.mark.parametrize("challenge", ["mine:5", "moat:5", "obsidian:5"])
+def test_the_whole_field_is_seen_on_the_way_to_the_chest(challenge):
+    known = fetch_supplies(World("survival", 0, challenge=challenge).bot)
+    assert len(known) == len(FIELD)
+
+
+def test_two_wasted_ticks_are_too_many():
+    def dawdle(bot):
+        bot.wait(2)
+        moat.dig_moat(bot)
+
+    assert not play("moat:4", dawdle).passed
+
+
+def test_a_field_that_is_sown_nearest_first_ripens_too_soon():
+    bot = World("survival", 0, challenge="harvest:4").bot
+    known, seeds = survey(bot), harvest.seeds_by_mark(bot)
+    for is_reaped in (False, True):
+        for place in nearest_first(bot, marked(known, 1) + marked(known, 2)):
+            face(bot, place, known)
+            assert bot.place(seeds[known[place].mark]) if is_reaped else bot.dig()
+    assert unmet(bot)
+
+
+def test_offcuts_cannot_be_spent_on_a_mould():
+    bot = World("survival", 0, challenge="obsidian:4").bot
+    known = fetch_supplies(bot)
+    gained = next(each for each in bot.goal().conditions if each.measure == "gained")
+    assert gained.at_least == len(places_of(known, "dropped_items"))
+
+
+@pytest.mark.parametrize(("name", "block"), [("lighting", "cobblestone"), ("irrigation", "dirt")])
+def test_a_marked_tile_cannot_be_built_over(name, block):
+    bot = World("survival", 0, challenge=name, level=4).bot
+    known = survey(bot)
+    for mark in (1, 2):
+        assert face(bot, marked(known, mark)[0], known)
+        assert not bot.place(block)
+
+
+def test_a_source_in_a_ring_needs_a_shield_on_each_side_that_it_reaches_round():
+    def board(*places):
+        return board_of(places, (-2, -2))
+
+    ring = board(*((x, y) for x in range(3) for y in range(3) if (x, y) != (1, 1)))
+    for reach, shields in ((1, 0), (5, 1), (6, 2)):
+        options = options_at(board((0, 0)), ring, 0, board((2, 0)), reach)
+        assert {own.bit_count() for _, own, _ in options} == {shields}

@@ -1,0 +1,234 @@
+"""Rooms with a job on many tiles, and no time for a wasted move.
+
+The hands work on the tile ahead, and a step, a step back or a turn takes one tick. In a perfect
+round, each of those moves ends facing a tile whose job is still to do, and the last is beside the
+exit. A room is drawn by making up such a round, and solved by searching for any one.
+"""
+
+import random
+from collections.abc import Callable, Collection, Iterable, Iterator
+from typing import Any
+
+from voyager_lite.world.bot.basic import BasicBot
+from voyager_lite.world.challenges.draft import Draft, Place, area, beside
+from voyager_lite.world.challenges.families._wide_bitboards import (
+    ROW,
+    board_of,
+    corner_of,
+    index_of,
+    next_to,
+    place_at,
+    spread,
+)
+from voyager_lite.world.challenges.moves import Known, look_around, way_between
+
+#: Where the player stands, and the tile that they face.
+Pose = tuple[Place, Place]
+#: The blocks of a room that have been decided so far, by place.
+Blocks = dict[Place, str]
+#: A shortest way from the start to the chest of supplies, and the block that it is paved with.
+LANE = [
+    *area(5, 5, 5, 8),
+    *area(6, 8, 8, 8),
+    *area(8, 9, 8, 12),
+    *area(9, 12, 12, 12),
+    *area(12, 13, 12, 16),
+    *area(13, 16, 16, 16),
+]
+LANE_FLOOR = "gravel"
+CHEST = (17, 16)
+#: All that is seen from the lane. So no time has to be allowed for looking around.
+FIELD = {place for x, y in LANE for place in area(x - 5, y - 5, x + 5, y + 5)}
+#: The part of it that can have a job or an obstacle.
+OPEN_GROUND = FIELD - {*LANE, CHEST}
+#: The search starts narrow, and widens when it fails. Each pass has the number of partial rounds
+#: that it keeps, and how much it favours those that leave the jobs near the exit for last.
+PASSES = ((5, 0), (8, 2), (20, 0), (30, 1), (50, 3), (100, 0), (200, 2), (400, 0), (800, 1))
+
+
+def plant_round(
+    rng: random.Random,
+    floor: Collection[Place],
+    sites: Collection[Place],
+    start: Pose,
+    count: int,
+    add_job: Callable[[Blocks, Place], Blocks],
+    walkable: Collection[str],
+) -> Blocks | None:
+    """The blocks that a random perfect round needs, with one "exit"; or None if it gets stuck.
+
+    It walks on `floor`, and has its jobs on `sites`. `add_job` gives the blocks that put a job on a
+    place, or none if it cannot have one. `walkable` names those that can be stood on once their job
+    is done. A tile that has only been walked on is "path".
+    """
+    history = [(start, {start[0]: "path"})]
+
+    for _ in range(8 * count):
+        (here, ahead), blocks = history[-1]
+        moves = _moves_from(here, ahead) if len(history) <= count else []
+        if not moves and (doors := [p for p in beside(here) if p in sites and p not in blocks]):
+            return blocks | {rng.choice(doors): "exit"}
+        moves = [
+            (there, job)
+            for there, job in moves
+            if there in floor and job in sites and blocks.get(job, "path") == "path"
+            if blocks.get(there, "path") in ("path", *walkable)
+        ]
+        for there, job in rng.sample(moves, len(moves)):
+            trodden = {there: "path"} | blocks
+            if added := add_job(trodden, job):
+                history.append(((there, job), trodden | added))
+                break
+        else:
+            # The round is stuck. It mostly backs up a few moves, and now and then a long way.
+            del history[max(1, len(history) - int(rng.paretovariate(1))) :]
+    return None
+
+
+def _moves_from(here: Place, ahead: Place) -> list[Pose]:
+    def beyond(first: Place, second: Place) -> Place:
+        return 2 * second[0] - first[0], 2 * second[1] - first[1]
+
+    turns = [(here, place) for place in beside(here)]
+    steps = [(place, beyond(here, place)) for place in beside(here)]
+    return [*turns, *steps, (beyond(ahead, here), here)]
+
+
+def plant_from_chest(
+    rng: random.Random,
+    count: int,
+    add_job: Callable[[Blocks, Place], Blocks],
+    walkable: Collection[str],
+    obstacles: Collection[Place] = (),
+) -> Blocks | None:
+    """As `plant_round`, for a round of the field that begins at the end of the lane."""
+    floor, sites = FIELD - {CHEST, *obstacles}, OPEN_GROUND.difference(obstacles)
+    return plant_round(rng, floor, sites, (LANE[-1], CHEST), count, add_job, walkable)
+
+
+def planted(blocks: Blocks, *names: str) -> list[Place]:
+    return [place for place, block in blocks.items() if block in names]
+
+
+def draw_field(room: Draft, blocks: Blocks, supplies: dict[str, int], count: int) -> None:
+    """An empty field, with just the ticks to fetch the supplies and do `count` jobs."""
+    room.put(sorted(FIELD), "flagstone", fixed=True)
+    room.put(LANE, LANE_FLOOR, fixed=True)
+    room.put(CHEST, "chest", holds=supplies, fixed=True)
+    room.start(LANE[0], "south")
+    room.exit(planted(blocks, "exit")[0])
+    # Two ticks for each job, and one to spare for the last to take effect.
+    room.ticks = len(LANE) + len(supplies) + 2 * count + 1
+    room.require("ticks", at_most=room.ticks)
+
+
+def fetch_supplies(bot: BasicBot) -> Known:
+    """Follow the lane to the chest, and look around at each bend. Returns the map."""
+    known: Known = {}
+    look_around(bot, known)
+    while ways := [way for way in ("ahead", "left", "right") if bot.look(way).name == LANE_FLOOR]:
+        if ways[0] != "ahead":
+            look_around(bot, known)
+        bot.step(ways[0])
+    look_around(bot, known)
+    for _ in bot.look().holds:
+        bot.use()
+    return known
+
+
+def promise(here: int, faced: int, todo: int, ground: int, ends: int) -> int:
+    """How likely a partial round is to end well, or 0 if it cannot. The last three are bitboards.
+
+    A step is allowed only if it ends facing a job. So the places that are still of use are those
+    that such steps reach from the player, and from which such steps lead on to the exit.
+    """
+    # The places that can be entered by going each way, with a step or a step back.
+    jobs = todo | 1 << faced
+    east = ground & (todo >> 1 | todo << 1 & jobs << 2)
+    west = ground & (todo << 1 | todo >> 1 & jobs >> 2)
+    south = ground & (todo >> ROW | todo << ROW & jobs << 2 * ROW)
+    north = ground & (todo << ROW | todo >> ROW & jobs >> 2 * ROW)
+    reached, before = 1 << here, 0
+    while reached != before:
+        before = reached
+        reached |= reached << 1 & east | reached << ROW & south
+        reached |= reached >> 1 & west | reached >> ROW & north
+    if todo & ~next_to(reached):
+        return 0
+    useful, before = reached & ends, 0
+    while useful != before:
+        before = useful
+        useful |= ((useful & east) >> 1 | (useful & south) >> ROW) & reached
+        useful |= ((useful & west) << 1 | (useful & north) << ROW) & reached
+    if not useful or todo & ~next_to(useful):
+        return 0
+    # It is best if the jobs that are left lie close together, with many steps among few places.
+    steps = useful << 1 & east, useful >> 1 & west, useful << ROW & south, useful >> ROW & north
+    choices = sum([(board & useful).bit_count() for board in steps])
+    one, two, three, four = useful << 1, useful >> 1, useful << ROW, useful >> ROW
+    reached_twice = todo & ((one | two) & (three | four) | one & two | three & four)
+    extent = useful.bit_count() + next_to(todo).bit_count()
+    return 9999 + choices + reached_twice.bit_count() - 2 * extent
+
+
+def plan_round(
+    known: Known, jobs: list[Place], closing: list[Place], starts: list[Place], door: Place
+) -> list[Pose]:
+    """The pose for each job in a perfect round from one of the starts, found by beam search.
+
+    The tiles of the `closing` jobs cannot be walked on once those are done. A job whose tile is not
+    free is a leak to plug: it comes before the other jobs beside it, and its tile is free after.
+    """
+    corner = corner_of(known)
+    floor = board_of([place for place, tile in known.items() if tile.free], corner)
+    closes, ends = board_of(closing, corner), next_to(board_of([door], corner))
+    every_job = board_of(jobs, corner)
+    leaks, near_exit = every_job & ~floor, spread(ends, floor, 7)
+
+    def extend(beam: list[Any], favour: int) -> list[Any]:
+        """All that one more move and one more job can make of some partial rounds, best first."""
+        ranked = {}
+        for state in beam:
+            _, here, faced, todo, _ = state
+            ground = (floor | leaks) & ~(closes & ~todo)
+            doable, free = todo & (leaks | ~next_to(leaks & todo)), ground & ~(leaks & todo)
+            moves = [(2 * here - faced, here)]
+            for stride in (1, -1, ROW, -ROW):
+                moves += [(here, here + stride), (here + stride, here + 2 * stride)]
+            for there, job in moves:
+                if doable >> job & 1 and free >> there & 1:
+                    rest = todo ^ 1 << job
+                    # The way that the player faces matters only if they can step back to a job.
+                    key = there, rest, job if rest >> there & 1 else 0
+                    if key not in ranked:
+                        score = promise(there, job, rest, ground & ~(closes & 1 << job), ends)
+                        if score:
+                            score += favour * (rest & near_exit).bit_count()
+                        ranked[key] = score, there, job, rest, state
+        return sorted([state for state in ranked.values() if state[0]], key=lambda s: -s[0])
+
+    indices = [index_of(place, corner) for place in starts]
+    first = extend([(0, here, here, every_job, None) for here in indices], 0)
+    for width, favour in PASSES:
+        beam = first
+        while beam and beam[0][3]:
+            beam = extend(beam[:width], favour)
+        if beam:
+            state, plan = beam[0], []
+            while state[4]:
+                plan.append((place_at(state[1], corner), place_at(state[2], corner)))
+                state = state[4]
+            return plan[::-1]
+    return []
+
+
+def follow_round(bot: BasicBot, poses: Iterable[Pose]) -> Iterator[Place]:
+    """Take up each pose in one move, and yield the place that is then faced."""
+    for place, job in poses:
+        if place == bot.position():
+            bot.turn(way_between(place, job))
+        elif job == bot.position():
+            bot.step_back()
+        else:
+            bot.step(way_between(place, job))
+        yield job
