@@ -40,27 +40,20 @@ def plant_marks(
     ground = board_of(floor, corner)
     spared = board_of(rng.sample(sorted(floor), len(floor) // 14), corner)
     vacant = board_of(sites, corner) & ~spared
-    sources = shields = reached = exposed = 0
-    for _ in range(most + 3):
-        if not vacant or sources.bit_count() == most:
-            break
-        # The best of a few sites, so that a plan with fewer parts is unlikely to be as good.
-        choices = []
-        for source in [1 << index for index in rng.choices(indices_in(vacant), k=2)]:
-            vacant &= ~source
-            for _, own, _ in options_at(source, ground, sources, spared, reach):
-                new = spread(source, ground & ~(shields | own), reach) & ~reached
-                choices.append((new.bit_count() - 3 * own.bit_count(), source, own))
-        gain, source, own = max(choices, default=(0, 0, 0))
-        if gain > reach:
+    sources = shields = exposed = 0
+    while vacant and sources.bit_count() < most:
+        source = 1 << rng.choice(indices_in(vacant))
+        vacant ^= source
+        if options := options_at(source, ground, sources, spared, reach):
+            own = rng.choice(options[:8])[1]  # those with the fewest shields come first
             sources, shields = sources | source, shields | own
-            reached = spread(sources, ground & ~shields, reach)
             exposed |= spread(source, ground & ~own, reach)
-            vacant &= ~(spread(source, ground & ~shields, reach - 3) | shields)
+            vacant &= ~(spread(source, ground & ~shields, reach - 1) | shields)
 
     def some(board: int, share: float) -> int:
         return sum(1 << index for index in indices_in(board) if rng.random() < share)
 
+    reached = spread(sources, ground & ~shields, reach)
     fringe = reached & ~spread(sources, ground & ~shields, reach - 1)
     wanted = (fringe | some(reached, 0.35)) & ~sources
     spared |= some(ground & ~exposed & ~shields, 0.8)

@@ -5,7 +5,7 @@
 3. One bucket for each long row of beds: dig a trench, and fill it from the middle.
 4. Dry channels, in which some marked tiles must be flooded and others stay dry. New: water flows
    only so far, so search for the places of a few buckets and dams together.
-5. Wider channels, with more buckets and dams.
+5. Wider channels, in which a dam holds back less.
 """
 
 from voyager_lite.world.bot.basic import BasicBot
@@ -105,7 +105,7 @@ def _draw_channels(room: Draft, level: int) -> None:
     # A well that cannot be drawn from, but whose level tells how far water flows.
     room.put((rng.randint(0, 18), -2), "water", fixed=True)
     by_bank = [place for place in channels if not channels.issuperset(beside(place))]
-    most = 9 if level == 4 else 13
+    most = 10 if level == 4 else 13
     buckets, dams = plant_marks(room, channels, by_bank, room.range("water_flow"), most)
     room.kit.update(water_bucket=buckets, dirt=dams)
     to_flood = sum(tile.get("mark") == 1 for tile in room.tiles.values())

@@ -5,7 +5,7 @@
 3. Half as many torches. New: measure how far a torch shines, and go that far into the dark first.
 4. A cave in which some marked tiles must be lit, and others stay dark. New: a few blocks can cast
    shadows, so search for the places of torches and blocks together, and do not wall yourself in.
-5. A more open cave, with more torches and blocks.
+5. A more open cave, in which a block shades less.
 """
 
 from voyager_lite.world.bot.basic import BasicBot
@@ -53,7 +53,7 @@ def _draw_cave(room: Draft, level: int) -> None:
     y = 2 * rng.randrange(11)
     room.put((21, y), "flagstone", fixed=True)
     room.exit((22, y))
-    torches, blocks = plant_marks(room, cave, cave, room.range("light"), 9 if level == 4 else 13)
+    torches, blocks = plant_marks(room, cave, cave, room.range("light"), 11 if level == 4 else 14)
     room.kit.update(torch=torches, cobblestone=blocks)
     room.require("dark", mark=1, at_most=0)
     room.require(
