@@ -6,10 +6,10 @@ from tests.world.challenges.playing import passes, play
 from voyager_lite import World
 from voyager_lite.world.challenges.families import _archer_gallery as gallery
 from voyager_lite.world.challenges.families import _creeper_blasting as blasting
-from voyager_lite.world.challenges.families import _spawner_patrol as patrol
+from voyager_lite.world.challenges.families import _patrols as patrol
 from voyager_lite.world.challenges.families import siege
 from voyager_lite.world.challenges.families._fights import next_target
-from voyager_lite.world.challenges.moves import exit_of, face, leave, survey, walk_to
+from voyager_lite.world.challenges.moves import exit_of, face, leave, survey
 
 
 def unmet(world):
@@ -77,7 +77,7 @@ def test_a_stand_from_which_one_skeleton_would_shoot_another_is_not_used():
 def test_a_patrol_that_dawdles_lets_zombies_appear(monkeypatch):
     walk_round = patrol.walk_round
     monkeypatch.setattr(patrol, "walk_round", lambda bot, m: (walk_round(bot, m), bot.wait(12)))
-    assert "creatures" in unmet(play("spawner:4", patrol.patrol))
+    assert "creatures" in unmet(play("spawner:4", patrol.patrol_and_light))
 
 
 def test_a_spawner_that_is_set_in_a_wall_cannot_be_broken():
@@ -107,11 +107,6 @@ def test_fighting_through_the_night_with_a_sword_from_elsewhere_fails():
     assert unmet(play("siege:1", fight, diamond_sword=1)) == ["harm"]
 
 
-def test_hiding_in_a_chamber_without_barring_it_fails():
-    def hide(bot):
-        known = survey(bot)
-        doorways = [place for place, tile in known.items() if tile.free and not tile.fixed]
-        walk_to(bot, max((siege.safe_places((bar,), known) for bar in doorways), key=len), known)
-        siege.hold_out(bot)
-
-    assert passes("siege:4", hide, 3) == 0
+def test_walling_in_spawners_without_a_patrol_fails(monkeypatch):
+    monkeypatch.setattr(patrol, "walk_round", lambda bot, moves: bot.wait(20))
+    assert "creatures" in unmet(play("siege:5", patrol.patrol_and_wall_in))

@@ -19,7 +19,7 @@ from voyager_lite.world.challenges.families._land import (
     places_of,
     sides_of_walkway,
 )
-from voyager_lite.world.challenges.moves import face, leave, neighbours, survey
+from voyager_lite.world.challenges.moves import face, leave, survey
 
 
 def room(name, level, seed=0, **brought):
@@ -187,16 +187,6 @@ def test_the_player_cannot_box_themselves_in_on_the_marked_tiles():
     assert not any(work_on(bot, marked(known), known, lambda: bot.place("cobblestone")))
 
 
-def test_blocks_that_were_brought_along_cannot_wall_the_whole_yard():
-    world = room("shelter", 4, cobblestone=20)
-    assert not passes(world, shelter.wall_edge)
-    assert unmet(world) == [("cave_floor",)]
-
-
-def test_the_shortest_wall_is_at_the_narrowest_place():
-    ground = {(x, y) for x in range(1, 6) for y in range(-2, 3) if x != 3 or y in (-2, 1)}
-    yard, outside = [(0, y) for y in range(-2, 3)], {(6, y) for y in range(-2, 3)}
-    wall, inside = shelter.shortest_wall(yard, ground, outside)
-    assert len(wall) == 2
-    assert all(inside.intersection(neighbours(place)) for place in wall)
-    assert {y for _, y in wall} == {-2, 1}
+def test_a_gap_that_is_still_paved_cannot_be_filled_with_stone(monkeypatch):
+    monkeypatch.setattr(shelter, "strip_paving", lambda bot, place, known: None)
+    assert not passes(room("shelter", 4), shelter.cast_wall)

@@ -10,7 +10,13 @@
 
 from voyager_lite.world.bot.basic import BasicBot
 from voyager_lite.world.challenges.draft import Draft, Place, area
-from voyager_lite.world.challenges.families._archer_gallery import aim_skeletons, draw_gallery
+from voyager_lite.world.challenges.families._archer_gallery import (
+    aim,
+    aim_skeletons,
+    creatures_of,
+    draw_gallery,
+    lasts,
+)
 from voyager_lite.world.challenges.families._fights import SIDES, distance, next_target
 from voyager_lite.world.challenges.moves import (
     COMPASS,
@@ -123,4 +129,41 @@ def dodge_and_charge(bot: BasicBot) -> None:
     leave(bot)
 
 
-SOLUTIONS = (dodge_and_charge, dodge_and_charge, dodge_and_charge, aim_skeletons, aim_skeletons)
+def safest_step(bot: BasicBot, wanted: list[Place]) -> Place:
+    """The first of some places that leaves a way out of the arrows, and of any shot in this tick."""
+    view = {(tile.x, tile.y): tile for tile in bot.find()}
+    arrows = [(p, COMPASS[tile.facing]) for p, tile in view.items() if tile.creature == "arrow"]
+    skeletons = creatures_of(view, "skeleton")
+    floor = {place for place, tile in view.items() if tile.name == "flagstone"} - skeletons
+
+    def danger(step: Place) -> tuple[bool, bool]:
+        fresh = [(each, aim(each, step)) for each in skeletons if distance(each, step) > 1]
+        return not lasts(step, arrows, floor, 1), not lasts(step, arrows + fresh, floor, 1)
+
+    return min((place for place in wanted if place in floor), key=danger)
+
+
+def charge_through_crossfire(bot: BasicBot) -> None:
+    """Where arrows come from several sides, a dodge must look some ticks ahead."""
+    ends = [exit_of(bot), bot.position()]
+    while not is_over(bot):
+        here, target = bot.position(), next_target(bot, "skeleton", ends)
+        steps = sorted(neighbours(here), key=lambda step: distance(step, target))
+        is_beside = bot.tile(*steps[0]).creature == "skeleton"
+        step = safest_step(bot, [here, *steps] if is_beside else [*steps[:2], here, *steps[2:]])
+        if step != here:
+            bot.step(way_between(here, step))
+        elif bot.look().creature == "skeleton":
+            bot.attack()
+        else:
+            bot.turn(way_between(here, steps[0]))
+    leave(bot)
+
+
+SOLUTIONS = (
+    dodge_and_charge,
+    dodge_and_charge,
+    charge_through_crossfire,
+    aim_skeletons,
+    aim_skeletons,
+)

@@ -3,15 +3,15 @@
 1. A fenced yard with one gap.
 2. A larger one, with several.
 3. No fence, and a yard of any shape: follow its edge, and wall all of it.
-4. Too few blocks for that. New: a longer wall that joins up the ruins around it takes fewer.
-5. No blocks at all. New: the broken wall at the edge of the yard must be pulled down for them.
+4. Six gaps and no blocks, but a bucket of water and one of lava. Lava that has flowed into a gap
+   turns to stone if water comes before it cools. It flows over paving once that is scooped away.
+5. Eight gaps, and all but one are paved.
 """
 
-from collections.abc import Collection
-
 from voyager_lite.world.bot.basic import BasicBot
-from voyager_lite.world.challenges.draft import Draft, Place, area, beside
+from voyager_lite.world.challenges.draft import STEPS, Draft, Place, area, beside
 from voyager_lite.world.challenges.families._land import (
+    distances,
     limit_changes,
     nearest_first,
     places_of,
@@ -20,15 +20,17 @@ from voyager_lite.world.challenges.moves import (
     Known,
     face,
     leave,
-    look_around,
     neighbours,
     survey,
     walk_to,
+    way_between,
 )
 
 GROUP = "land"
 #: How long the monsters have to find a way in.
 SIEGE = 200
+#: How far the fence of the top levels is from the middle of the yard.
+FENCE = 5
 
 
 def draw(room: Draft, level: int) -> None:
@@ -42,22 +44,20 @@ def draw(room: Draft, level: int) -> None:
     room.exit((0, 0))
     west = min(x for x, _ in yard)
     room.start(rng.choice([place for place in yard if place[0] == west]), "west")
-    outline = sorted({other for place in yard for other in beside(place)} - set(yard))
-    if level <= 2:
-        gaps = rng.sample(outline, 1 if level == 1 else rng.randint(4, 6))
-        room.put([place for place in outline if place not in gaps], "oak_fence", fixed=True)
-        blocks = len(gaps)
-    else:
-        blocks = len(outline) if level == 3 else _draw_ruins(room, field, yard, outline)
-    if level == 5:
-        room.put(rng.sample(outline, blocks), "cobblestone")
-        room.kit["stone_pickaxe"], blocks = 1, 0
-    room.kit["cobblestone"] = blocks
     room.test(SIEGE, inputs=[1])
     room.require("creatures", "zombie", mark=1, at_most=0, after_test=True)
     room.require("harm", at_most=0, after_test=True)
-    limit_changes(room, blocks, "cave_floor")
-    room.ticks = SIEGE + (60, 120, 180, 300, 400)[level - 1]
+    room.ticks = SIEGE + (60, 120, 180, 240, 280)[level - 1]
+    if level >= 4:
+        room.put([place for place in field if place not in yard], "flagstone", fixed=True)
+        _draw_broken_fence(room, gaps=6 if level == 4 else 8, paved=4 if level == 4 else 7)
+        return
+    gaps = outline = sorted({other for place in yard for other in beside(place)} - set(yard))
+    if level <= 2:
+        gaps = rng.sample(outline, 1 if level == 1 else rng.randint(4, 6))
+        room.put([place for place in outline if place not in gaps], "oak_fence", fixed=True)
+    room.kit["cobblestone"] = len(gaps)
+    limit_changes(room, len(gaps), "cave_floor")
 
 
 def _draw_cages(room: Draft, edge: int) -> None:
@@ -86,15 +86,23 @@ def _yard(room: Draft, level: int) -> list[Place]:
     return yard
 
 
-def _draw_ruins(room: Draft, field: list[Place], yard: list[Place], outline: list[Place]) -> int:
-    """Scattered bits of fence. Returns the fewest blocks that make a wall of them."""
-    outside = set(room.tiles) - set(field)
-    while True:
-        ruins = {p for p in field if p not in yard + outline and room.rng.random() < 0.27}
-        wall, _ = shortest_wall(yard, set(field) - ruins - set(yard), outside)
-        if 6 <= len(wall) <= len(outline) - 3:
-            room.put(sorted(ruins), "oak_fence", fixed=True)
-            return len(wall)
+def _draw_broken_fence(room: Draft, gaps: int, paved: int) -> None:
+    """Only the gaps, and a few tiles just inside each, can be poured on."""
+    rng, inside = room.rng, area(1 - FENCE, 1 - FENCE, FENCE - 1, FENCE - 1)
+    fence = [place for place in area(-FENCE, -FENCE, FENCE, FENCE) if place not in inside]
+    fence += [(x, y) for x, y in inside if abs(x) == abs(y) == FENCE - 1]
+    room.put(fence, "glass", fixed=True)  # lava would set a wooden one alight
+    halves = [(dx, dy, sign) for dx, dy in STEPS.values() for sign in (-1, 1)]
+    for number, (dx, dy, sign) in enumerate(rng.sample(halves, gaps)):
+        width = rng.randint(1, 3)
+        first = rng.randint(1, 4 - width)
+        patch = [
+            (dx * out + dy * sign * along, dy * out + dx * sign * along)
+            for along in range(first, first + width)
+            for out in (FENCE - 1, FENCE)
+        ]
+        room.put(patch, "flagstone" if number < paved else "cave_floor")
+    room.kit.update(water_bucket=1, lava_bucket=1)
 
 
 def wall_edge(bot: BasicBot) -> None:
@@ -115,69 +123,60 @@ def wall_edge(bot: BasicBot) -> None:
     leave(bot)
 
 
-def shortest_wall(
-    yard: Collection[Place], ground: set[Place], outside: set[Place]
-) -> tuple[list[Place], set[Place]]:
-    """The fewest tiles of ground that cut a yard off from the outside, and the tiles inside them.
-
-    That is a minimum cut. Paths out that share no tile are added, rerouting the earlier ones if
-    need be, until no more will fit. The wall is where the search for one more came to a stop.
-    """
-    #: For each tile that a path uses, the tile before it on that path.
-    before: dict[Place, Place] = {}
-    while True:
-        # A state is a tile, and whether the search has got through it or only up to it.
-        came_from: dict[tuple[Place, bool], tuple[Place, bool]] = {}
-        queue = [(place, True) for place in yard]
-        for state in queue:
-            place, through = state
-            if place in outside:
+def plan_casts(known: Known) -> dict[Place, list[Place]]:
+    """For each gap, a tile to pour on and the tiles beside it, which close the gap as stone."""
+    floor = {place for place, tile in known.items() if tile.free}
+    loose = {place for place in floor if not known[place].fixed}
+    yard = [place for place in floor if known[place].mark]
+    inside = distances(yard, floor - loose).keys()
+    outside = floor - loose - inside
+    casts, left = {}, set(loose)
+    while left:
+        patch = distances([min(left)], loose).keys()
+        left -= patch
+        for site in sorted(patch):
+            stones = [place for place in neighbours(site) if place in patch]
+            reached = distances(inside, (patch - stones) | outside)
+            if outside.isdisjoint(reached) and inside & neighbours(site):
+                casts[site] = stones
                 break
-            if through:
-                onward = [(p, False) for p in neighbours(place) if p in ground or p in outside]
-                onward += [(place, False)] if place in before else []
-            else:
-                onward = [(before.get(place, place), True)]
-            for other in onward:
-                if other not in came_from and other[0] not in yard:
-                    came_from[other] = state
-                    queue.append(other)
-        else:
-            inside = {place for place, through in queue if through}
-            return [place for place, _ in queue if place not in inside], inside
-        while (state := came_from[state]) in came_from:
-            place, through = state
-            if not through and came_from[state][0] == place:
-                del before[place]
-            elif not through:
-                before[place] = came_from[state][0]
+    return casts
 
 
-def build_wall(bot: BasicBot, known: Known) -> None:
-    """Set each block of the shortest wall from the inside, so as not to be shut out."""
-    yard = {place for place, tile in known.items() if tile.mark}
-    outside = set(places_of(known, "flagstone")) - yard
-    wall, inside = shortest_wall(yard, set(places_of(known, "cave_floor")), outside)
-    for place in nearest_first(bot, wall):
-        walk_to(bot, inside.intersection(neighbours(place)), known)
-        face(bot, place, known)
-        bot.place("cobblestone")
-        known[place] = bot.look()
+def strip_paving(bot: BasicBot, place: Place, known: Known) -> None:
+    """Scooping up a fluid leaves low ground, which lava can flow over."""
+    face(bot, place, known)
+    bot.use("water_bucket")
+    bot.use("bucket")
+
+
+def cast_stone(bot: BasicBot, stones: list[Place]) -> None:
+    """Let lava flow from the tile ahead onto some beside it, and put water there before it cools.
+
+    The lava must be scooped up first, or the water would turn its source to stone too.
+    """
+    bot.use("lava_bucket")
+    while bot.tile(*stones[0]).name != "flowing_lava":
+        bot.wait()
+    bot.use("bucket")
+    bot.use("water_bucket")
+    bot.use("bucket")
+
+
+def cast_wall(bot: BasicBot) -> None:
+    """Close each gap from inside, standing on paving that the lava cannot flow onto."""
+    known = survey(bot)
+    casts, paving = plan_casts(known), set(places_of(known, "flagstone"))
+    firm = {place for place in paving if known[place].fixed}
+    inside = distances([place for place in firm if known[place].mark], firm)
+    for site in nearest_first(bot, casts):
+        for stone in nearest_first(bot, [place for place in casts[site] if place in paving]):
+            strip_paving(bot, stone, known)
+        walk_to(bot, inside.keys() & neighbours(site), known)
+        bot.turn(way_between(bot.position(), site))
+        cast_stone(bot, casts[site])
+        known.update({stone: bot.tile(*stone) for stone in casts[site]})
     leave(bot, known)
 
 
-def join_ruins(bot: BasicBot) -> None:
-    build_wall(bot, survey(bot))
-
-
-def rebuild_wall(bot: BasicBot) -> None:
-    known: Known = {}
-    look_around(bot, known)
-    while stones := places_of(known, "cobblestone"):
-        face(bot, next(nearest_first(bot, stones)), known)
-        bot.dig()
-        look_around(bot, known)
-    join_ruins(bot)
-
-
-SOLUTIONS = (wall_edge, wall_edge, wall_edge, join_ruins, rebuild_wall)
+SOLUTIONS = (wall_edge, wall_edge, wall_edge, cast_wall, cast_wall)

@@ -1,49 +1,39 @@
-"""Last out a night of zombies unharmed, by barring a chokepoint with the few blocks that you have.
+"""Last out a night of zombies unharmed, by barring their way with the few blocks that you have.
 
 1. A corridor, with a spawner at its far end. One block bars it, and is dug up again at dawn.
 2. There is a spawner at each end, so the corridor must be barred on both sides.
 3. A hall, and one block: a niche must be found before dusk.
-4. Chambers joined by doorways. Only one that has no spawner can be shut off with the one block.
-5. More chambers, two blocks, and doorways that cannot be built in: the refuge is several chambers.
+4. A cave with no refuge, where no zombie may appear at all. Three blocks wall in some spawners. The
+   rest must each be lit for a moment before its timer runs out, on a round with the one torch.
+5. Six blocks, and so many more choices of which spawners the round can leave out.
 """
 
-from itertools import combinations
-
 from voyager_lite.world.bot.basic import BasicBot
-from voyager_lite.world.challenges.draft import Draft, Place, area, beside
-from voyager_lite.world.challenges.families._fights import SIDES, distance
-from voyager_lite.world.challenges.moves import (
-    Known,
-    goal_of,
-    leave,
-    neighbours,
-    survey,
-    walk_to,
-    way_between,
-)
+from voyager_lite.world.challenges.draft import Draft, Place, beside
+from voyager_lite.world.challenges.families._fights import SIDES
+from voyager_lite.world.challenges.families._patrols import draw_cave, patrol_and_wall_in
+from voyager_lite.world.challenges.moves import goal_of, leave
 from voyager_lite.world.challenges.shapes import corridor, hall
 
 GROUP = "fights"
-#: From the middle of one chamber to the middle of the next.
-PITCH = 4
 
 
 def draw(room: Draft, level: int) -> None:
-    if level <= 2:
-        dusk = _draw_corridor(room, level)
-    else:
-        dusk = _draw_hall(room) if level == 3 else _draw_chambers(room, level)
-    waves = (4, 4, 5, 10, 10)[level - 1]
+    if level >= 4:
+        draw_cave(room, planks=3 if level == 4 else 6)
+        return
+    dusk = _draw_corridor(room, level) if level <= 2 else _draw_hall(room)
+    waves = (4, 4, 5)[level - 1]
     dawn = dusk + waves * room.delay("spawn_zombie") + room.rng.randint(0, 20)
     room.night = dusk, dawn
-    room.kit["oak_planks"] = (1, 2, 1, 1, 2)[level - 1]
+    room.kit["oak_planks"] = (1, 2, 1)[level - 1]
     room.require("ticks", at_least=dawn)
     room.require("harm", at_most=0)
-    room.ticks = dawn + (60 if level <= 3 else 150)
+    room.ticks = dawn + 60
 
 
 def _draw_corridor(room: Draft, level: int) -> int:
-    """Like the other layouts, this returns the tick of dusk."""
+    """Like the hall, this returns the tick of dusk."""
     rng = room.rng
     while True:
         room.tiles.clear()
@@ -74,41 +64,6 @@ def _draw_hall(room: Draft) -> int:
     spawners = [(x, rng.randint(1, height - 2)) for x in (2, width - 3)]
     room.put(spawners, "zombie_spawner", fixed=True)
     return 2 * (width + height) + 10
-
-
-def _draw_chambers(room: Draft, level: int) -> int:
-    """A grid of chambers, whose floors cannot be built on, with a doorway in every inner wall
-    but some of the refuge's. Some others have no spawner either, but too many ways in."""
-    rng, columns, blocks = room.rng, level - 1, level - 3
-    middles = [(x * PITCH, y * PITCH) for x, y in area(0, 0, columns - 1, 2)]
-    doorways = {
-        ((a[0] + b[0]) // 2, (a[1] + b[1]) // 2): {a, b}
-        for a, b in combinations(middles, 2)
-        if distance(a, b) == PITCH
-    }
-    first = rng.choice(middles[::columns])
-    pairs = [pair for pair in doorways.values() if first not in pair]
-    refuge = rng.choice(pairs) if level == 5 else {rng.choice(sorted(set(middles) - {first}))}
-    ways_in = [place for place, pair in doorways.items() if len(pair & refuge) == 1]
-    for place in rng.sample(ways_in, len(ways_in) - blocks):
-        del doorways[place]
-    empty = set(refuge)
-    for middle in rng.sample(middles, len(middles)):
-        joined = [pair - {middle} for pair in doorways.values() if middle in pair]
-        if middle != first and len(joined) > blocks and empty.isdisjoint(set().union(*joined)):
-            empty.add(middle)
-    for x, y in middles:
-        room.put(area(x - 1, y - 1, x + 1, y + 1), "flagstone", fixed=True)
-        if (x, y) not in empty:
-            room.put((x, y), "zombie_spawner", fixed=True)
-    for place, pair in doorways.items():
-        if level == 5 and (pair == refuge or (place not in ways_in and rng.random() < 0.3)):
-            room.put(place, "flagstone", fixed=True)
-        else:
-            room.put(place)
-    room.start((-1, first[1]))
-    room.exit(((columns - 1) * PITCH + 2, rng.randrange(3) * PITCH))
-    return 15 * len(middles)
 
 
 def hold_out(bot: BasicBot) -> None:
@@ -148,34 +103,4 @@ def hide_in_niche(bot: BasicBot) -> None:
     bar_ahead(bot)
 
 
-def safe_places(bars: tuple[Place, ...], known: Known) -> set[Place]:
-    """The places that no spawner's zombies could reach, if some doorways were barred."""
-    safe = {place for place, tile in known.items() if tile.free and place not in bars}
-    reached = [place for place, tile in known.items() if tile.name == "zombie_spawner"]
-    while reached:
-        for other in neighbours(reached.pop()):
-            if other in safe:
-                safe.remove(other)
-                reached.append(other)
-    return safe
-
-
-def bar_doorways(bot: BasicBot, blocks: int = 1) -> None:
-    """Try every choice of doorways on the map, and bar the first that leaves a refuge."""
-    known = survey(bot)
-    doorways = [place for place, tile in known.items() if tile.free and not tile.fixed]
-    bars = next(bars for bars in combinations(doorways, blocks) if safe_places(bars, known))
-    refuge = safe_places(bars, known)
-    for bar in bars:
-        walk_to(bot, refuge.intersection(neighbours(bar)), known)
-        bot.turn(way_between(bot.position(), bar))
-        bot.place("oak_planks")
-        known[bar] = bot.look()
-    hold_out(bot)
-
-
-def bar_two_doorways(bot: BasicBot) -> None:
-    bar_doorways(bot, 2)
-
-
-SOLUTIONS = (bar_ahead, bar_both_sides, hide_in_niche, bar_doorways, bar_two_doorways)
+SOLUTIONS = (bar_ahead, bar_both_sides, hide_in_niche, patrol_and_wall_in, patrol_and_wall_in)

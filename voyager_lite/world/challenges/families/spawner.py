@@ -11,10 +11,10 @@
 from voyager_lite.world.bot.basic import BasicBot
 from voyager_lite.world.challenges.draft import Draft, beside
 from voyager_lite.world.challenges.families._fights import side_with
-from voyager_lite.world.challenges.families._spawner_patrol import (
+from voyager_lite.world.challenges.families._patrols import (
     draw_cave,
-    patrol,
-    patrol_with_two_standing,
+    patrol_and_light,
+    patrol_and_light_with_two,
 )
 from voyager_lite.world.challenges.moves import goal_of, leave
 from voyager_lite.world.challenges.shapes import corridor
@@ -100,4 +100,10 @@ def clear_corridor(bot: BasicBot) -> None:
     leave(bot)
 
 
-SOLUTIONS = (clear_corridor, clear_corridor, clear_corridor, patrol, patrol_with_two_standing)
+SOLUTIONS = (
+    clear_corridor,
+    clear_corridor,
+    clear_corridor,
+    patrol_and_light,
+    patrol_and_light_with_two,
+)

@@ -1,13 +1,14 @@
-"""The top levels of `spawner`: a cave with more spawners than the torches can light at once.
+"""The top levels of `spawner` and `siege`: more spawners than the kit can stop at once.
 
-A spawner's timer starts again whenever it is lit, if only for a tick. So most torches are left
-standing, and the last is carried on a patrol: set down and dug up again at a few places, in a
-round that is no longer than the timer.
+A spawner's timer starts again whenever it is lit, if only for a tick. So one torch is carried on a
+patrol: set down and dug up again at a few places, in a round that is no longer than the timer. The
+spawners that it misses are lit by torches that are left standing, or are walled in with planks.
 """
 
+import functools
 import heapq
 import random
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 
 from voyager_lite.world.bot.basic import BasicBot
 from voyager_lite.world.challenges.draft import Draft, Place, area, beside
@@ -16,11 +17,11 @@ from voyager_lite.world.challenges.moves import (
     COMPASS,
     Known,
     exit_of,
-    face,
     goal_of,
     neighbours,
     survey,
     walk_to,
+    way_between,
 )
 
 #: The cave reaches this far from its middle, and this share of it is rock.
@@ -31,12 +32,15 @@ DUSK, WAVES = 800, 8
 FLASH = 2
 #: Of this many random rounds, the one that lights the most is planted.
 PATROLS_TRIED = 16
-MOST_SPAWNERS = 30
-#: Something to do, and the way that the player faces after it.
-Move = tuple[str, str]
+MOST_SPAWNERS = 48
+#: Something to do, the way that the player faces after it, and the tile that it uses.
+Move = tuple[str, str, Place]
+#: Given the spawners that a round lights and the tiles that it uses: where to set items down so as
+#: to stop the other spawners, or None if there are too few.
+StopRest = Callable[[int, set[Place]], list[Place] | None]
 
 
-def draw_cave(room: Draft, standing: int) -> None:
+def draw_cave(room: Draft, standing: int = 0, planks: int = 0) -> None:
     """`standing` torches stay in one place, and one more is carried."""
     rng, reach, delay = room.rng, room.range("light"), room.delay("spawn_zombie")
     cave = dig_cave(rng)
@@ -56,15 +60,37 @@ def draw_cave(room: Draft, standing: int) -> None:
     edge = {p for place in steps if steps[place] == reach - 1 for p in beside(place)}
     edge -= {*floor, door, *beside(door)}
     room.put(sorted(floor), "flagstone")
+    planks = _draw_alcoves(room, edge, door, planks)
+    edge -= room.tiles.keys()
     room.put(rng.sample(sorted(edge), min(len(edge), MOST_SPAWNERS)), "zombie_spawner", fixed=True)
     room.start(home)
     room.exit(door)
-    room.kit["torch"] = standing + 1
+    room.kit.update(torch=standing + 1, oak_planks=planks)
     room.require("ticks", at_least=DUSK + WAVES * delay)
     room.require("creatures", "zombie", at_most=0)
     room.require("harm", at_most=0)
     room.ticks = DUSK + (WAVES + 2) * delay
     room.night = DUSK, 20_000  # no dawn comes to clear the zombies away, even in a dungeon
+
+
+def _draw_alcoves(room: Draft, edge: set[Place], door: Place, most: int) -> int:
+    """Open some tiles of the edge, with spawners behind each that a plank there would wall in.
+    Returns how many were opened."""
+    opened = 0
+    barred = {door, *beside(door)}
+    for mouth in room.rng.sample(sorted(edge), len(edge)) if most else ():
+        behind = [
+            place
+            for place in beside(mouth)
+            if place not in barred and max(map(abs, place)) <= RADIUS + 1
+            if room.tiles.keys().isdisjoint([place, *beside(place)])
+        ]
+        if behind and opened < most and mouth not in barred:
+            room.put(mouth, "flagstone")
+            room.put(behind, "zombie_spawner", fixed=True)
+            barred.update(other for place in behind for other in [place, *beside(place)])
+            opened += 1
+    return opened
 
 
 def dig_cave(rng: random.Random) -> dict[Place, int]:
@@ -126,36 +152,36 @@ def widest(choices: dict[int, list[Place]]) -> dict[int, list[Place]]:
 
 
 def shortest_patrol(
-    home: Place, lights: dict[Place, int], choices: dict[int, list[Place]]
+    home: Place, lights: dict[Place, int], stop_rest: StopRest
 ) -> tuple[list[Move], list[Place]]:
-    """The quickest round that lights all that one of the `choices` leaves dark, and that choice.
+    """The quickest round for whose lit spawners `stop_rest` finds sites, and those sites.
 
     This is A* over the player's place and facing and the spawners lit so far. A state is dropped
     if the same place and facing were reached as soon with at least those spawners lit.
     """
-    everything, to_home = 0, distances([home], lights)
-    for lit in lights.values():
-        everything |= lit
+    to_home = distances([home], lights)
     reached: dict[tuple[Place, str], list[int]] = {}
     queue: list[tuple[int, int, Place, str, list[Move]]] = [(0, 0, home, "", [])]
     while True:
         estimate, minus_lit, here, facing, moves = heapq.heappop(queue)
         lit, ticks = -minus_lit, estimate - to_home[here]
-        earlier = reached.setdefault((here, facing), [])
-        if lit in [other & lit for other in earlier]:
+        earlier = reached.get((here, facing), [])
+        if any(other & lit == lit for other in reversed(earlier)):
             continue
-        earlier.append(lit)
-        for standing, sites in choices.items() if here == home else ():
-            if lit | standing == everything:
+        reached[here, facing] = [other for other in earlier if other & lit != other] + [lit]
+        if here == home:
+            sites = stop_rest(lit, {home, *(tile for _, _, tile in moves)})
+            if sites is not None:
                 return moves, sites
         for way, there in zip(COMPASS, neighbours(here), strict=True):
             if there not in to_home:
                 continue
-            onward = [(1, lit, there, ("step", way))]
+            onward = [(1, lit, there, ("step", way, there))]
             if facing and COMPASS[facing] == (here[0] - there[0], here[1] - there[1]):
-                onward.append((1, lit, there, ("step_back", facing)))
+                onward.append((1, lit, there, ("step_back", facing, there)))
             if lights[there] & ~lit:
-                onward.append((FLASH + (way != facing), lit | lights[there], here, ("flash", way)))
+                flash = "flash", way, there
+                onward.append((FLASH + (way != facing), lit | lights[there], here, flash))
             for cost, now_lit, place, move in onward:
                 total = ticks + cost + to_home[place]
                 heapq.heappush(queue, (total, -now_lit, place, move[1], [*moves, move]))
@@ -171,7 +197,7 @@ def measure_light(bot: BasicBot) -> int:
 
 
 def walk_round(bot: BasicBot, moves: list[Move]) -> None:
-    for move, way in moves:
+    for move, way, _ in moves:
         if move == "step":
             bot.step(way)
         elif move == "step_back":
@@ -183,20 +209,56 @@ def walk_round(bot: BasicBot, moves: list[Move]) -> None:
             bot.dig()
 
 
-def patrol(bot: BasicBot, standing: int = 1) -> None:
-    """Explore, put up the torches that stay, and walk the round until the exit opens beside it."""
-    reach, known = measure_light(bot), survey(bot)
-    lights = spawners_lit(known, reach)
+def keep_watch(
+    bot: BasicBot,
+    known: Known,
+    lights: dict[Place, int],
+    item: str,
+    stop_rest: StopRest,
+) -> None:
+    """Set down the items that stay, farthest first, and walk the round until the exit opens."""
     home = next(place for place in neighbours(exit_of(bot)) if place in lights)
-    moves, sites = shortest_patrol(home, lights, standing_choices(lights, standing))
-    for site in sites:
-        face(bot, site, known)
-        bot.place("torch")
+    moves, sites = shortest_patrol(home, lights, stop_rest)
+    steps = distances([home], lights)
+    for site in sorted(sites, key=lambda place: -steps[place]):
+        walk_to(bot, [min(neighbours(site), key=lambda place: steps.get(place, 999))], known)
+        bot.turn(way_between(bot.position(), site))
+        bot.place(item)
+        known[site] = bot.look()
     walk_to(bot, [home], known)
     while not goal_of(bot).conditions[0].met:
-        walk_round(bot, moves or [("flash", bot.facing())])
+        walk_round(bot, moves)
+        bot.wait(0 if moves else 1)  # what stays can be enough by itself
     bot.step(bot.toward("exit"))
 
 
-def patrol_with_two_standing(bot: BasicBot) -> None:
-    patrol(bot, 2)
+def patrol_and_light(bot: BasicBot, torches: int = 1) -> None:
+    """Leave so many torches standing, to light what the patrol does not."""
+    reach, known = measure_light(bot), survey(bot)
+    lights = spawners_lit(known, reach)
+    choices = standing_choices(lights, torches)
+    everything = functools.reduce(lambda a, b: a | b, lights.values())
+
+    def light_rest(lit: int, used: set[Place]) -> list[Place] | None:
+        return next((choices[more] for more in choices if lit | more == everything), None)
+
+    keep_watch(bot, known, lights, "torch", light_rest)
+
+
+def patrol_and_light_with_two(bot: BasicBot) -> None:
+    patrol_and_light(bot, 2)
+
+
+def patrol_and_wall_in(bot: BasicBot) -> None:
+    """Put a plank on every open side of the spawners that the patrol does not light."""
+    reach, known = measure_light(bot), survey(bot)
+    lights, planks = spawners_lit(known, reach), bot.count("oak_planks")
+    sides = [lights.keys() & neighbours(each) for each in places_of(known, "zombie_spawner")]
+
+    def wall_in_rest(lit: int, used: set[Place]) -> list[Place] | None:
+        sites = {
+            side for number, each in enumerate(sides) if not lit >> number & 1 for side in each
+        }
+        return sorted(sites) if len(sites) <= planks and sites.isdisjoint(used) else None
+
+    keep_watch(bot, known, lights, "oak_planks", wall_in_rest)
