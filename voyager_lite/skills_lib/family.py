@@ -12,6 +12,7 @@ import re
 from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from itertools import count, pairwise, takewhile
 
 from voyager_lite.parsing.names import words
@@ -24,6 +25,10 @@ TABLE, KIND = "KINDS", "kind"
 SMALLEST = 3
 #: A larger table is split, which keeps a family far below the limit on a program's size.
 LARGEST = 60
+_BUILTINS = frozenset(dir(builtins))
+
+#: A template, and the values that fill its holes.
+_Cut = tuple[tuple[str, ...], tuple[str, ...]]
 
 
 def families(skills: Iterable[Skill], taken: Container[str]) -> Iterator[Skill]:
@@ -84,7 +89,8 @@ def merge(name: str, members: Sequence[Skill]) -> Skill | None:
             calls=tuple(sorted({callee for member in members for callee in member.calls})),
             members=tuple(replace(member, source="") for member in members),
         )
-        exact = [_code(m) for m in members_of(family)] == [_code(m) for m in members]
+        pairs = zip(members_of(family), members, strict=True)
+        exact = all(a.source == b.source or _code(a) == _code(b) for a, b in pairs)
     except SyntaxError:
         return None
     return family if exact else None
@@ -143,9 +149,7 @@ class _Text:
         return self._source[slice(*self._span(node))].decode()
 
     def cut(self, after_line: int, holes: Iterable[ast.expr]) -> tuple[list[str], list[str]]:
-        """Split the text after a line at `holes`. Returns the text between them, and their own
-        text.
-        """
+        """Split the text after a line. Returns the text between `holes`, and their own text."""
         spans = sorted(map(self._span, holes))
         edges = [self._starts[after_line], *(edge for span in spans for edge in span), None]
         parts = [self._source[a:b].decode() for a, b in pairwise(edges)]
@@ -157,13 +161,18 @@ def _after(last: ast.stmt, entry: ast.FunctionDef) -> Iterator[ast.AST]:
     return (node for s in entry.body[entry.body.index(last) + 1 :] for node in ast.walk(s))
 
 
-def _cut(skill: Skill) -> tuple[tuple[str, ...], list[str]] | None:
+def _cut(skill: Skill) -> _Cut | None:
+    return _cut_source(skill.source, skill.mentions)
+
+
+@lru_cache(maxsize=4096)  # each consolidation merges the whole library again
+def _cut_source(source: str, mentions: tuple[str, ...]) -> _Cut | None:
     """Split a single-function skill into a template and the values that fill the template's holes.
 
     The template is the signature and the text between the holes. Holes are constants, lists of
     constants and names of called skills. Returns None if the skill cannot be merged.
     """
-    match parse(skill.source).body:
+    match parse(source).body:
         case [ast.FunctionDef(body=[first, _, *_], decorator_list=[]) as entry]:
             nodes = list(_after(first, entry))
         case _:
@@ -181,12 +190,12 @@ def _cut(skill: Skill) -> tuple[tuple[str, ...], list[str]] | None:
         and all(isinstance(each, ast.Constant) for each in node.elts)
     ]
     inside = {each for node in lists for each in node.elts}
-    callees = set(skill.mentions) - set(dir(builtins))
+    callees = set(mentions) - _BUILTINS
     holes: list[ast.expr] = [*lists]
     holes += [node for node in nodes if isinstance(node, ast.Constant) and node not in inside]
     holes += [node for node in nodes if isinstance(node, ast.Name) and node.id in callees]
-    pieces, fillers = _Text(skill.source.encode()).cut(first.end_lineno or 0, holes)
-    return (ast.unparse(entry.args), *pieces), fillers
+    pieces, fillers = _Text(source.encode()).cut(first.end_lineno or 0, holes)
+    return (ast.unparse(entry.args), *pieces), tuple(fillers)
 
 
 def _code(skill: Skill) -> str:
