@@ -15,7 +15,6 @@ from pathlib import Path
 
 import voyager_lite as vl
 from experiments.benchmark.__main__ import Clock, cpu_time, duration
-from experiments.benchmark.scenes import warm_up
 from voyager_lite.store.exports import export
 from voyager_lite.world.rules.generate import generate
 from voyager_lite.world.rules.load import read_rulebook, to_toml
@@ -51,7 +50,7 @@ def seconds(clock: Clock, function: Callable, *arguments: object, **keywords: ob
 def play(root: Path, seed: int, clock: Clock) -> None:
     """Make the runs `overworld`, `short` and `long`, and compare the times of the last two."""
     book = generate(read_rulebook("overworld"), seed=seed, grow=MORE_ITEMS)
-    vl.learn(root / "overworld", seed=seed, iterations=SHORT)
+    vl.learn(root / "overworld", seed=seed, iterations=SHORT)  # which also loads the simulator
 
     def learn(name: str, iterations: int) -> float:
         rules = root / f"{name}.toml"
@@ -90,7 +89,6 @@ def main() -> None:
     parser.add_argument("--cpu", action="store_true", help="count CPU time, for a busy machine")
     given = parser.parse_args()
     clock = cpu_time if given.cpu else time.perf_counter
-    warm_up()
     with tempfile.TemporaryDirectory() as scratch:
         play(Path(scratch), given.seed, clock)
         read(Path(scratch), clock)
