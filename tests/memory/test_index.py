@@ -3,12 +3,12 @@ from collections import Counter
 
 import pytest
 
-from voyager_lite.memory.index import Indexes
+from voyager_lite.memory.index import LabelIndexes
 
 
 @pytest.mark.parametrize("seed", range(5))
 def test_an_updated_index_answers_as_a_search_of_the_latest_records_would(seed):
-    dice, indexes, words = random.Random(seed), Indexes(), []
+    dice, indexes, words = random.Random(seed), LabelIndexes(), []
     for _ in range(60):
         start = dice.randrange(len(words) + 1)
         added = [

@@ -105,8 +105,10 @@ class Curator:
 
     def add_practised(self, attempt: Attempt, situation: Situation) -> tuple[Ruling, ...]:
         """Add what passed in practice, however the attempt went. Practice has been its gate."""
+        if not self.settings.skills:
+            return ()
         origin, rulings = Origin(self.coder.name, attempt.iteration), []
-        for source in attempt.program.practised if self.settings.skills else ():
+        for source in attempt.program.practised:
             skill = make_skill(Program(source), Goal("other"), origin)
             skill = replace(skill, goal=Goal("other", skill.name))
             hold = self._why_hold(source, attempt, situation)

@@ -15,9 +15,10 @@ def armour_task(situation: Situation) -> Task | None:
     """A task to replace armour that was lost or, while too little is known, to look for some."""
     outfit = _outfit(beliefs_of(situation.knowledge.facts))
     worn = situation.observation.equipped
-    for piece in outfit[:_PIECES] if len(worn) < _PIECES else ():
-        if piece not in worn and not rest_left(goal := Goal("equip", piece), situation):
-            return Task(goal, "A death would cost the whole inventory.")
+    if len(worn) < _PIECES:
+        for piece in outfit[:_PIECES]:
+            if piece not in worn and not rest_left(goal := Goal("equip", piece), situation):
+                return Task(goal, "A death would cost the whole inventory.")
     return _search(situation) if len(outfit) < _PIECES else None
 
 

@@ -25,10 +25,11 @@ class CheapestFirst:
             return None
         # Solving a room does as much to pass its challenge as its share of what that still costs.
         worth = defaultdict[Look, float](float)
-        for rooms, _ in left.values() if self.keeps_skills else ():
-            total = sum(map(costs.of, rooms))
-            for room in rooms:
-                worth[kind_of(room.look)] += costs.of(room) / total
+        if self.keeps_skills:
+            for rooms, _ in left.values():
+                total = sum(map(costs.of, rooms))
+                for room in rooms:
+                    worth[kind_of(room.look)] += costs.of(room) / total
 
         def cost(goal: Goal) -> float:
             rooms, setbacks = left[goal]

@@ -54,11 +54,13 @@ class Leads:
 
     def _namesakes(self, name: str, group: tuple[str, ...]) -> Iterator[Option]:
         """Likely options that share a part with `name`, other than a kind that it has many of."""
+        if not self._beliefs.facts.by_analogy:
+            return
         naming, kind = self._naming, self._naming.kind(name)
         family = {*group, *(fact.name for fact in self._by_part[kind])}
         is_a_kind = sum(naming.kind(other) == kind for other in family) > 1
         parts = naming.variety(name) if is_a_kind else naming.parts(name)
-        for part in parts if self._beliefs.facts.by_analogy else ():
+        for part in parts:
             for fact in self._by_part[part]:
                 refines = fact.name != name and any(part in naming.parts(c) for c in fact.clues)
                 if not fact.works and (refines or fact.verb not in MAKING):

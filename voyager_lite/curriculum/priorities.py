@@ -72,8 +72,9 @@ class _Flow:
         #: By item: the blocks, creatures and uses that have given it, perhaps in another world.
         self.sources: dict[str, list[Fact]] = defaultdict(list)
         for fact in facts:
-            for name in fact.gained if fact.verb in GATHERING else ():
-                self.sources[name].append(fact)
+            if fact.verb in GATHERING:
+                for name in fact.gained:
+                    self.sources[name].append(fact)
         self.found: dict[str, Utility] = {}
         #: Item -> the highest priority that has been propagated from it so far.
         self.traced: dict[str, float] = {}
@@ -84,7 +85,9 @@ class _Flow:
 
     def want(self, names: tuple[str, ...], worth: float, toward: str) -> None:
         """Queue items, any one of which will do. The world lists the most basic first."""
-        for name in () if self.beliefs.easiest(names) else names:
+        if self.beliefs.easiest(names):
+            return
+        for name in names:
             share = 1 if name == names[0] else _TO_A_STAND_IN
             heapq.heappush(self.queue, (-worth * share, name, names, toward))
 
@@ -101,7 +104,7 @@ class _Flow:
                 self.want((fact.name,), _OF_THAT_KIND, fact.name)
                 # A tool with an imported recipe already has a plan, so `want` skips it. Credit the
                 # recipe directly.
-                for option in self._options([fact] if fact.works and not self.pursued else []):
+                if fact.works and not self.pursued and (option := option_for(fact, self.situation)):
                     self._credit(option, _OF_THAT_KIND, option.chance, fact.name)
 
     def _is_outclassed(self, tool: str, refused: list[Fact]) -> bool:
@@ -175,7 +178,8 @@ class _Flow:
         is_blind = not leads and (is_stuck or not self.naming.is_informative)
         for option in heard_of:
             self._credit(option, worth, _TO_A_BLIND_PROBE if is_blind else _TO_A_PROBE, toward)
-        for fact in makers[:1] if name == group[0] and not heard_of else ():
+        if makers and name == group[0] and not heard_of:
+            fact = makers[0]
             # Probing is most urgent for the wanted item itself, unless a similar item has been
             # made.
             urgency = 0.5 if name != toward else 1 if self.beliefs.analogies.worked(fact) else 2

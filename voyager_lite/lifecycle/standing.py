@@ -43,8 +43,10 @@ def mark_stale(
     refuted: Collection[str], knowledge: Knowledge, spared: Collection[str] = ()
 ) -> None:
     """Mark as stale each skill that performs an action whose fact key is in `refuted`."""
+    if not refuted:
+        return
     on_call = (skill for skill in knowledge.reserve.named.values() if skill.standing in ON_CALL)
-    for skill in [*knowledge.library.named.values(), *on_call] if refuted else ():
+    for skill in [*knowledge.library.named.values(), *on_call]:
         wrong = [key for key in deeds_in(skill.source) if key in refuted]
         if wrong and skill.name not in spared:
             note = f"it rests on '{wrong[0]}', which the world has contradicted"

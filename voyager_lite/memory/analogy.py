@@ -69,7 +69,8 @@ class Analogies:
         """A recipe's inputs, known and then hinted, with interchangeable names grouped together."""
         if fact.key not in self._sources_of:
             found = {need.names: need.names for need in fact.inputs}
-            for clue in () if fact.works else fact.clues:
+            clues = () if fact.works else fact.clues
+            for clue in clues:
                 if not any(clue in need.names for need in fact.inputs):
                     # Inputs of the product's own kind stay separate, since a recipe may combine two
                     # of them.
@@ -91,8 +92,9 @@ class Analogies:
             return self._tool_for(fact, unit_cost)
         for names in self._sources(fact)[len(fact.inputs) :]:
             needs.append(Need("input", names, self._count(fact, names, alike, unit_cost(names))))
-        read_in_a_book = fact.needs and not fact.refusals
-        for usual in () if read_in_a_book else self._usual.get(fact.verb, ()):
+        if fact.needs and not fact.refusals:  # a hint has shown the whole recipe
+            return tuple(needs)
+        for usual in self._usual.get(fact.verb, ()):
             if all(need.role != usual.role for need in needs) and self._at_hand(usual, unit_cost):
                 needs.append(usual)
         return tuple(needs)

@@ -79,7 +79,8 @@ def solved_rooms(records: Mapping[str, ChallengeRecord]) -> Iterator[tuple[str, 
 def look_of(start: Observation) -> Look:
     goal = start.room
     names = {sighting.name for sighting in start.nearby} | {KIT + item for item in start.inventory}
-    for condition in goal.conditions if goal else ():
+    conditions = goal.conditions if goal else ()
+    for condition in conditions:
         # Which items are to be stored differs between the layouts of one room.
         things = () if condition.measure == "stored" else condition.names
         bound = "most" if condition.at_least is None else "least"

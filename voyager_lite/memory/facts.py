@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, cast
 
-from voyager_lite.memory.index import Index, Indexes, Label
+from voyager_lite.memory.index import Label, LabelIndex, LabelIndexes
 from voyager_lite.memory.naming import Link, Names, Naming
 from voyager_lite.memory.structures import VISITING, after_visit
 from voyager_lite.records import (
@@ -130,9 +130,11 @@ class Facts:
         #: With this off, as in an ablation, nothing is guessed from names or from similar actions.
         self.by_analogy = True
         self._read: dict[str, tuple[Hint, ...]] = {}
-        self._indexes, self._naming = Indexes[Fact](), Naming()
+        self._indexes, self._naming = LabelIndexes[Fact](), Naming()
 
-    def index(self, name: str, labels_of: Callable[[Fact], Iterable[Label]]) -> Index[Fact, Label]:
+    def index(
+        self, name: str, labels_of: Callable[[Fact], Iterable[Label]]
+    ) -> LabelIndex[Fact, Label]:
         """The facts by their labels, which must depend on nothing but the fact."""
         if "indexes" not in self.derived:
             self._indexes.update(self.entries.values())
@@ -270,9 +272,10 @@ class Facts:
     def _learn(self, event: Event, origin: Origin) -> None:
         if event.verb in VISITING and event.name:
             self._put(after_visit(self.about("pass", event.name), event), origin)
-        for verb in ("mine", "attack") if event.verb == "explore" else ():
-            if sought := self.entries.get(deed_key(verb, event.name)):
-                self._put(replace(sought, misses=sought.misses + 1), origin)
+        if event.verb == "explore":
+            for verb in ("mine", "attack"):
+                if sought := self.entries.get(deed_key(verb, event.name)):
+                    self._put(replace(sought, misses=sought.misses + 1), origin)
         if event.verb in ("", "say", "die", "explore", "goto", "smash", "take", "test", *VISITING):
             return
         fact = self.about(event.verb, event.name, event.item)
@@ -307,7 +310,9 @@ class Facts:
         recipes = (fact for fact in self.entries.values() if fact.works and fact.verb in MAKING)
         for fact, need in [(recipe, need) for recipe in recipes for need in recipe.inputs]:
             known = set(parts(need.names[0]))
-            for other, others in held.items() if len(known) > 1 else ():
+            if len(known) < 2:
+                continue
+            for other, others in held.items():
                 if len(known - others) == len(others - known) == 1:
                     (old,), (new,) = known - others, others - known
                     swapped = [new if part == old else part for part in parts(fact.name)]

@@ -10,12 +10,12 @@ Record = TypeVar("Record")
 Label = TypeVar("Label", bound=Hashable)
 
 
-class Indexes(Generic[Record]):
+class LabelIndexes(Generic[Record]):
     """Several indexes of one list of frozen records. Answers depend only on the last `update`."""
 
     def __init__(self) -> None:
         self._records: list[Record] = []
-        self._indexes: dict[str, Index[Record, Any]] = {}
+        self._indexes: dict[str, LabelIndex[Record, Any]] = {}
 
     def update(self, records: Iterable[Record]) -> None:
         old, new = self._records, list(records)
@@ -29,14 +29,14 @@ class Indexes(Generic[Record]):
 
     def get(
         self, name: str, labels_of: Callable[[Record], Iterable[Label]]
-    ) -> "Index[Record, Label]":
+    ) -> "LabelIndex[Record, Label]":
         """The index of this name. It is built again if it was last given another `labels_of`."""
         if name not in self._indexes or self._indexes[name].labels_of != labels_of:
-            self._indexes[name] = Index(self._records, labels_of)
+            self._indexes[name] = LabelIndex(self._records, labels_of)
         return self._indexes[name]
 
 
-class Index(Generic[Record, Label]):
+class LabelIndex(Generic[Record, Label]):
     def __init__(self, records: list[Record], labels_of: Callable[[Record], Iterable[Label]]):
         self.records, self.labels_of = records, labels_of
         #: How often each label occurs. The order of the labels is arbitrary.

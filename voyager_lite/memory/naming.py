@@ -75,12 +75,14 @@ class Naming:
         """
         members = [self.split(name) for name in names]
         shared = set(members[0]).intersection(*members)
-        for parts in members if shared else ():
+        if not shared:
+            return False
+        for parts in members:
             for part, place in zip(parts, _places(len(parts)), strict=True):
                 value = vote if part in shared else -vote
                 self._by_part.add(part, value, times)
                 self._by_place.add(place, value, times)
-        return bool(shared)
+        return True
 
     def parts(self, name: str) -> list[str]:
         """The parts of a name. If names are not informative, each is a single part."""

@@ -98,7 +98,8 @@ class Plans(Mapping[str, Plan]):
             if plan is None:
                 return
             outlay, steps = outlay + plan.effort, max(steps, plan.steps)
-            each += need.count * plan.unit_cost * (need.role in ("input", "fuel"))
+            if need.role in ("input", "fuel"):
+                each += need.count * plan.unit_cost
         for name, count in fact.gained.items():
             if count:
                 cost = each / fact.gives(name)

@@ -72,11 +72,11 @@ class StoredOutcome(Outcome):
     _folder: Path
 
     @cached_property
-    def before(self) -> Observation:  # type: ignore[override]
+    def before(self) -> Observation:
         return self._observations[0]
 
     @cached_property
-    def after(self) -> Observation:  # type: ignore[override]
+    def after(self) -> Observation:
         return self._observations[1]
 
     @cached_property
