@@ -23,7 +23,7 @@ from voyager_lite.learner.search.room import CHECKED, RoomSearch, Step, Steps
 from voyager_lite.records.policies import INSTANCES, PracticeOver, Shaping
 from voyager_lite.world import load_rules
 from voyager_lite.world.challenges.catalogue import builtin_names, family
-from voyager_lite.world.practice.rooms import Grounds, Room
+from voyager_lite.world.practice.rooms import Room, RoomFactory
 
 #: By level: the ticks that the search may have.
 BUDGETS = {1: 2_000_000, 2: 2_000_000, 3: 12_000_000}
@@ -33,7 +33,7 @@ RULES = load_rules("survival")
 
 
 def search(name: str, level: int, seed: int, known: list[Step]) -> tuple[Steps, dict]:
-    grounds, steps, start = Grounds(RULES, seed), (), time.process_time()
+    grounds, steps, start = RoomFactory(RULES, seed), (), time.process_time()
     grounds.meter.limit = BUDGETS[level]
     room = RoomSearch(Room(grounds, family(name), level, ""), known, Dice(f"{seed}/{level}"))
     with suppress(PracticeOver):
@@ -43,7 +43,7 @@ def search(name: str, level: int, seed: int, known: list[Step]) -> tuple[Steps, 
 
 def score(name: str, level: int, seed: int, steps: Steps) -> dict:
     """Its passes on unseen instances, and the speed of playing its first step again on them."""
-    grounds, every = Grounds(RULES, seed + UNSEEN), range(INSTANCES)
+    grounds, every = RoomFactory(RULES, seed + UNSEEN), range(INSTANCES)
     room = Room(grounds, family(name), level, "")
     whole = room.drill("left", steps[0].policy if steps[1:] else ())
     passed = sum(episode.passed for episode in whole.run(steps[-1].policy, every, Shaping()))

@@ -22,7 +22,7 @@ from voyager_lite.wiring import plugins
 from voyager_lite.wiring.fork_setup import Changes
 from voyager_lite.wiring.forks import make_fork
 from voyager_lite.wiring.outside_state import guarded
-from voyager_lite.wiring.runs import check_resume, opened, put_in_force, reopened
+from voyager_lite.wiring.runs import check_resume, opened, reopened, switch_rules
 from voyager_lite.world import load_rules
 
 AnyPath = str | PathLike[str]
@@ -104,7 +104,7 @@ def resume(
     settings = check_resume(Path(run), budgets, shifts, rules)
     own = plugins.load(settings.changed(**named), given, named if trusted else ())
     if rules:
-        put_in_force(Path(run), rules, budgets, own)
+        switch_rules(Path(run), rules, budgets, own)
     with reopened(Path(run), budgets, own) as agent:
         if trusted:
             trust.remember(agent.store.settings, budgets)

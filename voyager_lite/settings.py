@@ -168,8 +168,8 @@ class Settings(BaseModel):
     hints: Hints = "feedback"
     #: The basic Bot has hands and senses only. The assisted one also finds its way, and fights.
     bot: Annotated[Literal["basic", "assisted"], Tidied] = "assisted"
-    #: One of `wiring.roles.CURRICULA`, a file that lists tasks, or a plug-in. For each role, "auto"
-    #: stands for "model" if it has one, and otherwise for the built-in one.
+    #: One of `wiring.inputs.CURRICULA`, a file that lists tasks, or a plug-in. For each role,
+    #: "auto" stands for "model" if it has one, and otherwise for the built-in one.
     curriculum: NameOrPath = "auto"
     coder: Annotated[_CoderName, Tidied, OrPlugin, PlainSerializer(str)] = "auto"
     critic: Annotated[_CriticName, Tidied, OrPlugin, PlainSerializer(str)] = "auto"

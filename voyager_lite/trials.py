@@ -44,13 +44,16 @@ class Trial:
 
 
 def read_program(path: Path) -> Program:
-    """The program in a file. It must parse, and have a function that takes `bot`."""
-    program = Program(read_text(path, MAX_SOURCE))
+    return Program(checked_source(read_text(path, MAX_SOURCE), str(path)))
+
+
+def checked_source(source: str, name: str) -> str:
+    """Raise `BadInput` unless a program parses, and has a function that takes `bot`."""
     try:
-        entry_of(parse(program.source))
+        entry_of(parse(source))
     except SyntaxError as error:
-        raise BadInput(f"{path}, line {error.lineno or 1}: {error.msg}") from None
-    return program
+        raise BadInput(f"{name}, line {error.lineno or 1}: {error.msg}") from None
+    return source
 
 
 def limits_for(ticks: int) -> Limits:

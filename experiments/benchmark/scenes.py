@@ -6,7 +6,7 @@ from pathlib import Path as Path
 import gymnasium as gym
 
 import voyager_lite as vl
-from voyager_lite.viewer.documents import Documents
+from voyager_lite.wiring.stored_worlds import open_world
 from voyager_lite.world import load_rules
 from voyager_lite.world.bot.bot import Bot
 
@@ -18,7 +18,7 @@ _compiled = cache(load_rules)
 def lived(run: str) -> vl.World:
     """The world at the end of a run."""
     with vl.Journal(run) as journal:
-        return Documents(Path(run)).world(journal, journal.status().iterations)
+        return open_world(journal)
 
 
 def stocked(rulebook: str, kinds: int) -> vl.World:

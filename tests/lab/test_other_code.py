@@ -8,7 +8,7 @@ from dulwich import porcelain
 
 import voyager_lite as vl
 from voyager_lite.lab import fingerprint
-from voyager_lite.lab.pools import Here
+from voyager_lite.lab.pools import InProcess
 from voyager_lite.store.exports import export, read_knowledge
 
 ROLE = """
@@ -86,12 +86,12 @@ def test_an_edit_renews_the_runs_that_come_after_it_and_no_others(lab, numbers):
 
 
 def test_a_module_that_is_edited_during_a_sweep_stops_it(lab, numbers, monkeypatch):
-    def submit(pool, trial, folder, real=Here.submit):
+    def submit(pool, trial, folder, real=InProcess.submit):
         numbers.write_text("LAST = 2")
         forget_imports()
         return real(pool, trial, folder)
 
-    monkeypatch.setattr(Here, "submit", submit)
+    monkeypatch.setattr(InProcess, "submit", submit)
     assert "its worker has other code" in column(lab, "cause")[0]
 
 

@@ -38,6 +38,20 @@ def test_one_seed_has_no_interval():
     assert "| b | a | 1 | +2 |" in text
 
 
+def test_each_note_is_listed_under_the_arm_or_the_case_that_has_it():
+    arms = {"a": {"note": "First."}, "b": {"note": "Second."}}
+    spec = Spec(seeds=1, arms=arms, cases={"x": {}, "y": {}})
+    noted = spec.model_copy(update={"cases": {"x": {"note": "Hard."}, "y": {}}})
+
+    def notes(spec):
+        cells = plan(spec, Path())
+        results = [Result(c, (Sample(c.trials[0], "not run", "", Status(), {}),)) for c in cells]
+        return [line for line in report.markdown(spec, results).split("\n") if line[:2] == "- "]
+
+    assert notes(spec) == ["- a: First.", "- b: Second."]
+    assert notes(noted) == ["- x: Hard.", "- y / a: First.", "- y / b: Second."]
+
+
 def test_failures_are_shown_and_not_averaged_away():
     spec, results = made_up("items", a=[FAILS, 4, 6, 4, 6, 4, 6, 4, 6, FAILS])
     text = report.markdown(spec, results)

@@ -9,7 +9,7 @@ from tests import glade
 from tests.llm.server import CutOff
 from voyager_lite.lab import fingerprint
 from voyager_lite.lab.experiment import experiment
-from voyager_lite.lab.pools import Here
+from voyager_lite.lab.pools import InProcess
 from voyager_lite.lab.spec import read_spec
 from voyager_lite.lab.sweep import Runner
 from voyager_lite.lab.tune import Tuner
@@ -58,7 +58,7 @@ def test_every_arm_of_the_models_spec_runs(lab, server):
 @pytest.mark.parametrize("at_once", [1, 3])
 def test_runs_share_one_cap_and_go_on_when_it_is_raised(lab, model, at_once, monkeypatch):
     # All three are then funded before the sweep hears what any has spent.
-    monkeypatch.setattr(Here, "size", lambda _: at_once)
+    monkeypatch.setattr(InProcess, "size", lambda _: at_once)
     lab.write("[arms.a]", "seeds = 3", f"{model}iterations = 4\nlight_loop = false")
     lab.run(max_cost=0.03)
     assert 0.01 < sum(float(row["cost_usd"]) for row in lab.rows()) <= 0.03
@@ -78,7 +78,7 @@ def test_advice_that_helps_is_kept_as_plain_text_and_never_paid_for_twice(lab, s
     server.script["other"] = lambda request: ADVICE if "Hum." in request.user else "Hum."
     server.script["coder"] = lambda r: glade.CHOP if "{{ 1 + 1 }}" in r.system else glade.IDLE
     lab.write("[arms.a]", "seeds = 1", f"{model}iterations = 1")
-    first = tuner(lab, wish="Get wood")
+    first = tuner(lab, feedback="Get wood")
     assert [decision.kept for decision in first.decisions(2)] == [False, True]
     asked = server.asked("other")[0].user
     assert "Get wood" in asked
@@ -86,7 +86,10 @@ def test_advice_that_helps_is_kept_as_plain_text_and_never_paid_for_twice(lab, s
     assert "+Fell trees. {{ 1 + 1 }}" in first.present()
 
     calls = len(server.requests)
-    assert [decision.kept for decision in tuner(lab, wish="Get wood").decisions(2)] == [False, True]
+    assert [decision.kept for decision in tuner(lab, feedback="Get wood").decisions(2)] == [
+        False,
+        True,
+    ]
     assert len(server.requests) == calls
     settings = {"model": "openai/gpt-4o", "api_base": f"{server.url}/v1", "iterations": 1}
     rules, config = lab.folder / "glade.toml", lab.folder / "out" / "tuned.toml"
@@ -115,7 +118,7 @@ def test_without_a_model_it_tries_each_weight_once(lab):
     changes = [decision.candidate.change for decision in tuner(lab).decisions(99)]
     assert len(set(changes)) == len(changes) == 12
     with pytest.raises(vl.BadInput, match="only a model can act on feedback"):
-        tuner(lab, wish="Be quick")
+        tuner(lab, feedback="Be quick")
 
 
 @pytest.mark.parametrize("iterations", [1, 30])

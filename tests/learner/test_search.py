@@ -11,7 +11,7 @@ from voyager_lite.roles import Knowledge, Situation
 from voyager_lite.world import load_rules
 from voyager_lite.world.challenges.catalogue import family
 from voyager_lite.world.challenges.streams import read_stream
-from voyager_lite.world.practice.rooms import Grounds, Room
+from voyager_lite.world.practice.rooms import Room, RoomFactory
 from voyager_lite.world.practice.stream import StreamPractice
 
 RULES = load_rules("survival")
@@ -22,7 +22,7 @@ STRAIGHT_BRIDGE = (
 
 
 def room(name, level, seed=0):
-    return Room(Grounds(RULES, seed), family(name), level, "")
+    return Room(RoomFactory(RULES, seed), family(name), level, "")
 
 
 def candidate(size, score):
@@ -37,7 +37,7 @@ def test_a_front_keeps_just_the_policies_that_no_smaller_one_matches(seed):
     undominated = [
         one
         for one in every
-        if not any(o.size <= one.size and o.merit > one.merit for o in every if o is not one)
+        if not any(o.size <= one.size and o.fitness > one.fitness for o in every if o is not one)
     ]
     assert Front(every).members == sorted(undominated, key=lambda each: each.size)
 
@@ -58,7 +58,7 @@ def test_a_skill_that_fails_at_a_bend_is_repaired():
 
 
 def test_a_search_that_was_broken_off_goes_on_from_its_last_draft():
-    grounds = Grounds(RULES, 0)
+    grounds = RoomFactory(RULES, 0)
     moat, drafts = Room(grounds, family("moat"), 3, ""), Drafts((), lambda: grounds.meter.ticks)
     found = RoomSearch(moat, (), Dice(0)).invent(watch=drafts.note)
     assert [step.policy for step in drafts.last()] == [step.policy for step in found]
@@ -88,7 +88,7 @@ def test_a_skill_that_was_edited_into_another_form_is_not_read_as_a_policy(old, 
 
 def test_with_a_library_a_room_that_recurs_comes_before_a_cheaper_one():
     stream = read_stream("keys:1\n" + "maze:2\n" * 40, "", RULES.book)
-    practice = StreamPractice(stream, Grounds(RULES, 0))
+    practice = StreamPractice(stream, RoomFactory(RULES, 0))
     start = practice.rooms("challenge_1")[0].observe()
     situation = Situation(0, 1, start, Knowledge(), (), practice=practice)
     assert CheapestFirst(keeps_skills=False).propose(situation).goal.name == "challenge_1"

@@ -55,7 +55,9 @@ def test_a_sample_says_how_much_is_left_out_and_hides_no_better_tool():
 
 def test_a_need_shows_the_choice_that_is_held_and_that_there_are_others():
     fact = Fact("craft", "box", needs=(Need("input", tuple("abcde")),), times=1)
-    assert context.told([fact], Facts(), {"e"}) == ["craft box: needs 1 e or a or b or others"]
+    assert context.fact_lines([fact], Facts(), {"e"}) == [
+        "craft box: needs 1 e or a or b or others"
+    ]
 
 
 def test_the_coder_is_told_how_to_get_what_the_notes_mention_and_the_player_lacks():

@@ -14,7 +14,7 @@ from voyager_lite.llm.dialogue import Dialogue, Requests
 from voyager_lite.llm.endpoint import tokens_in
 from voyager_lite.llm.prompts import BUILT_IN, TRIM_ORDER, Prompts
 from voyager_lite.sandbox.primitives import primitives_of
-from voyager_lite.wiring.roles import describe_bot
+from voyager_lite.wiring.prompts import describe_bot
 from voyager_lite.world import Bot, load_rules
 
 PROMPTS = Prompts(

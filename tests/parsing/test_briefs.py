@@ -95,7 +95,7 @@ def test_a_verb_carries_on_along_its_line_where_it_can(read):
 
 def test_a_guessed_title_is_told(vocabulary, caplog):
     for text in ("# Kit\ntorch", "Eye of Ender\ntorch"):
-        read_brief(text, "b.txt", vocabulary).tell_caveat()
+        read_brief(text, "b.txt", vocabulary).log_notes()
     assert caplog.messages == ["b.txt, line 1: 'Eye of Ender' is read as a title, not a goal."]
 
 

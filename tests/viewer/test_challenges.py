@@ -7,6 +7,7 @@ import pytest
 from voyager_lite.errors import BadInput
 from voyager_lite.records import Program
 from voyager_lite.session import session
+from voyager_lite.trials import CHALLENGE_LIMITS, limits_for
 from voyager_lite.viewer import gif
 from voyager_lite.viewer.camera import Camera
 from voyager_lite.viewer.documents import Documents
@@ -34,7 +35,7 @@ class Page:
 
     def __call__(self, do, **more):
         command = {"do": do, "challenge": self.challenge, "version": self.version, **more}
-        reply = self.controller.obey(json.dumps(command).encode())
+        reply = self.controller.handle_command(json.dumps(command).encode())
         self.version = reply["version"]
         return reply
 
@@ -73,6 +74,12 @@ def test_a_tests_steps_are_ticked_off_and_a_passed_room_stays_on_show(controller
     steps = [[step["state"] for step in goal["steps"]] for goal in goals]
     assert steps[0] == ["", ""] and steps[-2:] == [["running", ""], ["met", "running"]]
     assert frames[-1]["passed"] and frames[-1]["room"] == frames[-2]["room"]
+
+
+def test_a_program_gets_the_fuel_that_its_challenge_allows(controller):
+    reply = Page(controller, "maze:5+maze:5+maze:5/0")("run", source="def idle(bot): pass")
+    limits = limits_for(reply["challenge"]["ticks_allowed"])
+    assert controller.challenges.sandbox.limits == limits != CHALLENGE_LIMITS
 
 
 def test_each_try_takes_new_layouts(controller):

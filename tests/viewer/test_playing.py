@@ -22,7 +22,7 @@ def playing(folder, **settings):
 
 
 def order(controller, do, item="", **more):
-    return controller.obey(json.dumps({"do": do, "item": item, **more}).encode())
+    return controller.handle_command(json.dumps({"do": do, "item": item, **more}).encode())
 
 
 def gather(controller, block, count):

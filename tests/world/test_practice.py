@@ -12,7 +12,7 @@ from voyager_lite.sandbox import Sandbox
 from voyager_lite.world import load_rules
 from voyager_lite.world.challenges.catalogue import builtin_names, family
 from voyager_lite.world.practice.drill import RoomDrill
-from voyager_lite.world.practice.rooms import FIRST_SEED, Grounds, Room
+from voyager_lite.world.practice.rooms import FIRST_SEED, Room, RoomFactory
 
 WALK = (Rule((), ('bot.step(bot.toward("exit"))',)),)
 BRIDGE = (
@@ -25,7 +25,7 @@ EXPLORE = (Rule(("bot.look(way).free",), (CHOSEN,), SIDES), Rule((), (STEP,)))
 
 @pytest.fixture(scope="module")
 def grounds():
-    return Grounds(load_rules("survival"), seed=0)
+    return RoomFactory(load_rules("survival"), seed=0)
 
 
 @pytest.fixture(scope="module")
@@ -115,7 +115,7 @@ def test_an_episode_does_not_depend_on_those_before_it(grounds):
 
 
 def test_every_tick_is_charged_and_the_limit_ends_practice():
-    grounds = Grounds(load_rules("survival"), seed=1)
+    grounds = RoomFactory(load_rules("survival"), seed=1)
     drill = Room(grounds, family("moat"), 1, "").drill("left")
     episodes = drill.run(BRIDGE, range(5), Shaping())
     assert grounds.meter.ticks == sum(episode.ticks for episode in episodes) > 5

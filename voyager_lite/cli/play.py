@@ -58,6 +58,8 @@ def play(
         if rooms:
             place = "#play/" + quote(controller.challenges.offer(rooms, opened.world.seed), ":/")
         with controller.challenges.sandbox:
-            view.serve(Documents(folder, playable=True), port, browser, controller.obey, place)
+            view.serve(
+                Documents(folder, playable=True), port, browser, controller.handle_command, place
+            )
         if opened.in_step:
             controller.game.commit()

@@ -12,7 +12,7 @@ from voyager_lite.errors import BadInput
 
 if TYPE_CHECKING:
     from voyager_lite.viewer.documents import Documents
-    from voyager_lite.viewer.server import Obey
+    from voyager_lite.viewer.server import CommandHandler
 
 app = Typer()
 
@@ -68,7 +68,11 @@ def view(
 
 
 def serve(
-    documents: "Documents", port: int, browser: bool, obey: "Obey | None" = None, place: str = ""
+    documents: "Documents",
+    port: int,
+    browser: bool,
+    handle_command: "CommandHandler | None" = None,
+    place: str = "",
 ) -> None:
     """Print the page's address, and serve it until Ctrl-C or until the terminal is closed.
 
@@ -80,7 +84,7 @@ def serve(
     from voyager_lite.viewer.address import Address, redirect_to
     from voyager_lite.viewer.server import Server
 
-    server = Server(documents, Address(_key(), documents.folder), port, obey)
+    server = Server(documents, Address(_key(), documents.folder), port, handle_command)
     for name in ("SIGINT", "SIGTERM", "SIGHUP"):
         # Windows has no SIGHUP, and `nohup` has asked for it to be ignored.
         if (number := getattr(signal, name, None)) and signal.getsignal(number) != signal.SIG_IGN:

@@ -21,9 +21,9 @@ from voyager_lite.sandbox import Sandbox
 from voyager_lite.settings import HUMAN
 from voyager_lite.skills_lib import find_entry
 from voyager_lite.store import Entry, Reply
-from voyager_lite.viewer.worlds import actions_of, first_rules, start_of
 from voyager_lite.wiring.challenges import WorldChallenges
-from voyager_lite.wiring.roles import prompts_for
+from voyager_lite.wiring.prompts import prompts_for
+from voyager_lite.wiring.stored_worlds import actions_of, first_rules, start_of
 from voyager_lite.wiring.worlds import WorldEnvironment
 from voyager_lite.world.world import bot_class
 
@@ -64,12 +64,8 @@ class RunExamples:
         for entry in self.journal.walk():
             attempt = entry.attempt
             is_inherited = attempt.iteration <= (self.status.forked_at or 0)
-            if (
-                is_inherited
-                or entry.light
-                or attempt.task.fault
-                or attempt.task.goal.verb == "other"
-            ):
+            has_no_reward = attempt.task.fault or attempt.task.goal.verb == "other"
+            if is_inherited or entry.light or has_no_reward:
                 continue
             if (reward := self._reward(entry)) or not only_passes:
                 yield from self._example(entry, reward)

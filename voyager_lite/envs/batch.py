@@ -39,12 +39,8 @@ class Batch:
     def parts(self) -> tuple[Array | None, ...]:
         """The arrays as `kernels.advance` takes them, after growing any full archive."""
         for row in self.cramped.nonzero()[0].tolist():
-            self._move_to_annex(
-                row,
-                pages.table_of(
-                    self._archive(row), self.states[row]["n_pages"], self.rules.pages_per_tick
-                ),
-            )
+            archive, n_pages = self._archive(row), self.states[row]["n_pages"]
+            self._move_to_annex(row, pages.table_of(archive, n_pages, self.rules.pages_per_tick))
             self.cramped[row] = False
         archives = (self.row_infos, self.tables, self.annex)
         return self.states, self.bags, self.mechanics, *archives, self.canvases, self.cramped

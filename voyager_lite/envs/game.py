@@ -5,7 +5,6 @@ import itertools
 import string
 import sys
 from collections.abc import Collection, Iterable
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -18,6 +17,7 @@ from voyager_lite.envs.thread_pool import ThreadPool
 from voyager_lite.errors import BadInput
 from voyager_lite.parsing import names
 from voyager_lite.world import art
+from voyager_lite.world.art.screen import screen_of
 from voyager_lite.world.engine.jit import blank
 from voyager_lite.world.engine.layout import NONE, Array
 from voyager_lite.world.world import RulesLike, World, load_rules
@@ -29,8 +29,6 @@ OBSERVATIONS = ("ids", "onehot", "pixels", "text")
 METADATA: dict[str, Any] = {"render_modes": ["rgb_array", "ansi"], "render_fps": 8}
 #: A generous bound on the characters that the text spends on one name.
 _TEXT_PER_NAME = 200
-#: A screen is slow to make and is only read, so environments share it.
-_screen_of = lru_cache(maxsize=8)(art.Screen)
 
 
 def check_choice(option: str, value: object, choices: Collection[object]) -> None:
@@ -41,6 +39,13 @@ def check_choice(option: str, value: object, choices: Collection[object]) -> Non
 def check_count(option: str, value: object) -> None:
     if not isinstance(value, int | np.integer) or value < 1:
         raise BadInput(f"{option} must be a whole number, at least 1, not {value!r}.")
+
+
+def check_option_names(given: Iterable[str], known: Collection[str]) -> None:
+    for name in given:
+        if name not in known:
+            advice = names.suggestion(name, known) or f" Its options are {', '.join(known)}."
+            raise BadInput(f"This environment has no option {name}.{advice}")
 
 
 class Game:
@@ -63,7 +68,7 @@ class Game:
         check_choice("render_mode", render_mode, (None, *METADATA["render_modes"]))
         self.rules, self.observation = load_rules(rules), observation
         self.render_mode, self.pool = render_mode, ThreadPool(1)
-        self._screen = _screen_of(self.rules) if observation == "pixels" else None
+        self._screen = screen_of(self.rules) if observation == "pixels" else None
         self.action_names = self.rules.action_names
         self.achievement_names = tuple(self.rules.book.world.achievements) or self.rules.items
         #: One `CONFIG`, in an array because numba takes those fastest.
@@ -81,11 +86,7 @@ class Game:
     @classmethod
     def check_options(cls, given: Iterable[str], others: Iterable[str] = ()) -> None:
         """Refuse a keyword that this class does not take. `others` are those of its caller."""
-        known = [*inspect.signature(cls).parameters, *others]
-        for name in given:
-            if name not in known:
-                advice = names.suggestion(name, known) or f" Its options are {', '.join(known)}."
-                raise BadInput(f"This environment has no option {name}.{advice}")
+        check_option_names(given, [*inspect.signature(cls).parameters, *others])
 
     def _slot_of(self, goal: str) -> int:
         known = self.rules.slots[len(self.rules.book.meters) :]

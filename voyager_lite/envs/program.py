@@ -13,27 +13,25 @@ import gymnasium as gym
 from voyager_lite.agent.critic import reward_verdict
 from voyager_lite.agent.program_practice import practise
 from voyager_lite.agent.retrieval import DefaultRetriever
-from voyager_lite.envs.game import Info, check_choice
+from voyager_lite.envs.game import Info, check_choice, check_option_names
 from voyager_lite.envs.tasks import SPLITS, goals_to_sample, without_answer
 from voyager_lite.errors import BadInput
-from voyager_lite.lifecycle.imports import screened
 from voyager_lite.llm.dialogue import Dialogue, Requests
 from voyager_lite.llm.prompts import read_overrides
 from voyager_lite.memory import Facts
-from voyager_lite.parsing.names import suggestion
 from voyager_lite.records import Attempt, Goal, Program, Task
 from voyager_lite.roles import Knowledge, Situation
 from voyager_lite.sandbox import Sandbox
 from voyager_lite.settings import Settings
 from voyager_lite.skills_lib import Library
 from voyager_lite.store import Reply
-from voyager_lite.store.exports import gather
 from voyager_lite.wiring.challenges import WorldChallenges
-from voyager_lite.wiring.roles import prompts_for
+from voyager_lite.wiring.libraries import imported_knowledge
+from voyager_lite.wiring.prompts import prompts_for
 from voyager_lite.wiring.worlds import WorldEnvironment, WorldEpisode
 from voyager_lite.world import Rules, load_rules
 from voyager_lite.world.challenges.catalogue import read_challenge
-from voyager_lite.world.rules.vocabulary import vocabulary_of, words_of
+from voyager_lite.world.rules.vocabulary import vocabulary_of
 from voyager_lite.world.world import bot_class
 
 #: The options that are settings of a run too, with the same meanings and defaults.
@@ -161,10 +159,8 @@ class ProgramEnv(gym.Env[str, str]):
             self.episode = self._worlds.start(self._seed)
 
     def _play(self, program: Program) -> Attempt:
-        outcome, number = (
-            self.episode.perform(program, self._knowledge.library),
-            len(self._rounds) + 1,
-        )
+        outcome = self.episode.perform(program, self._knowledge.library)
+        number = len(self._rounds) + 1
         verdict = reward_verdict(self.task.goal, outcome)
         return Attempt(number, number, self.task, program, outcome, verdict)
 
@@ -204,8 +200,7 @@ def _ending(last: Attempt) -> str:
 
 def _imported(settings: Settings, rules: Rules) -> Knowledge:
     """The libraries' knowledge, screened as a run screens it. No skill is rehearsed."""
-    book = rules.book
-    known = screened(gather(settings.library), words_of(book), settings, vocabulary_of(book))
+    known = imported_knowledge(settings, rules)
     usable = {name: s for name, s in known.reserve.skills.items() if s.standing == "imported"}
     library = Library(known.library.skills | usable)
     if settings.library and not (library.named or known.facts.entries):
@@ -216,10 +211,7 @@ def _imported(settings: Settings, rules: Rules) -> Knowledge:
 def _check_options(
     goal: object, challenge: object, level: object, split: object, others: Info
 ) -> None:
-    known = ("goal", "challenge", "level", "split", *SETTINGS)
-    for name in others.keys() - SETTINGS:
-        advice = suggestion(name, known) or f" Its options are {', '.join(known)}."
-        raise BadInput(f"This environment has no option {name}.{advice}")
+    check_option_names(others, ("goal", "challenge", "level", "split", *SETTINGS))
     if sum(choice is not None for choice in (goal, challenge, split)) > 1:
         raise BadInput("Give only one of goal, challenge and split.")
     if challenge is None and level is not None:

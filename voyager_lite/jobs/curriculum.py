@@ -14,8 +14,8 @@ from voyager_lite.roles import Curriculum, Situation
 
 #: When there is nothing else to do, a feature is given up after this many consecutive failed tasks.
 MOST_SETBACKS = 8
-#: When searching for a rare drop, each source is sampled `_SAMPLES` times, `_AT_A_GO` per task.
-_SAMPLES, _AT_A_GO = 40, 10
+#: When searching for a rare drop: how often each source is sampled, in all and in one task.
+_SAMPLES, _SAMPLES_A_TASK = 40, 10
 #: After gathering materials has failed this many times in a row, blocks are placed without it.
 _STOCKING_TRIES = 2
 #: Blocks count only if they are in view when their task ends, so a task places no more than this.
@@ -28,9 +28,8 @@ _RESTORING = ("hold", "equip", "place", "build")
 class FeatureList:
     #: Given some wanted items, returns the curriculum that proposes subgoals toward them.
     toward: Callable[[tuple[str, ...]], Curriculum]
-    #: Whether to try a feature that has no known plan, since a language model may know how to do
-    #: it.
-    bold: bool = False
+    #: Whether to try a feature that has no known plan, since a language model may know one.
+    tries_unplanned: bool = False
     #: Returns the summary of the job's progress that is given to the coder.
     handover: Callable[[], str] = str
 
@@ -39,7 +38,9 @@ class FeatureList:
 
         def is_on_the_way(feature: Feature) -> bool:
             """Whether the built-in learner will meet this prerequisite as part of a later task."""
-            return not (self.bold or feature.asked) and _is_within_reach(feature, beliefs)
+            return not (self.tries_unplanned or feature.asked) and _is_within_reach(
+                feature, beliefs
+            )
 
         left = unfinished(situation)
         settled = {id_ for id_, f in features.items() if f.passes or is_on_the_way(f)}
@@ -49,7 +50,7 @@ class FeatureList:
         doable = [
             feature
             for feature in ready
-            if self.bold
+            if self.tries_unplanned
             or _is_within_reach(feature, beliefs)
             or self._has_skill(feature, situation)
         ]
@@ -74,12 +75,12 @@ class FeatureList:
         self, pursued: tuple[str, ...], left: list[Feature], situation: Situation
     ) -> Task | None:
         """A subgoal that may make a feature feasible: get a missing item, or else explore."""
-        looks = (search_for(feature.goal, situation) for feature in left)
-        if not pursued and (look := next(filter(None, looks), None)):
+        searches = (search_for(feature.goal, situation) for feature in left)
+        if not pursued and (search := next(filter(None, searches), None)):
             beliefs = beliefs_of(situation.knowledge.facts)
-            pursued = tuple(names[0] for names in lacking(look, beliefs))
+            pursued = tuple(names[0] for names in lacking(search, beliefs))
             if not pursued:
-                return Task(look, "Something that the job names has never been seen.")
+                return Task(search, "Something that the job names has never been seen.")
         step = self.toward(pursued).propose(situation)
         return step or (_resample(situation) if pursued else None)
 
@@ -188,7 +189,11 @@ def _resample(situation: Situation) -> Task | None:
         if rest_left(fact.goal(), situation) < inf
     )
     fact = min(sources, key=lambda f: (rest_left(f.goal(), situation), f.times), default=None)
-    return Task(fact.goal(_AT_A_GO), "It may have a rare drop that is needed.") if fact else None
+    return (
+        Task(fact.goal(_SAMPLES_A_TASK), "It may have a rare drop that is needed.")
+        if fact
+        else None
+    )
 
 
 def _is_within_reach(feature: Feature, beliefs: Beliefs) -> bool:

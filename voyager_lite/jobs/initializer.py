@@ -52,9 +52,7 @@ class ModelInitializer:
         return goals
 
     def _steps(self, text: str, goals: Sequence[Goal], situation: Situation) -> list[Goal]:
-        """The suggested subgoals that the agent has heard of. An impossible one would block the
-        job.
-        """
+        """The suggested subgoals that the agent has heard of. Others might block the job."""
         knowledge, asked = situation.knowledge, {name for goal in goals for name in goal.names}
         heard = {fact.goal().key for fact in knowledge.facts.entries.values() if not fact.refuted}
         lines = labelled(text, "step")[:MOST_STEPS]

@@ -9,7 +9,7 @@ from voyager_lite.curriculum.prerequisites import append_prerequisites
 from voyager_lite.errors import BadInput, Stopped
 from voyager_lite.jobs.commit_messages import first_message, obstacle, shift_message
 from voyager_lite.jobs.curriculum import unfinished
-from voyager_lite.jobs.placed import Ground
+from voyager_lite.jobs.placed import WorldMap
 from voyager_lite.jobs.verifier import Verifier
 from voyager_lite.lifecycle.gate import Gate
 from voyager_lite.parsing.briefs import Brief
@@ -56,7 +56,7 @@ class Job:
     vocabulary: Vocabulary
     #: The Initializer: returns the brief with its goals, and any subgoals toward them.
     plan: Callable[[Situation], tuple[Brief, Sequence[Goal]]]
-    ground: Ground
+    world_map: WorldMap
     #: How many shifts to work before stopping; None for as many as it takes.
     shifts_left: int | None = None
 
@@ -86,7 +86,7 @@ class Job:
         if edit := store.edit_of(FEATURES):
             store.knowledge.features = read_features(edit, store, self.vocabulary)
         entries = store.journal.entries(first=store.status.reviewed + 1)
-        verifier = Verifier(self.gate, situation, entries, self._rules, self.ground)
+        verifier = Verifier(self.gate, situation, entries, self._rules, self.world_map)
         verifier.run()
         features, done = store.knowledge.features, not unfinished(situation)
         changed = any(f.passes != before.get(f.id, f).passes for f in features.values())
@@ -119,7 +119,7 @@ class Job:
         message: str,
         rulings: Sequence[Ruling] = (),
         edit: Edit | None = None,
-        shift: bool = False,
+        ends_shift: bool = False,
         ended: str = "",
     ) -> None:
         status, features = self.store.status, situation.knowledge.features.values()
@@ -130,7 +130,7 @@ class Job:
             passing=passing,
             solved=ended == Ending.SOLVED,
             obstacle=obstacle(situation),
-            shifts=status.shifts + shift,
+            shifts=status.shifts + 1 if ends_shift else status.shifts,
             reviewed=status.iterations,
             last_gain=status.iterations if passing > status.passing else status.last_gain,
             ended=str(ended),

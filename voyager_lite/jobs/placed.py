@@ -13,7 +13,7 @@ Block = tuple[int, int, int, str]
 
 
 @dataclass
-class Ground:
+class WorldMap:
     """The verifier's privileged view of all tiles, including unseen ones. No agent role gets it."""
 
     world: World
@@ -27,9 +27,9 @@ class Ground:
 
     def was_placed(self, block: Block) -> bool:
         """Whether a block is in place and differs from what world generation put there."""
-        return self.stands(block) and _name_at(self.world, block) != _name_at(
-            self._untouched, block
-        )
+        if not self.stands(block):
+            return False
+        return _name_at(self.world, block) != _name_at(self._untouched, block)
 
     @cached_property
     def _untouched(self) -> World:
@@ -46,12 +46,12 @@ def with_blocks(
     features: Collection[Feature],
     placings: Sequence[Event],
     view: Observation,
-    ground: Ground,
+    world_map: WorldMap,
 ) -> Feature:
     """Update a feature's blocks: drop those that are gone, and add those just placed."""
     goal = feature.goal
     if feature.blocks:
-        feature = replace(feature, blocks=tuple(filter(ground.stands, feature.blocks)))
+        feature = replace(feature, blocks=tuple(filter(world_map.stands, feature.blocks)))
     if not placings or (feature.blocks is not None and not feature.shortfall(view)):
         return feature
     if goal.verb == "build":
@@ -63,7 +63,7 @@ def with_blocks(
         old = feature.blocks or ()
         # A `place` event has no position, so search the visible tiles for the new block.
         near = ((x, y, view.layer, event.leaves) for x, y in tiles_in_view(view))
-        new = (block for block in near if block not in old and ground.was_placed(block))
+        new = (block for block in near if block not in old and world_map.was_placed(block))
         feature = replace(feature, blocks=(*old, *new))
     return feature
 

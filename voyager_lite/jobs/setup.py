@@ -22,14 +22,13 @@ def prepare(settings: Settings, vocabulary: Vocabulary) -> tuple[Settings, dict[
     check_skills(settings)
     text = brief_text(Path(settings.brief)) if settings.brief else ""
     brief = brief_of_job(settings, text, vocabulary)
-    brief.tell_caveat()
+    brief.log_notes()
     count = len(features_for(brief.goals, vocabulary))
     if count and "iterations" not in settings.model_fields_set:
         settings = settings.changed(iterations=ITERATIONS_A_GOAL * count)
     script = files("voyager_lite.store").joinpath("init_script.txt").read_text(encoding="utf-8")
-    return settings, {INIT_SCRIPT: script} | (
-        {brief_file(settings): text} if settings.brief else {}
-    )
+    brief_copy = {brief_file(settings): text} if settings.brief else {}
+    return settings, {INIT_SCRIPT: script} | brief_copy
 
 
 def check_skills(settings: Settings) -> None:

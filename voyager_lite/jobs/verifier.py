@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from voyager_lite.agent.critic import progress
 from voyager_lite.curriculum.prerequisites import append_prerequisites, skill_for
-from voyager_lite.jobs.placed import Ground, with_blocks
+from voyager_lite.jobs.placed import WorldMap, with_blocks
 from voyager_lite.lifecycle.candidates import started_as
 from voyager_lite.lifecycle.gate import Gate
 from voyager_lite.memory import backoff
@@ -26,7 +26,7 @@ class Verifier:
     entries: Sequence[Entry]
     #: A hash of the rulebook. Skills are replayed again when it changes.
     rules: str
-    ground: Ground
+    world_map: WorldMap
     rulings: list[Ruling] = field(default_factory=list)
 
     def run(self) -> None:
@@ -37,11 +37,11 @@ class Verifier:
         placings = [event for event in events if event.verb == "place" and not event.refusal]
         for feature in before.values():
             features[feature.id] = with_blocks(
-                self._with_deeds(feature),
+                self._with_progress(feature),
                 features.values(),
                 placings,
                 self.situation.observation,
-                self.ground,
+                self.world_map,
             )
         settled = None
         while settled != features:
@@ -52,7 +52,7 @@ class Verifier:
         if self.entries and (worked := before.get(self.entries[-1].attempt.task.feature)):
             features[worked.id] = self._after_its_task(worked, features[worked.id])
 
-    def _with_deeds(self, feature: Feature) -> Feature:
+    def _with_progress(self, feature: Feature) -> Feature:
         """Add the latest attempts' progress to a feature, whichever task they belonged to."""
         if not self.entries or feature.is_met or feature.goal.verb in ("get", "hold", "build"):
             return feature
@@ -62,10 +62,10 @@ class Verifier:
     def _with_state(self, feature: Feature) -> Feature:
         if feature.is_met:
             return feature
-        done = max(feature.done, *map(self._shown, feature.goals))
+        done = max(feature.done, *map(self._progress_shown, feature.goals))
         return replace(feature, done=min(feature.goal.count, done))
 
-    def _shown(self, goal: Goal) -> int:
+    def _progress_shown(self, goal: Goal) -> int:
         """The progress on a goal that the current inventory and achievements show."""
         seen, facts = self.situation.observation, self.situation.knowledge.facts
         if goal.verb in ("get", "hold"):
@@ -82,7 +82,9 @@ class Verifier:
         proof = self._proof(skill)
         if proof == feature.proof:
             return feature
-        ruling = self._fresh_ruling(skill) or self._noted(self.gate.replay(skill, self.situation))
+        ruling = self._fresh_ruling(skill) or self._recorded(
+            self.gate.replay(skill, self.situation)
+        )
         note = "" if ruling.kept else f"replaying {skill.name}, {ruling.reason}"
         return replace(feature, passes=ruling.kept, skill=skill.name, proof=proof, note=note)
 
@@ -90,7 +92,9 @@ class Verifier:
         knowledge = self.situation.knowledge
         if feature.passes and feature.skill in knowledge.library.named:
             return knowledge.library.named[feature.skill]
-        goals = (goal for goal in feature.goals if not feature.or_else or self._shown(goal))
+        goals = (
+            goal for goal in feature.goals if not feature.or_else or self._progress_shown(goal)
+        )
         return next(filter(None, (skill_for(goal, knowledge) for goal in goals)), None)
 
     def _proof(self, skill: Skill) -> str:
@@ -104,7 +108,7 @@ class Verifier:
         rulings = (ruling for entry in self.entries for ruling in entry.rulings)
         return next((r for r in rulings if r.kept and r.skill == skill.name), None)
 
-    def _noted(self, ruling: Ruling) -> Ruling:
+    def _recorded(self, ruling: Ruling) -> Ruling:
         self.rulings.append(ruling)
         return ruling
 
@@ -116,7 +120,7 @@ class Verifier:
             # Unchanged code is never a candidate, so resubmit the skill with this attempt's start
             # state.
             again = started_as(attempt, skill, self.situation.knowledge)
-            if self._noted(self.gate.admit(again, self.situation)).kept:
+            if self._recorded(self.gate.admit(again, self.situation)).kept:
                 self.entries = []
                 self.run()
                 feature = self.situation.knowledge.features[feature.id]

@@ -19,7 +19,7 @@ from voyager_lite.lab.trial import Trial, WorkerLost, perform
 from voyager_lite.store.outputs import sync_folder, sync_tree
 
 #: The prefix of the temporary folder in which a result is unzipped before it is renamed into place.
-_ARRIVING = ".arriving-"
+_UNZIPPING = ".arriving-"
 
 
 class Cluster:
@@ -48,9 +48,9 @@ class Cluster:
         with _explained():
             archive = future.result()
         folder.parent.mkdir(parents=True, exist_ok=True)
-        for litter in folder.parent.glob(f"{_ARRIVING}*"):  # left by a sweep that was killed
-            shutil.rmtree(litter, ignore_errors=True)
-        with tempfile.TemporaryDirectory(prefix=_ARRIVING, dir=folder.parent) as scratch:
+        for leftover in folder.parent.glob(f"{_UNZIPPING}*"):  # left by a sweep that was killed
+            shutil.rmtree(leftover, ignore_errors=True)
+        with tempfile.TemporaryDirectory(prefix=_UNZIPPING, dir=folder.parent) as scratch:
             _unzip(archive, Path(scratch, "new"))
             sync_tree(Path(scratch, "new"))
             if folder.exists():

@@ -1,6 +1,5 @@
 """Single runs side by side, in a table and a figure. It only reads them, and they may be live."""
 
-import io
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,7 +12,7 @@ from matplotlib.ticker import MaxNLocator
 
 from voyager_lite.errors import BadInput
 from voyager_lite.lab import measures
-from voyager_lite.lab.figures import COLOURS, STYLE
+from voyager_lite.lab.figures import COLOURS, COUNT_LABELS, STYLE, TICKS_LABEL, png
 from voyager_lite.lab.measures import Reading, measure
 from voyager_lite.lab.report import UNKNOWN, shown
 from voyager_lite.lab.stats import Estimate
@@ -27,7 +26,6 @@ MOST_RUNS = len(COLOURS)
 #: The measures that are shown unless others are asked for, besides the rulebook's milestones.
 _USUAL = ("items", "challenges", "solved", "skills", "passed", "reuse", "deaths")
 _PERCENTAGES = ("passed", "reuse", "skills_called", "retention")
-_CURVES = {"items": "Items ever held", "challenges": "Challenges passed"}
 #: What a measure is for a run that cannot have it, such as `challenges` in the open world.
 _NOT_APPLICABLE = "-"
 #: A fork's line is thinner and on top, so that both show where it runs along its parent's.
@@ -48,7 +46,7 @@ class Compared:
     rule_changes: list[int]
     #: With a plug-in's name in the place of its role's setting.
     settings: dict[str, Any]
-    #: The measures that apply to it. None is unknown or, for a wait, never.
+    #: The measures that apply to it. None means unknown or, for a milestone, never reached.
     values: dict[str, float | None]
     course: dict[str, list[int]]
 
@@ -164,8 +162,8 @@ def figure(runs: Sequence[Compared]) -> bytes:
         grid = page.subplots(len(shown_counts), 2, sharey="row", squeeze=False)
         panels, lines = dict(zip(shown_counts, grid, strict=True)), []
         for count, (by_iteration, by_tick) in panels.items():
-            by_iteration.set(xlabel="Iterations", ylabel=_CURVES[count])
-            by_tick.set(xlabel="Ticks, with rehearsals and practice")
+            by_iteration.set(xlabel="Iterations", ylabel=COUNT_LABELS[count])
+            by_tick.set(xlabel=TICKS_LABEL)
             for axis in (by_iteration.xaxis, by_iteration.yaxis, by_tick.xaxis):
                 axis.set_major_locator(
                     MaxNLocator(6, integer=True, steps=[1, 2, 5, 10], min_n_ticks=1)
@@ -178,9 +176,7 @@ def figure(runs: Sequence[Compared]) -> bytes:
             lines.append(line)
         labels = [_label(run) for run in runs]
         page.legend(lines, labels, loc="outside lower left")
-        buffer = io.BytesIO()
-        page.savefig(buffer, format="png", dpi=100, metadata={"Software": _SOFTWARE})
-    return buffer.getvalue()
+        return png(page, Software=_SOFTWARE)
 
 
 def _label(run: Compared) -> str:

@@ -1,6 +1,7 @@
 """Plots of an experiment's results, drawn without a display."""
 
 import io
+import math
 from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import cycle
@@ -26,7 +27,9 @@ STYLE: Any = {
 }
 COLOURS = [colormaps["tab20"](i) for i in (*range(0, 20, 2), *range(1, 20, 2))]
 _CENTRED: Any = {"ha": "center", "va": "center", "color": "grey"}
-_COUNTS = {"items": "Items ever held", "challenges": "Challenges passed"}
+#: The axis labels of the curves.
+TICKS_LABEL = "Ticks, with rehearsals and practice"
+COUNT_LABELS = {"items": "Items ever held", "challenges": "Challenges passed"}
 _POINTS, _PANELS_A_ROW = 161, 4
 
 
@@ -53,9 +56,9 @@ def draw(spec: Spec, results: Sequence[Result]) -> dict[str, bytes]:
         return {name: png(paint(arms)) for name, (paint, arms) in wanted.items() if arms}
 
 
-def png(figure: Figure) -> bytes:
+def png(figure: Figure, **metadata: str) -> bytes:
     buffer = io.BytesIO()
-    figure.savefig(buffer, format="png", dpi=100)
+    figure.savefig(buffer, format="png", dpi=100, metadata=metadata)
     return buffer.getvalue()
 
 
@@ -65,8 +68,8 @@ def _chart(title: str, x: str, y: str) -> tuple[Figure, Any]:
 
 
 def _curves(results: Sequence[Result], count: str, by_ticks: bool = False) -> Figure:
-    along = "Ticks, with rehearsals and practice" if by_ticks else "Iterations"
-    figure, axes = _chart("Mean and 95% interval", along, _COUNTS[count])
+    along = TICKS_LABEL if by_ticks else "Iterations"
+    figure, axes = _chart("Mean and 95% interval", along, COUNT_LABELS[count])
     for result, colour in zip(results, cycle(COLOURS)):
         courses = [sample.values["course"] for sample in result.finished]
         clocks = [c["ticks"] if by_ticks else range(len(c[count])) for c in courses]
@@ -96,7 +99,7 @@ def _map(results: Sequence[Result]) -> Figure:
 
 def _measures(spec: Spec, results: Sequence[Result]) -> Figure:
     columns = min(_PANELS_A_ROW, len(spec.measures))
-    rows = -(-len(spec.measures) // columns)
+    rows = math.ceil(len(spec.measures) / columns)
     figure = Figure((2.5 + 2.2 * columns, min(200, 0.4 + rows * (0.9 + 0.25 * len(results)))))
     figure.suptitle("Each run, and the estimate with its 95% interval (x: never)", size="medium")
     colours = dict(zip(spec.arms, cycle(COLOURS)))

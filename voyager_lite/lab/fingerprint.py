@@ -18,9 +18,9 @@ from voyager_lite.errors import BadInput
 
 PACKAGE = Path(__file__).parents[1]
 _SOURCE_SUFFIXES = (".py", ".toml", ".jinja", ".txt")
-#: These subpackages only start or display runs, so they are left out of a run's fingerprint. The
+#: These subpackages only start or read runs, so they are left out of a run's fingerprint. The
 #: exceptions are the two files in `_INSIDE_RUNS`.
-_OUTSIDE_RUNS = ("cli", "envs", "lab", "mcp", "viewer")
+_OUTSIDE_RUNS = ("cli", "dataset", "envs", "lab", "mcp", "viewer")
 _INSIDE_RUNS = ("lab/trial.py", "lab/head_start.py")
 _IMPORT_FUNCTIONS = ("import_module", "__import__")
 #: The hash that each imported module's file had when this process first looked at it.

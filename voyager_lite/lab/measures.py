@@ -25,9 +25,9 @@ from voyager_lite.settings import anchored_plugin, is_reference
 from voyager_lite.store import Entry, Journal
 from voyager_lite.store.outputs import replace_files
 from voyager_lite.wiring import plugins
+from voyager_lite.wiring.stored_worlds import open_world, rules_after
 from voyager_lite.wiring.worlds import WorldEnvironment
-from voyager_lite.world import Rules, World, load_rules
-from voyager_lite.world.rules.load import from_toml
+from voyager_lite.world import Rules
 from voyager_lite.world.rules.schema import Rulebook
 
 #: Derived from the journal, and worked out again if it is missing, behind, or from other code.
@@ -53,7 +53,7 @@ class Reading:
 
     @cached_property
     def rules(self) -> Rules:
-        return load_rules(from_toml(self.journal.rulebook()))
+        return rules_after(self.journal)
 
     def share(self, test: Callable[[Attempt], object]) -> float | None:
         """The percentage of iterations that pass a test."""
@@ -83,7 +83,7 @@ class Reading:
 
 @dataclass(frozen=True)
 class Measure:
-    #: None means unknown, unless it is a wait.
+    #: None means unknown or, for a wait, that the event never happened.
     read: Callable[[Reading], float | None]
     #: 1 if more is better, -1 if less is, and 0 if neither is.
     better: int = 1
@@ -92,23 +92,19 @@ class Measure:
 
 
 def _percent(flags: Iterable[bool]) -> float | None:
-    """A share of nothing is unknown."""
+    """The percentage that are true, or None if there are none at all."""
     found = list(flags)
     return 100 * sum(found) / len(found) if found else None
 
 
 def _distance(run: Reading) -> float:
-    """Attempt by attempt, so that the jump back after a death is not counted."""
+    """The sum over the attempts, so that the jump back after a death is not counted."""
     legs = ((attempt.outcome.before, attempt.outcome.after) for attempt in run.attempts)
     return sum(math.hypot(end.x - start.x, end.y - start.y) for start, end in legs)
 
 
 def _coverage(run: Reading) -> float:
-    world, (snapshot, actions) = World(run.rules, run.status.seed), run.journal.world()
-    if snapshot:
-        world.restore(snapshot)
-    world.replay(actions)
-    return tiles_seen(world.observe()).total()
+    return tiles_seen(open_world(run.journal).observe()).total()
 
 
 def _skills_called(run: Reading) -> float | None:
@@ -117,16 +113,16 @@ def _skills_called(run: Reading) -> float | None:
 
 
 def _retention(run: Reading) -> float | None:
-    knowledge, dice = run.journal.knowledge(), random.Random(f"{run.status.seed}/retention")
+    knowledge, rng = run.journal.knowledge(), random.Random(f"{run.status.seed}/retention")
     # The world's state cannot show whether a goal in prose, or one found by practice, was met.
     skills = [skill for skill in knowledge.library.named.values() if skill.goal.verb != "other"]
     passes = []
     with Sandbox() as sandbox:
         gate = Gate(WorldEnvironment.of(run.settings, sandbox, run.rules), StateCritic())
         situation = Situation(run.status.seed, 0, gate.environment.start(0).observation, knowledge)
-        for skill in dice.sample(skills, min(RETENTION_SAMPLE, len(skills))):
+        for skill in rng.sample(skills, min(RETENTION_SAMPLE, len(skills))):
             held = {item: n for item, n in skill.inventory.items() if item in run.rules.items}
-            seed = dice.getrandbits(31)
+            seed = rng.getrandbits(31)
             rehearsal, _ = gate.rehearse(replace(skill, inventory=held), seed, {}, situation)
             passes.append(rehearsal.failure is None)
     return _percent(passes)

@@ -18,7 +18,7 @@ from voyager_lite.store.exports import gather
 from voyager_lite.store.remote import fetched, is_remote
 from voyager_lite.wiring import plugins
 from voyager_lite.wiring.challenges import stream_copy
-from voyager_lite.wiring.roles import CURRICULA, check_bot, check_models, copies
+from voyager_lite.wiring.inputs import CURRICULA, check_bot, check_models, input_copies
 from voyager_lite.world import load_rules
 from voyager_lite.world.rules.chain import builtin_names
 from voyager_lite.world.rules.load import to_toml
@@ -158,7 +158,7 @@ def _checked(settings: Settings, arm: Arm) -> Settings:
         raise BadInput("an experiment's workers have no terminal, so no role can be human")
     book = varied(load_rules(settings.rules).book, arm.variant, 0)
     vocabulary = vocabulary_of(book)
-    copies(settings, vocabulary)
+    input_copies(settings, vocabulary)
     if settings.challenges:
         stream_copy(settings, load_rules(book))
     check_models(settings)
@@ -168,10 +168,10 @@ def _checked(settings: Settings, arm: Arm) -> Settings:
 def _portable(settings: Settings, files: dict[str, bytes]) -> Settings:
     """Copy each file that the settings name into `files`, and point the settings at the copies."""
 
-    def moved(name: str, shelf: str) -> str:
+    def moved(name: str, subfolder: str) -> str:
         if not Path(name).is_absolute():
             return name
-        return _pack(Path(name), shelf, files, follow_links=shelf == "prompts")
+        return _pack(Path(name), subfolder, files, follow_links=subfolder == "prompts")
 
     # Built-in names are normalised, so that their spelling does not change a trial's name.
     rules = tidy(settings.rules)
@@ -187,7 +187,7 @@ def _portable(settings: Settings, files: dict[str, bytes]) -> Settings:
     )
 
 
-def _pack(path: Path, shelf: str, files: dict[str, bytes], follow_links: bool = False) -> str:
+def _pack(path: Path, subfolder: str, files: dict[str, bytes], follow_links: bool = False) -> str:
     """Add a file or a folder to `files`, and return its name there.
 
     A library may be untrusted, so by default a symlink that points outside the folder is left out.
@@ -202,13 +202,13 @@ def _pack(path: Path, shelf: str, files: dict[str, bytes], follow_links: bool = 
     if (path / f"{database.NAME}-wal").exists():
         members = [each for each in members if not each.name.startswith(database.NAME)]
         with Journal(path) as journal:
-            files[f"{INPUTS}/{shelf}/{path.name}/{database.NAME}"] = journal.to_bytes()
+            files[f"{INPUTS}/{subfolder}/{path.name}/{database.NAME}"] = journal.to_bytes()
     try:
         if sum(member.stat().st_size for member in members) > MAX_INPUT_BYTES:
             raise BadInput(f"{path} is larger than {MAX_INPUT_BYTES:,} bytes")
         for member in members:
             name = member.relative_to(path.parent).as_posix()
-            files[f"{INPUTS}/{shelf}/{name}"] = member.read_bytes()
+            files[f"{INPUTS}/{subfolder}/{name}"] = member.read_bytes()
     except OSError as error:
         raise BadInput(f"cannot read {path}: {error.strerror}") from None
-    return f"{INPUTS}/{shelf}/{path.name}"
+    return f"{INPUTS}/{subfolder}/{path.name}"

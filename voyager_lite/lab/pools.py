@@ -35,10 +35,10 @@ def open_pool(workers: int | None, scheduler: str | None) -> Pool:
         return Cluster(scheduler)
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     workers = workers or cores or 1
-    return Processes(workers) if workers > 1 else Here()
+    return Processes(workers) if workers > 1 else InProcess()
 
 
-class Here:
+class InProcess:
     """Runs each trial in this process as it is submitted, so that a debugger can follow it."""
 
     def size(self) -> int:
@@ -62,7 +62,7 @@ class Processes:
 
     def __init__(self, workers: int) -> None:
         self._workers, self._context = workers, multiprocessing.get_context("spawn")
-        self._lifeline, self._holder = self._context.Pipe(duplex=False)
+        self._worker_end, self._sweep_end = self._context.Pipe(duplex=False)
         self._idle: list[ProcessPoolExecutor] = []
         self._busy: dict[Future[Any], ProcessPoolExecutor] = {}
 
@@ -71,7 +71,9 @@ class Processes:
 
     def submit(self, trial: Trial, folder: Path) -> Future[Any]:
         if not self._idle:
-            self._idle.append(ProcessPoolExecutor(1, self._context, _tether, (self._lifeline,)))
+            self._idle.append(
+                ProcessPoolExecutor(1, self._context, _exit_with_sweep, (self._worker_end,))
+            )
         executor = self._idle.pop()
         try:
             future = executor.submit(perform, trial, folder)
@@ -91,16 +93,16 @@ class Processes:
     def close(self) -> None:
         for executor in self._idle:
             executor.shutdown()
-        self._holder.close()
+        self._sweep_end.close()
         for executor in self._busy.values():
             executor.shutdown()
 
 
-def _tether(lifeline: Any) -> None:
+def _exit_with_sweep(pipe: Any) -> None:
     """Make this worker exit when the sweep closes its pipe or dies. The run can be resumed."""
 
     def watch() -> None:
-        wait([lifeline])
+        wait([pipe])
         os._exit(1)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)

@@ -12,7 +12,6 @@ from voyager_lite.settings import Settings, Weight
 from voyager_lite.store import Journal
 from voyager_lite.wiring.roles import RoleFactory
 from voyager_lite.wiring.runs import opened
-from voyager_lite.world.rules.vocabulary import vocabulary_of
 
 MOST_FAILURES, LONGEST_FAILURE, LONGEST_ADVICE, MOST_DISCARDED = 12, 300, 1000, 3
 _STEP = 2
@@ -27,7 +26,7 @@ class Candidate:
     change: str = field(default="", compare=False)
 
 
-def reweighed(best: Candidate, tried: Sequence[Candidate]) -> Candidate | None:
+def with_new_weight(best: Candidate, tried: Sequence[Candidate]) -> Candidate | None:
     """The best candidate with one weight doubled or halved; None if all such have been tried."""
     moves = [(name, factor) for name in get_args(Weight) for factor in (_STEP, 1 / _STEP)]
     random.Random(len(tried)).shuffle(moves)
@@ -40,13 +39,14 @@ def reweighed(best: Candidate, tried: Sequence[Candidate]) -> Candidate | None:
 
 
 @dataclass(frozen=True)
-class Coach:
+class Advisor:
     """Asks a role's model for prompt advice. The replies are stored in a run with no iterations."""
 
     folder: Path
     settings: Settings
     role: str
-    wish: str
+    #: What the user wants the role to do better.
+    feedback: str
 
     @property
     def _template(self) -> str:
@@ -64,21 +64,19 @@ class Coach:
     def advise(
         self, best: Candidate, tried: Sequence[Candidate], runs: Sequence[Path], cap: float | None
     ) -> Candidate:
-        """Propose new advice from `best`'s `runs`. `cap` limits the coach's total cost."""
+        """Propose new advice from `best`'s `runs`. `cap` limits the advisor's total cost."""
         # This prompt contains the role's whole system prompt.
-        room = 2 * self.settings.prompt_tokens
-        settings = self.settings.changed(iterations=0, max_cost=cap, prompt_tokens=room)
+        longest = 2 * self.settings.prompt_tokens
+        settings = self.settings.changed(iterations=0, max_cost=cap, prompt_tokens=longest)
         with opened(self.folder, settings.changed(arguments={}), {}) as agent:
-            world = agent.episode.world
-            factory = RoleFactory(agent.store, vocabulary_of(world.rules.book), type(world.bot))
-            models = factory.models
+            models = RoleFactory(agent.store, agent.episode.world).models
             reply = models.ask(
                 self.role,
                 "tuner",
                 role=self.role,
                 prompt=models.prompts.system(self.role),
                 advice=best.advice,
-                wish=self.wish,
+                wish=self.feedback,
                 failed=list(dict.fromkeys(_failures(runs)))[:MOST_FAILURES],
                 discarded=[c.advice for c in tried if c.advice and c != best][-MOST_DISCARDED:],
             )

@@ -75,14 +75,13 @@ def markdown(spec: Spec, results: Sequence[Result], figures: Iterable[str] = ())
     seeds = f"Seeds {spec.first_seed} to {last}." if spec.seeds > 1 else f"Seed {last} alone."
     rows = ([r.label, _count(r), *(_cell(r, name) for name in spec.measures)] for r in results)
     gaps, unfinished = list(_gap_rows(spec, results)), list(_unfinished_rows(results))
-    notes = {r.cell.case or r.cell.arm: r.cell.note for r in results if r.cell.note}
     parts = [
         f"# {_text(spec.title)}",
         _text(spec.question),
         f"{seeds} {_HOW}",
         _other_code(results),
         table(["Arm", "Runs", *spec.measures], rows),
-        "\n".join(f"- {_text(name)}: {_text(note)}" for name, note in notes.items()),
+        "\n".join(f"- {_text(name)}: {_text(note)}" for name, note in _notes(results)),
         *(f"![{Path(name).stem}]({name})" for name in figures),
     ]
     if gaps:
@@ -95,6 +94,20 @@ def markdown(spec: Spec, results: Sequence[Result], figures: Iterable[str] = ())
     titles = ["Coder", "Hints", *counts, "Tokens", "Folder"]
     parts += ["## What a run used", table(["Arm", *titles], map(_usage, results))]
     return "\n\n".join(filter(None, parts)) + "\n"
+
+
+def _notes(results: Sequence[Result]) -> Iterable[tuple[str, str]]:
+    """Each note once: under the case or the arm whose rows all have it, or else under its row."""
+
+    def owner(result: Result) -> str:
+        case, arm, note = result.cell.case, result.cell.arm, result.cell.note
+        if case and all(r.cell.note == note for r in results if r.cell.case == case):
+            return case
+        if all(r.cell.note == note for r in results if r.cell.arm == arm):
+            return arm
+        return result.label
+
+    return dict.fromkeys((owner(r), r.cell.note) for r in results if r.cell.note)
 
 
 def _other_code(results: Sequence[Result]) -> str:
@@ -155,20 +168,17 @@ def _gap(gaps: list[float], better: int) -> str:
     text = shown(gap, sign="+")
     if gap.interval is None or len(gaps) < FEWEST_PAIRS or gap.interval[0] <= 0 <= gap.interval[1]:
         return text
-    words = ("worse", "better") if better else ("less", "more")
-    return f"{text} {words[bool(gap.value * (better or 1) > 0)]}"
+    if not better:
+        return f"{text} {'more' if gap.value > 0 else 'less'}"
+    return f"{text} {'better' if gap.value * better > 0 else 'worse'}"
 
 
 def _unfinished_rows(results: Sequence[Result]) -> Iterator[list[str]]:
     for result in results:
         for sample in result.samples:
             if sample.state in ("failed", "stopped"):
-                yield [
-                    result.label,
-                    str(sample.trial.settings.seed),
-                    sample.state,
-                    sample.cause[:300],
-                ]
+                seed = str(sample.trial.settings.seed)
+                yield [result.label, seed, sample.state, sample.cause[:300]]
 
 
 def _usage(result: Result) -> list[str]:

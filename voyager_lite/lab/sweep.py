@@ -16,7 +16,7 @@ from voyager_lite.lab.pools import Pool, open_pool
 from voyager_lite.lab.trial import Trial, WorkerLost, has_run, record, state_of, status_of
 from voyager_lite.llm.models import notify
 from voyager_lite.store import Journal, database
-from voyager_lite.wiring.roles import check_models
+from voyager_lite.wiring.inputs import check_models
 
 #: A trial is marked as failed once its worker has died this many times.
 MOST_LOSSES = 3
@@ -44,13 +44,13 @@ class Runner:
             if not left:
                 return
             self._check_older_runs(left)
-            purse = _Purse(self.runs, every.values(), max_cost)
+            cost_cap = _SharedCostCap(self.runs, every.values(), max_cost)
             done = len(every) - len(left)
             with (
                 closing(open_pool(self.workers, self.scheduler)) as pool,
                 tqdm(total=len(every), initial=done, unit="run", leave=False, disable=None) as bar,
             ):
-                _Sweep(self.runs, pool, purse, left).run(bar.set_postfix_str, bar.update)
+                _Sweep(self.runs, pool, cost_cap, left).run(bar.set_postfix_str, bar.update)
 
     def reusing(self, trials: Iterable[Trial]) -> tuple[Trial, ...]:
         """Point each unstarted trial at a matching run made by other code, if there is one."""
@@ -106,7 +106,7 @@ def _is_finished(runs: Path, trial: Trial) -> bool:
     return state_of(runs / trial.name)[0] == "finished"
 
 
-class _Purse:
+class _SharedCostCap:
     """A cost cap shared by many runs. Each running trial is capped at a share of what is left."""
 
     def __init__(self, runs: Path, trials: Iterable[Trial], cap: float | None) -> None:
@@ -116,16 +116,17 @@ class _Purse:
         }
         self._shares: dict[str, float] = {}
 
-    def fund(self, trial: Trial, takers: int) -> Trial:
+    def capped(self, trial: Trial, sharers: int) -> Trial:
+        """The trial with its own cap: what it has spent, plus an equal share of what is left."""
         if self._cap is None or trial.name not in self.spent:
             return trial
         free = max(0.0, self._cap - sum(self.spent.values()) - sum(self._shares.values()))
-        self._shares[trial.name] = free / takers
-        cap, own = self.spent[trial.name] + free / takers, trial.settings.max_cost
+        self._shares[trial.name] = free / sharers
+        cap, own = self.spent[trial.name] + free / sharers, trial.settings.max_cost
         cap = cap if own is None else min(cap, own)
         return replace(trial, settings=trial.settings.changed(max_cost=cap))
 
-    def settle(self, trial: Trial) -> bool:
+    def release(self, trial: Trial) -> bool:
         """Release a trial's unspent share, and return whether the trial spent any of its share."""
         if trial.name not in self.spent:
             return False
@@ -137,44 +138,44 @@ class _Purse:
 
 
 class _Sweep:
-    def __init__(self, runs: Path, pool: Pool, purse: _Purse, left: list[Trial]) -> None:
-        self._runs, self._pool, self._purse, self._left = runs, pool, purse, left
-        self._flying: dict[Future[Any], Trial] = {}
+    def __init__(self, runs: Path, pool: Pool, cost_cap: _SharedCostCap, left: list[Trial]) -> None:
+        self._runs, self._pool, self._cost_cap, self._left = runs, pool, cost_cap, left
+        self._running: dict[Future[Any], Trial] = {}
         self._losses: Counter[str] = Counter()
 
-    def run(self, tell: Callable[[str], object], advance: Callable[[], object]) -> None:
+    def run(self, show_news: Callable[[str], object], advance: Callable[[], object]) -> None:
         states: Counter[str] = Counter()
-        while self._launch():
-            for future in wait(self._flying, timeout=5, return_when=FIRST_COMPLETED).done:
-                if state := self._land(future):
+        while self._fill_pool():
+            for future in wait(self._running, timeout=5, return_when=FIRST_COMPLETED).done:
+                if state := self._collect(future):
                     states[state] += 1
                     news = [f"{n} {state}" for state, n in states.items() if state != "finished"]
-                    if spent := sum(self._purse.spent.values()):
+                    if spent := sum(self._cost_cap.spent.values()):
                         news.append(f"${spent:.2f}")
-                    tell(", ".join(news))
+                    show_news(", ".join(news))
                     advance()
         for trial in self._left:
             record(self._runs / trial.name, "stopped", "the run that it comes after did not finish")
 
-    def _launch(self) -> bool:
+    def _fill_pool(self) -> bool:
         """Fill the pool with trials that are ready, and return whether any trial is running."""
-        room = self._pool.size() - len(self._flying)
-        while room > 0 and (trial := next(filter(self._is_ready, self._left), None)):
-            sent = self._purse.fund(trial, min(room, len(self._left)))
+        free_workers = self._pool.size() - len(self._running)
+        while free_workers > 0 and (trial := next(filter(self._is_ready, self._left), None)):
+            sent = self._cost_cap.capped(trial, min(free_workers, len(self._left)))
             if trial.teacher:
                 with Journal(self._runs / trial.teacher.name) as journal:
                     sent = replace(sent, taught=journal.to_bytes())
             self._left.remove(trial)
-            self._flying[self._pool.submit(sent, self._runs / trial.name)] = trial
-            room -= 1
-        return bool(self._flying)
+            self._running[self._pool.submit(sent, self._runs / trial.name)] = trial
+            free_workers -= 1
+        return bool(self._running)
 
     def _is_ready(self, trial: Trial) -> bool:
         return trial.teacher is None or _is_finished(self._runs, trial.teacher)
 
-    def _land(self, future: Future[Any]) -> str:
+    def _collect(self, future: Future[Any]) -> str:
         """Collect a trial and return its final state, or "" if it was queued again."""
-        trial = self._flying.pop(future)
+        trial = self._running.pop(future)
         folder, again = self._runs / trial.name, False
         try:
             self._pool.collect(future, folder)
@@ -187,7 +188,7 @@ class _Sweep:
         # A trial that used up its share of the cost cap is queued again, since other trials may
         # have left part of their shares unspent.
         ran_out = state == "stopped" and "--max-cost" in cause
-        if (self._purse.settle(trial) and ran_out) or again:
+        if (self._cost_cap.release(trial) and ran_out) or again:
             self._left.insert(0, trial)
             return ""
         return state

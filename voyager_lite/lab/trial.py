@@ -32,7 +32,7 @@ from voyager_lite.world.rules.schema import Rulebook
 #: The folder and files that a sweep adds to a run folder.
 INPUTS, STATE, TRACEBACK = "inputs", "state.txt", "traceback.txt"
 #: The settings that can stop a run, but cannot change what it does.
-_ALLOWANCES = {
+_ONLY_STOP_A_RUN = {
     "api_base",
     "timeout",
     "max_cost",
@@ -99,7 +99,7 @@ class Trial:
         """A hash of everything that determines the run, except the code and the seed."""
         own = set(Arm.model_fields) - {"config", "after", "against", "note"}
         return _hash(
-            self.settings.model_dump(exclude=_ALLOWANCES | {"seed"}, exclude_defaults=True),
+            self.settings.model_dump(exclude=_ONLY_STOP_A_RUN | {"seed"}, exclude_defaults=True),
             self.arm.model_dump(include=own, exclude_defaults=True),
             self.roles,
             _hashes(self.files),
@@ -234,7 +234,7 @@ def _run(trial: Trial, folder: Path) -> None:
     resumed = has_run(folder)
     if resumed:
         # The folder may have moved, as it does on a cluster, and its replay with it.
-        values = anchored(trial.settings, folder).model_dump(include=_ALLOWANCES | {"replay"})
+        values = anchored(trial.settings, folder).model_dump(include=_ONLY_STOP_A_RUN | {"replay"})
     else:
         values = unpack(trial, folder)
     roles, code = find_plugins(trial.roles, folder)

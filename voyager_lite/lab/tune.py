@@ -15,7 +15,7 @@ from voyager_lite.errors import BadInput, Stopped
 from voyager_lite.lab import recognise, report
 from voyager_lite.lab.measures import measure
 from voyager_lite.lab.plan import plan
-from voyager_lite.lab.proposals import Candidate, Coach, reweighed
+from voyager_lite.lab.proposals import Advisor, Candidate, with_new_weight
 from voyager_lite.lab.results import Result, read_results
 from voyager_lite.lab.spec import Spec
 from voyager_lite.lab.sweep import Runner
@@ -48,7 +48,7 @@ class Tuner:
     runner: Runner
     #: The role whose prompt is tuned if there is a model, and the user's feedback on that role.
     role: str = "coder"
-    wish: str = ""
+    feedback: str = ""
     overrides: dict[str, Any] = field(default_factory=dict)
     #: Whether to replace files in `out` that we did not write.
     force: bool = False
@@ -62,12 +62,12 @@ class Tuner:
         self.spec = self.spec.for_runs(cell.trials[0].settings for cell in cells)
         trial = cells[0].trials[0]
         self._check_roles(trial)
-        self._coach = None
-        self._coach_folder = self.runner.runs / trial.group / "coach"
+        self._advisor = None
+        self._advisor_folder = self.runner.runs / trial.group / "coach"
         if trial.settings.models_used():
-            with database.explained(self._coach_folder):
-                settings = Settings(**unpack(trial, self._coach_folder))
-            self._coach = Coach(self._coach_folder, settings, self.role, self.wish)
+            with database.explained(self._advisor_folder):
+                settings = Settings(**unpack(trial, self._advisor_folder))
+            self._advisor = Advisor(self._advisor_folder, settings, self.role, self.feedback)
         self._first = self.best = Candidate(dict(trial.settings.weights))
         self._written = ResultsFolder(self.out, recognise.tuning_files, self.force)
         pages = (path.name for path in self.out.glob("proposal-*-*.md"))
@@ -118,22 +118,22 @@ class Tuner:
         if settings.models_used():
             if self.role not in ROLES or getattr(settings, self.role) != "model":
                 raise BadInput(f"{self.role} is not one of {', '.join(ROLES)} played by a model")
-        elif self.wish:
+        elif self.feedback:
             raise BadInput("only a model can act on feedback: give one with --model")
         elif tidy(settings.curriculum) != "frontier" or "curriculum" in trial.roles:
             raise BadInput("without a model, only the frontier curriculum has anything to tune")
 
     def _propose(self, tried: Sequence[Candidate]) -> Candidate | None:
-        if self._coach is None:
-            return reweighed(self.best, tried)
+        if self._advisor is None:
+            return with_new_weight(self.best, tried)
         results = self._run({"best": self.best}, held_out=False)[1]
         runs = [self.runner.runs / trial.name for result in results for trial in result.cell.trials]
         cap = self._cap_less([self.runner.runs / name for name in self._trials])
-        return self._coach.advise(self.best, tried, runs, cap)
+        return self._advisor.advise(self.best, tried, runs, cap)
 
     def _judge(self, candidate: Candidate, name: str) -> Decision:
         """Keep a candidate that improves on the target cases and is no worse on held-out seeds."""
-        aim, won = self.spec.measures[0], ""
+        objective, summary = self.spec.measures[0], ""
         for held_out in (False, True):
             spec, results = self._run({"best": self.best, "proposed": candidate}, held_out)
             page = f"{name}-{'retained' if held_out else 'target'}.md"
@@ -142,18 +142,21 @@ class Tuner:
                 return Decision(candidate, False, f"some of its runs failed: see {page}")
             pairs = list(zip(results[::2], results[1::2], strict=True))
             if not held_out:
-                if not all(new.gaps(old, aim) for old, new in pairs):
-                    return Decision(candidate, False, f"{aim} is unknown: see {page}")
-                gain = fmean(_gain(old, new, aim) for old, new in pairs)
-                won = f"{aim} is {abs(gain):.3g} {'better' if gain > 0 else 'worse'} on the targets"
+                if not all(new.gaps(old, objective) for old, new in pairs):
+                    return Decision(candidate, False, f"{objective} is unknown: see {page}")
+                gain = fmean(_gain(old, new, objective) for old, new in pairs)
+                direction = "better" if gain > 0 else "worse"
+                summary = f"{objective} is {abs(gain):.3g} {direction} on the targets"
                 if gain <= 0:
-                    return Decision(candidate, False, won if gain else f"{aim} is unchanged")
+                    return Decision(
+                        candidate, False, summary if gain else f"{objective} is unchanged"
+                    )
         for old, new in pairs:
             for each in self.spec.measures:
                 if new.gaps(old, each) and (gain := _gain(old, new, each)) < 0:
                     where = f"the retained seeds{old.cell.case and f' of {old.cell.case}'}"
                     return Decision(candidate, False, f"{each} is {-gain:.3g} worse on {where}")
-        return Decision(candidate, True, f"{won}, and nothing retained is worse")
+        return Decision(candidate, True, f"{summary}, and nothing retained is worse")
 
     def _spec_for(self, candidates: dict[str, Candidate], held_out: bool, scratch: Path) -> Spec:
         spec, (arm,) = self.spec, self.spec.arms.values()
@@ -168,16 +171,16 @@ class Tuner:
         return spec.model_copy(update=changes)
 
     def _settings(self, candidate: Candidate, folder: Path) -> dict[str, Any]:
-        if self._coach is None:
+        if self._advisor is None:
             return {"weights": candidate.weights}
         write_folder(folder, self._files(candidate))
         return {"prompts": str(folder / PROMPTS)}
 
     def _files(self, candidate: Candidate) -> dict[str, str]:
         """A config file for a candidate, and the templates that it names."""
-        if self._coach is None:
+        if self._advisor is None:
             return {CONFIG: tomli_w.dumps({"weights": candidate.weights})}
-        templates = self._coach.templates(candidate.advice).items()
+        templates = self._advisor.templates(candidate.advice).items()
         config = tomli_w.dumps({"prompts": PROMPTS})
         return {CONFIG: config} | {f"{PROMPTS}/{name}": text for name, text in templates}
 
@@ -188,7 +191,7 @@ class Tuner:
         now = {trial.name: trial for cell in cells for trial in cell.trials}
         earlier = [self.runner.runs / name for name in self._trials if name not in now]
         self._trials |= now
-        self.runner.sweep(now.values(), self._cap_less([*earlier, self._coach_folder]))
+        self.runner.sweep(now.values(), self._cap_less([*earlier, self._advisor_folder]))
         results = read_results(cells, self.runner.runs)
         for result in results:
             for sample in result.samples:

@@ -39,9 +39,9 @@ class Subgoals:
     def _left(self) -> list[str]:
         """The latest plan's remaining subgoals; none if the plan has stopped yielding new items."""
         for reply in self.journal.replies("planner", latest=1):
-            paid = _paid(self.journal.entries(first=reply.iteration))
-            if len(paid) < PATIENCE or any(paid[-PATIENCE:]):
-                return _plan(reply)[len(paid) :]
+            found_new = _found_new_items(self.journal.entries(first=reply.iteration))
+            if len(found_new) < PATIENCE or any(found_new[-PATIENCE:]):
+                return _plan(reply)[len(found_new) :]
         return []
 
 
@@ -52,14 +52,14 @@ def _plan(reply: Reply) -> list[str]:
         return []
 
 
-def _paid(entries: list[Entry]) -> list[bool]:
+def _found_new_items(entries: list[Entry]) -> list[bool]:
     """For each task in `entries`, whether it yielded a new item."""
-    paid: list[bool] = []
+    found_new: list[bool] = []
     for entry in entries:
         if entry.attempt.round == 1:
-            paid.append(False)
-        paid[-1] |= bool(entry.first_held)
-    return paid
+            found_new.append(False)
+        found_new[-1] |= bool(entry.first_held)
+    return found_new
 
 
 @dataclass(frozen=True)

@@ -8,26 +8,26 @@ from voyager_lite.store import Reply
 from voyager_lite.store.writer import Store
 
 #: Near a cap, a reply's token limit is lowered, but never below this.
-LEAST_ROOM = 500
+LOWEST_LIMIT = 500
 
 
-def dearest(endpoint: Endpoint, prompt: str, room: int) -> Answer:
+def worst_case(endpoint: Endpoint, prompt: str, limit: int) -> Answer:
     """The most that a call can be billed for."""
     prompt_tokens = len(prompt.encode()) // 2  # about twice the likely count
-    return Answer("", False, prompt_tokens, room, endpoint.cost(prompt_tokens, room))
+    return Answer("", False, prompt_tokens, limit, endpoint.cost(prompt_tokens, limit))
 
 
-def room_within_caps(store: Store, endpoint: Endpoint, prompt: str, wanted: int) -> int:
+def limit_within_caps(store: Store, endpoint: Endpoint, prompt: str, wanted: int) -> int:
     """The most reply tokens, up to `wanted`, that keep a call within every cap."""
 
-    def at_risk(room: int) -> str:
-        return cap_at_risk(store, dearest(endpoint, prompt, room))
+    def at_risk(limit: int) -> str:
+        return cap_at_risk(store, worst_case(endpoint, prompt, limit))
 
     if not at_risk(wanted):
         return wanted
-    if cap := at_risk(min(wanted, LEAST_ROOM)):
+    if cap := at_risk(min(wanted, LOWEST_LIMIT)):
         raise Stopped(f"the next call could go over {cap}; raise it to go on")
-    return bisect_left(range(wanted), True, key=lambda room: bool(at_risk(room))) - 1
+    return bisect_left(range(wanted), True, key=lambda limit: bool(at_risk(limit))) - 1
 
 
 def cap_at_risk(store: Store, answer: Answer | Reply) -> str:

@@ -48,5 +48,6 @@ class ModelCoder:
             return source
         tree = parse(source)
         entry = entry_of(tree)
-        entry.body[: ast.get_docstring(entry) is not None] = [ast.Expr(ast.Constant(sentence))]
+        code = entry.body if ast.get_docstring(entry) is None else entry.body[1:]
+        entry.body = [ast.Expr(ast.Constant(sentence)), *code]
         return ast.unparse(tree) + "\n"

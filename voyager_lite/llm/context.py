@@ -12,7 +12,7 @@ from voyager_lite.parsing.names import words
 from voyager_lite.records import Event, Goal, Hint, Observation, Outcome, Task, layer_name
 from voyager_lite.roles import Situation
 
-MOST_FACTS, MOST_ASIDES, MOST_SEEN, MOST_EVENTS, MOST_CHOICES = 14, 3, 24, 14, 3
+MOST_FACTS, MOST_EXTRA_FACTS, MOST_SEEN, MOST_EVENTS, MOST_CHOICES = 14, 3, 24, 14, 3
 #: A lead is an item that a hint mentions and that has never been held. The newest items' leads are
 #: always shown, and the other items' leads are sampled at random.
 NEWEST_ITEMS, LEADS_AN_ITEM, LEADS_OF_A_SORT, MOST_LEADS = 3, 14, 2, 40
@@ -68,21 +68,21 @@ def facts_toward(task: Task, facts: Facts, held: Collection[str]) -> list[Fact]:
     goal = beliefs_of(facts).narrowed(task.goal)
     names = [*filter(None, (goal.item, *re.findall(r"\w+", goal.name)))]
     if goal.name and not any(fact.needs for fact in about[goal.name]):
-        kin = [n for n in about if n != goal.name and words(n)[-1] == words(goal.name)[-1]]
-        names += [name for name in kin if about[name] and about[name][0].works][-1:]
+        similar = [n for n in about if n != goal.name and words(n)[-1] == words(goal.name)[-1]]
+        names += [name for name in similar if about[name] and about[name][0].works][-1:]
     found: dict[str, Fact] = {}
     for name in names:  # breadth-first: the loop appends to `names`
         for fact in about.pop(name, [])[:2]:
             found[fact.key] = fact
             needs = (need for need in fact.needs if need.role != "target" or not fact.name)
-            names += [_nearest(need.names, facts, held)[0] for need in needs if need.names]
+            names += [_by_familiarity(need.names, facts, held)[0] for need in needs if need.names]
             names += fact.clues[:2] if not (fact.needs or fact.works) else ()
         if (thing := facts.things.get(name)) and thing.layer:
             names.append(layer_name(thing.layer))
     lacked = [name for name in mentioned(f"{task.context} {task.reason}") if name not in held]
-    found |= {f.key: f for f in [about[n][0] for n in lacked if about[n]][:MOST_ASIDES]}
-    telling = (fact for fact in found.values() if fact.needs or fact.gained or not fact.works)
-    return list(telling)[:MOST_FACTS]
+    found |= {f.key: f for f in [about[n][0] for n in lacked if about[n]][:MOST_EXTRA_FACTS]}
+    informative = (fact for fact in found.values() if fact.needs or fact.gained or not fact.works)
+    return list(informative)[:MOST_FACTS]
 
 
 def obstacles(facts: Facts) -> list[Fact]:
@@ -91,11 +91,11 @@ def obstacles(facts: Facts) -> list[Fact]:
     return stuck[-MOST_FACTS // 2 :]
 
 
-def told(shown: Iterable[Fact], facts: Facts, held: Collection[str]) -> list[str]:
+def fact_lines(shown: Iterable[Fact], facts: Facts, held: Collection[str]) -> list[str]:
     """Each fact as a line, with where its block or creature is found."""
 
     def few(names: tuple[str, ...]) -> tuple[str, ...]:
-        chosen = tuple(_nearest(names, facts, held)[:MOST_CHOICES])
+        chosen = tuple(_by_familiarity(names, facts, held)[:MOST_CHOICES])
         return (*chosen, "others") if names[MOST_CHOICES:] else chosen
 
     lines = []
@@ -108,13 +108,13 @@ def told(shown: Iterable[Fact], facts: Facts, held: Collection[str]) -> list[str
     return lines
 
 
-def _nearest(names: Iterable[str], facts: Facts, held: Collection[str]) -> list[str]:
+def _by_familiarity(names: Iterable[str], facts: Facts, held: Collection[str]) -> list[str]:
     """Sort names by familiarity: held now, then held before, then only hinted at."""
 
-    def strangeness(name: str) -> tuple[bool, ...]:
+    def unfamiliarity(name: str) -> tuple[bool, ...]:
         return name not in held, not facts.is_held(name), not facts.about("craft", name).clues
 
-    return sorted(names, key=strangeness)
+    return sorted(names, key=unfamiliarity)
 
 
 def hints_about(goal: Goal, observation: Observation) -> list[str]:

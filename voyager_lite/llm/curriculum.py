@@ -57,7 +57,7 @@ class ModelCurriculum:
             if task.streak
         ]
         stuck = context.obstacles(knowledge.facts) if with_facts else []
-        facts = context.told(stuck, knowledge.facts, situation.observation.inventory)
+        facts = context.fact_lines(stuck, knowledge.facts, situation.observation.inventory)
         most_leads = min(context.MOST_LEADS, FIRST_LEADS + MORE_LEADS_A_TASK * len(done))
         return {
             **memory.hot(knowledge),

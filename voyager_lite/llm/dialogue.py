@@ -50,7 +50,7 @@ class Dialogue:
             related, facts = [], context.hints_about(task.goal, observation)
         else:
             related = context.facts_toward(task, knowledge.facts, observation.inventory)
-            facts = context.told(related, knowledge.facts, observation.inventory)
+            facts = context.fact_lines(related, knowledge.facts, observation.inventory)
         # Once the model has practised, that takes the place of the last round in its prompt.
         last = situation.rounds[-1] if situation.rounds and not practised else None
         feedback = context.feedback(last.outcome, self.without) if last else []

@@ -19,7 +19,7 @@ PATIENCE = 900
 #: How many times to try an address that has never answered, which is probably a wrong address.
 TRIES = 5
 _BACKOFF = tenacity.wait_exponential(max=60)
-_PASSING = (HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.CONFLICT, HTTPStatus.TOO_MANY_REQUESTS)
+_TRANSIENT = (HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.CONFLICT, HTTPStatus.TOO_MANY_REQUESTS)
 _ADVICE: dict[int, str] = {
     HTTPStatus.BAD_REQUEST: "refused the request (400)",
     HTTPStatus.UNAUTHORIZED: "refused the key (401)",
@@ -71,16 +71,16 @@ class Failure(Exception):
         super().__init__(f"{advice or 'gave no reply'}: {detail}")
 
     @property
-    def may_pass(self) -> bool:
-        passing = self.status in _PASSING or self.status >= HTTPStatus.INTERNAL_SERVER_ERROR
+    def is_transient(self) -> bool:
+        transient = self.status in _TRANSIENT or self.status >= HTTPStatus.INTERNAL_SERVER_ERROR
         if self.too_long:
             return False
         if self.asked_wait is None:
-            return passing and not self._quota_spent
+            return transient and not self._quota_spent
         # Gemini's per-minute limit looks like an exhausted quota, and OpenRouter's concurrency
         # limit looks like exhausted credit. Unlike those, the temporary limits say how long to
         # wait.
-        is_limit = passing or self.status == HTTPStatus.PAYMENT_REQUIRED
+        is_limit = transient or self.status == HTTPStatus.PAYMENT_REQUIRED
         return is_limit and self.asked_wait <= PATIENCE
 
 
@@ -94,7 +94,7 @@ def retrying(announce: Callable[[float, Failure], None], has_answered: bool) -> 
         return spent >= PATIENCE and state.attempt_number > 1
 
     return tenacity.Retrying(
-        retry=tenacity.retry_if_exception(lambda e: isinstance(e, Failure) and e.may_pass),
+        retry=tenacity.retry_if_exception(lambda e: isinstance(e, Failure) and e.is_transient),
         wait=_wait,
         stop=gives_up,
         before_sleep=lambda state: announce(state.upcoming_sleep, _failure(state)),

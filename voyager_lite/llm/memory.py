@@ -1,4 +1,8 @@
-"""What a prompt shows of the agent's memory: hot always, warm by name, and cold by search."""
+"""What a prompt shows of the agent's memory, in three tiers.
+
+Hot memory is in every prompt. Warm memory is the lessons about the goal. Cold memory is the
+earlier attempts, which are found by a search.
+"""
 
 from collections.abc import Collection, Iterable
 
@@ -38,17 +42,17 @@ def cold(query: str, journal: Journal, before: int, knowledge: Knowledge) -> lis
     open_rounds = journal.status().open_rounds  # these match too, and are left out
     found = journal.search(query, MOST_ATTEMPTS + open_rounds, exact_first=True)
     best = [entry for entry in found if entry.attempt.iteration < before][:MOST_ATTEMPTS]
-    return [_told(entry, knowledge) for entry in sorted(best, key=lambda e: e.attempt.iteration)]
+    return [
+        _attempt_line(entry, knowledge) for entry in sorted(best, key=lambda e: e.attempt.iteration)
+    ]
 
 
 def not_kept(journal: Journal, before: int, without: Collection[str]) -> list[str]:
     """The skills that were turned down since the previous task's last round, and why."""
-    lines = []
+    lines, shows_errors = [], {"errors", "feedback"}.isdisjoint(without)
     for entry in journal.entries(first=before - 1):
         # A reason can quote the program, which may have copied a sign.
-        may_quote = not entry.attempt.outcome.before.signs and {"errors", "feedback"}.isdisjoint(
-            without
-        )
+        may_quote = shows_errors and not entry.attempt.outcome.before.signs
         lines += [_why_not(ruling, may_quote) for ruling in entry.rulings if not ruling.kept]
     return context.capped(lines, MOST_NOT_KEPT)
 
@@ -69,7 +73,7 @@ def _scanned(found: Iterable[Lesson]) -> list[Lesson]:
     return [each for each in found if each.origin.source == "user" or not suspicious(each.text)]
 
 
-def _told(entry: Entry, knowledge: Knowledge) -> str:
+def _attempt_line(entry: Entry, knowledge: Knowledge) -> str:
     attempt, outcome = entry.attempt, entry.attempt.outcome
     result = "passed" if attempt.verdict.passed else f"failed ({cause_of(outcome)})"
     used = dict.fromkeys(name for _, name, _ in outcome.calls if name in knowledge.library.named)

@@ -26,8 +26,10 @@ from voyager_lite.store.writer import Store
 
 #: Prompt and reply tokens in an iteration, over all roles, for the estimate.
 TYPICAL_TOKENS = (3000, 300)
-#: The run's folder of templates, and the settings that a system message can use.
-PROMPTS, _IN_SYSTEM_MESSAGE = "prompts", {"without", "skills", "rounds", "ticks", "bot"}
+#: The run's folder of templates.
+PROMPTS = "prompts"
+#: The settings that a system message can use.
+_IN_SYSTEM_MESSAGE = {"without", "skills", "rounds", "ticks", "bot"}
 #: How many recent replies to search: more than one iteration gets for any one template.
 _LATEST = 20
 

@@ -17,7 +17,8 @@ from voyager_lite.records import Goal, Hint, Program
 from voyager_lite.session import Session
 from voyager_lite.skills_lib import Skill
 from voyager_lite.store import Entry, Ruling
-from voyager_lite.wiring.roles import bot_reference
+from voyager_lite.trials import checked_source
+from voyager_lite.wiring.prompts import bot_reference
 from voyager_lite.world.rules.vocabulary import vocabulary_of
 
 Value = int | float | str | bool
@@ -86,7 +87,7 @@ def _hint(hint: Hint) -> str:
 
 
 def run_program(session: Session, given: Code) -> Answer:
-    """Run a program in the world, for good. It may call the library's skills by name."""
+    """Run a program in the world. Its effects stay. It may call the library's skills by name."""
     return _report(session.attempt(_program(given)))
 
 
@@ -101,13 +102,13 @@ def submit_skill(session: Session, given: Submit) -> Answer:
     two of three fresh worlds, it joins the library and becomes a tool. Give it a docstring."""
     entry = session.attempt(_program(given), _goal(session, given.goal))
     verdict = entry.attempt.verdict
-    rulings = [f"{r.skill} is {_fate(r)}: {r.reason}" for r in entry.rulings]
+    rulings = [f"{r.skill} is {_decision(r)}: {r.reason}" for r in entry.rulings]
     ending = "\n".join(rulings) or verdict.critique or "The library has this skill already."
     failed = not verdict.passed or any(ruling.refused for ruling in entry.rulings)
     return Answer(f"{_report(entry).text}\n{ending}", failed)
 
 
-def _fate(ruling: Ruling) -> str:
+def _decision(ruling: Ruling) -> str:
     if ruling.refused:
         return "refused"
     return "kept" if ruling.kept else "not added"
@@ -124,11 +125,7 @@ def _goal(session: Session, text: str) -> Goal:
 
 def _program(given: Code) -> Program:
     """Check the program's syntax first, so that one that cannot start costs no iteration."""
-    try:
-        entry_of(parse(given.source))
-    except SyntaxError as error:
-        raise BadInput(f"source, line {error.lineno or 1}: {error.msg}") from None
-    return Program(given.source, given.arguments)
+    return Program(checked_source(given.source, "source"), given.arguments)
 
 
 def _report(entry: Entry) -> Answer:

@@ -31,7 +31,7 @@ class Brief:
     #: Warnings for the user: each guess made in parsing, and each part that became no goal.
     notes: tuple[str, ...] = ()
 
-    def tell_caveat(self) -> None:
+    def log_notes(self) -> None:
         """Log the notes. Call this for the user's file, not for the copy read at each resume."""
         for note in self.notes:
             logging.getLogger(__name__).warning(note)

@@ -19,7 +19,7 @@ _LONG_KEY = re.compile(
     rf"{{{MAX_NESTING}}}"
 )
 #: Advice for a line that does not parse, keyed by a pattern that matches a common mistake.
-_SLIPS = {
+_COMMON_MISTAKES = {
     r"[\u2018\u2019\u201c\u201d]": "Use straight quotes.",
     r"[\xa0\u200b\u202f\ufeff]": "It holds an invisible character, such as a no-break space.",
     r"^\s*```": "Take out the Markdown fence.",
@@ -71,7 +71,9 @@ def _fits(value: Any, depth: int) -> bool:
 def about_line(line: str) -> str:
     """Sentences that quote a line that does not parse and guess why, with a leading space."""
     line = line[:200].strip(" \t")
-    advice = next((f" {text}" for slip, text in _SLIPS.items() if re.search(slip, line)), "")
+    advice = next(
+        (f" {text}" for pattern, text in _COMMON_MISTAKES.items() if re.search(pattern, line)), ""
+    )
     return f" The line is {line[:80]!r}.{advice}" if line else ""
 
 

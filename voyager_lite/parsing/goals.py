@@ -48,7 +48,7 @@ REMARK = re.compile(r"\s(?:#|//).*")
 #: How a goal is to be met, as in "get NAME using TOOL". Only the result can be checked.
 MEANS = re.compile(r"[ _](?:using|with|in|at|from)[ _](?:(?:an?|the|your)[ _])?(.+)", re.IGNORECASE)
 #: Emphasis, quotes, brackets, a terminal's colour codes and invisible characters.
-_DRESSING = re.compile(
+_MARKUP = re.compile(
     r"\x1b\[[\d;]*m|[`\"\u2018\u201c\u201d\[\]\u200b\ufeff]|\B['\u2019]|['\u2019]\B"
 )
 _ARTICLE = r"(?:(?:an?|the|some|any|another) )?"
@@ -66,7 +66,7 @@ _USE = re.compile(rf"(?:(.+) on {_ARTICLE})?(.*)")
 
 def plain(line: str) -> str:
     """A line without its bullet, emphasis, trailing comment and final punctuation."""
-    text = _DRESSING.sub("", REMARK.sub("", without_bullet(line)))
+    text = _MARKUP.sub("", REMARK.sub("", without_bullet(line)))
     text = re.sub(r"(?<=\d)\*(?=\w)|\N{MULTIPLICATION SIGN}", " x ", text).replace("*", "")
     return " ".join(text.split()).rstrip(".,;!")
 

@@ -132,7 +132,7 @@ class Layout:
         self.notes += unchecked_words([Line(self._place(row), _remark_on(row))], self.vocabulary)
         if (verb := _verb_of(text)) and not self._mentions_a_name(text):
             if not under and not self.stored:
-                raise self._question(row, "has no goals under it.")
+                raise self._error(row, "has no goals under it.")
             self._refuse_a_condition(row, allowed="each")
             return verb
         goals = self._goals(text, inherited)
@@ -158,7 +158,7 @@ class Layout:
             return
         if row.level == 1 and not is_first:
             advice = "If it is a goal, take out the #. If not, take out the line."
-            raise self._question(row, f"could be a goal or a comment. {advice}")
+            raise self._error(row, f"could be a goal or a comment. {advice}")
         self.lines.append(Line(self._place(row), text, verb))
         if is_marked or not is_explicit:
             self._note(row, "is read as a goal, not just as a heading.")
@@ -212,7 +212,7 @@ class Layout:
             try:
                 self.vocabulary.read(text)
             except BadInput as error:
-                raise self._question(row, f"is unclear as a heading, and {error}") from None
+                raise self._error(row, f"is unclear as a heading, and {error}") from None
 
     def _refuse_a_condition(self, row: _Row, allowed: str = "") -> None:
         text = _words_of(row).lower()
@@ -221,7 +221,7 @@ class Layout:
         is_a_comment = row.level == 1 and len(text.split()) > 4
         if found and not (self.stored or is_a_comment):
             advice = "List only what is wanted, each with its whole count."
-            raise self._question(row, f"may change what the lines under it ask for. {advice}")
+            raise self._error(row, f"may change what the lines under it ask for. {advice}")
 
     def _could_matter(self, text: str) -> bool:
         has_a_verb = not VERBS.keys().isdisjoint(text.lower().split())
@@ -246,7 +246,7 @@ class Layout:
     def _note(self, row: _Row, what: str) -> None:
         self.notes.append(f"{self._place(row)}: {row.text[:60]!r} {what}")
 
-    def _question(self, row: _Row, what: str) -> BadInput:
+    def _error(self, row: _Row, what: str) -> BadInput:
         return BadInput(f"{self._place(row)}: {row.text[:60]!r} {what}")
 
 

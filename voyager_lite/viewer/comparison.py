@@ -4,7 +4,7 @@ from typing import Any
 
 from voyager_lite.errors import BadInput
 from voyager_lite.store import Journal
-from voyager_lite.viewer.worlds import stream_of
+from voyager_lite.wiring.stored_worlds import stream_of
 
 
 def check_comparable(one: Journal, other: Journal) -> None:

@@ -17,7 +17,7 @@ from voyager_lite.memory.ladder import Rung
 from voyager_lite.records import TaskRecord
 from voyager_lite.store import Ending, Journal
 from voyager_lite.store.codec import decode
-from voyager_lite.viewer import frames, worlds
+from voyager_lite.viewer import frames
 from voyager_lite.viewer.attempts import describe_attempt
 from voyager_lite.viewer.camera import Camera
 from voyager_lite.viewer.comparison import check_comparable, describe_costs
@@ -25,6 +25,7 @@ from voyager_lite.viewer.dungeon import route_of
 from voyager_lite.viewer.knowledge import HISTORIES
 from voyager_lite.viewer.play import pending
 from voyager_lite.viewer.practice import describe_practice
+from voyager_lite.wiring import stored_worlds
 from voyager_lite.world import World
 
 #: The map of a room holds what was seen in this many ticks before an iteration, and during it.
@@ -69,7 +70,7 @@ class Documents:
         with Journal(self.folder) as journal:
             match name.split("/"):
                 case ["art"]:
-                    return frames.art(worlds.first_rules(journal))
+                    return frames.art(stored_worlds.first_rules(journal))
                 case ["pulse"]:
                     return self._pulse(journal)
                 case ["run"]:
@@ -85,21 +86,6 @@ class Documents:
                     return describe_practice(journal, entries[0]) if entries else None
         return None
 
-    def world(self, journal: Journal, iteration: int) -> World:
-        """A copy of the open world as it was after an iteration."""
-        return worlds.open_world(journal, iteration)
-
-    def camera(self, journal: Journal, iteration: int) -> Camera:
-        """A camera after an iteration. In a room, it has replayed the ticks since the entry."""
-        world = self.world(journal, iteration)
-        room, first, actions = world.body.room, iteration, list[int]()
-        ticks = 0 if room is None else min(int(room["tick"]), _ROOM_MEMORY)
-        while first and len(actions) < ticks and first not in journal.rule_changes():
-            first, actions = first - 1, [*journal.actions(first, first), *actions]
-        camera = Camera(world if first == iteration else self.world(journal, first))
-        camera.follow(actions)
-        return camera
-
     def _check_beside(self, journal: Journal) -> None:
         if self._beside:
             with Journal(self._beside.folder) as other:
@@ -112,19 +98,23 @@ class Documents:
             moves = (self.folder / pending.FILE).read_text("utf-8", "replace")
         with suppress(OSError):
             moves += str((self.folder / pending.CHALLENGES).stat().st_mtime_ns)
-        beside = self.get("beside/pulse")
-        return _hash(f"{journal.status()} {_state(journal)} {self.playable} {moves} {beside}")
+        beside = self._beside and self._beside.get("pulse")
+        return short_hash(f"{journal.status()} {_state(journal)} {self.playable} {moves} {beside}")
 
     def _run(self, journal: Journal) -> dict[str, Any]:
         self._check_beside(journal)  # either run may have been replaced
-        pulse, status, stream = self._pulse(journal), journal.status(), worlds.stream_of(journal)
+        pulse, status, stream = (
+            self._pulse(journal),
+            journal.status(),
+            stored_worlds.stream_of(journal),
+        )
         gains = _first_passes(journal) if stream else Counter(journal.items().values())
         passes = enumerate(journal.passes(status.iterations), 1)
         kind = f"{self.playable} {bool(stream)} {bool(self._beside)}"
         return {
             "pulse": pulse,
             # The page reloads when this changes, because its art and panels are then out of date.
-            "edition": _hash(f"{journal.rulebook(-1)} {status.seed} {kind}"),
+            "edition": short_hash(f"{journal.rulebook(-1)} {status.seed} {kind}"),
             "state": _state(journal),
             "pending": self.playable and (self.folder / pending.FILE).exists(),
             "playable": self.playable,
@@ -139,7 +129,7 @@ class Documents:
             ],
             "rungs": [str(rung) for rung in Rung],
             "skills": _skill_counts(journal, status.iterations),
-            "beside": self.get("beside/run"),
+            "beside": self._beside and self._beside.get("run"),
         }
 
     def _step(self, journal: Journal, iteration: int) -> dict[str, Any] | None:
@@ -151,8 +141,10 @@ class Documents:
             return None
         entry, attempt = entries[-1], describe_attempt(journal, entries)
         if entry.instance:
-            attempt["goal"] += f" ({worlds.stream_of(journal)[entry.attempt.task.goal.name]})"
-            replay = _replay(Camera(worlds.start_of(journal, entry)), entry.instance.actions)
+            attempt["goal"] += (
+                f" ({stored_worlds.stream_of(journal)[entry.attempt.task.goal.name]})"
+            )
+            replay = _replay(Camera(stored_worlds.start_of(journal, entry)), entry.instance.actions)
         else:
             replay = self._replay_in_open_world(journal, iteration)
         route = route_of(journal, entry, replay["frames"])
@@ -165,10 +157,10 @@ class Documents:
 
     def _first_world(self, journal: Journal) -> World:
         """The open world, unless the run is set challenges and so never plays there."""
-        if names := list(worlds.stream_of(journal)):
-            challenge = worlds.challenge_called(journal, names[0])
-            return worlds.layout(journal, challenge, journal.status().seed, -1)
-        return self.world(journal, -1)
+        if names := list(stored_worlds.stream_of(journal)):
+            challenge = stored_worlds.challenge_called(journal, names[0])
+            return stored_worlds.layout(journal, challenge, journal.status().seed, -1)
+        return stored_worlds.open_world(journal, -1)
 
     def _replay_in_open_world(self, journal: Journal, iteration: int) -> dict[str, Any]:
         digest = journal.status().digest
@@ -176,10 +168,22 @@ class Documents:
         # In a room, a cached camera could have seen more than a new one, so it is not reused.
         is_in_room = camera is not None and camera.world.body.room is not None
         if camera is None or is_in_room or iteration - 1 in journal.rule_changes():
-            camera = self.camera(journal, iteration - 1)
+            camera = camera_after(journal, iteration - 1)
         replay = _replay(camera, journal.actions(iteration, iteration))
         self._last_camera = {(digest, iteration): camera}
         return replay
+
+
+def camera_after(journal: Journal, iteration: int) -> Camera:
+    """A camera after an iteration. In a room, it has replayed the ticks since the entry."""
+    world = stored_worlds.open_world(journal, iteration)
+    room, first, actions = world.body.room, iteration, list[int]()
+    ticks = 0 if room is None else min(int(room["tick"]), _ROOM_MEMORY)
+    while first and len(actions) < ticks and first not in journal.rule_changes():
+        first, actions = first - 1, [*journal.actions(first, first), *actions]
+    camera = Camera(world if first == iteration else stored_worlds.open_world(journal, first))
+    camera.follow(actions)
+    return camera
 
 
 def _replay(camera: Camera, actions: Sequence[int]) -> dict[str, Any]:
@@ -195,7 +199,7 @@ def _first_passes(journal: Journal) -> Counter[int]:
     return Counter(firsts.values())
 
 
-def _hash(text: str) -> str:
+def short_hash(text: str) -> str:
     return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:16]
 
 

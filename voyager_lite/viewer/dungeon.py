@@ -13,9 +13,9 @@ from voyager_lite.sandbox import Sandbox
 from voyager_lite.sandbox.wire import skill_file
 from voyager_lite.skills_lib import Library, Skill
 from voyager_lite.store import Entry, Journal
-from voyager_lite.viewer import worlds
 from voyager_lite.viewer.camera import Frame
 from voyager_lite.viewer.tracing import RERUN_LIMITS, TracePoint, run_traced
+from voyager_lite.wiring import stored_worlds
 from voyager_lite.world.challenges.catalogue import room_names
 
 
@@ -52,7 +52,7 @@ class Route:
 def route_of(journal: Journal, entry: Entry, frames: Sequence[Frame]) -> Route | None:
     """None for an attempt that played no tick in a room. `frames` are those of the attempt."""
     goal = entry.attempt.task.goal
-    names = room_names(worlds.challenge_called(journal, goal.name)) if entry.instance else []
+    names = room_names(stored_worlds.challenge_called(journal, goal.name)) if entry.instance else []
     visits = _visits(frames, names)
     if not visits:
         return None
@@ -92,7 +92,10 @@ def _trace(journal: Journal, entry: Entry) -> tuple[list[Running], dict[str, str
     # An imported skill joins the library in the iteration that first calls it.
     before, after = (journal.shelf("skills", Skill, when) for when in (iteration - 1, iteration))
     skills = Library(after | before).sources(program.source)
-    world, actions = worlds.start_of(journal, entry), worlds.actions_of(journal, entry)
+    world, actions = (
+        stored_worlds.start_of(journal, entry),
+        stored_worlds.actions_of(journal, entry),
+    )
     start = len(world.actions)
     with Sandbox(RERUN_LIMITS) as sandbox:
         points, failure = run_traced(program, world, len(actions), sandbox, skills)

@@ -9,10 +9,10 @@ from voyager_lite.records import Program
 from voyager_lite.sandbox import Sandbox
 from voyager_lite.store import Entry, Journal
 from voyager_lite.store.codec import decode
-from voyager_lite.viewer import worlds
 from voyager_lite.viewer.attempts import marked_lines
 from voyager_lite.viewer.camera import Camera
 from voyager_lite.viewer.tracing import RERUN_LIMITS, run_traced
+from voyager_lite.wiring import stored_worlds
 from voyager_lite.world import World
 from voyager_lite.world.challenges.catalogue import room_names
 
@@ -58,8 +58,8 @@ def describe_practice(journal: Journal, entry: Entry) -> list[dict[str, Any]]:
     seed = entry.instance.seed if entry.instance else iteration
     with Sandbox(RERUN_LIMITS) as sandbox:
         for _, name, index, before, room in _changed_rooms(journal, iteration):
-            alone = worlds.challenge_called(journal, name)[index : index + 1]
-            new_world = partial(worlds.layout, journal, alone, seed, iteration - 1)
+            alone = stored_worlds.challenge_called(journal, name)[index : index + 1]
+            new_world = partial(stored_worlds.layout, journal, alone, seed, iteration - 1)
             drafts = room.drafts if room.drafts != before.drafts else ()
             played = [
                 _play(draft, previous, new_world(), new_world(), sandbox)

@@ -22,7 +22,7 @@ from voyager_lite.viewer.html import page
 MAX_BODY = 8 * MAX_SOURCE
 #: How often an idle server checks whether it is to stop.
 _WAKE_SECONDS = 0.2
-Obey = Callable[[bytes], object]
+CommandHandler = Callable[[bytes], object]
 
 
 class Server(ThreadingHTTPServer):
@@ -33,7 +33,11 @@ class Server(ThreadingHTTPServer):
     allow_reuse_address = os.name != "nt"
 
     def __init__(
-        self, documents: Documents, address: Address, port: int = 0, obey: Obey | None = None
+        self,
+        documents: Documents,
+        address: Address,
+        port: int = 0,
+        handle_command: CommandHandler | None = None,
     ) -> None:
         """Listen on `port` or, if that is 0, on the first free port of `address`."""
         for candidate in [port] if port else address.ports():
@@ -44,7 +48,7 @@ class Server(ThreadingHTTPServer):
                 problem = f"cannot serve on port {candidate}: {error}"
         else:
             raise BadInput(problem)
-        self.documents, self.obey = documents, obey
+        self.documents, self.handle_command = documents, handle_command
         self.hosts = [f"{name}:{candidate}" for name in ("127.0.0.1", "localhost")]
         # The token is in the path. A cookie would also be sent to every other port of this machine.
         self.token = address.token(candidate)
@@ -103,17 +107,17 @@ class _Handler(BaseHTTPRequestHandler):
             self._send(HTTPStatus.OK, text, "text/html")
 
     def do_POST(self) -> None:
-        obey, length = self.server.obey, self.headers.get("Content-Length", "")
+        handle_command, length = self.server.handle_command, self.headers.get("Content-Length", "")
         # Requiring JSON blocks cross-site form posts, even from a browser that sends no Origin.
         if self.headers.get_content_type() != "application/json":
             self._send(HTTPStatus.FORBIDDEN, "This server answers only its own page.")
-        elif obey is None or self.route != "play":
+        elif handle_command is None or self.route != "play":
             self._send(HTTPStatus.METHOD_NOT_ALLOWED, "This run is served read-only.")
         elif not (length.isdecimal() and len(length) < 10 and int(length) <= MAX_BODY):
             self._send(HTTPStatus.BAD_REQUEST, f"A command has at most {MAX_BODY:,} bytes.")
         else:
             body = self.rfile.read(int(length))
-            self._answer(lambda: obey(body))
+            self._answer(lambda: handle_command(body))
 
     def _is_ours(self) -> bool:
         host = self.headers.get("Host", "").lower()

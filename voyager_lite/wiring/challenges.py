@@ -16,7 +16,7 @@ from voyager_lite.wiring.worlds import WorldEnvironment, WorldEpisode
 from voyager_lite.world import Rules, World
 from voyager_lite.world.challenges.catalogue import Challenge
 from voyager_lite.world.challenges.streams import read_stream, stream_text
-from voyager_lite.world.practice.rooms import Grounds
+from voyager_lite.world.practice.rooms import RoomFactory
 from voyager_lite.world.practice.stream import StreamPractice
 from voyager_lite.world.practice.structures import StructurePractice
 
@@ -36,7 +36,9 @@ class WorldChallenges:
         self, environment: WorldEnvironment, stream: Mapping[str, Challenge], seed: int
     ) -> None:
         self._environment, self._stream = environment, stream
-        self.practice = StreamPractice(stream, Grounds(environment.rules, seed, environment.hints))
+        self.practice = StreamPractice(
+            stream, RoomFactory(environment.rules, seed, environment.hints)
+        )
 
     @classmethod
     def listed_in(cls, text: str, environment: WorldEnvironment, seed: int) -> Self:
@@ -63,7 +65,7 @@ def open_world_practice(world: World) -> Practice:
 
 
 def with_time_for_structures(settings: Settings, rules: Rules) -> Settings:
-    """A world with structures takes longer to learn. A run that pays for a model is not raised."""
+    """Raise the default iterations in a world with structures, unless they would cost money."""
     is_given = "iterations" in settings.model_fields_set
     if is_given or settings.challenges or settings.models_used() or not rules.book.structures:
         return settings

@@ -15,7 +15,7 @@ from voyager_lite.settings import Settings, anchored, read_settings
 from voyager_lite.store.entries import METERED, Setup
 from voyager_lite.wiring import plugins
 from voyager_lite.wiring.challenges import check_stream_settings, stream_copy
-from voyager_lite.wiring.roles import copies
+from voyager_lite.wiring.inputs import input_copies
 from voyager_lite.world import Rules
 from voyager_lite.world.rules.vocabulary import vocabulary_of
 
@@ -117,7 +117,7 @@ def input_files(wanted: Settings, given: set[str], rules: Rules, before: Setup) 
     files = {name: text for name, text in before.files.items() if not name.startswith(replaced)}
     no_file = {"curriculum": "frontier", "prompts": ""}
     only_given = wanted.changed(**{k: v for k, v in no_file.items() if k not in given})
-    files |= copies(only_given, vocabulary_of(rules.book))
+    files |= input_copies(only_given, vocabulary_of(rules.book))
     if "challenges" in given:
         return files | stream_copy(wanted, rules)
     check_stream_settings(wanted)

@@ -9,12 +9,10 @@ from functools import partial
 from itertools import groupby
 from numbers import Integral
 from pathlib import Path
-from typing import Any
 
 from voyager_lite.errors import BadInput
 from voyager_lite.lifecycle.approval import NOTES
 from voyager_lite.lifecycle.consolidation import is_due
-from voyager_lite.lifecycle.imports import screened
 from voyager_lite.records import PLUGIN_ROLES
 from voyager_lite.roles import Knowledge
 from voyager_lite.sandbox import Sandbox
@@ -22,7 +20,6 @@ from voyager_lite.settings import LIMITS, Settings
 from voyager_lite.store import Ending, Journal, Status, database, fork_points, lock
 from voyager_lite.store.codec import fingerprint
 from voyager_lite.store.entries import Fork, Setup
-from voyager_lite.store.exports import gather
 from voyager_lite.store.fork_points import ForkPoint
 from voyager_lite.store.forking import copy_journal, differences, inherit_replies, setup_after
 from voyager_lite.store.old_fork_points import worked_out
@@ -30,13 +27,15 @@ from voyager_lite.store.outputs import sync_folder, sync_tree
 from voyager_lite.store.writer import Store
 from voyager_lite.wiring import fork_setup
 from voyager_lite.wiring.fork_setup import Changes
-from voyager_lite.wiring.roles import check_models, coder_name
-from voyager_lite.wiring.runs import check_roles, restored_episode, same_rules
+from voyager_lite.wiring.inputs import check_models, check_roles
+from voyager_lite.wiring.libraries import imported_knowledge, switch_libraries
+from voyager_lite.wiring.roles import coder_name
+from voyager_lite.wiring.runs import restored_episode, same_rules
+from voyager_lite.wiring.stored_worlds import first_rules, rules_after
 from voyager_lite.wiring.worlds import WorldEnvironment
 from voyager_lite.world import Rules, World, load_rules
 from voyager_lite.world.rules.changes import refuse_other_things
-from voyager_lite.world.rules.load import from_toml, to_toml
-from voyager_lite.world.rules.vocabulary import vocabulary_of, words_of
+from voyager_lite.world.rules.load import to_toml
 
 _OF_MODELS = {"model", "models", "embedding_model", "api_base", "max_cost", "price", "replay"}
 
@@ -44,7 +43,7 @@ _OF_MODELS = {"model", "models", "embedding_model", "api_base", "max_cost", "pri
 def make_fork(
     parent: Path, folder: Path, at: int | None, changes: Changes, fresh_replies: bool
 ) -> Status:
-    """Check every input, build the fork out of sight, and only then give it its name."""
+    """Check every input, build the fork in a hidden folder, and only then rename that."""
     with Journal(parent) as journal, journal.reading():  # a live run is read as of one moment
         _check_folder(folder, parent)
         at = _checked_iteration(at, journal)
@@ -54,7 +53,7 @@ def make_fork(
         if "iterations" in given and settings.iterations < at:
             raise BadInput(f"iterations counts the {at} before the fork, so it cannot be fewer")
 
-        rules = old_rules = load_rules(from_toml(journal.rulebook(at)))
+        rules = old_rules = rules_after(journal, at)
         if "rules" in given:
             rules = load_rules(settings.rules)
             refuse_other_things(old_rules.book, rules.book)
@@ -68,10 +67,7 @@ def make_fork(
             fork_setup.refuse_other_challenges(before, setup, journal.knowledge(at))
         if given & _OF_MODELS:
             check_models(settings)
-        imported = None
-        if "library" in given:
-            words, vocabulary = words_of(rules.book), vocabulary_of(rules.book)
-            imported = screened(gather(settings.library), words, settings, vocabulary)
+        imported = imported_knowledge(settings, rules) if "library" in given else None
 
         changed = _changed(before, setup, has_new_rules, imported is not None)
         fork = Fork(str(parent.resolve()), at, point.status.digest, changed, before)
@@ -112,14 +108,14 @@ def _checked_iteration(at: int | None, journal: Journal) -> int:
 def _old_point(journal: Journal, at: int) -> ForkPoint:
     """A run of 0.2.0 is replayed, because its digest covers the world after each iteration."""
     seed, rule_changes = journal.status().seed, journal.rule_changes()
-    world = World(from_toml(journal.rulebook(-1)), seed)
+    world = World(first_rules(journal), seed)
     digests = []
     for iteration in range(at + 1):
         world.replay(journal.actions(iteration, iteration))
         digests.append(world.digest())
         if iteration in rule_changes:
             snapshot = world.snapshot()
-            world = World(from_toml(journal.rulebook(iteration)), seed)
+            world = World(rules_after(journal, iteration), seed)
             world.restore(snapshot)
     settings = Settings.model_validate(setup_after(journal, 0).settings)
     return worked_out(journal, digests, settings.rounds, partial(is_due, settings=settings))
@@ -233,7 +229,7 @@ def _finish(
         if new_rules:
             store.change_rules(to_toml(new_rules.book), episode)
         if imported:
-            _change_library(store.knowledge, imported)
+            switch_libraries(store.knowledge, imported)
         store.amend()
         if notes := store.knowledge.notes.get(NOTES):
             (draft / NOTES).write_text(f"{notes}\n", encoding="utf-8")
@@ -241,23 +237,3 @@ def _finish(
         if store.status.features:
             store.update_git()
         return store.status
-
-
-def _change_library(knowledge: Knowledge, imported: Knowledge) -> None:
-    """Draw on new libraries. What the run has learned, or has taken from an old library, stays."""
-    reserve, facts = knowledge.reserve, knowledge.facts
-    reserve.remove(*(name for name, skill in reserve.named.items() if skill.standing == "imported"))
-    for name, skill in imported.reserve.named.items():
-        if not (knowledge.library.get(name) or reserve.get(name)):
-            reserve.put(skill)
-    for key, fact in imported.facts.entries.items():
-        own = facts.entries.get(key)
-        if not (own and (own.times or own.refuted)):
-            facts.entries[key] = fact
-    _add_missing(facts.things, imported.facts.things)
-    _add_missing(knowledge.lessons, imported.lessons)
-    _add_missing(knowledge.state, imported.state)
-
-
-def _add_missing(ours: dict[str, Any], theirs: dict[str, Any]) -> None:
-    ours |= {key: value for key, value in theirs.items() if key not in ours}

@@ -1,6 +1,6 @@
 """State that a plug-in keeps outside `situation.state`, which a resumed run would not have.
 
-Python's and NumPy's global random numbers are made harmless, by seeding them at each commit.
+Python's and NumPy's global random generators are seeded at each commit, so they resume alike.
 Variables and files are hashed at each commit, and a run is resumed only if the hashes still match.
 """
 
@@ -120,13 +120,15 @@ def _names(code: CodeType) -> list[str]:
 def _hash(value: object) -> str:
     try:
         data = pickle.dumps(value)
-    except Exception:  # such as a client with a lock. An iterator must be taken to have moved on
+    except Exception:  # such as a client with a lock. Assume that an iterator has advanced
         data = os.urandom(8) if isinstance(value, Iterator) else ascii(value).encode()
     return hashlib.sha256(data).hexdigest()[:16]
 
 
 @cache
 def _listen_for_files() -> None:
+    """Install, once, an audit hook that records the files that a plug-in's methods open."""
+
     def note(event: str, arguments: tuple[Any, ...]) -> None:
         if not (_opened and event in ("open", "sqlite3.connect")) or isinstance(arguments[0], int):
             return
@@ -135,8 +137,10 @@ def _listen_for_files() -> None:
             if frame.f_globals.get("__name__", "").startswith(("voyager_lite.", "importlib.")):
                 return
             if files := _opened.get(id(frame.f_locals.get("self"))):
-                for names, unless in zip(files, (os.O_WRONLY, os.O_RDONLY), strict=True):
-                    if mode != unless:
-                        names.add(os.path.realpath(os.fsdecode(arguments[0])))
+                (read, written), path = files, os.path.realpath(os.fsdecode(arguments[0]))
+                if mode != os.O_WRONLY:
+                    read.add(path)
+                if mode != os.O_RDONLY:
+                    written.add(path)
 
     sys.addaudithook(note)

@@ -127,12 +127,16 @@ class Hosted:
             raise BadInput(
                 f"the {self._role}'s state needs text keys and JSON values: {error}"
             ) from None
-        shelf, old = self._models.store.knowledge.state, [self._prefix + k for k in self._stored()]
+        # A dict's order is part of the state, so store every key again if the order has changed.
+        stored_state, old = (
+            self._models.store.knowledge.state,
+            [self._prefix + k for k in self._stored()],
+        )
         kept = [key for key in old if key in new]
         is_in_order = kept == list(new)[: len(kept)]
         for key in old:
             if key not in new or not is_in_order:
-                del shelf[key]
-        shelf |= new
+                del stored_state[key]
+        stored_state |= new
         self._state = {key: json.loads(text) for key, text in self._stored().items()}
         return {}

@@ -2,7 +2,7 @@
 
 import logging
 import platform
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from importlib.metadata import version
 from pathlib import Path
@@ -11,7 +11,6 @@ from typing import Any
 from voyager_lite.agent.loop import Agent
 from voyager_lite.errors import BadInput, Stopped
 from voyager_lite.jobs import setup
-from voyager_lite.lifecycle.imports import screened
 from voyager_lite.records import PLUGIN_ROLES
 from voyager_lite.sandbox import Sandbox
 from voyager_lite.settings import BUDGETS, Settings
@@ -19,25 +18,20 @@ from voyager_lite.skills_lib import warn_of_strays
 from voyager_lite.store import Ending, Journal, Status, database, lock, log
 from voyager_lite.store.creation import create
 from voyager_lite.store.entries import METERED
-from voyager_lite.store.exports import gather
 from voyager_lite.store.writer import Store
 from voyager_lite.wiring.challenges import stream_copy, with_time_for_structures
 from voyager_lite.wiring.edits import take_in_edits
+from voyager_lite.wiring.inputs import check_models, check_roles, input_copies
+from voyager_lite.wiring.libraries import imported_knowledge
 from voyager_lite.wiring.outside_state import refuse_if_lost
 from voyager_lite.wiring.plugins import Plugins, name_of, settings_for
-from voyager_lite.wiring.roles import (
-    check_bot,
-    check_models,
-    coder_name,
-    copies,
-    make_agent,
-)
+from voyager_lite.wiring.roles import coder_name, make_agent
+from voyager_lite.wiring.stored_worlds import rules_after
 from voyager_lite.wiring.worlds import WorldEnvironment, WorldEpisode
 from voyager_lite.world import Rules, World, load_rules
 from voyager_lite.world.rules.changes import refuse_other_things
 from voyager_lite.world.rules.load import from_toml, to_toml
-from voyager_lite.world.rules.vocabulary import vocabulary_of, words_of
-from voyager_lite.world.world import bot_class
+from voyager_lite.world.rules.vocabulary import vocabulary_of
 
 #: The run's copies of its task list and its prompts, which must be there before the roles are made.
 _READ_BY_ROLES = ("tasks", "prompts/")
@@ -50,7 +44,7 @@ def opened(folder: Path, wanted: Settings, own: Plugins) -> AbstractContextManag
     vocabulary = vocabulary_of(rules.book)
     wanted, files = setup.prepare(wanted, vocabulary)
     wanted = with_time_for_structures(wanted, rules)
-    files |= copies(wanted, vocabulary) | stream_copy(wanted, rules)
+    files |= input_copies(wanted, vocabulary) | stream_copy(wanted, rules)
     if (folder / database.NAME).exists():
         _refuse_other_start(folder, wanted, rules, files)
     else:
@@ -65,9 +59,7 @@ def _start(
     setup.check_folder(folder, settings)
     check_roles(settings, rules, own, files)
     check_models(settings)
-    knowledge = screened(
-        gather(settings.library), words_of(rules.book), settings, vocabulary_of(rules.book)
-    )
+    knowledge = imported_knowledge(settings, rules)
     world = World(rules, settings.seed, hints=settings.hints, bot=settings.bot)
     knowledge.facts.absorb(world.observe(), (), 0)
     coder = own.get("agent") or own.get("coder")
@@ -86,26 +78,17 @@ def _start(
     create(folder, settings, status, knowledge, digest, rulebook, made_with, files)
 
 
-def check_roles(
-    settings: Settings, rules: Rules, plugged: Collection[str], files: dict[str, str]
-) -> None:
-    """Refuse roles that could not work. `plugged` are those that plug-ins play."""
-    bot_class(rules, settings.bot)  # refuses a Bot that the rules lack
-    check_bot(settings, plugged)
-    if "memory" in plugged and "memories" not in files.get("prompts/coder.jinja", "memories"):
-        raise BadInput("your coder.jinja does not use `memories`, so the memory would do nothing")
-
-
 @contextmanager
 def reopened(
     folder: Path, budgets: dict[str, Any], own: Plugins, rules: Rules | None = None
 ) -> Iterator[Agent]:
+    """The agent of an existing run, under new budgets and with any hand edits taken in."""
     with Store(folder) as store, Sandbox() as sandbox:
         _refuse_other_roles(store.journal, own)
         refuse_if_lost(own, store.journal)
         store.settings.continued_as(store.settings.changed(**budgets))
         if rules is None or store.journal.rule_changes():
-            rules = load_rules(from_toml(store.journal.rulebook()))
+            rules = rules_after(store.journal)
         survey = store.survey()
         if any(name.startswith(_READ_BY_ROLES) for name in (*survey.missing, *survey.stale)):
             store.restore(survey, _READ_BY_ROLES)
@@ -141,6 +124,7 @@ def check_resume(
 
 
 def journal_to_resume(folder: Path) -> Journal:
+    """Open a run's journal, first dropping a write-ahead log that belongs to another database."""
     try:
         return Journal(folder)
     except database.MismatchedLog:
@@ -156,7 +140,8 @@ def _past_budget(status: Status, settings: Settings) -> str:
     )
 
 
-def put_in_force(folder: Path, rules: Rules, budgets: dict[str, Any], own: Plugins) -> None:
+def switch_rules(folder: Path, rules: Rules, budgets: dict[str, Any], own: Plugins) -> None:
+    """Give a run new rules from its next iteration on."""
     with reopened(folder, budgets, own) as agent:
         if not same_rules(agent.store.journal.rulebook(), rules):
             agent.store.change_rules(to_toml(rules.book), agent.episode)

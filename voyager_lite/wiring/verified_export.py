@@ -10,9 +10,8 @@ from voyager_lite.sandbox import Sandbox
 from voyager_lite.skills_lib import Library, Skill
 from voyager_lite.store import Journal
 from voyager_lite.store.exports import passed_on, read_library
+from voyager_lite.wiring.stored_worlds import rules_after
 from voyager_lite.wiring.worlds import WorldEnvironment
-from voyager_lite.world import load_rules
-from voyager_lite.world.rules.load import from_toml
 
 _log = logging.getLogger(__name__)
 
@@ -29,7 +28,7 @@ def read_verified(folder: Path) -> Knowledge:
     if not unverified:
         return knowledge
     with Journal(folder) as journal:
-        settings, rules = journal.settings(), load_rules(from_toml(journal.rulebook()))
+        settings, rules = journal.settings(), rules_after(journal)
     with Sandbox() as sandbox:
         gate = Gate(WorldEnvironment.of(settings, sandbox, rules), StateCritic())
         situation = Situation(settings.seed, 0, gate.environment.start(0).observation, offered)

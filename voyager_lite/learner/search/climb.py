@@ -14,10 +14,10 @@ from voyager_lite.records.policies import INSTANCES, Drill, Episode, Policy, Rul
 _FIRST_INSTANCES, _MOST_INSTANCES = 5, 12
 #: A climb ends after this many mutants with no gain; the second number, once it passes an instance.
 _PATIENCE, _LATE_PATIENCE = 1000, 1500
-#: A smaller rise of the best merit is no gain. A smaller difference of any score is none at all.
+#: The least rise of the best fitness that counts as a gain, and the least difference of scores.
 _LEAST_GAIN, _NOISE = 0.02, 1e-3
 #: How many mutants are tried before another parent is drawn, and when polishing.
-_LITTER, _POLISHING_MUTANTS = 10, 60
+_MUTANTS_A_PARENT, _POLISHING_MUTANTS = 10, 60
 
 
 def counterexample(drill: Drill, policy: Policy, instances: Sequence[int]) -> int | None:
@@ -57,14 +57,14 @@ class Climb:
             passes_any = len(best.failed) < len(best.episodes)
             if self._queue:
                 self._try(*self._queue.pop(), self._instances)
-            elif best.merit > record + _LEAST_GAIN:
-                stalled, record = 0, best.merit
+            elif best.fitness > record + _LEAST_GAIN:
+                stalled, record = 0, best.fitness
                 yield best
             elif passing and not passing.is_polished:
                 self._polish(passing)
             elif passing:
                 self._verify(passing)
-                record = self._front.best.merit
+                record = self._front.best.fitness
             elif stalled < (_LATE_PATIENCE if passes_any else _PATIENCE):
                 stalled += self._mutate(self._front.parent(self._dice))
             else:
@@ -79,15 +79,15 @@ class Climb:
         aim = self._dice.pick(parent.failed)
         order = [aim, *(n for n in self._instances if n != aim)]
         mutator, score = self._mutator(parent, aim), parent.episodes[aim].score
-        for number in range(_LITTER if mutator.has_turns else 0):
+        for number in range(_MUTANTS_A_PARENT if mutator.has_turns else 0):
             mutant = mutator.mutant()
             least = score + _NOISE if size(mutant) > parent.size else score
             if self._try(mutant, parent.ancestor, order, least):
                 return number + 1
-        return _LITTER
+        return _MUTANTS_A_PARENT
 
     def _try(self, policy: Policy, ancestor: Policy, order: list[int], least: float = -1) -> bool:
-        """Race a policy against the best that is no larger, and keep it if it does as well.
+        """Compare a policy with the best that is no larger, and keep it if it does as well.
 
         `least` is the score that it needs on the first instance.
         """
@@ -100,7 +100,7 @@ class Climb:
         if len(episodes := self._play(policy, order, floors)) < len(order):
             return False
         new = Candidate(policy, episodes, ancestor)
-        gain = new.merit - rival.merit if rival else 1
+        gain = new.fitness - rival.fitness if rival else 1
         # A tie replaces its rival, so that the search drifts. But polishing has to end.
         if rival and not (new.failed or rival.failed) and gain < 1e-7:
             return False
@@ -123,7 +123,7 @@ class Climb:
         self._queue = [(variant, passing.ancestor) for variant in (*variants, *shorter(policy))]
 
     def _verify(self, candidate: Candidate) -> None:
-        """Take it as the solution, or else climb from now on also on an instance that it fails."""
+        """Accept it as the solution, or else add an instance that it fails to those in use."""
         others = [n for n in range(INSTANCES) if n not in self._instances]
         self._dice.shuffle(others)
         if (failed := counterexample(self._drill, candidate.policy, others)) is None:
@@ -131,11 +131,11 @@ class Climb:
             return
         kept = self._instances[: _MOST_INSTANCES - 1]
 
-        def judged_anew(member: Candidate) -> Candidate:
+        def rescored(member: Candidate) -> Candidate:
             episodes = self._play(member.policy, [failed]) | {n: member.episodes[n] for n in kept}
             return replace(member, episodes=episodes, is_polished=False)
 
-        self._instances, self._front = [failed, *kept], Front(map(judged_anew, self._front.members))
+        self._instances, self._front = [failed, *kept], Front(map(rescored, self._front.members))
         self._tried = {each.policy for each in self._front.members}
 
     def _mutator(self, parent: Candidate, aim: int) -> Mutator:

@@ -44,13 +44,13 @@ class TestMaker:
         if not sums[-1]:
             return None
         sense = int(sums.searchsorted(self._dice.random() * sums[-1], "right"))
-        return self._telling_apart(sense, int(ours[sense]), int(theirs[sense]))
+        return self._test_of(sense, int(ours[sense]), int(theirs[sense]))
 
     def holds(self, test: Test, moment: Moment) -> bool:
         reading = self._trace.readings.item(*moment, test.sense)
         return bool(test.low <= reading <= test.high) == test.wanted
 
-    def _telling_apart(self, number: int, ours: int, theirs: int) -> Test:
+    def _test_of(self, number: int, ours: int, theirs: int) -> Test:
         dice, sense = self._dice, self._senses[number]
         value, other = self._trace.value(number, ours), self._trace.value(number, theirs)
         if isinstance(value, bool) or (not (value and other) and dice.chance(0.6)):

@@ -1,7 +1,7 @@
 """The Pareto front of size against score.
 
-A single hill climber patches a poor policy until it is a tangle. A front also keeps the best small
-policies, and one of those is often a single change away from doing better than the tangle.
+A single hill climber keeps adding patches to a poor policy. A front also keeps the best small
+policies, and one of those is often a single change away from doing better than the patched one.
 """
 
 from collections.abc import Iterable, Sequence
@@ -10,12 +10,12 @@ from itertools import accumulate
 
 from voyager_lite.learner.search.dice import Dice
 from voyager_lite.learner.search.mutation import Mutator
-from voyager_lite.learner.search.polish import letters, size
+from voyager_lite.learner.search.polish import characters, size
 from voyager_lite.records.policies import Episode, Policy
 
-#: What each test and action must add to the mean score. Letters only break ties.
-_PRICE, _LETTER_PRICE = 0.004, 1e-5
-#: A race is lost as soon as the sum of the scores falls this far behind.
+#: What each test and action must add to the mean score. Its length in characters only breaks ties.
+_PRICE, _CHARACTER_PRICE = 0.004, 1e-5
+#: A mutant is dropped as soon as the sum of its scores falls this far behind its rival's.
 _SLACK = 0.15
 
 
@@ -34,7 +34,7 @@ class Candidate:
         self.size = size(self.policy)
         self.failed = [n for n, episode in self.episodes.items() if not episode.passed]
         score = sum(episode.score for episode in self.episodes.values()) / len(self.episodes)
-        self.merit = score - _PRICE * self.size - _LETTER_PRICE * letters(self.policy)
+        self.fitness = score - _PRICE * self.size - _CHARACTER_PRICE * characters(self.policy)
 
     def floors(self, order: Sequence[int], size: int) -> list[float]:
         """The running sums of scores that a policy of some size needs, to keep up with this one."""
@@ -45,11 +45,11 @@ class Candidate:
 
 class Front:
     def __init__(self, candidates: Iterable[Candidate]) -> None:
-        """Of two that are alike in size and merit, the first is kept."""
-        #: By size. Each has more merit than all that are smaller.
+        """Of two that are alike in size and fitness, the first is kept."""
+        #: By size. Each has more fitness than all that are smaller.
         self.members: list[Candidate] = []
-        for each in sorted(candidates, key=lambda each: (each.size, -round(each.merit, 8))):
-            if not self.members or each.merit > self.members[-1].merit + 1e-8:
+        for each in sorted(candidates, key=lambda each: (each.size, -round(each.fitness, 8))):
+            if not self.members or each.fitness > self.members[-1].fitness + 1e-8:
                 self.members.append(each)
         self.best = self.members[-1]
         #: The smallest that passes every instance that is climbed on.
@@ -66,4 +66,4 @@ class Front:
         if dice.chance(0.5):
             return dice.pick(self.members)
         price = dice.uniform(0, 15 * _PRICE)
-        return max(self.members, key=lambda each: each.merit - price * each.size)
+        return max(self.members, key=lambda each: each.fitness - price * each.size)

@@ -9,15 +9,15 @@ from voyager_lite.learner.search.dice import Dice, weighted
 from voyager_lite.records import Observation
 from voyager_lite.records.policies import SIDES, Drill, Rule, Trace, Value
 
-# Each number is how often its entry is drawn, beside the others of its table.
+# Each number is the weight with which its entry is drawn from its table.
 _LOOKS = {"way": 12, "way, 2": 3, "": 5, '"ahead", 0': 2, '"ahead", 2': 1.5}
 _LOOKS |= {'"left"': 1.5, '"right"': 1.5, '"back"': 0.7}
 _FIELDS = {"name": 3, "free": 2, "creature": 2, "mark": 1.5, "level": 1, "light": 1}
 _FIELDS |= {"fixed": 0.7, "holds": 1, "input": 0.3, "output": 0.5}
 _OTHER_SENSES = {"bot.goal().is_met": 3, "counter": 3, "visits(way)": 5, 'visits("ahead", 0)': 4}
-_FEET = {"bot.step()": 20, "bot.step_back()": 5, "bot.wait()": 5}
-_FEET |= {f'bot.{verb}("{side}")': 3 for verb in ("step", "turn") for side in SIDES[1:]}
-_FEET |= {"bot.step(heading)": 3, "bot.turn(heading)": 3, 'bot.turn("back")': 6}
+_MOVES = {"bot.step()": 20, "bot.step_back()": 5, "bot.wait()": 5}
+_MOVES |= {f'bot.{verb}("{side}")': 3 for verb in ("step", "turn") for side in SIDES[1:]}
+_MOVES |= {"bot.step(heading)": 3, "bot.turn(heading)": 3, 'bot.turn("back")': 6}
 _HANDS = {"bot.dig()": 10, "bot.use()": 6, "bot.rotate()": 1}
 _ITEM_HANDS = {'bot.place("{}")': 12, 'bot.place("{}", "back")': 1}
 _ITEM_HANDS |= {'bot.use("{}")': 12, 'bot.put("{}")': 3}
@@ -56,7 +56,7 @@ class Instructions:
         ]
         self.senses |= _OTHER_SENSES
         #: The actions that move the player, and those that work on the tile ahead.
-        self.feet, self.hands = weighted(_FEET), weighted(_HANDS)
+        self.moves, self.hands = weighted(_MOVES), weighted(_HANDS)
         self._targets: set[Value] = set()
         self._items: set[str] = set()
         conditions = start.room.conditions if start.room else ()
@@ -77,7 +77,7 @@ class Instructions:
                 self._add(self.hands, "bot.attack()", 15)
 
     def action(self, dice: Dice) -> str:
-        return dice.pick(self.feet if dice.chance(0.6) else self.hands)
+        return dice.pick(self.moves if dice.chance(0.6) else self.hands)
 
     def _add_items(self, items: Iterable[str]) -> None:
         for item in (item for item in items if item not in self._items):
@@ -90,8 +90,8 @@ class Instructions:
         for target in (target for target in targets if target and target not in self._targets):
             self._targets.add(target)
             toward, often = f"bot.toward({json.dumps(target)})", 3 if target == "exit" else 1
-            if self._add(self.feet, f"bot.step({toward})", 2 * often):
-                self._add(self.feet, f"bot.turn({toward})", 1)
+            if self._add(self.moves, f"bot.step({toward})", 2 * often):
+                self._add(self.moves, f"bot.turn({toward})", 1)
                 distance = toward.replace("toward", "distance", 1)
                 self.senses |= {distance: 2.5, toward: 0.5, f"{toward} == way": 1.5}
 

@@ -20,7 +20,7 @@ from voyager_lite.records.policies import (
     Rule,
 )
 
-_TEST_COUNTS, _SEQUEL_LENGTHS = weighted({1: 11, 2: 7, 3: 2}), weighted({0: 11, 1: 6, 2: 3})
+_TEST_COUNTS, _EXTRA_ACTION_COUNTS = weighted({1: 11, 2: 7, 3: 2}), weighted({0: 11, 1: 6, 2: 3})
 #: How many actions an edit takes out, and how many it puts in.
 _EDITS = weighted({(1, 1): 6, (0, 1): 8, (0, 2): 3, (1, 0): 3})
 
@@ -52,7 +52,7 @@ class Mutator:
         self.has_turns = bool(trace.rules)
 
     def mutant(self) -> Policy:
-        """A changed policy; or now and then the same one, if the change that was drawn is void."""
+        """A changed policy. It is the same one if the change that was drawn does not apply."""
         dice, rules = self._dice, list(self._policy)
         dice.pick(self._changes)(rules)
         if dice.chance(0.15):  # some gains take two changes at once
@@ -69,12 +69,12 @@ class Mutator:
         return max(0, min(turns - 1, near + dice.pick((-3, -2, -1, -1, 0, 0, 0, 1, 2))))
 
     @cached_property
-    def _sights(self) -> list[NDArray[np.intp]]:
+    def _moments_by_tile(self) -> list[NDArray[np.intp]]:
         """The moments, numbered in order, grouped by what was on that side."""
         fields = ("name", "creature", "mark")
         columns = [self._senses.index(f"bot.look(way).{field}") for field in fields]
-        sights = (self._trace.readings[:, :, columns] @ (1, 2**16, 2**32)).ravel()
-        return [(sights == sight).nonzero()[0] for sight in set(sights.tolist())]
+        tiles = (self._trace.readings[:, :, columns] @ (1, 2**16, 2**32)).ravel()
+        return [(tiles == tile).nonzero()[0] for tile in set(tiles.tolist())]
 
     def _new_tests(self, moment: Moment, sided: bool) -> tuple[str, ...]:
         """Tests that hold at a moment. Each rules out some other moment that the rest allow."""
@@ -102,7 +102,7 @@ class Mutator:
         """A rule that finds a side with something on it, and steps there or works on it."""
         dice = self._dice
         if dice.chance(0.6):  # a rare thing is then as likely as a wall
-            moments = dice.pick(self._sights)
+            moments = dice.pick(self._moments_by_tile)
             moment = divmod(int(moments[dice.below(len(moments))]), len(SIDES))
         else:
             moment = self._turn(), dice.below(len(SIDES))
@@ -114,19 +114,19 @@ class Mutator:
         if tests := self._new_tests(moment, sided=True):
             while SIDES[moment[1]] not in (sides := dice.pick(ORDERS)):
                 pass
-            rule = Rule(tests, (*actions, *self._sequel()), sides)
+            rule = Rule(tests, (*actions, *self._extra_actions()), sides)
             self._insert(rules, rule, moment[0])
 
     def _add_rule(self, rules: list[Rule]) -> None:
         dice, turn = self._dice, self._turn()
         hand = self._hand((turn, 0)) if dice.chance(0.45) else ""
-        actions = (hand or dice.pick(self._instructions.feet), *self._sequel())
+        actions = (hand or dice.pick(self._instructions.moves), *self._extra_actions())
         if tests := self._new_tests((turn, 0), sided=False):
             self._insert(rules, Rule(tests, actions), turn)
 
-    def _sequel(self) -> list[str]:
+    def _extra_actions(self) -> list[str]:
         dice = self._dice
-        count = dice.pick(_SEQUEL_LENGTHS)
+        count = dice.pick(_EXTRA_ACTION_COUNTS)
         return [self._instructions.action(dice) for _ in range(count)]
 
     def _insert(self, rules: list[Rule], rule: Rule, turn: int) -> None:
@@ -139,7 +139,7 @@ class Mutator:
     def _borrow_rule(self, rules: list[Rule]) -> None:
         rules.insert(self._dice.below(len(rules)), self._dice.pick(self._borrowed))
 
-    def _contrast(self, turn: int, holds: bool) -> tuple[str, ...]:
+    def _separating_test(self, turn: int, holds: bool) -> tuple[str, ...]:
         """A test that tells a turn from another that followed the same rule, if there is one."""
         trace, index = self._trace, self._trace.rules[turn]
         other = self._dice.pick([n for n, each in enumerate(trace.rules) if each == index])
@@ -151,10 +151,10 @@ class Mutator:
     def _split_rule(self, rules: list[Rule]) -> None:
         """A copy of a rule that does something else in some of its cases."""
         turn = self._turn()
-        index, tests = self._trace.rules[turn], self._contrast(turn, holds=True)
+        index, tests = self._trace.rules[turn], self._separating_test(turn, holds=True)
         rule = rules[index]
         if tests and self._dice.chance(0.25):
-            tests += self._contrast(turn, holds=True)
+            tests += self._separating_test(turn, holds=True)
         if tests and len(rule.tests + tests) <= MOST_TESTS:
             special = Rule(tuple(dict.fromkeys(rule.tests + tests)), self._edited(rule), rule.sides)
             self._insert(rules, special, turn)
@@ -174,7 +174,7 @@ class Mutator:
         if not 0 < len(actions) - removed + added <= MOST_ACTIONS:
             removed = added = 1
         # The action that chooses a side stays first.
-        first = int("ways" in actions[0])
+        first = 1 if "ways" in actions[0] else 0
         if first > len(actions) - removed:
             removed = 0
         at = first + dice.below(len(actions) - removed - first + 1)
@@ -190,7 +190,7 @@ class Mutator:
             index = dice.below(index)
             added: tuple[str, ...] = ()
         else:
-            added = self._contrast(turn, holds=False) if dice.chance(0.8) else ()
+            added = self._separating_test(turn, holds=False) if dice.chance(0.8) else ()
         tests = list(rules[index].tests)
         if not added or len(tests) == MOST_TESTS or dice.chance(0.35):
             del tests[dice.below(len(tests))]

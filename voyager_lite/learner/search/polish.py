@@ -16,14 +16,15 @@ def size(policy: Policy) -> int:
     return sum(len(rule.tests) + len(rule.actions) for rule in policy)
 
 
-def letters(policy: Policy) -> int:
+def characters(policy: Policy) -> int:
     return sum(len(text) for rule in policy for text in (*rule.tests, *rule.actions))
 
 
 def shorter(policy: Policy) -> Iterator[Policy]:
     """With one action, test or rule taken out. The rules come last."""
     for index, (tests, actions, sides) in enumerate(policy):
-        for n in range("ways" in actions[0], len(actions)):
+        first = 1 if "ways" in actions[0] else 0  # the action that chooses a side must stay
+        for n in range(first, len(actions)):
             if set(fewer := _replaced(actions, n)) - {RESET}:
                 yield _replaced(policy, index, Rule(tests, fewer, sides))
         for n in range(len(tests)):
@@ -35,7 +36,7 @@ def shorter(policy: Policy) -> Iterator[Policy]:
 
 
 def plainer(policy: Policy) -> Iterator[Policy]:
-    """With one action or test put more plainly. Naming less, it also suits more rooms."""
+    """With one action or test simplified. With fewer names in it, it suits more rooms."""
     for index, (tests, actions, sides) in enumerate(policy):
         for n, action in enumerate(actions):
             simple = (action.replace(CHOICES[1], CHOICES[0]),) if "ways" in action else _PLAIN

@@ -11,11 +11,15 @@ from voyager_lite.learner.search.front import Candidate
 from voyager_lite.learner.search.instructions import Instructions
 from voyager_lite.records.policies import INSTANCES, Checkpoint, Policy, PracticeRoom, Rule, Shaping
 
-#: The weights that each climb draws its shaping from. No one choice suits every room.
-_SHAPINGS: dict[Checkpoint, tuple[tuple[float, ...], ...]] = {
-    "met": ((0, 0.2, 0.5), (0, 0.5), (0, 0.3, 0.6), (0, 0, 0, 0.2), (0, 0, 0.5)),
-    "left": ((0, 0.2, 0.5), (0, 0.5), (0, 0.3, 0.6), (0.2, 0.5), (0, 0, 0.5)),
+#: The values from which each climb draws its shaping weights. No one choice suits every room.
+_MEETING_WEIGHTS: dict[str, tuple[float, ...]] = {
+    "visited": (0, 0.2, 0.5),
+    "charged": (0, 0.5),
+    "worked": (0, 0.3, 0.6),
+    "closeness": (0, 0, 0, 0.2),
+    "ending": (0, 0, 0.5),
 }
+_WEIGHTS = {"met": _MEETING_WEIGHTS, "left": _MEETING_WEIGHTS | {"closeness": (0.2, 0.5)}}
 #: The share of climbs that also start from skills; how many those are, and how many lend rules.
 _FROM_SKILLS, _STARTS, _LENDERS = 0.5, 20, 10
 #: A known skill is used once it has passed this many of the instances. A new one must pass all.
@@ -34,7 +38,7 @@ class Step:
 
 
 Steps = tuple[Step, ...]
-#: Is told of each gain: the steps so far, how the last of them does, and whether it is a
+#: Is called at each gain with the steps so far, how the last of them does, and whether it is a
 #: milestone: the first try at leaving after the conditions were met, or the solution.
 Watcher = Callable[[Steps, Candidate, bool], None]
 
@@ -51,12 +55,12 @@ class RoomSearch:
     ) -> None:
         self._dice, start = dice, room.observe()
         self._drill = cache(lambda until, after: room.drill(until, after, frugal))
-        self._has_job = start.room is not None and not start.room.is_met
+        self._has_conditions = start.room is not None and not start.room.is_met
         drill = self._drill("left", ())
         self._known = [step for step in known if drill.can_run(step.policy)]
         self._instructions = Instructions(drill, start)
         #: Known steps that meet the conditions, and the instances on which known steps are checked.
-        self._jobs: list[Step] = []
+        self._meetings: list[Step] = []
         self._checked: Sequence[int] = range(INSTANCES)
         self._climbs = 0
         self._watch: Watcher = lambda *_: None
@@ -67,10 +71,10 @@ class RoomSearch:
         for steps in likely:
             if self.passes(steps, self._checked):
                 return steps
-        for job in islice(self._passing("met"), 2 if self._has_job else 0):
-            self._jobs.append(job)
-            if leaving := next(self._passing("left", job.policy), None):
-                return job, leaving
+        for meeting in islice(self._passing("met"), 2 if self._has_conditions else 0):
+            self._meetings.append(meeting)
+            if leaving := next(self._passing("left", meeting.policy), None):
+                return meeting, leaving
         return tuple(islice(self._passing("left"), 1))
 
     def passes(self, steps: Steps, instances: Sequence[int]) -> bool:
@@ -88,34 +92,36 @@ class RoomSearch:
         self,
         draft: Steps = (),
         watch: Watcher | None = None,
-        goes_on: Callable[[], bool] = lambda: True,
+        should_continue: Callable[[], bool] = lambda: True,
     ) -> Steps:
         """Search until steps pass every instance. `draft` is where an earlier search had got to.
 
-        It gives up if `goes_on` says so between two climbs, or at once on `PracticeOver`.
+        It gives up if `should_continue` says so between two climbs, or at once on `PracticeOver`.
         """
         self._watch = watch or self._watch
-        for tries in takewhile(lambda _: goes_on(), count()):
+        for tries in takewhile(lambda _: should_continue(), count()):
             starts = [step.policy for step in draft] if tries == 0 else []
             # Now and then one policy is sought for the whole room, since where the conditions
             # are met can be a place from which there is no way out.
-            if not self._has_job or tries % 8 == 7:
+            if not self._has_conditions or tries % 8 == 7:
                 if whole := self._climb("left", (), starts):
                     return (whole,)
-            elif job := (self._jobs.pop() if self._jobs else self._climb("met", (), starts)):
-                if leaving := self._leave(job, starts):
-                    return job, leaving
-                if whole := self._climb("left", (), [job.policy]):
+            elif meeting := (
+                self._meetings.pop() if self._meetings else self._climb("met", (), starts)
+            ):
+                if leaving := self._leave(meeting, starts):
+                    return meeting, leaving
+                if whole := self._climb("left", (), [meeting.policy]):
                     return (whole,)
         return ()
 
-    def _leave(self, job: Step, starts: list[Policy]) -> Step | None:
-        """A step that leaves the room after a job. A known job has been tried with known steps."""
-        if not job.name and (known := next(self._passing("left", job.policy), None)):
+    def _leave(self, meeting: Step, starts: list[Policy]) -> Step | None:
+        """A step that leaves the room after `meeting`. `reuse` has tried pairs of known steps."""
+        if not meeting.name and (known := next(self._passing("left", meeting.policy), None)):
             return known
-        if leaving := self._climb("left", (job,), [*starts, job.policy]):
+        if leaving := self._climb("left", (meeting,), [*starts, meeting.policy]):
             return leaving
-        return next(filter(None, (self._climb("left", (job,), []) for _ in range(4))), None)
+        return next(filter(None, (self._climb("left", (meeting,), []) for _ in range(4))), None)
 
     def _climb(self, until: Checkpoint, before: Steps, starts: list[Policy]) -> Step | None:
         """Many climbs leave the old skills out, since one can be a tempting local optimum."""
@@ -123,7 +129,7 @@ class RoomSearch:
         known = self._known if self._climbs == 0 or dice.chance(_FROM_SKILLS) else []
         self._climbs += 1
         first = Rule((), (dice.pick(["bot.step()", self._instructions.action(dice)]),))
-        shaping = Shaping(*map(dice.pick, _SHAPINGS[until]))
+        shaping = Shaping(**{name: dice.pick(values) for name, values in _WEIGHTS[until].items()})
         borrowed = [rule for step in self._known[:_LENDERS] for rule in step.policy[:-1]]
         climb = Climb(drill, (first,), self._instructions, shaping, dice, borrowed)
         gains = climb.run([*starts, *(step.policy for step in known[:_STARTS])])

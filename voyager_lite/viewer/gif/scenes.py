@@ -8,7 +8,6 @@ import numpy as np
 from PIL import Image
 
 from voyager_lite.store import Entry, Journal
-from voyager_lite.viewer import worlds
 from voyager_lite.viewer.attempts import marked_lines
 from voyager_lite.viewer.camera import Camera, Frame
 from voyager_lite.viewer.documents import Documents
@@ -17,6 +16,7 @@ from voyager_lite.viewer.gif import text
 from voyager_lite.viewer.gif.rooms import draw_rooms
 from voyager_lite.viewer.gif.text import RUNNING, Caption, Lines
 from voyager_lite.viewer.practice import describe_practice, inventions
+from voyager_lite.wiring import stored_worlds
 from voyager_lite.world.art import Screen
 from voyager_lite.world.art.painter import HUD_ROWS
 
@@ -36,7 +36,7 @@ class Shot(NamedTuple):
 
 class Scenes:
     def __init__(self, journal: Journal) -> None:
-        self._journal, self._rules = journal, worlds.first_rules(journal)
+        self._journal, self._rules = journal, stored_worlds.first_rules(journal)
         self._screen = Screen(self._rules, (self._rules.book.world.view[1] + HUD_ROWS) * _TILE)
         height, width, _ = self._screen.shape
         self._size = width, max(height, _LEAST_HEIGHT)
@@ -77,7 +77,8 @@ class Scenes:
 
     def _attempt(self, heading: str, entry: Entry) -> Iterator[Shot]:
         journal, attempt = self._journal, entry.attempt
-        earlier = journal.entries(attempt.iteration - (attempt.round > 1), attempt.iteration)[0]
+        previous = attempt.iteration - 1 if attempt.round > 1 else attempt.iteration
+        (earlier,) = journal.entries(previous, previous)
         program = marked_lines(earlier.attempt.program.source, attempt.program.source)
         title = str(attempt.task.goal).replace("_", " ")
         if entry.instance:
@@ -91,9 +92,12 @@ class Scenes:
     def _moments(self, entry: Entry, caption: Caption) -> Iterator[tuple[Image.Image, Caption]]:
         """Pictures of an attempt. In a room, the caption shows the function that is running."""
         journal = self._journal
-        world, actions = worlds.start_of(journal, entry), worlds.actions_of(journal, entry)
+        world, actions = (
+            stored_worlds.start_of(journal, entry),
+            stored_worlds.actions_of(journal, entry),
+        )
         has_rooms = self._rules.book.mechanics is not None
-        frames = Camera(worlds.start_of(journal, entry)).record(actions) if has_rooms else []
+        frames = Camera(stored_worlds.start_of(journal, entry)).record(actions) if has_rooms else []
         route = route_of(journal, entry, frames)
         if route is None and not entry.instance:
             parts = max(1, min(_OPEN_FRAMES, len(actions)))

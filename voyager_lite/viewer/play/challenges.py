@@ -12,13 +12,13 @@ from voyager_lite.records import Failure
 from voyager_lite.records.policies import NoPractice
 from voyager_lite.sandbox import Sandbox
 from voyager_lite.session import Session
-from voyager_lite.trials import CHALLENGE_LIMITS
+from voyager_lite.viewer.documents import short_hash
 from voyager_lite.viewer.play import moves, pending, unseen
 from voyager_lite.viewer.play.command import Command
 from voyager_lite.viewer.play.layout_game import LayoutGame, ending
 from voyager_lite.viewer.play.programs import describe_error, describe_result
 from voyager_lite.viewer.play.saving import save_program
-from voyager_lite.viewer.play.state import common_state, fingerprint
+from voyager_lite.viewer.play.state import common_state
 from voyager_lite.viewer.room_goal import lost_conditions
 from voyager_lite.wiring.challenges import ChallengeEpisode
 from voyager_lite.world import World
@@ -33,14 +33,14 @@ _NO_MAP = {"side": 1, "chunks": ()}
 
 
 class Challenges:
-    """It also starts the episodes in which the gate rehearses a skill for a challenge."""
+    """Handles a challenge's commands, and starts the episodes in which the gate rehearses one."""
 
     practice = NoPractice()
 
     def __init__(self, session: Session, bot: str) -> None:
         self._session, self._rules, self._bot = session, session.world.rules, bot
         self._folder = session.agent.store.folder / pending.CHALLENGES
-        self.sandbox = Sandbox(CHALLENGE_LIMITS)
+        self.sandbox = Sandbox()  # each use sets the limits that suit its challenge
         #: Families loaded from files, by name. Only the command line can add one, since loading
         #: runs the file's code.
         self._own: dict[str, Family] = {}
@@ -73,8 +73,8 @@ class Challenges:
         environment = replace(shared, ticks=world.ticks_allowed, sandbox=self.sandbox)
         return ChallengeEpisode(environment, world)
 
-    def obey(self, command: Command) -> dict[str, Any]:
-        """As `Controller.obey`. A reply with an `explored` map has every frame from the start."""
+    def handle_command(self, command: Command) -> dict[str, Any]:
+        """As in `Controller`. A reply with an `explored` map has every frame from the start."""
         challenge, layout, is_reference = self._read(command.challenge)
         game = self._game(challenge, layout, is_reference)
         is_behind = command.version != self._version(challenge, game, is_reference)
@@ -172,7 +172,7 @@ class Challenges:
 
     def _tried_file(self, challenge: Challenge) -> Path:
         rooms = self._game(challenge, 0, False).world.rooms
-        return self._folder / f"tried-{fingerprint(f'{challenge_name(challenge)} {rooms}')}.json"
+        return self._folder / f"tried-{short_hash(f'{challenge_name(challenge)} {rooms}')}.json"
 
     def _tried(self, challenge: Challenge) -> unseen.Tried | None:
         return pending.load(self._tried_file(challenge), unseen.Tried)
@@ -182,7 +182,7 @@ class Challenges:
 
     def _version(self, challenge: Challenge, game: LayoutGame, is_reference: bool) -> str:
         tried = self._tried(challenge)
-        skills = fingerprint(str([skill.source for skill in self._session.library.named.values()]))
+        skills = short_hash(str([skill.source for skill in self._session.library.named.values()]))
         return f"{game.version} {is_reference} {tried and tried.results[0].layout} {skills}"
 
 

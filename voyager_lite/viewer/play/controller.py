@@ -7,7 +7,7 @@ from voyager_lite.session import Session
 from voyager_lite.store.codec import encode
 from voyager_lite.viewer import frames
 from voyager_lite.viewer.camera import Camera
-from voyager_lite.viewer.documents import Documents
+from voyager_lite.viewer.documents import camera_after, short_hash
 from voyager_lite.viewer.play import moves
 from voyager_lite.viewer.play.challenges import Challenges
 from voyager_lite.viewer.play.command import Command, read_command
@@ -15,7 +15,7 @@ from voyager_lite.viewer.play.game import Game
 from voyager_lite.viewer.play.programs import describe_result
 from voyager_lite.viewer.play.saving import save
 from voyager_lite.viewer.play.skill_writer import goals_met
-from voyager_lite.viewer.play.state import common_state, fingerprint
+from voyager_lite.viewer.play.state import common_state
 from voyager_lite.world.bot.bot import Bot
 
 
@@ -29,7 +29,7 @@ class Controller:
         #: How many of the game's actions the camera has followed.
         self._followed = len(self.game.actions())
 
-    def obey(self, body: bytes) -> dict[str, Any]:
+    def handle_command(self, body: bytes) -> dict[str, Any]:
         """Carry out a `Command` given as JSON, and return the new state of play.
 
         The reply's `frames` continue from the page's last frame, unless the reply has a new
@@ -39,7 +39,7 @@ class Controller:
         if command.do == "list":
             return {"families": self.challenges.listed()}
         if command.challenge:
-            return self.challenges.obey(command)
+            return self.challenges.handle_command(command)
         is_behind = command.version != self._version()
         reply, actions = self._carry_out(command, is_behind), self.game.actions()
         went_back = len(actions) < self._followed
@@ -77,12 +77,12 @@ class Controller:
 
     def _new_camera(self) -> Camera:
         store = self.game.store
-        camera = Documents(store.folder).camera(store.journal, store.status.iterations)
+        camera = camera_after(store.journal, store.status.iterations)
         camera.follow(self.game.world.actions)
         return camera
 
     def _version(self) -> str:
-        return fingerprint(self.game.store.status.digest + encode(self.game.pending))
+        return short_hash(self.game.store.status.digest + encode(self.game.pending))
 
     def _state(self) -> dict[str, Any]:
         game, outcomes, bot = self.game, self.game.outcomes(), self.game.world.bot

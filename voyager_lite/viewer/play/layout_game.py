@@ -8,10 +8,11 @@ from voyager_lite.errors import BadInput
 from voyager_lite.records import Event, Failure, Outcome, Program
 from voyager_lite.sandbox import Sandbox
 from voyager_lite.store.codec import encode
+from voyager_lite.trials import set_limits
 from voyager_lite.viewer.camera import Camera, Frame
+from voyager_lite.viewer.documents import short_hash
 from voyager_lite.viewer.play import pending
 from voyager_lite.viewer.play.programs import as_stopped
-from voyager_lite.viewer.play.state import fingerprint
 from voyager_lite.viewer.tracing import TracePoint, tracing
 from voyager_lite.world import World
 
@@ -51,7 +52,7 @@ class LayoutGame:
         self._new_world, self.world = new_world, new_world()
         self._start = self.world.observe()
         # The file is named by a hash of the rooms, since their family may be edited later.
-        self._name = fingerprint(f"{self.world.seed} {self.world.rooms}")
+        self._name = short_hash(f"{self.world.seed} {self.world.rooms}")
         self._file = folder and folder / f"{self._name}.json"
         kept = pending.load(self._file, _Kept) if self._file else None
         self._plays = list((kept or _Kept()).plays)
@@ -64,7 +65,7 @@ class LayoutGame:
 
     @property
     def version(self) -> str:
-        return fingerprint(f"{self._name} {len(self._plays)} {encode(self.play)}")
+        return short_hash(f"{self._name} {len(self._plays)} {encode(self.play)}")
 
     @property
     def can_undo(self) -> bool:
@@ -91,6 +92,7 @@ class LayoutGame:
     ) -> list[TracePoint]:
         """Run a program from the start: for the ticks allowed, or until it is stopped."""
         world = self._new_world()
+        set_limits(sandbox, world)
         limit = world.ticks_allowed if ticks is None else ticks
         with tracing(sandbox, world) as trace, world.attempt(limit) as events:
             failure = sandbox.run(Program(source), world.bot, skills).failure

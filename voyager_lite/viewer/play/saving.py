@@ -35,7 +35,8 @@ def save(game: Game, goal_key: str, typed_name: str, may_replace: bool) -> dict[
     program = write_skill(outcomes, goal, name)
     if (taken := _taken(name, program.source, store.knowledge)) and not may_replace:
         return {"taken": taken}
-    origin = Origin(agent.coder.name, store.status.iterations + (not game.pending.is_empty))
+    done = store.status.iterations  # pending play becomes one more iteration if the skill is kept
+    origin = Origin(agent.coder.name, done if game.pending.is_empty else done + 1)
     start = met[goal]
     skill = make_skill(program, goal, origin, layer=start.layer, inventory=start.inventory)
     ruling = agent.gate.admit(skill, agent.situation())

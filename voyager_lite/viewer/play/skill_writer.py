@@ -13,7 +13,7 @@ from typing import cast
 
 from voyager_lite.records import Event, Goal, GoalVerb, Observation, Outcome, Program
 
-_DEEDS = ("mine", "attack", "use", "place", "eat", "equip", "sleep")
+_GOAL_VERBS = ("mine", "attack", "use", "place", "eat", "equip", "sleep")
 #: The most ticks that a skill spends walking back to a known station before it builds another.
 _TICKS_BACK = 200
 #: One branch of an `if` statement: its condition and its body.
@@ -56,7 +56,7 @@ def _goals_of(event: Event, seen: Observation) -> list[Goal]:
     if event.refusal:
         return []
     items = [name for name in event.gained if name not in (*seen.meters, *seen.achievements)]
-    if not items and event.verb in _DEEDS:
+    if not items and event.verb in _GOAL_VERBS:
         return [Goal(cast(GoalVerb, event.verb), event.name, item=event.item)]
     return [Goal("get", name) for name in items]
 

@@ -1,7 +1,6 @@
 """The part of the state of play that the open world and a challenge have in common."""
 
 import ast
-import hashlib
 from collections.abc import Sequence
 from typing import Any
 
@@ -9,14 +8,10 @@ from voyager_lite.records import Outcome
 from voyager_lite.skills_lib import Library, Skill, find_entry
 from voyager_lite.viewer.attempts import event_lines
 from voyager_lite.viewer.play import moves
-from voyager_lite.wiring.roles import describe_bot
+from voyager_lite.wiring.prompts import describe_bot
 from voyager_lite.world import World
 
 _LOG_LINES = 50
-
-
-def fingerprint(text: str) -> str:
-    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:16]
 
 
 def common_state(world: World, outcomes: Sequence[Outcome], library: Library) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """A frame's layout and its tiles, prepared once so that painting is little more than copying."""
 
 import io
+import math
 from functools import lru_cache
 
 import numpy as np
@@ -17,7 +18,12 @@ from voyager_lite.world.engine.simd import LANES
 from voyager_lite.world.engine.tables import Rules
 from voyager_lite.world.world import World
 
-_SMALLEST_SIDE, _SMALL_SIDE, _LARGE_SIDE, _LARGEST_SIDE = -(-LANES // 3), 7, 3 * SIDE, 8 * SIDE
+_SMALLEST_SIDE, _SMALL_SIDE, _LARGE_SIDE, _LARGEST_SIDE = (
+    math.ceil(LANES / 3),
+    7,
+    3 * SIDE,
+    8 * SIDE,
+)
 _PANEL = np.array([34, 36, 48])
 #: The share of red, green and blue that full dark takes.
 _NIGHT = np.array([0.92, 0.86, 0.62])
@@ -101,13 +107,14 @@ class Screen:
         return frame
 
 
-_screen = lru_cache(maxsize=8)(Screen)
+#: A screen is slow to make and is only read, so its users share it.
+screen_of = lru_cache(maxsize=8)(Screen)
 
 
 def render(world: World, size: int | None = None) -> Array:
     """An RGB frame `size` pixels high; by default, with tiles of 42 pixels."""
     large = (world.rules.book.world.view[1] + HUD_ROWS) * _LARGE_SIDE
-    return _screen(world.rules, large if size is None else size).draw(world)
+    return screen_of(world.rules, large if size is None else size).draw(world)
 
 
 def png(world: World) -> bytes:

@@ -43,7 +43,7 @@ def draw_rooms(
                 raise BadInput(problem)
         except (Exception, SystemExit) as error:  # a family may be the user's code
             where = f"{each.name}, level {level}, seed {seed}{_line_in_family(error)}"
-            raise BadInput(f"{where}: {_told(error)}") from error
+            raise BadInput(f"{where}: {_message(error)}") from error
         rooms.append(room)
     return [*rooms, _last_room(book, loot or {}).finish(facing)[0]]
 
@@ -68,7 +68,7 @@ def _line_in_family(error: BaseException) -> str:
     return f", line {[f.lineno for f in frames if f.filename == frames[0].filename][-1]}"
 
 
-def _told(error: BaseException) -> str:
+def _message(error: BaseException) -> str:
     if isinstance(error, ValidationError):
         fields = {*RoomTile.model_fields, *Condition.model_fields, *TestStep.model_fields}
         return first_mistake(error, fields)

@@ -30,7 +30,7 @@ _NO_TRACE = np.zeros(0, SENSE), np.zeros((0, 1, 1), np.int16)
 
 
 @dataclass
-class Meter:
+class TickCounter:
     """The ticks that practice has played, and the count at which it must stop."""
 
     ticks: int = 0
@@ -72,7 +72,7 @@ class RoomDrill:
         order: Sequence[int],
         until: Checkpoint,
         compiler: Compiler,
-        meter: Meter,
+        meter: TickCounter,
         frugal: bool = False,
     ) -> None:
         self._body, self._instances, self._order = body, instances, order
@@ -105,9 +105,8 @@ class RoomDrill:
         for row, floor in zip(rows, [*floors, *[-math.inf] * len(rows)], strict=False):
             self._instances.prepare(row)
             episodes += self._play(policy, [row])
-            if (total := total + episodes[-1].score) < floor or (
-                until_failure and not episodes[-1].passed
-            ):
+            total += episodes[-1].score
+            if total < floor or (until_failure and not episodes[-1].passed):
                 break
         return episodes
 

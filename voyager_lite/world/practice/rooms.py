@@ -9,7 +9,7 @@ from voyager_lite.world.bot.body import Body
 from voyager_lite.world.challenges.catalogue import Family
 from voyager_lite.world.engine.tables import Rules
 from voyager_lite.world.practice.compiler import Compiler
-from voyager_lite.world.practice.drill import Meter, RoomDrill
+from voyager_lite.world.practice.drill import RoomDrill, TickCounter
 from voyager_lite.world.practice.instances import Instances
 from voyager_lite.world.world import World
 
@@ -19,11 +19,16 @@ FIRST_SEED = 2**48
 _KINDS_KEPT = 64
 
 
-class Grounds:
-    """Practice under one rulebook and one seed. Instances that were drawn are kept for a while."""
+class RoomFactory:
+    """Draws the practice instances of one rulebook and one seed, and caches the latest."""
 
     def __init__(self, rules: Rules, seed: int, hints: HintLevel = "feedback") -> None:
-        self.rules, self.hints, self.meter, self.compiler = rules, hints, Meter(), Compiler(rules)
+        self.rules, self.hints, self.meter, self.compiler = (
+            rules,
+            hints,
+            TickCounter(),
+            Compiler(rules),
+        )
         self._first_seed = FIRST_SEED + seed % 2**32 * INSTANCES
         self.instances = lru_cache(_KINDS_KEPT)(self._instances)
 
@@ -43,23 +48,23 @@ class Room:
     """One room of a challenge. Each `salt` numbers its instances differently, so that an agent
     cannot tell that two rooms are of one family by finding the same instance in both."""
 
-    def __init__(self, grounds: Grounds, family: Family, level: int, salt: str) -> None:
-        self._grounds, self._family, self._level = grounds, family, level
+    def __init__(self, factory: RoomFactory, family: Family, level: int, salt: str) -> None:
+        self._factory, self._family, self._level = factory, family, level
         self._order = random.Random(salt).sample(range(INSTANCES), INSTANCES)
         self._start: Observation | None = None
 
     def world(self, instance: int) -> World:
-        return self._grounds.world(self._family, self._level, self._order[instance])
+        return self._factory.world(self._family, self._level, self._order[instance])
 
     def observe(self) -> Observation:
         self._start = self._start or self.world(0).observe()
         return self._start
 
     def drill(self, until: Checkpoint, after: Policy = (), frugal: bool = False) -> RoomDrill:
-        grounds, body = self._grounds, self.world(0).body
-        fresh = grounds.instances(self._family, self._level)
+        factory, body = self._factory, self.world(0).body
+        fresh = factory.instances(self._family, self._level)
         drill = partial(
-            RoomDrill, body, compiler=grounds.compiler, meter=grounds.meter, frugal=frugal
+            RoomDrill, body, compiler=factory.compiler, meter=factory.meter, frugal=frugal
         )
         if not after:
             return drill(fresh, self._order, until)
@@ -69,4 +74,4 @@ class Room:
             """Where the first policy fails, no time is left."""
             return body, int(fresh.arrays[-1][row]) if first.passes(after, row) else 0
 
-        return drill(Instances(grounds.rules, start), self._order, until)
+        return drill(Instances(factory.rules, start), self._order, until)

@@ -4,15 +4,15 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
 from voyager_lite.world.challenges.catalogue import Challenge
-from voyager_lite.world.practice.rooms import Grounds, Room
+from voyager_lite.world.practice.rooms import Room, RoomFactory
 
 
 class StreamPractice:
-    def __init__(self, stream: Mapping[str, Challenge], grounds: Grounds) -> None:
+    def __init__(self, stream: Mapping[str, Challenge], factory: RoomFactory) -> None:
         self.challenges = tuple(stream)
-        self._meter = grounds.meter
+        self._meter = factory.meter
         self._rooms = {
-            name: [Room(grounds, *room, salt=f"{name}/{n}") for n, room in enumerate(challenge)]
+            name: [Room(factory, *room, salt=f"{name}/{n}") for n, room in enumerate(challenge)]
             for name, challenge in stream.items()
         }
 

@@ -11,7 +11,7 @@ from voyager_lite.records import HintLevel
 from voyager_lite.world.challenges.catalogue import Family, rooms_of
 from voyager_lite.world.challenges.drawing import draw_rooms
 from voyager_lite.world.engine.tables import Rules
-from voyager_lite.world.practice.rooms import FIRST_SEED, Grounds, Room
+from voyager_lite.world.practice.rooms import FIRST_SEED, Room, RoomFactory
 from voyager_lite.world.practice.stream import StreamPractice
 from voyager_lite.world.rules import rooms as drawn
 from voyager_lite.world.world import World
@@ -26,21 +26,21 @@ class StructurePractice(StreamPractice):
     """Its rooms go by the name of an entrance. The run is set no challenges."""
 
     def __init__(self, rules: Rules, seed: int, hints: HintLevel = "feedback") -> None:
-        self._book, self._grounds = rules.book, _StructureGrounds(rules, seed, hints)
-        super().__init__({}, self._grounds)
+        self._book, self._factory = rules.book, _StructureRoomFactory(rules, seed, hints)
+        super().__init__({}, self._factory)
 
     def rooms(self, challenge: str) -> list[Room]:
         """There are none for a structure that has no layouts but those in the world."""
         if challenge not in self._rooms:
-            block, grounds = self._book.blocks.get(challenge), self._grounds
+            block, factory = self._book.blocks.get(challenge), self._factory
             chain = rooms_of(self._book.structures[block.enters]) if block and block.enters else ()
-            rooms = [Room(grounds, *room, salt=f"{challenge}/{n}") for n, room in enumerate(chain)]
-            self._rooms[challenge] = rooms if all(grounds.has_others(*r) for r in chain) else []
+            rooms = [Room(factory, *room, salt=f"{challenge}/{n}") for n, room in enumerate(chain)]
+            self._rooms[challenge] = rooms if all(factory.has_others(*r) for r in chain) else []
         return self._rooms[challenge]
 
 
-class _StructureGrounds(Grounds):
-    """Nobody brings exactly the kit to a structure, so every other instance has some to spare."""
+class _StructureRoomFactory(RoomFactory):
+    """A player seldom brings exactly the kit to a structure, so half the instances add spares."""
 
     def __init__(self, rules: Rules, seed: int, hints: HintLevel) -> None:
         super().__init__(rules, seed, hints)

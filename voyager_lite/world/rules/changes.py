@@ -7,7 +7,7 @@ from voyager_lite.world.rules.schema import Rulebook
 
 
 def refuse_other_things(old: Rulebook, new: Rulebook) -> None:
-    """A saved world knows things by their place in the rulebook, so those places must stay.
+    """A saved world refers to things by their index in the rulebook, so no index may change.
 
     The structures of both rulebooks must have had their layouts drawn.
     """

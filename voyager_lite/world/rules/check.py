@@ -87,7 +87,7 @@ def _reach(book: Rulebook, shown: Iterable[str] = ()) -> dict[Fact, int]:
     depth = 0
     while now:
         later: list[Fact] = []
-        for fact in now:  # It grows on the way, by what needs no deed.
+        for fact in now:  # the loop appends to `now` whatever needs no deed
             reached.setdefault(fact, depth)
             for number, group in waiting.pop(fact, ()):
                 if group in unmet[number]:

@@ -35,7 +35,7 @@ class Header(Entry):
 class Families:
     def __init__(self) -> None:
         self._members: dict[str, dict[str, Values]] = {}
-        self._room = MAX_EXPANSION
+        self._characters_left = MAX_EXPANSION
 
     def add(self, header: Header) -> None:
         for family, members in header.families.items():
@@ -50,8 +50,8 @@ class Families:
             yield template
             return
         choices = [self._family(name) for name in named]
-        self._room -= math.prod(map(len, choices)) * len(repr(template))
-        if self._room < 0:
+        self._characters_left -= math.prod(map(len, choices)) * len(repr(template))
+        if self._characters_left < 0:
             raise BadInput(f"families expand to more than {MAX_EXPANSION:,} characters.")
         for members in itertools.product(*choices):
             yield self._fill(template, dict(zip(named, members, strict=True)))

@@ -67,12 +67,12 @@ def _best_tools(book: Rulebook) -> list[str]:
     if not made:
         raise BadInput("This rulebook cannot grow: it has no crafted mining tool to improve on.")
     best = max(made, key=lambda name: depth[name])
-    kin = [
+    related = [
         name
         for name, item in book.items.items()
         if words(name)[0] == words(best)[0] and (item.durability or item.damage) and not item.slot
     ]
-    return list({words(name)[-1]: name for name in (best, *kin, best)}.values())
+    return list({words(name)[-1]: name for name in (best, *related, best)}.values())
 
 
 def _families(invent: Callable[[], str], rng: random.Random) -> list[_Family]:
@@ -116,7 +116,7 @@ class _Growth:
         colour = "#" + "".join(f"{self._rng.randint(60, 250):02x}" for _ in range(3))
         item = {"look": {"colour": colour}}
         raw, ingot = f"raw_{name}", f"{name}_ingot"
-        self._bury(f"{name}_ore", raw, f"#{lead}_tools", colour, number)
+        self._add_ore(f"{name}_ore", raw, f"#{lead}_tools", colour, number)
         self.tables["items"][raw] = item
         yield raw
         smelted = next(iter(self._book.smelt.values()), None)
@@ -132,7 +132,7 @@ class _Growth:
                 needs.setdefault(f"{lead}_ingot", 1)
             yield self._craft(f"{name}_{family.word}", item, needs, family.makes)
 
-    def _bury(self, ore: str, raw: str, tool: str, colour: str, number: int) -> None:
+    def _add_ore(self, ore: str, raw: str, tool: str, colour: str, number: int) -> None:
         """Two ores share a field, one at its peaks and one in its troughs; so do all layers."""
         pair, low = divmod(number, 2)
         if pair == len(self._veins):

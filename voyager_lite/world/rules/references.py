@@ -31,17 +31,17 @@ Where = tuple[str | int, ...]
 class Mistake:
     where: Where
     problem: str
-    #: A word that may be a slip for one of `known`.
+    #: A word that may be a typo for one of `known`.
     typed: str = ""
     known: Collection[str] = ()
 
 
 def find_mistakes(book: Rulebook) -> list[Mistake]:
     """Everything that would stop a rulebook from being compiled."""
-    checks = (_unknown_names, _clashes, _oddities, _terrain_oddities, _missing_layers)
+    checks = (_unknown_names, _clashes, _odd_entries, _odd_terrain, _missing_layers)
     mistakes = [mistake for check in checks for mistake in check(book)]
     # Each of these counts on those before it having found nothing.
-    mistakes = mistakes or list(_excesses(book)) or list(_miscounts(book))
+    mistakes = mistakes or list(_over_limits(book)) or list(_wrong_counts(book))
     return mistakes or [Mistake(*problem) for problem in mechanics_mistakes(book)]
 
 
@@ -133,13 +133,13 @@ def _unknown_names(book: Rulebook) -> Iterator[Mistake]:
         "item, block, creature or biome": {*items, *book.blocks, *book.creatures, *biomes},
     }
     anything, tags = kinds["item, block, creature or biome"], {f"#{tag}" for tag in book.tags}
-    room = MAX_NEEDED_NAMES
+    names_left = MAX_NEEDED_NAMES
     for where, kind, refs in _references(book):
         known = kinds[kind]
         for ref in filter(None, refs):
             if ref in tags:
                 members = book.tags[ref[1:]]
-                if (room := room - len(members)) < 0:
+                if (names_left := names_left - len(members)) < 0:
                     yield Mistake(where, f"tags stand for more than {MAX_NEEDED_NAMES:,} names.")
                     return
                 if odd := [name for name in members if name in anything and name not in known]:
@@ -173,7 +173,7 @@ def _clashes(book: Rulebook) -> Iterator[Mistake]:
                 yield Mistake((table, name), "a meter has the same name.")
 
 
-def _oddities(book: Rulebook) -> Iterator[Mistake]:
+def _odd_entries(book: Rulebook) -> Iterator[Mistake]:
     if not all(side % 2 for side in book.world.view):
         yield Mistake(("world", "view"), "both sides must be odd.")
     if book.smelt and not any(item.fuel for item in book.items.values()):
@@ -189,7 +189,7 @@ def _oddities(book: Rulebook) -> Iterator[Mistake]:
             yield Mistake(("layers", index, "floor"), f"{layer.floor} is not a ground block.")
 
 
-def _terrain_oddities(book: Rulebook) -> Iterator[Mistake]:
+def _odd_terrain(book: Rulebook) -> Iterator[Mistake]:
     earlier: list[str] = []
     for name, field in book.fields.items():
         weights = (*field.add.values(), *(noise.weight for noise in field.noise))
@@ -218,7 +218,7 @@ def _missing_layers(book: Rulebook) -> Iterator[Mistake]:
             yield Mistake(where, f"there is no layer {max(layers)}; the deepest is {deepest}.")
 
 
-def _miscounts(book: Rulebook) -> Iterator[Mistake]:
+def _wrong_counts(book: Rulebook) -> Iterator[Mistake]:
     """Recipes that would not do as they say. The engine checks each input by itself."""
     for deed in list_deeds(book):
         inputs = Counter(deed.names_of("input"))
@@ -230,7 +230,7 @@ def _miscounts(book: Rulebook) -> Iterator[Mistake]:
                 yield Mistake((table, name, "returns"), "the product's count goes in makes.")
 
 
-def _excesses(book: Rulebook) -> Iterator[Mistake]:
+def _over_limits(book: Rulebook) -> Iterator[Mistake]:
     deeds = list_deeds(book)
     needed = sum(len(d.helpers) + sum(len(need.names) for need in d.needs) for d in deeds)
     sites = [refs for stroke in book.terrain for refs in (stroke.on, stroke.within)]

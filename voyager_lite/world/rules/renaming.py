@@ -11,7 +11,7 @@ from voyager_lite.errors import BadInput
 from voyager_lite.world.rules.fields import Entry
 from voyager_lite.world.rules.schema import Rulebook
 
-#: The middle pairs can be said, but English has no words of this shape with them.
+#: The middle pairs can be pronounced, but English has no words of this shape with them.
 SOUNDS = ("bdfgklmnprstvz", "aeiou", ("kv", "zv", "dz", "gv", "zr", "vk", "zg", "vd", "zb", "vz"))
 ENDINGS = ("aeiou", "klmnrt")
 WORD, NAME = re.compile(r"[a-z0-9]+"), re.compile(r"[a-z0-9_]+")

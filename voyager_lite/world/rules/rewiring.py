@@ -1,7 +1,7 @@
 """New recipes for the same items, and new constants for the mechanics.
 
 A recipe keeps its deepest input, so that nothing comes sooner than it did. Another input is
-swapped for a staple from earlier in the game than the product, so that no circle can form.
+swapped for a staple from earlier in the game than the product, so that no cycle can form.
 """
 
 import math
@@ -41,7 +41,7 @@ def rewire(book: Rulebook, rng: random.Random) -> Rulebook:
     tools.update(*(book.members(*refs) for refs in book.milestones.values()))
     common, loot = set(book.members(*staples)), _only_from_structures(book)
     rng.shuffle(slots)
-    # Staples go last: a dearer staple would make everything else dearer, many times over.
+    # Staples go last: a costlier staple would raise every other cost, many times over.
     slots.sort(key=lambda slot: (slot[0] not in tools, slot[0] in common))
     count = max(math.ceil(SHARE_CHANGED * len(slots)), sum(slot[0] in tools for slot in slots))
     for name, recipes, index in slots[:count]:
@@ -123,8 +123,7 @@ def _new_needs(
         if staple := next((ref for ref in (drawn, *fresh) if ref not in loot), None):
             needs[staple] = count
     # Amounts only rise: a lower one could let a thing be made into more of itself.
-    if needs[deepest] < min(MOST, book.world.stack) and (
-        needs == recipe.needs or rng.random() < 0.3
-    ):
+    can_rise = needs[deepest] < min(MOST, book.world.stack)
+    if can_rise and (needs == recipe.needs or rng.random() < 0.3):
         needs[deepest] += 1
     return needs

@@ -4,6 +4,7 @@ from functools import lru_cache
 
 from voyager_lite.parsing.streams import STREAM, stream_lines
 from voyager_lite.store import Entry, Journal
+from voyager_lite.store.journal import END
 from voyager_lite.world import Rules, World, load_rules
 from voyager_lite.world.challenges.catalogue import Challenge, read_challenge
 from voyager_lite.world.challenges.layouts import rooms_from_json
@@ -16,14 +17,19 @@ def _compiled(rulebook: str) -> Rules:
     return load_rules(from_toml(rulebook))
 
 
+def rules_after(journal: Journal, iteration: int = END) -> Rules:
+    """The rules that held after an iteration; by default, the latest."""
+    return _compiled(journal.rulebook(iteration))
+
+
 def first_rules(journal: Journal) -> Rules:
     """The run's first rules. Rule changes keep names and ids, so their art suits the whole run."""
-    return _compiled(journal.rulebook(-1))
+    return rules_after(journal, -1)
 
 
-def open_world(journal: Journal, iteration: int) -> World:
-    """A copy of the open world as it was after an iteration."""
-    rules, settings = _compiled(journal.rulebook(iteration)), journal.settings()
+def open_world(journal: Journal, iteration: int = END) -> World:
+    """A copy of the open world as it was after an iteration; by default, the latest."""
+    rules, settings = rules_after(journal, iteration), journal.settings()
     world = World(rules, settings.seed, hints=settings.hints, bot=settings.bot)
     snapshot, actions = journal.world(iteration)
     if snapshot is not None:
@@ -47,7 +53,7 @@ def challenge_called(journal: Journal, name: str) -> Challenge:
 
 def layout(journal: Journal, challenge: Challenge | list[Room], seed: int, iteration: int) -> World:
     """The start of one layout of a challenge, under the rules that held after an iteration."""
-    rules, settings = _compiled(journal.rulebook(iteration)), journal.settings()
+    rules, settings = rules_after(journal, iteration), journal.settings()
     return World(rules, seed, hints=settings.hints, bot=settings.bot, challenge=challenge)
 
 
@@ -56,9 +62,7 @@ def start_of(journal: Journal, entry: Entry) -> World:
     before = entry.attempt.iteration - 1
     if entry.instance is None:
         return open_world(journal, before)
-    # A journal from before layouts were stored has only the seed.
-    stored, name = journal.layout(entry.attempt.iteration), entry.attempt.task.goal.name
-    rooms = rooms_from_json(stored) if stored else challenge_called(journal, name)
+    rooms = rooms_from_json(journal.layout(entry.attempt.iteration))
     return layout(journal, rooms, entry.instance.seed, before)
 
 
