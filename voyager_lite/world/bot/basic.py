@@ -21,7 +21,8 @@ class BasicBot(BaseBot):
 
     A `way` is "ahead", "left", "right" or "back", or a compass direction such as "north". The
     hands work on the tile ahead. Each of their calls takes at least a tick, and returns whether it
-    had an effect; the feedback says why not. Senses take no tick, and cannot see through rock.
+    had an effect; the feedback says why not. Naming an item that can never be placed or used raises
+    `ActionFailed`. Senses take no tick, and cannot see through rock.
     """
 
     SENSES = (
