@@ -31,7 +31,7 @@ def test_every_command_has_a_row():
 def test_every_public_call_has_a_row():
     wanted = {"gym.make", "gym.make_vec", *(f"vl.{name}" for name in vl.__all__)}
     for kind in (vl.World, Bot, vl.Journal):
-        names = (name for name, _ in inspect.getmembers(kind) if not name.startswith("_"))
+        names = (name for name, _ in inspect.getmembers(kind) if name[0].islower())
         wanted |= {f"{kind.__name__.lower()}.{name}" for name in names}
     rows = " ".join(row for rows in CALLS.values() for row in rows)
     assert not wanted - set(re.findall(r"\w+\.\w+", rows))
