@@ -9,6 +9,7 @@ import random
 
 from voyager_lite.world.challenges.draft import Draft, Place, area
 from voyager_lite.world.challenges.families._bitboards import (
+    ROW,
     STRIDES,
     beside_by,
     board,
@@ -91,12 +92,12 @@ def can_be_cleared(boulders: int, targets: int, reach: int, free: int, stand: in
         for stride in STRIDES:
             loose |= boulders & beside_by(free, stride) & beside_by(reach, stand * stride)
         at_best = spread(reach, free | loose)
-        moves = [(stride, at_best & beside_by(at_best, stand * stride)) for stride in STRIDES]
+        east, south, west, north = (at_best & beside_by(at_best, stand * n) for n in STRIDES)
         before, leads_home = 0, targets & at_best
         while before != leads_home:
             before = leads_home
-            for stride, allowed in moves:
-                leads_home |= allowed & beside_by(leads_home, stride)
+            leads_home |= east & leads_home >> 1 | west & leads_home << 1
+            leads_home |= south & leads_home >> ROW | north & leads_home << ROW
         if not (cleared := loose & leads_home):
             return False
         boulders, free = boulders ^ cleared, free | cleared
@@ -119,12 +120,13 @@ def plan_hauls(
         return -urgency[tile] - rng.random()
 
     def next_haul() -> Haul | None:
+        plates_left, places_left = board(full), board(empty)
         for plate in sorted(full, key=priority):
             if (key := (plate, reach, free)) not in cache:
                 cache[key] = hauls(plate, reach, free | 1 << plate)
             ways = [way for way in cache[key] if way[0][-1] in empty]
             for path, then in sorted(ways, key=lambda way: priority(way[0][-1])):
-                left, lacking = board(full) ^ 1 << plate, board(empty) ^ 1 << path[-1]
+                left, lacking = plates_left ^ 1 << plate, places_left ^ 1 << path[-1]
                 if can_be_cleared(lacking, left, 1 << start, first_free, -1) and can_be_cleared(
                     left, lacking, then, free ^ board([plate, path[-1]]), 2
                 ):
@@ -144,4 +146,5 @@ def plan_hauls(
         if not full and reach >> start & 1:
             return plan
         for tile in urgency:
-            urgency[tile] = 0.8 * urgency[tile] + 0.5 * (tile in full or tile in empty)
+            is_left = tile in full or tile in empty
+            urgency[tile] = 0.9 * urgency[tile] + (2 * rng.random() if is_left else 0)

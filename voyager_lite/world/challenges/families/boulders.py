@@ -3,7 +3,7 @@
 1. One boulder, in a straight corridor.
 2. Several, in side passages that go on past their plates.
 3. One in a hall. It must be pushed along two sides, so the player must walk round it.
-4. A Sokoban room with seventeen boulders or more: too many to search push by push. They wall each
+4. A Sokoban room with eighteen boulders or more: too many to search push by push. They wall each
    other off, so it takes the right plate for each, and the right order.
 5. A more crowded one.
 """
@@ -33,7 +33,7 @@ SIDE = 6
 #: The places of the boulders, and those of the plates.
 Layout = tuple[list[Place], list[Place]]
 #: For each top level: the side of the room, and the least number of boulders.
-WAREHOUSES = {4: (10, 17), 5: (10, 19)}
+WAREHOUSES = {4: (10, 18), 5: (10, 19)}
 
 
 def draw(room: Draft, level: int) -> None:
@@ -44,7 +44,7 @@ def draw(room: Draft, level: int) -> None:
     room.put(plates, "stone_pressure_plate", mark=1, fixed=True)
     room.change(boulders, creature="boulder")
     room.require("creatures", "boulder", mark=1, at_least=len(plates))
-    room.ticks = (30, 120, 60, 800, 1000)[level - 1]
+    room.ticks = (30, 120, 60, 1000, 1200)[level - 1]
 
 
 def _draw_corridor(room: Draft) -> Layout:

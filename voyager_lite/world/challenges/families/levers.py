@@ -3,8 +3,9 @@
 1. One lever and one door, in a straight corridor.
 2. Several, in a corridor that winds. A torch in a wire inverts it, so that its lever must be off.
 3. Some levers are right already, and switching them shuts their doors. Some doors have plates.
-4. Each door of a passage opens for a moment, long after its plate is pressed. The delays must be
-   read from the lines, and all the plates pressed in one round that has no tick to spare.
+4. Each door of a passage opens for a moment, long after its plate is pressed. Some are pairs, that
+   a lever must swap while the player stands in the first. The delays must be read from the lines,
+   and all the switches worked in one round that has hardly a tick to spare.
 5. The same with more doors.
 """
 
@@ -22,7 +23,7 @@ def draw(room: Draft, level: int) -> None:
     if level <= 3:
         _draw_corridor(room, level)
     else:
-        draw_delay_lines(room, count=level + 5)
+        draw_delay_lines(room, plates=level + 2, levers=2)
     # Nothing can be dug up or set down, so no door can be powered in any other way.
     room.change(list(room.tiles), fixed=True)
 
