@@ -130,7 +130,7 @@ def dodge_and_charge(bot: BasicBot) -> None:
 
 
 def safest_step(bot: BasicBot, wanted: list[Place]) -> Place:
-    """The first of some places that leaves a way out of the arrows, and of any shot in this tick."""
+    """The first of some places that leaves a way out of the arrows, and of any shot just now."""
     view = {(tile.x, tile.y): tile for tile in bot.find()}
     arrows = [(p, COMPASS[tile.facing]) for p, tile in view.items() if tile.creature == "arrow"]
     skeletons = creatures_of(view, "skeleton")

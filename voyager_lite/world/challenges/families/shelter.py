@@ -47,7 +47,7 @@ def draw(room: Draft, level: int) -> None:
     room.test(SIEGE, inputs=[1])
     room.require("creatures", "zombie", mark=1, at_most=0, after_test=True)
     room.require("harm", at_most=0, after_test=True)
-    room.ticks = SIEGE + (60, 120, 180, 240, 280)[level - 1]
+    room.ticks = SIEGE + (60, 120, 180, 240, 290)[level - 1]
     if level >= 4:
         room.put([place for place in field if place not in yard], "flagstone", fixed=True)
         _draw_broken_fence(room, gaps=6 if level == 4 else 8, paved=4 if level == 4 else 7)
