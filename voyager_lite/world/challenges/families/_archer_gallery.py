@@ -27,9 +27,10 @@ from voyager_lite.world.challenges.moves import (
 HALL, RIM = 8, 10
 #: How far a skeleton shoots from, the player sees, and an arrow can be from the player and fly on.
 RANGE, VIEW, FLIGHT = 5, 5, 16
+#: At most: there is seldom space for them all.
 SKELETONS_PER_STAND = 4
 #: The ticks to look around and to leave, and those to walk to a stand and see its zombies fall.
-TICKS, TICKS_PER_STAND = 200, 130
+TICKS, TICKS_PER_STAND = 195, 93
 #: One arrow's worth, since the crossfire can, rarely, leave no way out of a narrow place.
 MOST_HARM = 3
 #: How many ticks a dodge looks ahead.
@@ -50,16 +51,17 @@ def aim(skeleton: Place, player: Place) -> Place:
 
 def shots(stand: Place, skeletons: Collection[Place], middle: Place) -> list[Place] | None:
     """Where on the rim the arrows end while the player stands on a tile, or None if any would hit
-    the player or a skeleton."""
-    ends = []
+    the player or a skeleton. Arrows that meet are lost, so all must fly along the same axis too."""
+    ends, axes = [], set()
     for x, y in [each for each in skeletons if distance(each, stand) <= RANGE]:
         dx, dy = aim((x, y), stand)
+        axes.add(abs(dx))
         while max(abs(x - middle[0]), abs(y - middle[1])) < RIM:
             x, y = x + dx, y + dy
             if (x, y) == stand or (x, y) in skeletons:
                 return None
         ends.append((x, y))
-    return ends
+    return ends if len(axes) <= 1 else None
 
 
 def draw_gallery(room: Draft, count: int) -> None:

@@ -5,7 +5,7 @@
 3. Five in a hall, who shoot from any side, and sometimes down two lanes at once.
 4. No weapon, and zombies out of reach. Stand where several skeletons miss you and hit those, but
    not each other. Four places are enough, and time is short.
-5. More of both, in heavier crossfire, and five places to stand.
+5. More of both, and five places to stand.
 """
 
 from voyager_lite.world.bot.basic import BasicBot
