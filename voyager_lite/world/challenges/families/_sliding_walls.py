@@ -27,8 +27,6 @@ from voyager_lite.world.challenges.moves import Known, exit_of, look_around, nei
 Push = tuple[int, int]
 #: The free tiles, the walls, where the player can walk, and the chests that are still full.
 State = tuple[int, int, int, int]
-#: A search is given up after so many positions in a row that reach no new chest.
-PATIENCE = 20
 
 
 def pushes(reach: int, free: int, walls: int) -> Iterator[Push]:
@@ -40,11 +38,17 @@ def pushes(reach: int, free: int, walls: int) -> Iterator[Push]:
 
 
 def draw_sliding_walls(room: Draft, side: int) -> None:
-    """All of the room is in view from the start."""
+    """A room that a short greedy search fails in. All of it is in view from the start."""
     square, start = area(0, 0, side - 1, side - 1), (side // 2, side // 2)
-    chests: list[int] = []
-    while len(chests) < 2 * side:
-        floor, chests = _plant_way(room.rng, board(map(number, square)), number(start))
+    tiles = board(map(number, square))
+    while True:
+        floor, chests = _plant_way(room.rng, tiles, number(start))
+        if len(chests) >= 2 * side:
+            first = first_state(
+                floor, tiles ^ floor ^ board(chests), board(chests[:-1]), number(start)
+            )
+            if search(first, chests[-1], {}, 10, room.rng)[0] is None:
+                break
     *places, door = map(place_of, chests)
     room.put(square, "cobblestone_wall")
     room.put(map(place_of, tiles_of(floor)), "flagstone")
@@ -53,7 +57,7 @@ def draw_sliding_walls(room: Draft, side: int) -> None:
     room.exit(door)
     room.require("stored", "emerald", at_most=0)
     room.kit.update(["piston", "lever"])
-    room.ticks = 90 * side
+    room.ticks = 120 * side
 
 
 def _plant_way(rng: random.Random, square: int, start: int) -> tuple[int, list[int]]:
@@ -94,6 +98,11 @@ def _plant_way(rng: random.Random, square: int, start: int) -> tuple[int, list[i
     return floor, chests
 
 
+def first_state(floor: int, walls: int, chests: int, start: int) -> State:
+    reach = spread(1 << start, floor)
+    return floor, walls, reach, chests & ~around(reach)
+
+
 def might_reach(state: State, door: int) -> bool:
     """Whether the chests and the exit could be reached, if no push got in another's way."""
     free, walls, reach, chests = state
@@ -113,45 +122,49 @@ def might_reach(state: State, door: int) -> bool:
 
 
 def search(
-    first: State, door: int, blame: dict[int, float], rng: random.Random
+    first: State, door: int, blame: dict[int, float], patience: int, rng: random.Random
 ) -> tuple[list[Push] | None, State]:
     """A short best-first search, which avoids leaving walls on tiles that have been blamed.
 
-    Returns a plan if it finds one, and the position that had the fewest chests left.
+    It gives up after `patience` positions in a row that reach no new chest. Returns a plan if it
+    finds one, and the position that had the fewest chests left.
     """
     queue: list[tuple[float, State, list[Push]]] = [(0, first, [])]
-    best, seen, patience = first, {first}, PATIENCE
-    while queue and patience:
+    best, seen, stalled, noise = first, {first}, 0, rng.uniform(2, 6)
+    while queue and stalled < patience:
         _, state, plan = heapq.heappop(queue)
         if not might_reach(state, door):
             continue
         free, walls, reach, chests = state
         if not chests and around(reach) >> door & 1:
             return plan, state
-        patience -= 1
+        stalled += 1
         if chests.bit_count() < best[3].bit_count():
-            best, patience = state, PATIENCE
+            best, stalled = state, 0
         for wall, stride in pushes(reach, free, walls):
             moved = 1 << wall | 1 << wall + stride
             then = spread(1 << wall, free ^ moved)
             after = free ^ moved, walls ^ moved, then, chests & ~around(then)
             if after not in seen:
                 seen.add(after)
-                cost = 2 * after[3].bit_count() + len(plan) / 2 + 2 * rng.random()
+                cost = 2 * after[3].bit_count() + len(plan) / 2 + noise * rng.random()
                 cost += sum(share for tile, share in blame.items() if after[1] >> tile & 1)
                 heapq.heappush(queue, (cost, after, [*plan, (wall, stride)]))
     return None, best
 
 
 def plan_pushes(first: State, door: int) -> list[Push]:
-    """Search again and again. Each failure blames the walls that were left near a missed chest."""
+    """Search again and again. A failure blames the walls that it moved, or those near a miss."""
     rng, blame = random.Random(0), dict[int, float]()
     while True:
-        plan, (_, walls, _, chests) = search(first, door, blame, rng)
+        plan, (_, walls, _, chests) = search(first, door, blame, rng.choice((20, 50, 120)), rng)
         if plan is not None:
             return plan
         blame = {tile: 0.85 * share for tile, share in blame.items() if share > 0.1}
-        for tile in tiles_of(walls & ~first[1] & around(around(around(chests | 1 << door)))):
+        suspects = walls & ~first[1]
+        if rng.random() < 0.5:
+            suspects &= around(around(around(chests | 1 << door)))
+        for tile in tiles_of(suspects):
             blame[tile] = blame.get(tile, 0) + 3 * rng.random()
 
 
@@ -199,13 +212,9 @@ def slide_walls(bot: BasicBot) -> None:
     chests = {place for place, tile in known.items() if tile.holds}
     walls = {place for place, tile in known.items() if tile.name == "cobblestone_wall"}
     corner = min(x for x, _ in known), min(y for _, y in known)
-    floor, solid, full, here = (
-        board(number(place, corner) for place in places)
-        for places in (free, walls, chests, [bot.position()])
-    )
-    reach = spread(here, floor)
-    plan = plan_pushes((floor, solid, reach, full & ~around(reach)), number(door, corner))
-    for tile, stride in plan:
+    floor, solid, full = (board(number(p, corner) for p in each) for each in (free, walls, chests))
+    first = first_state(floor, solid, full, number(bot.position(), corner))
+    for tile, stride in plan_pushes(first, number(door, corner)):
         empty_chests(bot, chests, free)
         piston, wall, target = (place_of(tile + n * stride, corner) for n in (-1, 0, 1))
         push_with_piston(bot, piston, wall, free)
