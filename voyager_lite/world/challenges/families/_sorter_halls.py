@@ -38,13 +38,15 @@ def draw_hall(
     """
     rng, sizes = room.rng, list[int]()
     while not sizes:
-        width, height = 5 * count + rng.randint(0, 1), rng.randint(8, 9)
-        inner = [(x, y) for x, y in area(1, 2, width - 3, height - 2) if x % 2 and y % 2]
+        width, height = min(21, 5 * count + rng.randint(2, 3)), rng.randint(9, 10)
+        inner = [(x, y) for x, y in area(1, 2, width - 5, height - 2) if x % 2 and y % 2]
         floor = set(area(0, 0, width - 1, height - 1)) - set(rng.sample(inner, count + 1))
-        first, apart = rng.randint(1, 2), 5 if in_parallel else 2
-        xs = [first + apart * number for number in range(len(chests))]
-        outlets = [((x, -1), (x, 0)) for x in xs]
-        waste, target = (width, rng.randint(1, 3)), (rng.randint(width // 2, width - 2), height)
+        # Both chests lie behind the tile (x, y), which has two ways in.
+        x, y = width - 1, rng.randint(3, 5)
+        floor.difference_update(area(x - 1, 0, x, y - 2), [(x - 1, y - 1), (x - 1, y + 1)])
+        target, waste = (x + 1, y), (x, y - 2)
+        first, apart = (1, 5) if in_parallel else (rng.randint(1, 3), 2)
+        outlets = [((first + apart * n, -1), (first + apart * n, 0)) for n in range(len(chests))]
         hall = floor, _feeds(outlets, count, in_parallel), target, waste
         sizes = [len(plan[1]) for _ in range(TRIES) if (plan := try_plan(hall, rng))]
     room.put(sorted(floor))
@@ -88,7 +90,7 @@ def require_sorting(
 def allow_time(room: Draft, test: int) -> None:
     room.test(test)
     room.ticks = (
-        test + 250 + 60 * (room.kit["furnace"] + room.kit["crafter"]) + 7 * room.kit["hopper"]
+        test + 150 + 60 * (room.kit["furnace"] + room.kit["crafter"]) + 7 * room.kit["hopper"]
     )
 
 

@@ -3,6 +3,9 @@
 A sorter is three hoppers in a row. The feeder passes an item to the middle one, which offers it to
 a machine at its side. If the machine refuses it, the drain draws it off. That works only if the
 three act in this order, and a hopper's timer starts at the tick when it is set down.
+
+The products and the waste must share one tile on the way to their chests. The same three hoppers
+keep them apart there: the middle one passes on a product, and only then draws waste from behind.
 """
 
 import random
@@ -102,11 +105,28 @@ def choose_sorter(
     return None
 
 
+def plan_junction(hall: Hall) -> tuple[Sorter, Place, Hoppers]:
+    """The hoppers of the shared tile, as a sorter; the one that holds the waste; and all four."""
+    floor, _, target, waste = hall
+    (drain,) = floor.intersection(neighbours(waste))
+    middle = beyond(waste, drain)
+    feeder, holder = beyond(drain, middle), beyond(target, middle)
+    # The holder faces a wall, so that waste leaves it only when it is drawn.
+    wall = holder[0] + drain[0] - middle[0], holder[1] + drain[1] - middle[1]
+    return (
+        (feeder, middle, target),
+        holder,
+        {feeder: middle, middle: target, drain: waste, holder: wall},
+    )
+
+
 def try_plan(hall: Hall, rng: random.Random) -> Plan | None:
-    """One random try. Each sorter drains into the next, and the last into the waste chest."""
+    """One random try. Each sorter drains into the next, and the last into the junction."""
     floor, feeds, target, waste = hall
     outlets = dict(outlet for feed in feeds for outlet in feed)
-    hoppers, containers = dict(outlets), {target, waste, *outlets, *outlets.values()}
+    junction, holder, hoppers = plan_junction(hall)
+    hoppers.update(outlets)
+    containers = {target, waste, *hoppers, *outlets.values()}
     free, sorters = floor - containers, []
     upstream: list[Place] = []
     for number, feed in enumerate(feeds):
@@ -128,8 +148,8 @@ def try_plan(hall: Hall, rng: random.Random) -> Plan | None:
         free.discard(intake)
         sorters.append(sorter)
         upstream = [drain]
-    ends = {target}
-    jobs = [(upstream[0], {waste}), *((machine, ends) for _, _, machine in reversed(sorters))]
+    ends = {junction[0]}
+    jobs = [(upstream[0], {holder}), *((machine, ends) for _, _, machine in reversed(sorters))]
     if not all(add_line(source, goals, hoppers, free, containers, rng) for source, goals in jobs):
         return None
     return sorters, {place: ahead for place, ahead in hoppers.items() if place not in outlets}
@@ -164,7 +184,7 @@ def build_sorter(bot: BasicBot, sorter: Sorter, known: Known) -> None:
 def build_sorters(bot: BasicBot, hall: Hall, machine: str, known: Known, shown: list[str]) -> None:
     """Plan and build it all, show each machine its product if there are any, and start the test."""
     sorters, hoppers = plan_within(hall, bot.count("hopper"))
-    for sorter in sorters:
+    for sorter in [*sorters, plan_junction(hall)[0]]:
         build_sorter(bot, sorter, known)
         for place in tiles_of(sorter)[:4]:
             hoppers.pop(place, None)

@@ -6,7 +6,8 @@
    crafter, and a supply that reaches the wrong crafter jams the line.
 4. A hall, with the inputs of three products and some junk mixed up in the same chests. The junk
    must reach a chest of its own. New: draw off what a crafter refuses, with hoppers that are timed
-   to act in the right order. There are few hoppers, and lines cannot cross.
+   to act in the right order. There are few hoppers, lines cannot cross, and
+   the products and the junk must get through one tile without mixing.
 5. Four products.
 """
 

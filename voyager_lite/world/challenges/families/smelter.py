@@ -5,7 +5,8 @@
 3. The product must be smelted twice, so two furnaces share the fuel.
 4. A hall with three chests, each of ore, coal and junk, and too little time for one furnace. The
    junk jams a line, and must reach a chest of its own. New: draw off what a furnace refuses, with
-   hoppers that are timed to act in the right order. There are few hoppers, and lines cannot cross.
+   hoppers that are timed to act in the right order. There are few hoppers, lines cannot cross, and
+   the products and the junk must get through one tile without mixing.
 5. Four chests.
 """
 
