@@ -18,6 +18,20 @@ Yard = tuple[set[Place], set[Place], Pose, list[tuple[Place, Place]]]
 
 #: A search for one chain gives up after so many steps, as a new try is then quicker.
 MOST_STEPS = 120
+#: The parts that push a block at (0, 0) twice along the x axis. The first push comes from a pulse:
+#: a torch is pushed in behind a piston, and at once pushed aside. When that piston has drawn back,
+#: another is pushed into the block's old place, beside a torch.
+DOUBLE_PUSH = (
+    (-4, 0, "piston", "ahead"),
+    (-3, 0, "redstone_torch", "ahead"),
+    (-2, 1, "piston", "back"),
+    (-1, 0, "piston", "ahead"),
+    (0, -2, "piston", "across"),
+    (0, -1, "piston", "ahead"),
+    (0, 1, "redstone_torch", "back"),
+)
+#: The tiles that the torch of that pulse passes over.
+PULSE = ((-3, 0), (-2, 0), (-2, -1))
 
 
 def shifted(place: Place, way: Place, steps: int = 1) -> Place:
@@ -79,6 +93,30 @@ def add_delivery(
             pistons.update(tiles)  # the torch too, as power from behind would put it out
             return carrier
     return None
+
+
+def add_double_push(
+    start: Place, target: Place, parts: Parts, free: set[Place], live: set[Place], pistons: set[Place], rng: random.Random
+) -> list[Place]:
+    """Push a block two tiles in a straight line. Returns the two pistons that a chain must fire."""
+    way = (target[0] - start[0]) // 2, (target[1] - start[1]) // 2
+    side = rng.choice(onward(way)[1:])
+    ways = {"ahead": way, "across": side, "back": (-side[0], -side[1])}
+
+    def at(along: int, across: int) -> Place:
+        return shifted(shifted(start, way, along), side, across)
+
+    added = {at(x, y): (item, ways[facing]) for x, y, item, facing in DOUBLE_PUSH}
+    torches = [(at(x, y), way) for x, y in PULSE] + [(at(0, 1), ways["back"])]
+    tiles = {*added, *(place for place, _ in torches), at(1, 0)}
+    powered = {place for torch in torches for place in powered_by(torch)}
+    if not (tiles <= free and live.isdisjoint(tiles) and pistons.isdisjoint(powered)):
+        return []
+    parts.update(added)
+    free -= tiles | {target}
+    live.update(powered)
+    pistons.update(added)
+    return [at(-4, 0), at(0, -2)]
 
 
 def find_chain(
@@ -143,23 +181,31 @@ def find_chain(
 def try_plan(yard: Yard, rng: random.Random) -> Parts | None:
     """One random try: first the pistons that push the blocks, then a chain to each in turn."""
     floor, bare, lever, blocks = yard
-    stairs = [staircase(start, target, rng) for start, target in blocks]
+    straight = [(start, end) for start, end in blocks if start[0] == end[0] or start[1] == end[1]]
+    stairs = [staircase(*block, rng) for block in blocks if block not in straight]
     pushers = [[(shifted(place, way, -1), way) for place, way in pushes] for pushes in stairs]
     sites = {site for row in pushers for site, _ in row}
     free = floor - bare - sites - {shifted(*push) for pushes in stairs for push in pushes}
     parts: Parts = {
         site: ("piston", way) for row in pushers for site, way in row if site not in bare
     }
-    live, pistons, triggers = set(powered_by(lever)), set(sites), {}
-    for site, way in [pusher for row in pushers for pusher in row]:
-        triggers[site] = (
-            add_delivery((site, way), parts, free, live, pistons, rng) if site in bare else site
-        )
+    live, pistons = set(powered_by(lever)), set(sites)
+    # Each row has pistons to fire in order, and the ticks from each one's firing to its push.
+    rows: list[list[tuple[Place | None, int]]] = []
+    for start, target in straight:
+        triggers = add_double_push(start, target, parts, free, live, pistons, rng)
+        if not triggers:
+            return None
+        rows += [[(trigger, 0)] for trigger in triggers]
+    for row in pushers:
+        rows.append([
+            (add_delivery(pusher, parts, free, live, pistons, rng), 1) if pusher[0] in bare else (pusher[0], 0)
+            for pusher in row
+        ])
     sources = {lever: 0}
-    for row in rng.sample(pushers, len(pushers)):
+    for goals in rng.sample(rows, len(rows)):
         pushed = 0
-        for site, _ in row:
-            goal, lag = triggers[site], int(site in bare)
+        for goal, lag in goals:
             found = goal and find_chain(goal, pushed + 1 - lag, sources, free, live, pistons, rng)
             if not found:
                 return None

@@ -4,9 +4,10 @@
 2. Two, along a winding corridor.
 3. Some of the blocks must stay where they are.
 4. A hall with pillars, few parts and no wire. Two blocks need two pushes each, in order. New: a
-   piston passes the signal on by pushing a torch. The tiles beside each block must be left bare,
-   so the first piston has to be pushed there too.
-5. A larger hall, and one block needs three pushes.
+   piston passes the signal on by pushing a torch. One block must go straight on, so its first
+   piston has to draw back and make way. The tiles beside the other must be left bare, so a piston
+   has to be pushed there.
+5. A larger hall, and the second block needs three pushes.
 """
 
 import random
@@ -81,7 +82,7 @@ def _draw_corridor(room: Draft, level: int) -> tuple[int, int]:
 
 
 def _draw_yard(rng: random.Random, stairs: list[Place], width: int, height: int) -> Yard:
-    """Each block's target is some steps up a staircase from it."""
+    """Each block's target is some steps away from it, along each axis."""
     blocks, near = [], set[Place]()
     for number, steps in enumerate(stairs):
         x = width - 6 - 3 * number - rng.randint(0, 1)
@@ -93,14 +94,14 @@ def _draw_yard(rng: random.Random, stairs: list[Place], width: int, height: int)
     sites = [(x, y) for x, y in area(2, 1, width - 2, height - 2) if x % 2 and y % 2]
     pillars = rng.sample([place for place in sites if place not in near], 8)
     floor = set(area(0, 0, width - 1, height - 1)).difference(pillars, dict(blocks))
-    bare = {place for start, _ in blocks for place in beside(start)}
+    bare = {place for (start, _), steps in zip(blocks, stairs, strict=True) if all(steps) for place in beside(start)}
     return floor, bare, ((-1, rng.randint(3, height - 4)), (1, 0)), blocks
 
 
 def _draw_hall(room: Draft, level: int) -> tuple[int, int]:
     rng, plans = room.rng, list[Parts]()
     width, height = (17, 17) if level == 4 else (20, 19)
-    stairs = [(1, 1), (1, 1) if level == 4 else rng.choice([(2, 1), (1, 2)])]
+    stairs = [rng.choice([(2, 0), (0, 2)]), (1, 1) if level == 4 else rng.choice([(2, 1), (1, 2)])]
     rng.shuffle(stairs)
     while not plans:
         yard = _draw_yard(rng, stairs, width, height)
