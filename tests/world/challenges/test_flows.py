@@ -74,5 +74,5 @@ def test_pistons_that_are_set_down_beside_the_blocks_start_no_test(monkeypatch):
         monkeypatch.setattr(piston, "try_plan", ignore_bare)
         piston.push_by_chain_reaction(bot)
 
-    world = play("piston:4", solve)
+    world = play("piston:5", solve)
     assert not world.passed and not world.bot.goal().is_met

@@ -13,25 +13,33 @@ from voyager_lite.world.challenges.draft import Place
 Pose = tuple[Place, Place]
 #: The item to set down on each tile, and the direction that it faces.
 Parts = dict[Place, tuple[str, Place]]
+#: A piston to fire, and the least ticks by which it must follow the one before.
+Trigger = tuple[Place, int]
 #: The floor, its tiles that must be left bare, the lever, and each block's start and target.
 Yard = tuple[set[Place], set[Place], Pose, list[tuple[Place, Place]]]
 
 #: A search for one chain gives up after so many steps, as a new try is then quicker.
 MOST_STEPS = 120
-#: The parts that push a block at (0, 0) twice along the x axis. The first push comes from a pulse:
-#: a torch is pushed in behind a piston, and at once pushed aside. When that piston has drawn back,
-#: another is pushed into the block's old place, beside a torch.
-DOUBLE_PUSH = (
+#: The parts that push a block at (0, 0) three tiles along the x axis. A piston has to be right
+#: behind the block, so each of the first two gets only a pulse: a torch is pushed in beside it, and
+#: at once pushed aside. When it has drawn back, the next is pushed into the block's old place.
+STRAIGHT_PUSH = (
     (-4, 0, "piston", "ahead"),
     (-3, 0, "redstone_torch", "ahead"),
     (-2, 1, "piston", "back"),
     (-1, 0, "piston", "ahead"),
     (0, -2, "piston", "across"),
     (0, -1, "piston", "ahead"),
-    (0, 1, "redstone_torch", "back"),
+    (0, 3, "piston", "back"),
+    (0, 2, "redstone_torch", "back"),
+    (-1, 1, "piston", "ahead"),
+    (1, -2, "piston", "across"),
+    (1, -1, "piston", "ahead"),
 )
-#: The tiles that the torch of that pulse passes over.
-PULSE = ((-3, 0), (-2, 0), (-2, -1))
+#: The tiles that those torches pass over, by the way that they face.
+PULSES = {"ahead": ((-3, 0), (-2, 0), (-2, -1)), "back": ((0, 2), (0, 1), (1, 1))}
+#: The pistons that chains must fire, each at least so many ticks after the one before.
+TRIGGERS = ((0, -2, 0), (-4, 0, 0), (1, -2, 2), (0, 3, 2))
 
 
 def shifted(place: Place, way: Place, steps: int = 1) -> Place:
@@ -95,20 +103,26 @@ def add_delivery(
     return None
 
 
-def add_double_push(
-    start: Place, target: Place, parts: Parts, free: set[Place], live: set[Place], pistons: set[Place], rng: random.Random
-) -> list[Place]:
-    """Push a block two tiles in a straight line. Returns the two pistons that a chain must fire."""
-    way = (target[0] - start[0]) // 2, (target[1] - start[1]) // 2
+def add_straight_push(
+    start: Place,
+    target: Place,
+    parts: Parts,
+    free: set[Place],
+    live: set[Place],
+    pistons: set[Place],
+    rng: random.Random,
+) -> list[Trigger]:
+    """Push a block three tiles in a straight line. Returns no triggers if there is no space."""
+    way = (target[0] - start[0]) // 3, (target[1] - start[1]) // 3
     side = rng.choice(onward(way)[1:])
     ways = {"ahead": way, "across": side, "back": (-side[0], -side[1])}
 
     def at(along: int, across: int) -> Place:
         return shifted(shifted(start, way, along), side, across)
 
-    added = {at(x, y): (item, ways[facing]) for x, y, item, facing in DOUBLE_PUSH}
-    torches = [(at(x, y), way) for x, y in PULSE] + [(at(0, 1), ways["back"])]
-    tiles = {*added, *(place for place, _ in torches), at(1, 0)}
+    added = {at(x, y): (item, ways[facing]) for x, y, item, facing in STRAIGHT_PUSH}
+    torches = [(at(x, y), ways[facing]) for facing in PULSES for x, y in PULSES[facing]]
+    tiles = {*added, *(place for place, _ in torches), at(1, 0), at(2, 0)}
     powered = {place for torch in torches for place in powered_by(torch)}
     if not (tiles <= free and live.isdisjoint(tiles) and pistons.isdisjoint(powered)):
         return []
@@ -116,7 +130,7 @@ def add_double_push(
     free -= tiles | {target}
     live.update(powered)
     pistons.update(added)
-    return [at(-4, 0), at(0, -2)]
+    return [(at(x, y), wait) for x, y, wait in TRIGGERS]
 
 
 def find_chain(
@@ -190,23 +204,28 @@ def try_plan(yard: Yard, rng: random.Random) -> Parts | None:
         site: ("piston", way) for row in pushers for site, way in row if site not in bare
     }
     live, pistons = set(powered_by(lever)), set(sites)
-    # Each row has pistons to fire in order, and the ticks from each one's firing to its push.
-    rows: list[list[tuple[Place | None, int]]] = []
-    for start, target in straight:
-        triggers = add_double_push(start, target, parts, free, live, pistons, rng)
-        if not triggers:
-            return None
-        rows += [[(trigger, 0)] for trigger in triggers]
+    rows = [
+        add_straight_push(block[0], block[1], parts, free, live, pistons, rng) for block in straight
+    ]
     for row in pushers:
-        rows.append([
-            (add_delivery(pusher, parts, free, live, pistons, rng), 1) if pusher[0] in bare else (pusher[0], 0)
-            for pusher in row
-        ])
+        rows.append([])
+        lag = 0
+        for site, way in row:
+            # A piston that has to be pushed into place fires a tick after the one that pushes it.
+            goal = (
+                add_delivery((site, way), parts, free, live, pistons, rng) if site in bare else site
+            )
+            if goal is None:
+                return None
+            rows[-1].append((goal, 1 + lag - int(site in bare)))
+            lag = int(site in bare)
+    if not all(rows):
+        return None
     sources = {lever: 0}
-    for goals in rng.sample(rows, len(rows)):
-        pushed = 0
-        for goal, lag in goals:
-            found = goal and find_chain(goal, pushed + 1 - lag, sources, free, live, pistons, rng)
+    for triggers in rng.sample(rows, len(rows)):
+        fired = 0
+        for goal, wait in triggers:
+            found = find_chain(goal, fired + wait, sources, free, live, pistons, rng)
             if not found:
                 return None
             chain, tick = found
@@ -220,5 +239,5 @@ def try_plan(yard: Yard, rng: random.Random) -> Parts | None:
                 live.update(powered)
                 pistons.add(piston)
                 sources[last, way] = arrival
-            pushed = tick + 1 + lag
+            fired = tick + 1
     return parts

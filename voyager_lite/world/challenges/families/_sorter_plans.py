@@ -18,6 +18,7 @@ from voyager_lite.world.challenges.moves import (
     COMPASS,
     Known,
     face,
+    goal_of,
     leave,
     neighbours,
     walk_to,
@@ -183,7 +184,7 @@ def build_sorter(bot: BasicBot, sorter: Sorter, known: Known) -> None:
 
 def build_sorters(bot: BasicBot, hall: Hall, machine: str, known: Known, shown: list[str]) -> None:
     """Plan and build it all, show each machine its product if there are any, and start the test."""
-    sorters, hoppers = plan_within(hall, bot.count("hopper"))
+    sorters, hoppers = plan_within(hall, dict(goal_of(bot).kit)["hopper"])
     for sorter in [*sorters, plan_junction(hall)[0]]:
         build_sorter(bot, sorter, known)
         for place in tiles_of(sorter)[:4]:

@@ -3,11 +3,10 @@
 1. One block, in a niche of a short corridor.
 2. Two, along a winding corridor.
 3. Some of the blocks must stay where they are.
-4. A hall with pillars, few parts and no wire. Two blocks need two pushes each, in order. New: a
-   piston passes the signal on by pushing a torch. One block must go straight on, so its first
-   piston has to draw back and make way. The tiles beside the other must be left bare, so a piston
-   has to be pushed there.
-5. A larger hall, and the second block needs three pushes.
+4. A hall with few parts and no wire. A block must go three tiles straight on. New: a piston
+   passes the signal on by pushing a torch. Each piston behind the block has to be pushed there, and
+   then draw back to make way for the next.
+5. A second block, the tiles beside which must be left bare.
 """
 
 import random
@@ -29,6 +28,7 @@ from voyager_lite.world.challenges.families._wiring import (
 from voyager_lite.world.challenges.moves import (
     Known,
     exit_of,
+    goal_of,
     leave,
     neighbours,
     survey,
@@ -44,6 +44,8 @@ TARGET, START, STAY, BARE = 1, 2, 3, 4
 #: A hall's kit has the parts for the best plan of so many random tries.
 TRIES = 4
 MOST_TRIES = 4000
+#: The tile before a hall's exit, which no part may block.
+DOORSTEP = (0, 0)
 
 
 def draw(room: Draft, level: int) -> None:
@@ -81,30 +83,28 @@ def _draw_corridor(room: Draft, level: int) -> tuple[int, int]:
     return moved, kept
 
 
-def _draw_yard(rng: random.Random, stairs: list[Place], width: int, height: int) -> Yard:
-    """Each block's target is some steps away from it, along each axis."""
-    blocks, near = [], set[Place]()
-    for number, steps in enumerate(stairs):
-        x = width - 6 - 3 * number - rng.randint(0, 1)
-        y = rng.randint(4, 5) if number else height - rng.randint(5, 6)
-        blocks.append(
-            ((x, y), (x + rng.choice([-1, 1]) * steps[0], y + rng.choice([-1, 1]) * steps[1]))
-        )
+def _draw_yard(rng: random.Random, level: int, width: int, height: int) -> Yard:
+    """One block's target is three tiles straight on. Level 5 adds one that goes diagonally."""
+    x, y = width - rng.randint(7, 8), height - rng.randint(6, 7)
+    dx, dy = rng.choice([(3, 0), (3, 0), (0, 3), (0, -3)])
+    blocks, bare = [((x, y), (x + dx, y + dy))], set[Place]()
+    near = set(area(x - 4, y - 4, x + 4, y + 4))
+    if level == 5:
+        x, y = rng.randint(5, 7), rng.randint(3, 4)
+        blocks.append(((x, y), (x + rng.choice([-1, 1]), y + rng.choice([-1, 1]))))
+        bare.update(beside((x, y)))
         near.update(area(x - 2, y - 2, x + 2, y + 2))
-    sites = [(x, y) for x, y in area(2, 1, width - 2, height - 2) if x % 2 and y % 2]
+    sites = [(x, y) for x, y in area(1, 1, width - 2, height - 2) if x % 2 and y % 2]
     pillars = rng.sample([place for place in sites if place not in near], 8)
-    floor = set(area(0, 0, width - 1, height - 1)).difference(pillars, dict(blocks))
-    bare = {place for (start, _), steps in zip(blocks, stairs, strict=True) if all(steps) for place in beside(start)}
+    floor = set(area(0, 0, width - 1, height - 1)).difference(pillars, dict(blocks), [DOORSTEP])
     return floor, bare, ((-1, rng.randint(3, height - 4)), (1, 0)), blocks
 
 
 def _draw_hall(room: Draft, level: int) -> tuple[int, int]:
     rng, plans = room.rng, list[Parts]()
-    width, height = (17, 17) if level == 4 else (20, 19)
-    stairs = [rng.choice([(2, 0), (0, 2)]), (1, 1) if level == 4 else rng.choice([(2, 1), (1, 2)])]
-    rng.shuffle(stairs)
+    width, height = (19, 15) if level == 4 else (20, 20)
     while not plans:
-        yard = _draw_yard(rng, stairs, width, height)
+        yard = _draw_yard(rng, level, width, height)
         plans = [plan for _ in range(TRIES) if (plan := try_plan(yard, rng))]
     floor, bare, (lever, _), blocks = yard
     room.put(sorted(floor))
@@ -115,8 +115,10 @@ def _draw_hall(room: Draft, level: int) -> tuple[int, int]:
     room.put(lever, "lever", input=1, locked=True)
     room.start((0, height // 2))
     # The exit is far from the blocks, or a chain could be set off by hand just before the test.
-    room.exit((-1, rng.choice([0, height - 1])))
-    room.require("blocks", "cave_floor", mark=BARE, at_least=len(bare))
+    room.exit((-1, 0))
+    room.put(DOORSTEP, "flagstone", fixed=True)
+    if bare:
+        room.require("blocks", "cave_floor", mark=BARE, at_least=len(bare))
     plan = min(plans, key=len)
     room.kit.update(item for item, _ in plan.values())
     room.test(len(plan), inputs=[1])
@@ -172,7 +174,7 @@ def set_down(bot: BasicBot, parts: Parts, item: str, known: Known) -> None:
 
 def push_by_chain_reaction(bot: BasicBot) -> None:
     known, rng = survey(bot), random.Random(0)
-    yard, most = read_yard(known), bot.count(["piston", "redstone_torch"])
+    yard, most = read_yard(known), sum(dict(goal_of(bot).kit).values())
     plans = (try_plan(yard, rng) for _ in range(MOST_TRIES))
     parts = next(plan for plan in plans if plan and len(plan) <= most)
     # The torches go first, as one that is being turned would fire a piston beside it.

@@ -107,7 +107,7 @@ def smelt_twice(bot: BasicBot) -> None:
 
 def sort_and_smelt(bot: BasicBot) -> None:
     known = survey(bot)
-    hall = read_hall(known, bot.count("furnace"), in_parallel=True)
+    hall = read_hall(known, dict(goal_of(bot).kit)["furnace"], in_parallel=True)
     build_sorters(bot, hall, "furnace", known, [])
 
 
