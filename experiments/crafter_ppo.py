@@ -63,9 +63,10 @@ def main() -> None:
 
     print("# PPO on the crafter rulebook\n\nWritten by `experiments/crafter_ppo.py`.\n")
     print("| Trainer | Seed | Crafter score | Processor seconds | Steps/s |\n|---|--:|--:|--:|--:|")
+    trainers = {"Stable-Baselines3": train_sb3, "`experiments/ppo.py`": train}
     with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as fresh:
         for seed in options.seeds:
-            for name, trainer in (("Stable-Baselines3", train_sb3), ("`experiments/ppo.py`", train)):
+            for name, trainer in trainers.items():
                 score, seconds = fresh.submit(timed, trainer, options.steps, seed).result()
                 rate = options.steps / seconds
                 print(f"| {name} | {seed} | {score:.1f} | {seconds:.1f} | {rate:,.0f} |")

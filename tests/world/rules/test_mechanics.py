@@ -133,7 +133,8 @@ def test_what_needs_mechanics_says_so_without_them(read_text):
 
 def test_the_manuals_reaction_works(tmp_path):
     manual = (Path(__file__).parents[3] / "docs/rulebooks.md").read_text(encoding="utf-8")
-    example = re.search(r'```toml\n(# buzzer.toml\nextends = "survival".*?)```', manual, re.DOTALL)[1]
+    block = r'```toml\n(# buzzer.toml\nextends = "survival".*?)```'
+    example = re.search(block, manual, re.DOTALL)[1]
     (tmp_path / "buzzer.toml").write_text(example, encoding="utf-8")
     room = room_of(">aL", {"a": {"block": "buzzer"}})
     bot = World(tmp_path / "buzzer.toml", challenge=[room]).bot
