@@ -4,7 +4,7 @@ import pytest
 
 from tests.world.challenges.playing import play
 from voyager_lite import World
-from voyager_lite.world.challenges.families import harvest, moat
+from voyager_lite.world.challenges.families import harvest, obsidian
 from voyager_lite.world.challenges.families._land import nearest_first, places_of
 from voyager_lite.world.challenges.families._rounds import FIELD, fetch_supplies
 from voyager_lite.world.challenges.families._shields import options_at
@@ -26,12 +26,12 @@ def test_the_whole_field_is_seen_on_the_way_to_the_chest(challenge):
     assert len(known) == len(FIELD)
 
 
-def test_two_wasted_ticks_are_too_many():
+def test_one_wasted_tick_is_too_many():
     def dawdle(bot):
-        bot.wait(2)
-        moat.dig_moat(bot)
+        bot.wait()
+        obsidian.cast(bot)
 
-    assert not play("moat:4", dawdle).passed
+    assert not play("obsidian:4", dawdle).passed
 
 
 def test_a_field_that_is_sown_nearest_first_ripens_too_soon():

@@ -16,6 +16,7 @@ from voyager_lite.world.challenges.families._wide_bitboards import (
     board_of,
     corner_of,
     index_of,
+    indices_in,
     next_to,
     place_at,
     spread,
@@ -41,9 +42,8 @@ CHEST = (17, 16)
 FIELD = {place for x, y in LANE for place in area(x - 5, y - 5, x + 5, y + 5)}
 #: The part of it that can have a job or an obstacle.
 OPEN_GROUND = FIELD - {*LANE, CHEST}
-#: The search starts narrow, and widens when it fails. Each pass has the number of partial rounds
-#: that it keeps, and how much it favours those that leave the jobs near the exit for last.
-PASSES = ((5, 0), (8, 2), (20, 0), (30, 1), (50, 3), (100, 0), (200, 2), (400, 0), (800, 1))
+#: How many partial rounds the search keeps in each pass. Most rooms take only a few passes.
+BEAM_WIDTHS = (5, 8, 10, 12, 15, 15, 20, 20, 25, 30, 40, 50, *(30, 60, 30, 200) * 6)
 
 
 def plant_round(
@@ -63,6 +63,10 @@ def plant_round(
     """
     history = [(start, {start[0]: "path"})]
 
+    def crowding(move: Pose) -> float:
+        """A round that keeps a little to used ground has fewer bottlenecks to defeat the search."""
+        return 8 * rng.random() + sum(place in blocks for place in beside(move[1]))
+
     for _ in range(8 * count):
         (here, ahead), blocks = history[-1]
         moves = _moves_from(here, ahead) if len(history) <= count else []
@@ -74,7 +78,7 @@ def plant_round(
             if there in floor and job in sites and blocks.get(job, "path") == "path"
             if blocks.get(there, "path") in ("path", *walkable)
         ]
-        for there, job in rng.sample(moves, len(moves)):
+        for there, job in sorted(moves, key=crowding, reverse=True):
             trodden = {there: "path"} | blocks
             if added := add_job(trodden, job):
                 history.append(((there, job), trodden | added))
@@ -183,16 +187,18 @@ def plan_round(
     floor = board_of([place for place, tile in known.items() if tile.free], corner)
     closes, ends = board_of(closing, corner), next_to(board_of([door], corner))
     every_job = board_of(jobs, corner)
-    leaks, near_exit = every_job & ~floor, spread(ends, floor, 7)
+    leaks = every_job & ~floor
+    # A pass tends to do first the jobs that earn a bonus.
+    bonus, rng = dict.fromkeys(indices_in(every_job), 0.0), random.Random(0)
 
-    def extend(beam: list[Any], favour: int) -> list[Any]:
+    def extend(beam: list[Any]) -> list[Any]:
         """All that one more move and one more job can make of some partial rounds, best first."""
         ranked = {}
         for state in beam:
-            _, here, faced, todo, _ = state
+            _, here, faced, todo, earned, _ = state
             ground = (floor | leaks) & ~(closes & ~todo)
             doable, free = todo & (leaks | ~next_to(leaks & todo)), ground & ~(leaks & todo)
-            moves = [(2 * here - faced, here)]
+            moves = [(2 * here - faced, here)] if faced != here else []
             for stride in (1, -1, ROW, -ROW):
                 moves += [(here, here + stride), (here + stride, here + 2 * stride)]
             for there, job in moves:
@@ -202,23 +208,27 @@ def plan_round(
                     key = there, rest, job if rest >> there & 1 else 0
                     if key not in ranked:
                         score = promise(there, job, rest, ground & ~(closes & 1 << job), ends)
-                        if score:
-                            score += favour * (rest & near_exit).bit_count()
-                        ranked[key] = score, there, job, rest, state
+                        total = earned + bonus[job]
+                        ranked[key] = score + total if score else 0, there, job, rest, total, state
         return sorted([state for state in ranked.values() if state[0]], key=lambda s: -s[0])
 
     indices = [index_of(place, corner) for place in starts]
-    first = extend([(0, here, here, every_job, None) for here in indices], 0)
-    for width, favour in PASSES:
+    first = extend([(0, here, here, every_job, 0, None) for here in indices])
+    for width in BEAM_WIDTHS:
         beam = first
-        while beam and beam[0][3]:
-            beam = extend(beam[:width], favour)
-        if beam:
-            state, plan = beam[0], []
-            while state[4]:
+        while longer := extend(beam[:width]):
+            beam = longer
+        state, plan = beam[0], []
+        if not state[3]:
+            while state[5]:
                 plan.append((place_at(state[1], corner), place_at(state[2], corner)))
-                state = state[4]
+                state = state[5]
             return plan[::-1]
+        # Favour what was left undone, and a random patch so that no two passes fail alike.
+        patch, lift = spread(1 << rng.choice(list(bonus)), floor, 4), rng.uniform(-5, 5)
+        for job in bonus:
+            change = (state[3] >> job & 1) + lift * (patch >> job & 1) + 2 * rng.random()
+            bonus[job] = 0.7 * bonus[job] + change
     return []
 
 

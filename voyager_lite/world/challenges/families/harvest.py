@@ -34,6 +34,8 @@ from voyager_lite.world.challenges.shapes import corridor, hall
 GROUP = "land"
 #: The field of the top levels.
 FIELD = area(0, 0, 21, 21)
+#: A longer round is too hard to find, so where crops grow very slowly there is time to spare.
+LONGEST_ROUND = 118
 #: By ripe crop: what it is sown from, and what that first grows into.
 CROPS = {
     "wheat": ("wheat_seeds", "young_wheat"),
@@ -82,7 +84,7 @@ def _draw_watered_field(room: Draft, level: int) -> list[Place]:
     def add_crop(blocks: Blocks, place: Place) -> Blocks:
         return {place: "crop"}
 
-    count = (room.delay("grow_wheat") + 1) // 2 - (1 if level == 4 else 0)
+    count = min((room.delay("grow_wheat") + 1) // 2, LONGEST_ROUND) - (1 if level == 4 else 0)
     while True:
         # The round begins at a lone tile. With no sign of where it does, the search is far longer.
         x, y = rng.choice(ponds)
