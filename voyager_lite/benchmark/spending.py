@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from itertools import accumulate
 
 from voyager_lite.benchmark.suite import Budget
-from voyager_lite.lab.measures import ticks_of
 from voyager_lite.store import Entry, Journal
 
 
@@ -16,7 +15,7 @@ def spent_by_iteration(journal: Journal) -> list[Budget]:
     """
     entries = journal.entries()
     given_up = _given_up(entries, journal.settings().rounds)
-    ticks = [0, *map(ticks_of, entries)]
+    ticks = [0, *(entry.all_ticks for entry in entries)]
     ticks[min(given_up, default=0)] += journal.status().all_ticks - sum(ticks)
     tokens = [0] * (len(entries) + 2)
     for reply in journal.replies():

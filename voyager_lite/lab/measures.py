@@ -22,7 +22,7 @@ from voyager_lite.records import Attempt
 from voyager_lite.roles import Situation
 from voyager_lite.sandbox import Sandbox
 from voyager_lite.settings import anchored_plugin, is_reference
-from voyager_lite.store import Entry, Journal
+from voyager_lite.store import Journal
 from voyager_lite.store.outputs import replace_files
 from voyager_lite.wiring import plugins
 from voyager_lite.wiring.stored_worlds import open_world, rules_after
@@ -35,12 +35,6 @@ CACHE = "measures.json"
 #: Retention is tried on at most this many skills, drawn at random.
 RETENTION_SAMPLE = 20
 OwnMeasure = Callable[[Journal], object]
-
-
-def ticks_of(entry: Entry) -> int:
-    """An iteration's ticks, with its rehearsals and practice."""
-    rehearsals = sum(each.ticks for ruling in entry.rulings for each in ruling.rehearsals)
-    return entry.attempt.outcome.ticks + rehearsals + entry.practice_ticks
 
 
 class Reading:
@@ -75,7 +69,7 @@ class Reading:
         return {
             "items": list(accumulate((len(e.first_held) for e in self.entries), initial=0)),
             "challenges": self.challenges_passed(),
-            "ticks": list(accumulate(map(ticks_of, self.entries), initial=0)),
+            "ticks": list(accumulate((entry.all_ticks for entry in self.entries), initial=0)),
             "x": [place.x - start[0].x for place in places],
             "y": [place.y - start[0].y for place in places],
         }

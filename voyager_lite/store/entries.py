@@ -77,6 +77,12 @@ class Entry:
     instance: Instance | None = None
     practice_ticks: int = 0
 
+    @property
+    def all_ticks(self) -> int:
+        """The ticks that were played, rehearsed and practised."""
+        rehearsed = sum(each.ticks for ruling in self.rulings for each in ruling.rehearsals)
+        return self.attempt.outcome.ticks + rehearsed + self.practice_ticks
+
     def for_storing(self) -> "Entry":
         before, after = (
             replace(each, hints={}, marks={}, seen=(), tiles=(), notable=(), fixed=())

@@ -21,13 +21,12 @@ def describe_costs(journal: Journal) -> dict[str, Any]:
     iterations = []
     for entry in journal.entries():
         attempt = entry.attempt
-        rehearsed = sum(each.ticks for ruling in entry.rulings for each in ruling.rehearsals)
         iterations.append(
             {
                 "task": attempt.task.goal.key,
                 "about": attempt.task.goal.name,
                 "passed": attempt.verdict.passed,
-                "ticks": attempt.outcome.ticks + rehearsed + entry.practice_ticks,
+                "ticks": entry.all_ticks,
             }
         )
     return {
