@@ -1,11 +1,14 @@
 """The families of the group "routes": cheats fail, and the top levels need their new ideas."""
 
+import random
+
 import pytest
 
 from tests.world.challenges.playing import passes, play
 from voyager_lite import World
 from voyager_lite.world.challenges.catalogue import family
 from voyager_lite.world.challenges.families import boulders, courier, keys, levers, maze, moat
+from voyager_lite.world.challenges.families._delay_lines import _choose_lines
 from voyager_lite.world.challenges.families._routes import step_along_wall
 from voyager_lite.world.challenges.families._vaults import walk_round_gallery
 from voyager_lite.world.challenges.moves import face, leave, survey
@@ -177,3 +180,10 @@ def test_a_chest_of_goods_cannot_be_broken():
     known = survey(bot)
     assert face(bot, next(place for place, tile in known.items() if tile.holds), known)
     assert not bot.dig()
+
+
+@pytest.mark.parametrize("repeat", [2, 3])
+@pytest.mark.parametrize("hold", [2, 3, 4])
+def test_delay_lines_can_be_planted_under_any_delays(repeat, hold):
+    rng, is_lever = random.Random(0), [False, False, True, False, False, True, False, False]
+    assert any(_choose_lines(rng, is_lever, repeat, hold) for _ in range(300))

@@ -7,6 +7,7 @@ each at its own time, so that the doors open in turn. Whoever is late is shut in
 """
 
 import random
+from itertools import product
 
 from voyager_lite.world.bot.basic import BasicBot
 from voyager_lite.world.challenges.draft import Draft, Place, area
@@ -72,24 +73,31 @@ def _choose_lines(
     # The first door is as far from the hall as this place would be with no glass in the way.
     here, lead = (-2, 0), 0
     while left := [n for n in range(len(columns)) if n not in lines]:
-        n = rng.choice(sorted(left, key=lambda n: abs(columns[n] - here[0]))[:3])
-        x, y = columns[n], rng.randint(3, 9)
-        width = 1 if is_lever[n] else max(hold, repeat)
-        stand, pause = ((x, y + 1), SWITCHING) if is_lever[n] else ((x, y), width - hold)
-        here, lead = stand, lead + distance(stand, here) + pause
-        # Each pair of doors costs the runner a tick more than its length.
-        needed = lead + x - 3 + sum(is_lever[:n]) - 2 - width
+        # The last switch can be a far one, or slow repeaters would leave no line short enough.
+        n = rng.choice(
+            sorted(left, key=lambda n: abs(columns[n] - here[0]))[: 3 if lines else None]
+        )
+        x, width = columns[n], 1 if is_lever[n] else max(hold, repeat)
         others = [lines[other] for other in (n - 1, n + 1) if other in lines]
         taken = [row for (_, switch_row), turn, _ in others for row in (switch_row, turn)]
-        fitting = [
-            (delay, rng.random(), turn, torches)
-            for turn in range(y + 2, DEEPEST + 1)
-            for torches in ((0, 1, 2, 3) if is_lever[n] else (0, 2, 4))
-            if turn not in taken and (tiles := 2 * turn - 3 - y) >= 5 * torches
-            if 0 <= (delay := repeat * (tiles - torches) + torches) - needed < width
-        ]
-        if not fitting or any(turn == y for _, turn, _ in others):
+        # With an odd repeater delay, a line can be too short or too long by a tick in every row.
+        for spare, y in product((0, 1), rng.sample(range(3, 10), 7)):
+            stand, pause = ((x, y + 1), SWITCHING) if is_lever[n] else ((x, y), width - hold)
+            when = lead + distance(stand, here) + pause + spare
+            # Each pair of doors costs the runner a tick more than its length.
+            needed = when + x - 3 + sum(is_lever[:n]) - 2 - width
+            fitting = [
+                (delay, rng.random(), turn, torches)
+                for turn in range(y + 2, DEEPEST + 1)
+                for torches in ((0, 1, 2, 3) if is_lever[n] else (0, 2, 4))
+                if turn not in taken and (tiles := 2 * turn - 3 - y) >= 5 * torches
+                if 0 <= (delay := repeat * (tiles - torches) + torches) - needed < width
+            ]
+            if fitting and all(turn != y for _, turn, _ in others):
+                break
+        else:
             return None
+        here, lead = stand, when
         lines[n] = (x, y), *min(fitting)[2:]
     return [lines[n] for n in sorted(lines)]
 
