@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from tests.benchmark.conftest import FOLLOW_WALL, PLUGINS
+from tests.benchmark.conftest import FOLLOW_WALL, PLUGINS, write_suite
 from voyager_lite.benchmark import players
 from voyager_lite.benchmark.methods import CappedLibrary, Forgetful
 from voyager_lite.lab import fingerprint
@@ -138,3 +138,25 @@ def test_bad_options_are_refused_before_anything_is_written(cli, tmp_path, optio
     code, _, error = cli("bench", "--out", "out", *options)
     assert (code, message in error) == (2, True), error
     assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ('{"score": 1,}', "trailing comma at line 1"),
+        ('{"score": 1}', "setup: Field required"),
+        (" " * 101, "longer than 100 characters"),
+    ],
+    ids=["not JSON", "no setup", "too long"],
+)
+def test_a_check_says_what_is_wrong_with_a_score_file(cli, tmp_path, monkeypatch, text, message):
+    monkeypatch.setattr("voyager_lite.benchmark.check.MAX_SCORE_CHARACTERS", 100)
+    (tmp_path / "score.json").write_text(text)
+    code, _, error = cli("bench", "--out", ".", "--check")
+    assert (code, message in error) == (2, True), error
+
+
+def test_a_suite_is_told_what_its_name_may_hold(cli, tmp_path):
+    suite = write_suite(tmp_path / "mine.toml", ["maze:1"])
+    suite.write_text(suite.read_text().replace("tiny", "My mazes"))
+    assert "name: it takes 1 to 40 letters" in cli("bench", "--out", "out", "--suite", suite)[2]

@@ -35,3 +35,11 @@ def test_the_viewer_replays_each_attempt_in_its_room(run, monkeypatch):
         assert step["attempt"]["goal"].endswith("(moat:1)")
         assert step["frames"][0]["room"]
         assert step["frames"][-1]["passed"]
+
+
+@pytest.mark.parametrize("line", ["My stream", "maze 2", "maze:1, moat:2", "1. maze:1"])
+def test_a_stream_in_another_layout_is_told_the_right_one(cli, tmp_path, line):
+    (tmp_path / "mine.txt").write_text(f"moat:1\n{line}\n")
+    status, _, error = cli("learn", "--challenges", "mine.txt")
+    assert (status, "line 2" in error) == (2, True)
+    assert "NAME:LEVEL" in error and "one challenge to a line" in error

@@ -94,7 +94,7 @@ def test_the_assisted_bot_finds_no_path_in_a_challenge(run):
         ("--challenge maze --level 0", "a level is a whole number from 1 to 5"),
         ("--challenge maze:6", "a level is a whole number from 1 to 5"),
         ("--challenge maze --seeds 0", "--seeds"),
-        ("--challenge none.py", "cannot load none.py"),
+        ("--challenge none.py", "cannot read none.py"),
         ("--challenge maze --bot clever", "bot must be one of basic, assisted"),
         ("--challenge maze --rules overworld", "Challenges need a rulebook with mechanics"),
         ("--challenge maze --ticks 5", "each room has its own limit"),
@@ -151,6 +151,16 @@ def test_check_names_a_familys_mistake(run, monkeypatch, old, new, message):
     status, printed = run("rules check hay.py")
     assert status == 2
     assert message in printed
+
+
+@pytest.mark.parametrize(
+    ("encoding", "blank_lines", "message"),
+    [("utf-16", 0, "Save it as UTF-8"), ("utf-8", 500_000, "longer than 500,000 characters")],
+)
+def test_a_family_file_is_utf_8_of_limited_length(run, encoding, blank_lines, message):
+    Path("hay.py").write_text(EXAMPLES["hay.py"] + "\n" * blank_lines, encoding=encoding)
+    status, printed = run("rules check hay.py")
+    assert (status, message in printed) == (2, True)
 
 
 def test_check_names_a_mistake_once_with_its_levels(run):

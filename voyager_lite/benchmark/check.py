@@ -1,12 +1,11 @@
 """Checking someone else's result from its folder. It needs no key, and runs no plug-in."""
 
-import json
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 
 from voyager_lite.benchmark import probes, report
 from voyager_lite.benchmark.players import Checkpoint, Checkpoints, Player, checkpoints
@@ -16,10 +15,17 @@ from voyager_lite.benchmark.scoring import Scorer
 from voyager_lite.benchmark.suite import read_suite
 from voyager_lite.errors import BadInput
 from voyager_lite.lab.trial import state_of
-from voyager_lite.parsing.files import read_text
+from voyager_lite.parsing.files import first_mistake, read_text
 from voyager_lite.parsing.streams import STREAM
 from voyager_lite.records import PLUGIN_ROLES
 from voyager_lite.store import Journal
+
+#: With the suite v1, each agent takes about 50,000.
+MAX_SCORE_CHARACTERS = 20_000_000
+
+
+class _ScoreFile(BaseModel, extra="allow"):
+    setup: Setup
 
 
 class Mismatch(Exception):
@@ -46,15 +52,14 @@ def check(out: Path) -> Iterator[str]:
 
 def _read_score(path: Path) -> tuple[dict[str, Any], Setup]:
     try:
-        stored = json.loads(read_text(path, probes.MAX_CHARACTERS))
-        setup = Setup.model_validate(stored["setup"])
-        if setup.entrants:
-            return stored, setup
-    except BadInput:
-        raise
-    except (ValueError, KeyError, TypeError, RecursionError, ValidationError):
-        pass
-    raise BadInput(f"{path} is not a result that `bench` wrote")
+        score = _ScoreFile.model_validate_json(read_text(path, MAX_SCORE_CHARACTERS))
+    except ValidationError as error:
+        problem = first_mistake(error)
+    else:
+        if score.setup.entrants:
+            return score.model_dump(), score.setup
+        problem = "it names no agent."
+    raise BadInput(f"{path} is not a result that `bench` wrote: {problem}")
 
 
 def _check_run(folder: Path, protocol: Protocol, seed: int, player: Player) -> str:

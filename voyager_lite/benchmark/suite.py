@@ -2,10 +2,11 @@
 
 import hashlib
 import json
+import re
 from pathlib import Path
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import AfterValidator, BaseModel, Field, ValidationError
 
 from voyager_lite.errors import BadInput
 from voyager_lite.lab.spec import Keyed, Variant
@@ -42,8 +43,14 @@ class Split(BaseModel, extra="forbid", frozen=True):
     quick: Stream | None = None
 
 
+def _checked_name(name: str) -> str:
+    if not re.fullmatch(r"[\w.-]{1,40}", name):
+        raise ValueError("it takes 1 to 40 letters, digits, dots, hyphens or underscores, no space")
+    return name
+
+
 class Suite(BaseModel, extra="forbid", frozen=True):
-    name: str = Field(pattern=r"^[\w.-]{1,40}$")
+    name: Annotated[str, AfterValidator(_checked_name)]
     #: How many unseen instances of each challenge are scored in each seed.
     instances: int = Field(default=2, ge=1, le=1000)
     #: How each seed's rulebook is generated from `survival`.

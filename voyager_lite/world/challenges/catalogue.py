@@ -14,12 +14,15 @@ from typing import Any
 
 from voyager_lite.errors import BadInput
 from voyager_lite.parsing import names
+from voyager_lite.parsing.files import read_text
 from voyager_lite.world.challenges import families
 from voyager_lite.world.challenges.draft import Draft
 from voyager_lite.world.rules.mechanics import LEVELS, MOST_ROOMS, Structure
 from voyager_lite.world.rules.schema import Rulebook
 
 GROUPS = ("routes", "land", "fights", "machines")
+MAX_FAMILY_CHARACTERS = 500_000
+_HOW_TO_WRITE = " Write NAME or NAME:LEVEL, with + between the rooms of a dungeon."
 #: A numbered line of a docstring, with the indented lines that continue it.
 _NUMBERED = re.compile(r"^\d\. (.*(?:\n +.*)*)", re.MULTILINE)
 
@@ -52,6 +55,7 @@ def family(name_or_path: str) -> Family:
     """A built-in family, or the one in a Python file. That file is run, as an import would."""
     if name_or_path.lower().endswith(".py"):
         path = Path(name_or_path)
+        read_text(path, MAX_FAMILY_CHARACTERS)  # refuses a file that is too long, or is not UTF-8
         try:
             return _family(path.stem, runpy.run_path(name_or_path), name_or_path)
         except BadInput:
@@ -61,7 +65,8 @@ def family(name_or_path: str) -> Family:
     name = names.match(name_or_path, builtin_names())
     if name is None:
         nearest = names.suggestion(name_or_path, builtin_names())
-        raise BadInput(f"there is no challenge called {name_or_path[:60]!r}.{nearest}")
+        advice = nearest if name_or_path.isidentifier() else _HOW_TO_WRITE + nearest
+        raise BadInput(f"there is no challenge called {name_or_path[:60]!r}.{advice}")
     return _family(name, vars(import_module(f"{families.__name__}.{name}")), name)
 
 

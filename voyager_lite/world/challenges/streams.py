@@ -11,7 +11,8 @@ from voyager_lite.world.challenges.catalogue import Challenge, read_challenge
 from voyager_lite.world.rules.schema import Rulebook
 
 STREAMS = ("mixed", "distinct")
-MOST_CHALLENGES, _MOST_BYTES = 2000, 500_000
+MOST_CHALLENGES, _MOST_CHARACTERS = 2000, 500_000
+_LAYOUT = "A stream has one challenge to a line, and # starts a title or a comment."
 
 
 def stream_text(name_or_path: str) -> str:
@@ -20,7 +21,7 @@ def stream_text(name_or_path: str) -> str:
         return files(__package__).joinpath(f"{name}.txt").read_text(encoding="utf-8")
     if not Path(name_or_path).is_file():
         raise BadInput(f"the challenges {name_or_path} are not {', '.join(STREAMS)} or a file.")
-    return read_text(Path(name_or_path), _MOST_BYTES)
+    return read_text(Path(name_or_path), _MOST_CHARACTERS)
 
 
 def read_stream(text: str, source: str, book: Rulebook) -> dict[str, Challenge]:
@@ -35,5 +36,5 @@ def read_stream(text: str, source: str, book: Rulebook) -> dict[str, Challenge]:
                 raise BadInput("a stream takes built-in families only.")
             stream[name] = read_challenge(line, book=book)
         except BadInput as error:
-            raise BadInput(f"{source}, line {number}: {error}") from None
+            raise BadInput(f"{source}, line {number}: {error} {_LAYOUT}") from None
     return stream
