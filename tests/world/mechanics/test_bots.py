@@ -133,3 +133,13 @@ def test_in_the_open_the_assisted_bot_both_finds_paths_and_has_the_basic_hands()
     assert bot.use(on="lever")
     bot.wait(2)
     assert bot.tile(7, 0).name == "lit_repeater"
+
+
+def test_a_creature_that_blocks_a_step_and_then_leaves_is_not_blamed_on_the_floor():
+    said = set()
+    for seed in range(20):
+        world = Board("... >a. ...", {"a": {"creature": "cow"}}, seed).world
+        with world.attempt(1) as events:
+            world.bot.step()
+        said |= {event.text for event in events}
+    assert said == {"Cannot step: cow is in the way.", "Cannot step: a creature was in the way."}

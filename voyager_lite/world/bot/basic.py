@@ -230,6 +230,8 @@ class BasicBot(BaseBot):
         if room_senses.exit_place(self._body) == (tile.x, tile.y) and (goal := self.goal()):
             unmet = [str(each) for each in goal.conditions if not (each.met or each.after_test)]
             return f"the exit needs {'; '.join(unmet)}" if unmet else "the exit stayed shut"
+        if tile.free:  # creatures move after the player, in the same tick
+            return "a creature was in the way"
         return f"{tile.creature or tile.name} is in the way"
 
     def _rotate_to(self, way: int) -> None:
