@@ -1,9 +1,14 @@
 import shutil
+import signal
+import time
 from http.client import HTTPConnection
+from threading import Event, Timer
 from urllib.parse import urlsplit
 
 from voyager_lite.store import Journal
-from voyager_lite.viewer.address import user_key
+from voyager_lite.viewer.address import Address, user_key
+from voyager_lite.viewer.documents import Documents
+from voyager_lite.viewer.server import _WAKE_SECONDS, Server
 
 JSON = {"Content-Type": "application/json"}
 
@@ -73,3 +78,20 @@ def test_a_key_that_others_could_read_is_replaced(tmp_path):
     assert user_key(tmp_path) == key and file.stat().st_mode & 0o777 == 0o600
     file.chmod(0o644)
     assert user_key(tmp_path) != key and file.stat().st_mode & 0o777 == 0o600
+
+
+def test_a_signal_that_is_handled_late_still_stops_the_server(finished):
+    server, was_stuck = Server(Documents(finished), Address(b"key", finished)), Event()
+
+    def stop_late(*_):
+        time.sleep(_WAKE_SECONDS)  # as on a busy machine
+        server.stop()
+
+    rescue = Timer(30, server.ask, [was_stuck.set])
+    rescue.start()
+    usual = signal.signal(signal.SIGALRM, stop_late)
+    signal.setitimer(signal.ITIMER_REAL, _WAKE_SECONDS / 4)
+    server.run()
+    signal.signal(signal.SIGALRM, usual)
+    rescue.cancel()
+    assert not was_stuck.is_set()

@@ -7,7 +7,7 @@ from contextlib import suppress
 from hmac import compare_digest
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from queue import Empty, SimpleQueue
+from queue import Empty, Queue
 from threading import Thread
 from typing import Any
 
@@ -53,7 +53,8 @@ class Server(ThreadingHTTPServer):
         # The token is in the path. A cookie would also be sent to every other port of this machine.
         self.token = address.token(candidate)
         self.url = f"http://{self.hosts[0]}/{self.token}/"
-        self._jobs: SimpleQueue[tuple[Callable[[], object], Future[object]]] = SimpleQueue()
+        # Not a SimpleQueue, whose `get` waits for ever if its timeout passes in a signal handler.
+        self._jobs: Queue[tuple[Callable[[], object], Future[object]]] = Queue()
         self._stopping = False
 
     def run(self) -> None:
