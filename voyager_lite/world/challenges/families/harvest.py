@@ -35,7 +35,7 @@ GROUP = "land"
 #: The field of the top levels.
 FIELD = area(0, 0, 21, 21)
 #: A longer round is too hard to find, so where crops grow very slowly there is time to spare.
-LONGEST_ROUND = 118
+LONGEST_ROUND = 106
 #: By ripe crop: what it is sown from, and what that first grows into.
 CROPS = {
     "wheat": ("wheat_seeds", "young_wheat"),

@@ -68,7 +68,7 @@ def _draw_seam(room: Draft, level: int) -> None:
 
 def _draw_pit(room: Draft, level: int) -> None:
     """The round that is planted plugs each pocket of lava before it digs the clay beside it."""
-    rng, count = room.rng, 92 if level == 4 else 102
+    rng, count = room.rng, 83 if level == 4 else 92
 
     def add_job(blocks: Blocks, place: Place) -> Blocks:
         is_intact = place not in blocks and all(blocks.get(p) != "clay" for p in beside(place))

@@ -50,7 +50,7 @@ def draw(room: Draft, level: int) -> None:
 
 def _draw_turf(room: Draft, level: int) -> None:
     """The round that is planted never steps into a hole that a spring is near enough to fill."""
-    count, share_near = (98, 0.08) if level == 4 else (108, 0.12)
+    count, share_near = (88, 0.08) if level == 4 else (97, 0.12)
     near = set[Place]()
 
     def add_turf(blocks: Blocks, place: Place) -> Blocks:

@@ -67,7 +67,7 @@ def _draw_pools(room: Draft, level: int) -> int:
 
 def _draw_foundry(room: Draft, level: int) -> tuple[int, int]:
     """Returns the numbers of moulds and of piles. No pile is by a pond, so no water ever flows."""
-    rng, count = room.rng, 102 if level == 4 else 112
+    rng, count = room.rng, 92 if level == 4 else 101
 
     def add_job(blocks: Blocks, place: Place) -> Blocks:
         def touches(place: Place, block: str) -> bool:
