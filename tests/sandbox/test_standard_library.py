@@ -163,7 +163,9 @@ def test_a_program_prints_what_plain_python_does(sandbox, bot, name, capsys, mon
 
 def test_the_description_and_the_manual_name_the_modules_that_run(run):
     manual = (Path(__file__).parents[2] / "docs/bot.md").read_text(encoding="utf-8")
-    line = next(line for line in manual.splitlines() if line.startswith("Programs can import"))
-    assert tuple(re.findall(r"`(\w+)`", line)) == MODULE_NAMES
+    paragraph = next(
+        text for text in manual.split("\n\n") if text.startswith("Programs can import")
+    )
+    assert tuple(re.findall(r"`(\w+)`", paragraph)) == MODULE_NAMES
     assert ", ".join(MODULE_NAMES) in describe_language()
     assert run(f"import {', '.join(MODULE_NAMES)}").failure is None
