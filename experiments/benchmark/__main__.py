@@ -3,7 +3,13 @@
     python -m experiments.benchmark > experiments/results/benchmark.md
     python -m experiments.benchmark status bot.mine --inputs kept
 
-It forks, and so needs Linux or macOS. docs/speed.md has the method.
+It forks, and so needs Linux or macOS, and the `mcp` extra. `rows.py` has the rows and the sizes.
+
+A command is timed from the start of Python to its exit. A Python call is timed alone, after the
+imports, on a world, journal or environment that is made afresh for each repeat. A time is the
+median of up to 15 repeats, with the simulator already compiled. Peak memory is the resident size
+of the largest process that the row needed. A ratio above 10 means that the cost grows faster than
+the job. No row calls a model.
 """
 
 import argparse
@@ -172,7 +178,7 @@ def main() -> None:
     machine = f"{platform.system()} {platform.machine()} with {os.cpu_count()} cores"
     print(f"# Benchmark\n\n`python -m experiments.benchmark`, on {machine}", end=" ")
     print(f"and Python {platform.python_version()}, in {'CPU' if given.cpu else 'clock'} time.")
-    print("[Speed](../../docs/speed.md) has the method and the sizes.")
+    print("[The script](../benchmark/__main__.py) explains the method.")
     with tempfile.TemporaryDirectory() as scratch:
         # A folder of its own, since it deletes files there, and one for each version of the code.
         root = (given.inputs or Path(scratch)).resolve() / f"benchmark-{fingerprint.of_package()}"
