@@ -7,9 +7,9 @@ import pytest
 
 from tests.world.challenges.playing import play
 from voyager_lite import World
-from voyager_lite.world.challenges.families import _designs as designs
 from voyager_lite.world.challenges.families import clock, gates, latch
-from voyager_lite.world.challenges.families._compact import (
+from voyager_lite.world.challenges.families.circuits import designs
+from voyager_lite.world.challenges.families.circuits.compact import (
     build_compact_circuit,
     netlist_of,
     pieces_of,

@@ -4,11 +4,11 @@ import pytest
 
 from tests.world.challenges.playing import passes, play
 from voyager_lite import World
-from voyager_lite.world.challenges.families import _archer_gallery as gallery
-from voyager_lite.world.challenges.families import _creeper_blasting as blasting
-from voyager_lite.world.challenges.families import _patrols as patrol
 from voyager_lite.world.challenges.families import siege
-from voyager_lite.world.challenges.families._fights import next_target
+from voyager_lite.world.challenges.families.common.fights import next_target
+from voyager_lite.world.challenges.families.puzzles import archer_gallery as gallery
+from voyager_lite.world.challenges.families.puzzles import creeper_blasting as blasting
+from voyager_lite.world.challenges.families.puzzles import patrols as patrol
 from voyager_lite.world.challenges.moves import exit_of, face, leave, survey
 
 
@@ -70,8 +70,8 @@ def test_skeletons_do_not_shoot_the_zombies_for_a_player_who_stays_at_the_start(
 
 
 def test_a_stand_from_which_one_skeleton_would_shoot_another_is_not_used():
-    assert gallery.shots((2, 1), [(0, 0)], (0, 0)) == [(gallery.RIM, 0)]
-    assert gallery.shots((2, 1), [(0, 0), (7, 0)], (0, 0)) is None
+    assert gallery.arrow_ends((2, 1), [(0, 0)], (0, 0)) == [(gallery.RIM, 0)]
+    assert gallery.arrow_ends((2, 1), [(0, 0), (7, 0)], (0, 0)) is None
 
 
 def test_a_patrol_that_dawdles_lets_zombies_appear(monkeypatch):

@@ -2,14 +2,9 @@
 
 from tests.world.challenges.playing import passes, play
 from voyager_lite import World
-from voyager_lite.world.challenges.families import (
-    _dam_casts,
-    _piston_chains,
-    dam,
-    firebreak,
-    piston,
-)
-from voyager_lite.world.challenges.families._land import places_of
+from voyager_lite.world.challenges.families import dam, firebreak, piston
+from voyager_lite.world.challenges.families.common.grid import places_of
+from voyager_lite.world.challenges.families.puzzles import dam_casts, piston_chains
 from voyager_lite.world.challenges.moves import face, leave, neighbours, survey
 
 
@@ -34,13 +29,13 @@ def test_nothing_can_be_built_in_a_basin_and_the_flood_takes_every_torch():
 def test_a_flood_can_pass_through_the_pits_that_a_cast_leaves():
     basin = (0, 0), 5, {(1, 0), (2, 0), (2, 1), (3, 1)}
     cast = (1, 2), (1, 1), (1, 1), frozenset({(2, 0)})
-    assert (3, 1) in _dam_casts.flood(basin, [cast])
-    assert (3, 1) not in _dam_casts.flood(basin, [cast], with_pits=False)
+    assert (3, 1) in dam_casts.flood(basin, [cast])
+    assert (3, 1) not in dam_casts.flood(basin, [cast], with_pits=False)
 
 
 def test_dams_that_take_no_notice_of_the_tiles_to_flood_fail(monkeypatch):
     def keep_dry(basin, casts, dry, wet):
-        return _dam_casts.fewest_stones(basin, casts, dry, [])
+        return dam_casts.fewest_stones(basin, casts, dry, [])
 
     def solve(bot):
         with monkeypatch.context() as patch:
@@ -68,7 +63,7 @@ def test_the_planner_knows_the_tick_at_which_a_tree_catches():
 
 def test_pistons_that_are_set_down_beside_the_blocks_start_no_test(monkeypatch):
     def ignore_bare(yard, rng):
-        return _piston_chains.try_plan((yard[0], set(), *yard[2:]), rng)
+        return piston_chains.try_plan((yard[0], set(), *yard[2:]), rng)
 
     def solve(bot):
         monkeypatch.setattr(piston, "try_plan", ignore_bare)

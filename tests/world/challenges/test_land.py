@@ -13,10 +13,10 @@ from voyager_lite.world.challenges.families import (
     obsidian,
     shelter,
 )
-from voyager_lite.world.challenges.families._land import (
+from voyager_lite.world.challenges.families.common.grid import places_of
+from voyager_lite.world.challenges.families.common.walking import (
     leave_when_open,
     nearest_first,
-    places_of,
     sides_of_walkway,
 )
 from voyager_lite.world.challenges.moves import face, leave, survey

@@ -9,11 +9,9 @@ from voyager_lite import World
 from voyager_lite.world import load_rules
 from voyager_lite.world.challenges.catalogue import family
 from voyager_lite.world.challenges.draft import Draft
-from voyager_lite.world.challenges.families import _sorter_plans, factory, smelter
-from voyager_lite.world.challenges.families._production import (
-    build_behind,
-    lay_hoppers,
-)
+from voyager_lite.world.challenges.families import factory, smelter
+from voyager_lite.world.challenges.families.common.hopper_lines import build_behind, lay_hoppers
+from voyager_lite.world.challenges.families.puzzles import sorter_planner
 from voyager_lite.world.challenges.moves import face, leave, survey, walk_to, way_between
 from voyager_lite.world.rules.generate import generate
 from voyager_lite.world.rules.rooms import ROOM_SIDE
@@ -140,7 +138,7 @@ def test_sorters_whose_hoppers_act_out_of_order_fail(challenge, monkeypatch):
 
     solution = family(challenge.split(":")[0]).solutions[3]
     assert play(challenge, solution).passed
-    monkeypatch.setattr(_sorter_plans, "build_sorter", build_late_middle)
+    monkeypatch.setattr(sorter_planner, "build_sorter", build_late_middle)
     world = play(challenge, solution)
     assert ran_its_test(world) and not output(world).met
 

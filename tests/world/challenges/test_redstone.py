@@ -6,15 +6,14 @@ from tests.world.challenges.playing import play
 from voyager_lite import World
 from voyager_lite.world.challenges.catalogue import family
 from voyager_lite.world.challenges.families import adder, clock, gates, lamp, latch, piston
-from voyager_lite.world.challenges.families._circuits import (
-    BUILT,
-    CROSSING,
+from voyager_lite.world.challenges.families.circuits.boards import BUILT, CROSSING, build
+from voyager_lite.world.challenges.families.circuits.layout import (
     TILE_COST,
-    build,
     build_circuit,
     connect,
+    lamp_loads,
 )
-from voyager_lite.world.challenges.families._wiring import face_bare_floor, lay
+from voyager_lite.world.challenges.families.circuits.wiring import face_bare_floor, lay
 from voyager_lite.world.challenges.moves import face, leave, neighbours, survey, way_between
 
 REDSTONE = ("lamp", "gates", "latch", "clock", "adder", "piston")
@@ -84,7 +83,9 @@ def test_a_delay_line_is_no_latch():
         delay = ("aEEEEx",), {"a": bot.goal().test[0].inputs[0], "x": "late"}
         opposite = ("a>x",), {"a": "late", "x": "opposite"}
         first = bot.goal().test[0]
-        build_circuit(bot, [[delay, opposite]], {first.on[0]: "late", first.off[0]: "opposite"})
+        known = survey(bot)
+        outputs = lamp_loads(known, {first.on[0]: "late", first.off[0]: "opposite"})
+        build_circuit(bot, [delay, opposite], outputs, known)
 
     assert fails_its_test("latch:3", stretch_the_pulse)
 

@@ -4,12 +4,16 @@ import pytest
 
 from tests.world.challenges.playing import play
 from voyager_lite import World
+from voyager_lite.world import load_rules
 from voyager_lite.world.challenges.families import harvest, obsidian
-from voyager_lite.world.challenges.families._land import nearest_first, places_of
-from voyager_lite.world.challenges.families._rounds import FIELD, fetch_supplies
-from voyager_lite.world.challenges.families._shields import options_at
-from voyager_lite.world.challenges.families._wide_bitboards import board_of
+from voyager_lite.world.challenges.families.common.bitboards import board_of
+from voyager_lite.world.challenges.families.common.grid import places_of
+from voyager_lite.world.challenges.families.common.walking import nearest_first
+from voyager_lite.world.challenges.families.puzzles import perfect_rounds
+from voyager_lite.world.challenges.families.puzzles.perfect_rounds import FIELD, fetch_supplies
+from voyager_lite.world.challenges.families.puzzles.shields import options_at
 from voyager_lite.world.challenges.moves import face, survey
+from voyager_lite.world.rules.generate import generate
 
 
 def unmet(bot):
@@ -31,7 +35,16 @@ def test_one_wasted_tick_is_too_many():
         bot.wait()
         obsidian.cast(bot)
 
-    assert not play("obsidian:4", dawdle).passed
+    assert play("obsidian:4", obsidian.cast, seed=1).passed
+    assert not play("obsidian:4", dawdle, seed=1).passed
+
+
+def test_tiles_that_the_round_leaves_out_are_sown_afterwards(monkeypatch):
+    monkeypatch.setattr(perfect_rounds, "BEAM_WIDTHS", (5,))
+    slow_crops = generate(load_rules("survival").book, rewire=True, seed=60)
+    world = World(load_rules(slow_crops), 0, challenge="harvest:5")
+    harvest.sow_before_ripening(world.bot)
+    assert world.passed
 
 
 def test_a_field_that_is_sown_nearest_first_ripens_too_soon():
@@ -62,7 +75,7 @@ def test_a_marked_tile_cannot_be_built_over(name, block):
 
 def test_a_source_in_a_ring_needs_a_shield_on_each_side_that_it_reaches_round():
     def board(*places):
-        return board_of(places, (-2, -2))
+        return board_of(places)
 
     ring = board(*((x, y) for x in range(3) for y in range(3) if (x, y) != (1, 1)))
     for reach, shields in ((1, 0), (5, 1), (6, 2)):

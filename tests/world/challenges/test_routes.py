@@ -8,9 +8,9 @@ from tests.world.challenges.playing import passes, play
 from voyager_lite import World
 from voyager_lite.world.challenges.catalogue import family
 from voyager_lite.world.challenges.families import boulders, courier, keys, levers, maze, moat
-from voyager_lite.world.challenges.families._delay_lines import _choose_lines
-from voyager_lite.world.challenges.families._routes import step_along_wall
-from voyager_lite.world.challenges.families._vaults import walk_round_gallery
+from voyager_lite.world.challenges.families.common.walking import step_along_wall
+from voyager_lite.world.challenges.families.puzzles.delay_lines import _choose_lines
+from voyager_lite.world.challenges.families.puzzles.key_vaults import walk_round_gallery
 from voyager_lite.world.challenges.moves import face, leave, survey
 
 ROUTES = ("boulders", "courier", "keys", "levers", "maze", "mine", "moat")

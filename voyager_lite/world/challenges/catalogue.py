@@ -48,7 +48,7 @@ Challenge = tuple[tuple[Family, int], ...]
 @cache
 def builtin_names() -> list[str]:
     modules = pkgutil.iter_modules(families.__path__)
-    return sorted(module.name for module in modules if not module.name.startswith("_"))
+    return sorted(module.name for module in modules if not module.ispkg)
 
 
 def family(name_or_path: str) -> Family:

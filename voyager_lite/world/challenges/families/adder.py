@@ -11,22 +11,23 @@ The ports are numbered at random, so the test's table is all that shows what eac
 
 from voyager_lite.world.bot.basic import BasicBot
 from voyager_lite.world.challenges.draft import Draft
-from voyager_lite.world.challenges.families._circuit_rooms import (
-    hall_with_ports,
-    numbers,
-    settling_time,
-    subsets,
-)
-from voyager_lite.world.challenges.families._circuits import Loads, Net, Part, bare_floor, wire_up
-from voyager_lite.world.challenges.families._compact import build_compact_circuit
-from voyager_lite.world.challenges.families._cramped_halls import draw_truth_table
-from voyager_lite.world.challenges.families._designs import (
+from voyager_lite.world.challenges.families.circuits.boards import Loads, Net, Part
+from voyager_lite.world.challenges.families.circuits.compact import build_compact_circuit
+from voyager_lite.world.challenges.families.circuits.cramped_halls import draw_truth_table
+from voyager_lite.world.challenges.families.circuits.designs import (
     ADD_THREE_BITS,
     ADD_THREE_BITS_SQUARE,
     ADD_TWO_BITS_TO_A_NUMBER,
     ADD_TWO_NUMBERS,
 )
-from voyager_lite.world.challenges.moves import goal_of, leave, survey
+from voyager_lite.world.challenges.families.circuits.layout import build_circuit
+from voyager_lite.world.challenges.families.circuits.rooms import (
+    hall_with_ports,
+    numbers,
+    settling_time,
+    subsets,
+)
+from voyager_lite.world.challenges.moves import goal_of, survey
 
 GROUP = "machines"
 #: Up to level 3: what each input is worth, and the bounds of the hall's width and height.
@@ -73,7 +74,7 @@ def draw(room: Draft, level: int) -> None:
         total = sum(weights[inputs.index(port)] for port in pattern)
         on = sorted(port for bit, port in enumerate(outputs) if total >> bit & 1)
         room.test(settling, inputs=pattern, on=on, off=sorted(set(outputs) - set(on)))
-    # A level takes as many half adders as its number.
+    # Level n takes n half adders.
     room.kit.update(
         redstone=20 + 48 * level,
         redstone_torch=2 + 8 * level,
@@ -122,8 +123,7 @@ def build_adder(bot: BasicBot) -> None:
             parts.append((FULL_ADDER, nets | {"c": terms[0]}))
     loads: Loads = [(f"sum {bit}", lamps[outputs[bit]]) for bit in range(len(bits))]
     loads.append((f"carry {len(bits) - 1}", highest))
-    wire_up(bot, [parts], loads, bare_floor(known), known)
-    leave(bot, known)
+    build_circuit(bot, parts, loads, known)
 
 
 def build_compact_full_adder(bot: BasicBot) -> None:

@@ -5,19 +5,20 @@
 3. Five in a hall, who shoot from any side, and sometimes down two lanes at once.
 4. No weapon, and zombies out of reach. Stand where several skeletons miss you and hit those, but
    not each other. Four places are enough, and time is short.
-5. More of both, and five places to stand.
+5. More skeletons and zombies, and five places to stand.
 """
 
 from voyager_lite.world.bot.basic import BasicBot
 from voyager_lite.world.challenges.draft import Draft, Place, area
-from voyager_lite.world.challenges.families._archer_gallery import (
+from voyager_lite.world.challenges.families.common.fights import SIDES, next_target
+from voyager_lite.world.challenges.families.common.grid import distance
+from voyager_lite.world.challenges.families.puzzles.archer_gallery import (
     aim,
     aim_skeletons,
+    can_dodge,
     creatures_of,
     draw_gallery,
-    lasts,
 )
-from voyager_lite.world.challenges.families._fights import SIDES, distance, next_target
 from voyager_lite.world.challenges.moves import (
     COMPASS,
     exit_of,
@@ -138,7 +139,7 @@ def safest_step(bot: BasicBot, wanted: list[Place]) -> Place:
 
     def danger(step: Place) -> tuple[bool, bool]:
         fresh = [(each, aim(each, step)) for each in skeletons if distance(each, step) > 1]
-        return not lasts(step, arrows, floor, 1), not lasts(step, arrows + fresh, floor, 1)
+        return not can_dodge(step, arrows, floor, 1), not can_dodge(step, arrows + fresh, floor, 1)
 
     return min((place for place in wanted if place in floor), key=danger)
 

@@ -12,9 +12,14 @@ from itertools import pairwise
 
 from voyager_lite.world.bot.basic import BasicBot
 from voyager_lite.world.challenges.draft import Draft, Place, area
-from voyager_lite.world.challenges.families._bitboards import board, number, place_of
-from voyager_lite.world.challenges.families._routes import leave_along_wall, walk_over
-from voyager_lite.world.challenges.families._warehouse import draw_warehouse, plan_hauls
+from voyager_lite.world.challenges.families.common.bitboards import (
+    board_of,
+    corner_of,
+    index_of,
+    place_at,
+)
+from voyager_lite.world.challenges.families.common.walking import leave_along_wall, walk_over
+from voyager_lite.world.challenges.families.puzzles.sokoban import draw_warehouse, plan_paths
 from voyager_lite.world.challenges.moves import (
     Known,
     exit_of,
@@ -129,22 +134,22 @@ def solve_sokoban(bot: BasicBot) -> None:
     look_around(bot, known)
     door = exit_of(bot)
     floor = {place for place, tile in known.items() if tile.free or tile.creature} - {door}
-    corner = min(x for x, _ in floor), min(y for _, y in floor)
+    corner = corner_of(floor)
     (last,) = floor.intersection(neighbours(door))
-    plan = plan_hauls(
-        board(number(place, corner) for place in floor),
-        [number(place, corner) for place in sorted(floor) if known[place].mark],
-        [number(place, corner) for place in sorted(floor) if known[place].creature],
-        number(bot.position(), corner),
-        number(last, corner),
+    plan = plan_paths(
+        board_of(floor, corner),
+        [index_of(place, corner) for place in sorted(floor) if known[place].mark],
+        [index_of(place, corner) for place in sorted(floor) if known[place].creature],
+        index_of(bot.position(), corner),
+        index_of(last, corner),
     )
     free = {place for place in floor if not known[place].creature}
     for path in plan:
         for here, there in pairwise(path):
-            boulder = place_of(here, corner)
-            walk_over(bot, place_of(2 * here - there, corner), free)
+            boulder = place_at(here, corner)
+            walk_over(bot, place_at(2 * here - there, corner), free)
             bot.step(way_between(bot.position(), boulder))
-            free ^= {boulder, place_of(there, corner)}
+            free ^= {boulder, place_at(there, corner)}
     walk_over(bot, last, free)
     bot.step(way_between(last, door))
 

@@ -4,24 +4,18 @@
 2. At a given rate, which is set by how many repeaters are in the ring.
 3. At a given rate, and only while a lever is on.
 4. Far more slowly than a ring of all the kit's torches would, in a cramped hall with no repeater.
-5. More slowly still: thirteen torches have to count up to 70 ticks.
+5. More slowly still: thirteen torches have to count out 56 to 70 ticks.
 """
 
 from voyager_lite.world.bot.basic import BasicBot
 from voyager_lite.world.challenges.draft import Draft
-from voyager_lite.world.challenges.families._circuit_rooms import (
-    cut_niches,
-    is_straight,
-    ring,
-    settling_time,
-)
-from voyager_lite.world.challenges.families._compact import build_compact_circuit
-from voyager_lite.world.challenges.families._cramped_halls import (
+from voyager_lite.world.challenges.families.circuits.compact import build_compact_circuit
+from voyager_lite.world.challenges.families.circuits.cramped_halls import (
     add_step,
     cramped_hall,
     settling_ticks,
 )
-from voyager_lite.world.challenges.families._designs import (
+from voyager_lite.world.challenges.families.circuits.designs import (
     BLINK_30,
     BLINK_40,
     BLINK_42,
@@ -29,7 +23,13 @@ from voyager_lite.world.challenges.families._designs import (
     BLINK_60,
     BLINK_70,
 )
-from voyager_lite.world.challenges.families._wiring import (
+from voyager_lite.world.challenges.families.circuits.rooms import (
+    cut_niches,
+    is_straight,
+    ring,
+    settling_time,
+)
+from voyager_lite.world.challenges.families.circuits.wiring import (
     face_bare_floor,
     fill_niche,
     lay,

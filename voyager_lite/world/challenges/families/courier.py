@@ -1,4 +1,4 @@
-"""Carry goods from chest to chest, until each marked chest holds what the goal asks of it.
+"""Move goods from chest to chest, until each marked chest holds what the goal asks of it.
 
 1. One load, along a straight corridor.
 2. Several kinds, along a corridor that winds. The goal says which chest wants which.
@@ -11,8 +11,8 @@
 from voyager_lite.records.rooms import Tile
 from voyager_lite.world.bot.basic import BasicBot
 from voyager_lite.world.challenges.draft import Draft, Place, beside
-from voyager_lite.world.challenges.families._routes import step_along_wall
-from voyager_lite.world.challenges.families._sorting_yard import draw_yard, sort_goods
+from voyager_lite.world.challenges.families.common.walking import step_along_wall
+from voyager_lite.world.challenges.families.puzzles.sorting_yard import draw_yard, sort_goods
 from voyager_lite.world.challenges.moves import COMPASS, goal_of
 from voyager_lite.world.challenges.shapes import corridor
 

@@ -1,4 +1,4 @@
-"""Get rid of monsters that blow up beside whoever stays near them, or put their blasts to use.
+"""Defeat creepers, which blow up if the player stays near them, or put their blasts to use.
 
 1. One, in a corridor: strike, and step back to put its fuse out.
 2. Several, one behind the other, so that a blow does not always drive one back.
@@ -10,17 +10,17 @@
 
 from voyager_lite.world.bot.basic import BasicBot
 from voyager_lite.world.challenges.draft import Draft, Place, area
-from voyager_lite.world.challenges.families._creeper_blasting import (
+from voyager_lite.world.challenges.families.common.fights import (
+    SIDES,
+    next_target,
+    places_in_view,
+    side_with,
+)
+from voyager_lite.world.challenges.families.common.grid import distance
+from voyager_lite.world.challenges.families.puzzles.creeper_blasting import (
     RANGE,
     blast_vaults,
-    draw_vaults,
-)
-from voyager_lite.world.challenges.families._fights import (
-    SIDES,
-    distance,
-    next_target,
-    places_of,
-    side_with,
+    draw_obsidian_vaults,
 )
 from voyager_lite.world.challenges.moves import exit_of, goal_of, leave
 from voyager_lite.world.challenges.shapes import corridor, hall
@@ -30,7 +30,7 @@ GROUP = "fights"
 
 def draw(room: Draft, level: int) -> None:
     if level >= 4:
-        draw_vaults(room, columns=level - 2, dead_ends=2 if level == 4 else 4)
+        draw_obsidian_vaults(room, columns=level - 2, dead_ends=2 if level == 4 else 4)
         return
     rng, count = room.rng, (1, room.rng.randint(2, 3), 1)[level - 1]
     if level <= 2:
@@ -70,7 +70,7 @@ def duel(bot: BasicBot) -> None:
         if side != "ahead" and bot.look(side, 2).free:
             bot.turn(side)
         bot.attack()
-        for creeper in places_of(bot, "creeper"):
+        for creeper in places_in_view(bot, "creeper"):
             back_away(bot, creeper)
     leave(bot)
 

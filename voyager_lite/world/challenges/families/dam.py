@@ -1,4 +1,4 @@
-"""Keep flowing water from the marked tiles, with few blocks.
+"""Build a few dams, to keep flowing water from the tiles that must stay dry.
 
 1. One channel floods a marked tile.
 2. Several channels, and blocks only for those that do harm.
@@ -13,26 +13,23 @@ from collections.abc import Collection
 
 from voyager_lite.world.bot.basic import BasicBot
 from voyager_lite.world.challenges.draft import STEPS, Draft, Place, area, beside
-from voyager_lite.world.challenges.families._dam_casts import (
+from voyager_lite.world.challenges.families.common.grid import distances, places_of, way_back
+from voyager_lite.world.challenges.families.common.rooms import count_marked, limit_changes, walkway
+from voyager_lite.world.challenges.families.common.walking import (
+    is_beside_mark,
+    leave_when_open,
+    nearest_first,
+    sides_of_walkway,
+)
+from voyager_lite.world.challenges.families.puzzles.dam_casts import (
     Basin,
     Cast,
     fewest_stones,
     flood,
-    goes_with,
+    is_independent,
     make_cast,
     possible_casts,
     used_by,
-)
-from voyager_lite.world.challenges.families._land import (
-    distances,
-    is_beside_mark,
-    leave_when_open,
-    limit_changes,
-    nearest_first,
-    places_of,
-    sides_of_walkway,
-    walkway,
-    way_back,
 )
 from voyager_lite.world.challenges.moves import Known, face, leave, survey
 
@@ -49,14 +46,10 @@ def draw(room: Draft, level: int) -> None:
         return
     blocks = _draw_channels(room, level) if level <= 2 else _draw_forks(room)
     room.warm_up = flooding
-    room.require("blocks", "cave_floor", mark=DRY, at_least=_marked(room, DRY))
+    room.require("blocks", "cave_floor", mark=DRY, at_least=count_marked(room, DRY))
     room.kit["dirt"] = blocks
     limit_changes(room, blocks, "cave_floor", "flowing_water")
     room.ticks = (50, 90, 300)[level - 1]
-
-
-def _marked(room: Draft, mark: int) -> int:
-    return sum(tile.get("mark") == mark for tile in room.tiles.values())
 
 
 def _draw_channels(room: Draft, level: int) -> int:
@@ -141,7 +134,9 @@ def _plant_casts(
         path = set(way_back(torch, steps)[1:-2])
         choices = [cast for cast in casts if not path.isdisjoint(cast[3])]
         rng.shuffle(choices)
-        cast = next((c for c in choices if torch not in used_by(c) and goes_with(c, made)), None)
+        cast = next(
+            (c for c in choices if torch not in used_by(c) and is_independent(c, made)), None
+        )
         if cast is None:
             break
         made.append(cast)
@@ -193,8 +188,10 @@ def _draw_basins(room: Draft, rows: int) -> None:
     room.require("blocks", "cobblestone", at_most=stones)
     room.require("blocks", "water", "flowing_water", "lava", "flowing_lava", at_most=3 * rows)
     room.require("harm", at_most=0)
-    room.require("blocks", "torch", mark=DRY, at_least=_marked(room, DRY), after_test=True)
-    room.require("blocks", "flowing_water", mark=WET, at_least=_marked(room, WET), after_test=True)
+    room.require("blocks", "torch", mark=DRY, at_least=count_marked(room, DRY), after_test=True)
+    room.require(
+        "blocks", "flowing_water", mark=WET, at_least=count_marked(room, WET), after_test=True
+    )
     room.ticks = 150 + 100 * rows + 20 * stones
 
 

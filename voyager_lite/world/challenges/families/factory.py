@@ -6,8 +6,8 @@
    crafter, and a supply that reaches the wrong crafter jams the line.
 4. A hall, with the inputs of three products and some junk mixed up in the same chests. The junk
    must reach a chest of its own. New: draw off what a crafter refuses, with hoppers that are timed
-   to act in the right order. There are few hoppers, lines cannot cross, and
-   the products and the junk must get through one tile without mixing.
+   to act in the right order. There are few hoppers, lines cannot cross, and the products and the
+   junk must get through one tile without mixing.
 5. Four products.
 """
 
@@ -15,20 +15,20 @@ import math
 
 from voyager_lite.world.bot.basic import BasicBot
 from voyager_lite.world.challenges.draft import Draft
-from voyager_lite.world.challenges.families._production import (
+from voyager_lite.world.challenges.families.common.hopper_lines import (
     TARGET,
     draw_corridor,
     draw_supply,
     require_output,
 )
-from voyager_lite.world.challenges.families._sorter_halls import (
+from voyager_lite.world.challenges.families.puzzles.sorter_planner import build_sorters
+from voyager_lite.world.challenges.families.puzzles.sorter_rooms import (
     JUNK,
     allow_time,
     draw_hall,
     read_hall,
     require_sorting,
 )
-from voyager_lite.world.challenges.families._sorter_plans import build_sorters
 from voyager_lite.world.challenges.moves import goal_of, leave, survey
 
 GROUP = "machines"
@@ -46,7 +46,7 @@ PARTS = {
     "pumpkin_pie": ["sugar"],
 }
 #: The products of a hall, where each is made straight from the supplies.
-WARES = (
+HALL_PRODUCTS = (
     *("clock", "compass", "cookie", "spyglass", "paper", "sugar", "bread", "bone_meal", "bucket"),
     *("bricks", "glass_bottle", "flower_pot", "quartz_block", "glowstone"),
     *("blaze_powder", "prismarine", "nether_wart_block", "magma_cream"),
@@ -115,24 +115,24 @@ def _draw_side_chests(room: Draft, chests: list[tuple[int, tuple[str, int]]]) ->
     return len(floor) + len(chests) - 1
 
 
-def _choose_wares(room: Draft, count: int) -> list[str]:
+def _choose_products(room: Draft, count: int) -> list[str]:
     """Products that have no item in common, or the first crafter would take all of it."""
-    wares, taken = list[str](), set[str]()
+    chosen, taken = list[str](), set[str]()
     # A recipe that takes one of these may take the other in its place.
     rubble = {room.name("cobblestone"), room.name("cobbled_deepslate")}
-    for ware in room.rng.sample(WARES, len(WARES)):
-        items = {room.name(ware), *room.recipe(ware)[0]}
+    for product in room.rng.sample(HALL_PRODUCTS, len(HALL_PRODUCTS)):
+        items = {room.name(product), *room.recipe(product)[0]}
         if len(items) <= 3 and taken.isdisjoint(items):
-            wares.append(ware)
+            chosen.append(product)
             taken |= items if items.isdisjoint(rubble) else items | rubble
-    return wares[:count]
+    return chosen[:count]
 
 
 def _draw_mixed_chests(room: Draft, crafters: int) -> None:
     rng, products, stacks = room.rng, {}, []
-    for ware in _choose_wares(room, crafters):
-        (needs, makes), batches = room.recipe(ware), rng.randint(2, 3)
-        products[ware] = batches * makes
+    for product in _choose_products(room, crafters):
+        (needs, makes), batches = room.recipe(product), rng.randint(2, 3)
+        products[product] = batches * makes
         stacks += [(item, batches * amount) for item, amount in needs.items()]
     junk = rng.choice([item for item in JUNK if room.name(item) not in dict(stacks)])
     stacks.append((junk, rng.randint(3, 6)))

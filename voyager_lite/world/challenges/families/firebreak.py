@@ -1,4 +1,4 @@
-"""Fell trees in the path of a fire, so that it goes out before it reaches the marked hay.
+"""Clear trees from the path of a fire, so that it goes out before it reaches the marked hay.
 
 1. One row of trees.
 2. Several rows, and only one tree of each may be felled.
@@ -13,23 +13,21 @@ import math
 
 from voyager_lite.world.bot.basic import BasicBot
 from voyager_lite.world.challenges.draft import Draft, Place, area
-from voyager_lite.world.challenges.families._firebreak_rounds import (
+from voyager_lite.world.challenges.families.common.grid import distances, places_of, way_back
+from voyager_lite.world.challenges.families.common.rooms import walkway
+from voyager_lite.world.challenges.families.common.walking import (
+    is_beside_mark,
+    leave_when_open,
+    sides_of_walkway,
+)
+from voyager_lite.world.challenges.families.puzzles.firebreak_planner import (
     Pose,
-    plan_round,
+    plan_cuts,
     threat_of,
     walk_up_to,
     with_flint,
 )
-from voyager_lite.world.challenges.families._firebreak_trails import draw_trails
-from voyager_lite.world.challenges.families._land import (
-    distances,
-    is_beside_mark,
-    leave_when_open,
-    places_of,
-    sides_of_walkway,
-    walkway,
-    way_back,
-)
+from voyager_lite.world.challenges.families.puzzles.firebreak_rooms import draw_trails
 from voyager_lite.world.challenges.moves import Known, goal_of, leave, look_around, way_between
 
 GROUP = "land"
@@ -151,7 +149,7 @@ def outrun_fires(bot: BasicBot) -> None:
     )
     for pace in range(4, 16):
         threats = [threat_of(path, loose, pace) for path in paths]
-        if cuts := plan_round(start, ground, threats, pace, with_flint):
+        if cuts := plan_cuts(start, ground, threats, pace, with_flint):
             cut_in_time(bot, cuts, ground)
             break
     while not goal_of(bot).is_open:

@@ -9,22 +9,22 @@
 
 from voyager_lite.world.bot.basic import BasicBot
 from voyager_lite.world.challenges.draft import Draft
-from voyager_lite.world.challenges.families._circuit_rooms import (
-    corridor_to_lamp,
-    numbers,
-    settling_time,
-    subsets,
-)
-from voyager_lite.world.challenges.families._compact import build_compact_circuit
-from voyager_lite.world.challenges.families._cramped_halls import draw_truth_table
-from voyager_lite.world.challenges.families._designs import (
+from voyager_lite.world.challenges.families.circuits.compact import build_compact_circuit
+from voyager_lite.world.challenges.families.circuits.cramped_halls import draw_truth_table
+from voyager_lite.world.challenges.families.circuits.designs import (
     EXACTLY_ONE,
     EXACTLY_THREE,
     IS_GREATER,
     IS_PRIME,
     XOR_OF_ANDS,
 )
-from voyager_lite.world.challenges.families._wiring import (
+from voyager_lite.world.challenges.families.circuits.rooms import (
+    corridor_to_lamp,
+    numbers,
+    settling_time,
+    subsets,
+)
+from voyager_lite.world.challenges.families.circuits.wiring import (
     face_bare_floor,
     fill_niche,
     lay,

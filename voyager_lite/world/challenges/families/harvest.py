@@ -5,26 +5,27 @@
 3. A rectangular field.
 4. A large field of two crops, and no seed to start with. Each tile must be sown with the crop that
    it did not grow, and all must be young at once. New: watered crops ripen, so do all else first,
-   and then sow the watered tiles in one round, with only a few ticks to spare.
-5. The same, with no move to spare.
+   and then sow the watered tiles in one round, with hardly a wasted move.
+5. The same, with no move to spare, unless this world's crops grow slowly.
 """
 
 from voyager_lite.world.bot.basic import BasicBot
 from voyager_lite.world.challenges.draft import Draft, Place, area
-from voyager_lite.world.challenges.families._land import distances, nearest_first
-from voyager_lite.world.challenges.families._rounds import (
+from voyager_lite.world.challenges.families.common.grid import distance, distances
+from voyager_lite.world.challenges.families.common.walking import nearest_first
+from voyager_lite.world.challenges.families.puzzles.perfect_rounds import (
     Blocks,
     follow_round,
     plan_round,
     plant_round,
     planted,
 )
-from voyager_lite.world.challenges.families._routes import distance
 from voyager_lite.world.challenges.moves import (
     exit_of,
     face,
     goal_of,
     leave,
+    neighbours,
     survey,
     walk_to,
     way_between,
@@ -34,7 +35,8 @@ from voyager_lite.world.challenges.shapes import corridor, hall
 GROUP = "land"
 #: The field of the top levels.
 FIELD = area(0, 0, 21, 21)
-#: A longer round is too hard to find, so where crops grow very slowly there is time to spare.
+#: The search too often misses a longer round. So in a world where crops grow very slowly, the round
+#: is cut to this length, and there is time to spare.
 LONGEST_ROUND = 106
 #: By ripe crop: what it is sown from, and what that first grows into.
 CROPS = {
@@ -147,6 +149,11 @@ def sow_before_ripening(bot: BasicBot) -> None:
     walk_to(bot, [plan[0][0]], known)
     for place in follow_round(bot, plan):
         bot.place(seeds[known[place].mark])
+    # If the round leaves some out, there may still be time for them.
+    for place in nearest_first(bot, sorted(set(watered) - {job for _, job in plan})):
+        face(bot, place, known)
+        bot.place(seeds[known[place].mark])
+    walk_to(bot, neighbours(door), known)
     bot.step(way_between(bot.position(), door))
 
 

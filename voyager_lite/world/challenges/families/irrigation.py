@@ -1,4 +1,4 @@
-"""Bring water to dry crops and channels.
+"""Bring water to dry crops, or to the marked tiles of dry channels.
 
 1. Dig a trench from a spring to a bed.
 2. New: carry the water in a bucket, from each spring to a hollow beside the next bed.
@@ -10,16 +10,14 @@
 
 from voyager_lite.world.bot.basic import BasicBot
 from voyager_lite.world.challenges.draft import Draft, Place, area, beside
-from voyager_lite.world.challenges.families._land import (
-    distances,
+from voyager_lite.world.challenges.families.common.grid import distances, places_of
+from voyager_lite.world.challenges.families.common.rooms import count_marked, limit_changes, walkway
+from voyager_lite.world.challenges.families.common.walking import (
     leave_when_open,
-    limit_changes,
     nearest_first,
-    places_of,
     sides_of_walkway,
-    walkway,
 )
-from voyager_lite.world.challenges.families._shields import plan_shields, plant_marks
+from voyager_lite.world.challenges.families.puzzles.shields import plan_shields, plant_marks
 from voyager_lite.world.challenges.moves import (
     Known,
     exit_of,
@@ -108,8 +106,7 @@ def _draw_channels(room: Draft, level: int) -> None:
     most = 10 if level == 4 else 13
     buckets, dams = plant_marks(room, channels, by_bank, room.range("water_flow"), most)
     room.kit.update(water_bucket=buckets, dirt=dams)
-    to_flood = sum(tile.get("mark") == 1 for tile in room.tiles.values())
-    room.require("blocks", "flowing_water", mark=1, at_least=to_flood)
+    room.require("blocks", "flowing_water", mark=1, at_least=count_marked(room, 1))
     room.require("blocks", "flowing_water", mark=2, at_most=0)
     room.require("blocks", "water", at_most=buckets + 1)
     limit_changes(room, buckets + dams, "cave_floor", "flowing_water")

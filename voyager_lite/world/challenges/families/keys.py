@@ -10,13 +10,10 @@
 
 from voyager_lite.world.bot.basic import BasicBot
 from voyager_lite.world.challenges.draft import Draft, Place
-from voyager_lite.world.challenges.families._routes import (
-    LEFT_HAND,
-    branching_maze,
-    dead_ends,
-    flood,
-)
-from voyager_lite.world.challenges.families._vaults import draw_vaults, raid_vaults
+from voyager_lite.world.challenges.families.common.grid import dead_ends, distances
+from voyager_lite.world.challenges.families.common.rooms import branching_maze
+from voyager_lite.world.challenges.families.common.walking import LEFT_HAND
+from voyager_lite.world.challenges.families.puzzles.key_vaults import draw_vaults, raid_vaults
 from voyager_lite.world.challenges.shapes import corridor
 
 GROUP = "routes"
@@ -49,7 +46,7 @@ def _draw_maze(room: Draft) -> tuple[list[Place], list[Place]]:
     while True:
         start, last = (0, 2 * rng.randrange(5)), (11, 2 * rng.randrange(5))
         floor = dict.fromkeys([*branching_maze(rng, 6, 5, ends=4), last])
-        from_start, from_last = flood(start, floor), flood(last, floor)
+        from_start, from_last = distances([start], floor), distances([last], floor)
         length = from_start[last]
         way_out = [place for place in from_start if from_start[place] + from_last[place] == length]
         stands, doors = [], []

@@ -1,4 +1,4 @@
-"""Carry power from a lever to a distant lamp.
+"""Carry power from levers to their lamps.
 
 1. A short straight corridor.
 2. A winding one, longer than the power reaches, so it takes a repeater.
@@ -10,18 +10,15 @@
 
 from voyager_lite.world.bot.basic import BasicBot
 from voyager_lite.world.challenges.draft import Draft
-from voyager_lite.world.challenges.families._circuit_rooms import (
-    corridor_to_lamp,
-    settling_time,
-)
-from voyager_lite.world.challenges.families._compact import build_compact_circuit
-from voyager_lite.world.challenges.families._cramped_halls import draw_truth_table
-from voyager_lite.world.challenges.families._designs import (
+from voyager_lite.world.challenges.families.circuits.compact import build_compact_circuit
+from voyager_lite.world.challenges.families.circuits.cramped_halls import draw_truth_table
+from voyager_lite.world.challenges.families.circuits.designs import (
     FOUR_CROSSOVERS,
     THREE_CROSSOVERS,
     THREE_CROSSOVERS_WIDE,
 )
-from voyager_lite.world.challenges.families._wiring import extend_wire, face_bare_floor, lay
+from voyager_lite.world.challenges.families.circuits.rooms import corridor_to_lamp, settling_time
+from voyager_lite.world.challenges.families.circuits.wiring import extend_wire, face_bare_floor, lay
 from voyager_lite.world.challenges.moves import leave
 
 GROUP = "machines"

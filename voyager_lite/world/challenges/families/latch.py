@@ -12,27 +12,20 @@ from collections import Counter
 
 from voyager_lite.world.bot.basic import BasicBot
 from voyager_lite.world.challenges.draft import Draft
-from voyager_lite.world.challenges.families._circuit_rooms import (
-    cut_niches,
-    hall_with_ports,
-    numbers,
-    ring,
-    settling_time,
-)
-from voyager_lite.world.challenges.families._circuits import Drawing, Part, build_circuit
-from voyager_lite.world.challenges.families._compact import (
+from voyager_lite.world.challenges.families.circuits.boards import Drawing, Part
+from voyager_lite.world.challenges.families.circuits.compact import (
     INPUT_PINS,
     State,
     build_compact_circuit,
     netlist_of,
     simulate,
 )
-from voyager_lite.world.challenges.families._cramped_halls import (
+from voyager_lite.world.challenges.families.circuits.cramped_halls import (
     add_steps_like,
     cramped_hall,
     settling_ticks,
 )
-from voyager_lite.world.challenges.families._designs import (
+from voyager_lite.world.challenges.families.circuits.designs import (
     DUAL_EDGE_FLIP_FLOP,
     FLIP_FLOP_WITH_ENABLE,
     JK_FLIP_FLOP,
@@ -40,8 +33,16 @@ from voyager_lite.world.challenges.families._designs import (
     TOGGLE_WITH_RESET,
     TWO_BIT_MEMORY,
 )
-from voyager_lite.world.challenges.families._wiring import face_bare_floor, lay
-from voyager_lite.world.challenges.moves import COMPASS, goal_of, leave
+from voyager_lite.world.challenges.families.circuits.layout import build_circuit, lamp_loads
+from voyager_lite.world.challenges.families.circuits.rooms import (
+    cut_niches,
+    hall_with_ports,
+    numbers,
+    ring,
+    settling_time,
+)
+from voyager_lite.world.challenges.families.circuits.wiring import face_bare_floor, lay
+from voyager_lite.world.challenges.moves import COMPASS, goal_of, leave, survey
 
 GROUP = "machines"
 #: Two torches that hold each other. a sets x, b resets it, and y is its opposite.
@@ -160,7 +161,9 @@ def build_set_reset(bot: BasicBot) -> None:
     first, _, second = goal_of(bot).test[:3]
     sets, resets = first.inputs[0], second.inputs[0]
     memory: Part = (SET_RESET, {"a": sets, "b": resets, "x": "stored", "y": "opposite"})
-    build_circuit(bot, [[memory]], {first.on[0]: "stored", first.off[0]: "opposite"})
+    known = survey(bot)
+    outputs = lamp_loads(known, {first.on[0]: "stored", first.off[0]: "opposite"})
+    build_circuit(bot, [memory], outputs, known)
 
 
 def build_flip_flop(bot: BasicBot) -> None:

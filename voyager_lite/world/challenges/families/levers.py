@@ -11,8 +11,11 @@
 
 from voyager_lite.world.bot.basic import BasicBot
 from voyager_lite.world.challenges.draft import STEPS, Draft, beside
-from voyager_lite.world.challenges.families._delay_lines import draw_delay_lines, run_through_doors
-from voyager_lite.world.challenges.families._routes import step_along_wall
+from voyager_lite.world.challenges.families.common.walking import step_along_wall
+from voyager_lite.world.challenges.families.puzzles.delay_lines import (
+    draw_delay_lines,
+    run_through_doors,
+)
 from voyager_lite.world.challenges.shapes import corridor
 
 GROUP = "routes"

@@ -1,4 +1,4 @@
-"""Light a cave, with few torches.
+"""Light a tunnel, or the marked tiles of a cave, with few torches.
 
 1. A straight tunnel.
 2. A winding one.
@@ -10,14 +10,14 @@
 
 from voyager_lite.world.bot.basic import BasicBot
 from voyager_lite.world.challenges.draft import Draft, area
-from voyager_lite.world.challenges.families._land import (
-    distances,
+from voyager_lite.world.challenges.families.common.grid import distances, places_of
+from voyager_lite.world.challenges.families.common.rooms import count_marked, limit_changes
+from voyager_lite.world.challenges.families.common.walking import (
     leave_when_open,
-    limit_changes,
+    measure_light,
     nearest_first,
-    places_of,
 )
-from voyager_lite.world.challenges.families._shields import plan_shields, plant_marks
+from voyager_lite.world.challenges.families.puzzles.shields import plan_shields, plant_marks
 from voyager_lite.world.challenges.moves import exit_of, face, goal_of, neighbours, survey, walk_to
 from voyager_lite.world.challenges.shapes import corridor, maze
 
@@ -56,9 +56,7 @@ def _draw_cave(room: Draft, level: int) -> None:
     torches, blocks = plant_marks(room, cave, cave, room.range("light"), 11 if level == 4 else 14)
     room.kit.update(torch=torches, cobblestone=blocks)
     room.require("dark", mark=1, at_most=0)
-    room.require(
-        "dark", mark=2, at_least=sum(tile.get("mark") == 2 for tile in room.tiles.values())
-    )
+    room.require("dark", mark=2, at_least=count_marked(room, 2))
     room.require("blocks", "torch", at_most=torches)
     limit_changes(room, torches + blocks, "cave_floor")
     room.ticks = 1500
@@ -80,15 +78,6 @@ def light_tunnel(bot: BasicBot) -> None:
             bot.place("torch")
         bot.step()
     leave_when_open(bot)
-
-
-def measure_light(bot: BasicBot) -> int:
-    """How far a torch shines. One is set down for a moment."""
-    bot.turn(next(way for way in ("ahead", "left", "right", "back") if bot.look(way).free))
-    bot.place("torch")
-    reach = bot.look("ahead", 0).light
-    bot.dig()
-    return reach
 
 
 def space_torches(bot: BasicBot) -> None:

@@ -3,23 +3,21 @@
 1. A small maze with no loops and no chest.
 2. A larger one, with a chest at a dead end.
 3. A larger one still, with several chests, and pits at the other dead ends.
-4. The walls cannot be mined, but a piston can push them, and there are dozens of chests. There is
-   so little room that most pushes seal off a chest, so all must be planned before the first.
+4. The walls cannot be mined, but a piston can push them, and there are some twenty chests. There
+   is so little room that most pushes seal off a chest, so all must be planned before the first.
 5. A larger one.
 """
 
 from voyager_lite.world.bot.basic import BasicBot
 from voyager_lite.world.challenges.draft import Draft, Place
-from voyager_lite.world.challenges.families._routes import (
-    branching_maze,
-    dead_ends,
-    leave_along_wall,
-    step_along_wall,
+from voyager_lite.world.challenges.families.common.grid import dead_ends
+from voyager_lite.world.challenges.families.common.rooms import branching_maze
+from voyager_lite.world.challenges.families.common.walking import leave_along_wall, step_along_wall
+from voyager_lite.world.challenges.families.puzzles.sliding_walls import (
+    draw_sliding_walls,
+    slide_walls,
 )
-from voyager_lite.world.challenges.families._sliding_walls import draw_sliding_walls, slide_walls
-from voyager_lite.world.challenges.moves import (
-    goal_of,
-)
+from voyager_lite.world.challenges.moves import goal_of
 
 GROUP = "routes"
 #: For each of the first levels: the maze's columns and rows, and the number of chests.

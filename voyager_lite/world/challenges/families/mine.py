@@ -12,8 +12,9 @@ import random
 
 from voyager_lite.world.bot.basic import BasicBot
 from voyager_lite.world.challenges.draft import Draft, Place, area, beside
-from voyager_lite.world.challenges.families._land import places_of
-from voyager_lite.world.challenges.families._rounds import (
+from voyager_lite.world.challenges.families.common.grid import distance, places_of
+from voyager_lite.world.challenges.families.common.walking import leave_along_wall
+from voyager_lite.world.challenges.families.puzzles.perfect_rounds import (
     Blocks,
     draw_field,
     fetch_supplies,
@@ -22,7 +23,6 @@ from voyager_lite.world.challenges.families._rounds import (
     plant_from_chest,
     planted,
 )
-from voyager_lite.world.challenges.families._routes import distance, leave_along_wall
 from voyager_lite.world.challenges.moves import COMPASS, exit_of, way_between
 from voyager_lite.world.challenges.shapes import winding_path
 

@@ -10,8 +10,8 @@
 
 from voyager_lite.world.bot.basic import BasicBot
 from voyager_lite.world.challenges.draft import Draft, Place
-from voyager_lite.world.challenges.families._land import distances, places_of
-from voyager_lite.world.challenges.families._rounds import (
+from voyager_lite.world.challenges.families.common.grid import distances, places_of
+from voyager_lite.world.challenges.families.puzzles.perfect_rounds import (
     FIELD,
     OPEN_GROUND,
     Blocks,

@@ -5,20 +5,17 @@
 3. Each pool lies behind its own flow, which hardens only to cobblestone. New: mine through that.
 4. A foundry: fill the moulds beside the ponds from a chest of lava buckets, and pick up every pile
    of offcuts, with no wasted move. New: search for such a round, as each casting blocks the way.
-5. More of both.
+5. More moulds and piles.
 """
 
 from itertools import accumulate
 
 from voyager_lite.world.bot.basic import BasicBot
 from voyager_lite.world.challenges.draft import Draft, Place, beside
-from voyager_lite.world.challenges.families._land import (
-    leave_when_open,
-    places_of,
-    sides_of_walkway,
-    walkway,
-)
-from voyager_lite.world.challenges.families._rounds import (
+from voyager_lite.world.challenges.families.common.grid import places_of
+from voyager_lite.world.challenges.families.common.rooms import walkway
+from voyager_lite.world.challenges.families.common.walking import leave_when_open, sides_of_walkway
+from voyager_lite.world.challenges.families.puzzles.perfect_rounds import (
     OPEN_GROUND,
     Blocks,
     draw_field,

@@ -13,17 +13,18 @@ import random
 
 from voyager_lite.world.bot.basic import BasicBot
 from voyager_lite.world.challenges.draft import Draft, Place, area, beside
-from voyager_lite.world.challenges.families._circuit_rooms import (
+from voyager_lite.world.challenges.families.circuits.rooms import (
     cut_niches,
     openings,
     settling_time,
 )
-from voyager_lite.world.challenges.families._land import distances
-from voyager_lite.world.challenges.families._piston_chains import Parts, Yard, shifted, try_plan
-from voyager_lite.world.challenges.families._wiring import (
-    face_bare_floor,
-    fill_niche,
-    lay,
+from voyager_lite.world.challenges.families.circuits.wiring import face_bare_floor, fill_niche, lay
+from voyager_lite.world.challenges.families.common.grid import distances
+from voyager_lite.world.challenges.families.puzzles.piston_chains import (
+    Hall,
+    Parts,
+    shifted,
+    try_plan,
 )
 from voyager_lite.world.challenges.moves import (
     Known,
@@ -83,7 +84,7 @@ def _draw_corridor(room: Draft, level: int) -> tuple[int, int]:
     return moved, kept
 
 
-def _draw_yard(rng: random.Random, level: int, width: int, height: int) -> Yard:
+def _choose_hall(rng: random.Random, level: int, width: int, height: int) -> Hall:
     """One block's target is three tiles straight on. Level 5 adds one that goes diagonally."""
     x, y = width - rng.randint(7, 8), height - rng.randint(6, 7)
     dx, dy = rng.choice([(3, 0), (3, 0), (0, 3), (0, -3)])
@@ -104,9 +105,9 @@ def _draw_hall(room: Draft, level: int) -> tuple[int, int]:
     rng, plans = room.rng, list[Parts]()
     width, height = (19, 15) if level == 4 else (20, 20)
     while not plans:
-        yard = _draw_yard(rng, level, width, height)
-        plans = [plan for _ in range(TRIES) if (plan := try_plan(yard, rng))]
-    floor, bare, (lever, _), blocks = yard
+        hall = _choose_hall(rng, level, width, height)
+        plans = [plan for _ in range(TRIES) if (plan := try_plan(hall, rng))]
+    floor, bare, (lever, _), blocks = hall
     room.put(sorted(floor))
     room.put(sorted(bare), mark=BARE)
     for start, target in blocks:
@@ -141,7 +142,7 @@ def push_from_corridor(bot: BasicBot) -> None:
     leave(bot)
 
 
-def read_yard(known: Known) -> Yard:
+def read_hall(known: Known) -> Hall:
     floor = {place for place, tile in known.items() if tile.name == "cave_floor"}
     lever = next(place for place, tile in known.items() if tile.input)
     x, y = next(place for place in neighbours(lever) if place in floor)
@@ -174,8 +175,8 @@ def set_down(bot: BasicBot, parts: Parts, item: str, known: Known) -> None:
 
 def push_by_chain_reaction(bot: BasicBot) -> None:
     known, rng = survey(bot), random.Random(0)
-    yard, most = read_yard(known), sum(dict(goal_of(bot).kit).values())
-    plans = (try_plan(yard, rng) for _ in range(MOST_TRIES))
+    hall, most = read_hall(known), sum(dict(goal_of(bot).kit).values())
+    plans = (try_plan(hall, rng) for _ in range(MOST_TRIES))
     parts = next(plan for plan in plans if plan and len(plan) <= most)
     # The torches go first, as one that is being turned would fire a piston beside it.
     set_down(bot, parts, "redstone_torch", known)

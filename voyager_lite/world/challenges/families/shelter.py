@@ -10,12 +10,9 @@
 
 from voyager_lite.world.bot.basic import BasicBot
 from voyager_lite.world.challenges.draft import STEPS, Draft, Place, area, beside
-from voyager_lite.world.challenges.families._land import (
-    distances,
-    limit_changes,
-    nearest_first,
-    places_of,
-)
+from voyager_lite.world.challenges.families.common.grid import distances, places_of
+from voyager_lite.world.challenges.families.common.rooms import limit_changes
+from voyager_lite.world.challenges.families.common.walking import nearest_first
 from voyager_lite.world.challenges.moves import (
     Known,
     face,

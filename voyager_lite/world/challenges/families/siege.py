@@ -1,4 +1,4 @@
-"""Last out a night of zombies unharmed, by barring their way with the few blocks that you have.
+"""Last out a night unharmed: bar the zombies' way with a few blocks, or stop their spawners.
 
 1. A corridor, with a spawner at its far end. One block bars it, and is dug up again at dawn.
 2. There is a spawner at each end, so the corridor must be barred on both sides.
@@ -10,8 +10,8 @@
 
 from voyager_lite.world.bot.basic import BasicBot
 from voyager_lite.world.challenges.draft import Draft, Place, beside
-from voyager_lite.world.challenges.families._fights import SIDES
-from voyager_lite.world.challenges.families._patrols import draw_cave, patrol_and_wall_in
+from voyager_lite.world.challenges.families.common.fights import SIDES
+from voyager_lite.world.challenges.families.puzzles.patrols import draw_cave, patrol_and_wall_in
 from voyager_lite.world.challenges.moves import goal_of, leave
 from voyager_lite.world.challenges.shapes import corridor, hall
 

@@ -12,14 +12,15 @@
 
 from voyager_lite.world.bot.basic import BasicBot
 from voyager_lite.world.challenges.draft import Draft
-from voyager_lite.world.challenges.families._production import (
+from voyager_lite.world.challenges.families.common.hopper_lines import (
     build_behind,
     draw_corridor,
     draw_supply,
     lay_hoppers,
     require_output,
 )
-from voyager_lite.world.challenges.families._sorter_halls import (
+from voyager_lite.world.challenges.families.puzzles.sorter_planner import build_sorters
+from voyager_lite.world.challenges.families.puzzles.sorter_rooms import (
     JUNK,
     SUPPLY,
     allow_time,
@@ -27,7 +28,6 @@ from voyager_lite.world.challenges.families._sorter_halls import (
     read_hall,
     require_sorting,
 )
-from voyager_lite.world.challenges.families._sorter_plans import build_sorters
 from voyager_lite.world.challenges.moves import goal_of, leave, survey
 
 GROUP = "machines"

@@ -10,8 +10,8 @@
 
 from voyager_lite.world.bot.basic import BasicBot
 from voyager_lite.world.challenges.draft import Draft, beside
-from voyager_lite.world.challenges.families._fights import side_with
-from voyager_lite.world.challenges.families._patrols import (
+from voyager_lite.world.challenges.families.common.fights import side_with
+from voyager_lite.world.challenges.families.puzzles.patrols import (
     draw_cave,
     patrol_and_light,
     patrol_and_light_with_two,

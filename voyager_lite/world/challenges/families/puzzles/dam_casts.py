@@ -1,4 +1,4 @@
-"""Casting dams from lava and water, for `dam`. This runs in the sandbox.
+"""Casting dams from lava and water, for `dam`.
 
 Lava that is poured on a bank flows onto the low ground beside it, where water turns it to stone.
 Both are scooped up again, which leaves pits in the bank that a flood can pass through.
@@ -6,10 +6,10 @@ Both are scooped up again, which leaves pits in the bank that a flood can pass t
 
 from voyager_lite.world.bot.basic import BasicBot
 from voyager_lite.world.challenges.draft import Place
-from voyager_lite.world.challenges.families._land import distances, way_back
+from voyager_lite.world.challenges.families.common.grid import distances, way_back
 from voyager_lite.world.challenges.moves import Known, neighbours, walk_to, way_between
 
-#: Where the player stands, where the lava is poured, where the water is, and the stones it makes.
+#: Where the player stands, where the lava is poured, where the water is, and the stones made.
 Cast = tuple[Place, Place, Place, frozenset[Place]]
 #: A spring, how far it flows, and the low ground.
 Basin = tuple[Place, int, set[Place]]
@@ -39,8 +39,8 @@ def used_by(cast: Cast) -> set[Place]:
     return {*cast[:3], *neighbours(cast[1])}
 
 
-def goes_with(cast: Cast, others: list[Cast]) -> bool:
-    """Whether it works the same before and after the others."""
+def is_independent(cast: Cast, others: list[Cast]) -> bool:
+    """Whether a cast works the same before and after the others."""
     changed, used = changed_by(cast), used_by(cast)
     return all(changed.isdisjoint(used_by(o)) and used.isdisjoint(changed_by(o)) for o in others)
 
@@ -79,7 +79,7 @@ def casts_within(
     for cast in choices:
         options.remove(cast)
         left = stones - len(cast[3])
-        others = [other for other in options if goes_with(other, [cast])] if left else []
+        others = [other for other in options if is_independent(other, [cast])] if left else []
         if plan := casts_within(left, basin, others, dry, wet, [*made, cast]):
             return plan
     return None
@@ -88,7 +88,10 @@ def casts_within(
 def fewest_stones(
     basin: Basin, casts: list[Cast], dry: list[Place], wet: list[Place]
 ) -> list[Cast]:
-    """The marked tiles that must stay dry have torches, which lava would wash away too."""
+    """The casts with the fewest stones that keep the `dry` tiles dry, and let the `wet` ones flood.
+
+    No cast may touch a dry tile, since lava would wash away the torch on it.
+    """
     options = {cast[1:]: cast for cast in casts if used_by(cast).isdisjoint(dry)}
     plans = (casts_within(n, basin, list(options.values()), dry, wet, []) for n in range(1, 6))
     return next(filter(None, plans))

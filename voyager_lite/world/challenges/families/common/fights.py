@@ -1,18 +1,14 @@
-"""What the families of fights share."""
+"""Finding monsters, for the solutions of the group "fights"."""
 
 from voyager_lite.world.bot.basic import BasicBot
 from voyager_lite.world.challenges.draft import Place
+from voyager_lite.world.challenges.families.common.grid import distance
 from voyager_lite.world.challenges.moves import goal_of
 
 SIDES = ("ahead", "left", "right", "back")
 
 
-def distance(one: Place, other: Place) -> int:
-    """In steps, as monsters measure it."""
-    return abs(one[0] - other[0]) + abs(one[1] - other[1])
-
-
-def places_of(bot: BasicBot, name: str) -> list[Place]:
+def places_in_view(bot: BasicBot, name: str) -> list[Place]:
     """Where a block or creature is in view, nearest first."""
     return [(tile.x, tile.y) for tile in bot.find(name)]
 
@@ -27,4 +23,4 @@ def next_target(bot: BasicBot, creature: str, ends: list[Place]) -> Place:
     which the first is where they are heading; this swaps them on arrival."""
     if distance(bot.position(), ends[0]) <= 1 and not goal_of(bot).is_open:
         ends.reverse()
-    return [*places_of(bot, creature), ends[0]][0]
+    return [*places_in_view(bot, creature), ends[0]][0]

@@ -3,7 +3,7 @@
 Each signal runs down a line of repeaters and torches, and back up to its door. A plate opens its
 door for a moment. A lever has two doors in a row, of which one is always shut: the player must
 stand in the first, which holds it open, while they swap. All the switches must be worked first,
-each at its own time, so that the doors open in turn. Whoever is late is shut in between two.
+each at its own time, so that the doors open in turn. A late player is trapped between two.
 """
 
 import random
@@ -11,7 +11,8 @@ from itertools import product
 
 from voyager_lite.world.bot.basic import BasicBot
 from voyager_lite.world.challenges.draft import Draft, Place, area
-from voyager_lite.world.challenges.families._routes import distance, flood, walk_over
+from voyager_lite.world.challenges.families.common.grid import distance, distances
+from voyager_lite.world.challenges.families.common.walking import walk_over
 from voyager_lite.world.challenges.moves import (
     COMPASS,
     Known,
@@ -142,7 +143,7 @@ def follow_line(switch: Place, known: Known, repeat: int) -> tuple[Place, int, i
     return (place[0] + dx, place[1] + dy), delay, torches
 
 
-def plan_round(
+def plan_switching(
     windows: Windows, gaps: dict[Place, int], lead: int
 ) -> list[tuple[Place, int]] | None:
     """The stops in order, each with how many ticks before the first door to come there.
@@ -155,7 +156,7 @@ def plan_round(
     for stop, (least, _, pause) in sorted(windows.items(), key=lambda entry: entry[1]):
         rest = {other: window for other, window in windows.items() if other != stop}
         when = max(least, lead + gaps[stop] + pause)
-        plan = plan_round(rest, {other: distance(stop, other) for other in rest}, when)
+        plan = plan_switching(rest, {other: distance(stop, other) for other in rest}, when)
         if plan is not None:
             return [*plan, (stop, when)]
     return None if windows else []
@@ -171,7 +172,7 @@ def run_through_doors(bot: BasicBot) -> None:
     known, gate = survey(bot), exit_of(bot)
     doors = {place for place, tile in known.items() if tile.name in ("iron_door", "open_iron_door")}
     floor = {place for place, tile in known.items() if tile.free} - {gate} | doors
-    plates = [place for place in flood(bot.position(), floor) if known[place].name in PLATES]
+    plates = [place for place in distances([bot.position()], floor) if known[place].name in PLATES]
     levers = {first_repeater(p, known): p for p, tile in known.items() if tile.name in LEVERS}
     repeat, hold = measure_delays(bot, plates[0], known, floor)
     lines = {
@@ -191,8 +192,8 @@ def run_through_doors(bot: BasicBot) -> None:
         else:
             width = max(hold, repeat)  # a repeater ignores a pulse that is shorter than its delay
             windows[stop] = least, least + width - 1, width - hold
-    to_first = flood(first, floor)
-    plan = plan_round(windows, to_first, 0)
+    to_first = distances([first], floor)
+    plan = plan_switching(windows, to_first, 0)
     assert plan
     # A lever that has just been set must stay so for long enough to get past a repeater.
     lead = plan[0][1] + distance(bot.position(), plan[0][0]) + 2 * repeat

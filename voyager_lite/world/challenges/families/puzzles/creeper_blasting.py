@@ -10,8 +10,8 @@ import random
 
 from voyager_lite.world.bot.basic import BasicBot
 from voyager_lite.world.challenges.draft import Draft, Place, area, beside
-from voyager_lite.world.challenges.families._fights import distance, places_of
-from voyager_lite.world.challenges.families._land import distances
+from voyager_lite.world.challenges.families.common.fights import places_in_view
+from voyager_lite.world.challenges.families.common.grid import distance, distances
 from voyager_lite.world.challenges.moves import (
     COMPASS,
     Known,
@@ -31,15 +31,15 @@ FUSE, RANGE = 3, 2
 PITCH = 5
 ARMOUR = ("diamond_helmet", "diamond_chestplate", "diamond_leggings", "diamond_boots")
 TICKS_PER_VAULT = 175
-#: About how many ticks it costs to count on a creeper's stepping along the shorter axis.
-LONG_ODDS = 12
+#: A creeper seldom steps along the shorter axis. Relying on that costs about this many ticks.
+UNLIKELY_STEP_COST = 12
 #: The place of the player, that of the creeper, and how long its fuse has burned.
 State = tuple[Place, Place, int]
 #: By where the player stands: the way to the vault's middle, and the blows that it takes.
 Stands = dict[Place, tuple[str, int]]
 
 
-def draw_vaults(room: Draft, columns: int, dead_ends: int) -> None:
+def draw_obsidian_vaults(room: Draft, columns: int, dead_ends: int) -> None:
     """Two rows of vaults, and in the wall by each a cell with a creeper, shut with hay."""
     rng, width, height = room.rng, columns * PITCH + 2, 2 * PITCH + 2
     hall(room, width, height, "flagstone")
@@ -69,12 +69,12 @@ def stands_at(middle: Place, floor: set[Place]) -> Stands:
     }
 
 
-def pursuits(creeper: Place, player: Place) -> list[tuple[Place, int]]:
+def chasing_steps(creeper: Place, player: Place) -> list[tuple[Place, int]]:
     """Where a creeper steps toward the player, with the cost of counting on each step."""
     (x, y), dx, dy = creeper, player[0] - creeper[0], player[1] - creeper[1]
     sideways, upright = (x + (dx > 0) - (dx < 0), y), (x, y + (dy > 0) - (dy < 0))
     likely, other = (sideways, upright) if abs(dx) > abs(dy) else (upright, sideways)
-    return [(likely, 1), (other, LONG_ODDS)] if dx and dy else [(likely, 1)]
+    return [(likely, 1), (other, UNLIKELY_STEP_COST)] if dx and dy else [(likely, 1)]
 
 
 def outcomes(state: State, step: Place, floor: set[Place]) -> list[tuple[State, int]]:
@@ -83,7 +83,7 @@ def outcomes(state: State, step: Place, floor: set[Place]) -> list[tuple[State, 
     if fuse and distance(step, creeper) <= RANGE:
         return [((step, creeper, fuse + 1), 1)] if fuse < FUSE else []
     found = []
-    for place, cost in pursuits(creeper, step):
+    for place, cost in chasing_steps(creeper, step):
         place = place if place in floor and place != step else creeper
         found.append(((step, place, int(distance(step, place) == 1)), cost))
     return found
@@ -133,7 +133,7 @@ def lure(bot: BasicBot, middle: Place, creeper: Place, known: Known) -> None:
     stands, rng, fuse = stands_at(middle, floor), random.Random(0), 0
     plan = plan_lure(stands, floor, streets)
     while True:
-        here, seen = bot.position(), [p for p in places_of(bot, "creeper") if p in floor]
+        here, seen = bot.position(), [p for p in places_in_view(bot, "creeper") if p in floor]
         if fuse and distance(here, creeper) <= RANGE:
             fuse, seen = fuse + 1, [creeper]
         else:

@@ -1,8 +1,8 @@
 """Laying out a circuit in a hall and building it, for the reference solutions.
 
-A circuit is made of parts, whose pins are joined by nets. The parts are placed in columns between
+A circuit is made of parts, whose pins are joined by nets. The parts are placed in a column between
 the inputs and the outputs, and each net is then routed as a wire, with crossings and repeaters
-where it needs them. If that fails, another placement is tried. All of this runs in the sandbox.
+where it needs them. If that fails, another placement is tried.
 """
 
 import heapq
@@ -11,37 +11,35 @@ from collections.abc import Sequence
 
 from voyager_lite.world.bot.basic import BasicBot
 from voyager_lite.world.challenges.draft import Place
+from voyager_lite.world.challenges.families.circuits.boards import (
+    BUILT,
+    CROSSING,
+    WIRE,
+    Board,
+    Loads,
+    Net,
+    Part,
+    Placed,
+    bare_floor,
+    build,
+    measure_reach,
+    stamp,
+)
+from voyager_lite.world.challenges.families.common.grid import beyond, distance
 from voyager_lite.world.challenges.moves import (
     COMPASS,
     Known,
     exit_of,
-    face,
     leave,
     neighbours,
-    survey,
     way_between,
 )
 
-#: A net has any name. The net of an input is its number.
-Net = int | str
-#: A part's rows. # is wire, and + a crossing. > < ^ v are torches, and E W N S repeaters, by the
-#: way that they face. Its pins are wire too: a to e take power in, and w to z give it out.
-Drawing = tuple[str, ...]
-#: A drawing, and the net of each pin that is used.
-Part = tuple[Drawing, dict[str, Net]]
-#: The item to set down in each place, and the way that it faces. What is there already has no item.
-Board = dict[Place, tuple[str, str | None]]
 #: The tiles of a net that power can be taken from, with the level that each has when it is on.
 Taps = dict[Place, int]
 #: The places that can be built on, with what a route pays for each.
 Costs = dict[Place, int]
-#: The places that must be powered, each with its net.
-Loads = list[tuple[Net, Place]]
-#: A part in its place: its pieces, the place of each output pin by net, and its input pins.
-Placed = tuple[Board, dict[Net, Place], Loads]
 
-TORCHES, REPEATERS = "><v^", "EWSN"
-WIRE, CROSSING, BUILT = ("redstone", None), ("crossing", None), ("", None)
 #: No part loses more power than this on the way to an output pin, or needs more at an input pin.
 PIN_LOSS, PIN_NEED = 3, 2
 #: What a route pays for each tile, and in addition for a bend, for a crossing, and for a tile that
@@ -51,14 +49,10 @@ TILE_COST, BEND_COST, CROSSING_COST, CROWDING_COST = 4, 1, 12, 16
 ROUNDS, PLACEMENTS = 20, 60
 
 
-def distance(here: Place, there: Place) -> int:
-    return abs(here[0] - there[0]) + abs(here[1] - there[1])
-
-
 def can_cross(board: Board, here: Place, wire: Place) -> bool:
     """Whether a wire runs straight across the way, with space behind it."""
-    beyond = (2 * wire[0] - here[0], 2 * wire[1] - here[1])
-    return all((place in board) == (place not in (here, beyond)) for place in neighbours(wire))
+    along = here, beyond(here, wire)
+    return all((place in board) == (place not in along) for place in neighbours(wire))
 
 
 def find_route(
@@ -76,7 +70,7 @@ def find_route(
         if (before, here) in seen or touches_itself:
             continue
         seen.add((before, here))
-        ahead = (2 * here[0] - before[0], 2 * here[1] - before[1])
+        ahead = beyond(before, here)
         options = [place for place in neighbours(here) if place != before]
         touched = [place for place in options if place in board]
         if here != before and here in board:
@@ -136,7 +130,7 @@ def route_nets(
     return True
 
 
-def spread(sizes: list[int], span: list[int], margin: float, rng: random.Random) -> list[int]:
+def space_evenly(sizes: list[int], span: list[int], margin: float, rng: random.Random) -> list[int]:
     """Where things of some sizes start, when spaced about evenly over a span. The space at each end
     is `margin` times that between two of them."""
     low, high = min(span), max(span) + 1
@@ -145,46 +139,23 @@ def spread(sizes: list[int], span: list[int], margin: float, rng: random.Random)
     return [round(start + rng.uniform(-gap, gap) / 3) for start in starts]
 
 
-def stamp(part: Part, corner: Place, east: Place, south: Place) -> Placed:
-    """Put a part's first sign at a corner. `east` and `south` are the steps that those become."""
-    drawing, nets = part
-    steps = [east, (-east[0], -east[1]), south, (-south[0], -south[1])]
-    ways = [way_between((0, 0), step) for step in steps]
-    pieces: Board = {}
-    sources, loads = {}, []
-    for y, row in enumerate(drawing):
-        for x, sign in enumerate(row):
-            place = (corner[0] + x * east[0] + y * south[0], corner[1] + x * east[1] + y * south[1])
-            if sign in TORCHES:
-                pieces[place] = ("redstone_torch", ways[TORCHES.index(sign)])
-            elif sign in REPEATERS:
-                pieces[place] = ("repeater", ways[REPEATERS.index(sign)])
-            elif sign != " ":
-                pieces[place] = CROSSING if sign == "+" else WIRE
-            if sign in nets and sign in "wxyz":
-                sources[nets[sign]] = place
-            elif sign in nets:
-                loads.append((nets[sign], place))
-    return pieces, sources, loads
-
-
 def place_parts(
-    columns: Sequence[Sequence[Part]], floor: set[Place], east: Place, rng: random.Random
+    parts: Sequence[Part], floor: set[Place], east: Place, rng: random.Random
 ) -> list[Placed]:
-    """A random placement on a rectangular floor. The whole, and each part, may be mirrored."""
+    """A random column of parts on a rectangular floor. It, and each part, may be mirrored."""
     south = rng.choice([(east[1], -east[0]), (-east[1], east[0])])
     corners = [min(floor), max(floor)]
     across = [x * east[0] + y * east[1] for x, y in corners]
     down = [x * south[0] + y * south[1] for x, y in corners]
-    widths = [max(len(row) for drawing, _ in column for row in drawing) for column in columns]
+    width = max(len(row) for drawing, _ in parts for row in drawing)
+    (left,) = space_evenly([width], across, 1, rng)
+    tops = space_evenly([len(drawing) for drawing, _ in parts], down, 0.5, rng)
     placed = []
-    for column, left in zip(columns, spread(widths, across, 1, rng), strict=True):
-        heights = [len(drawing) for drawing, _ in column]
-        for part, top in zip(column, spread(heights, down, 0.5, rng), strict=True):
-            flip = rng.choice([1, -1])
-            first = top if flip == 1 else top + len(part[0]) - 1
-            corner = (left * east[0] + first * south[0], left * east[1] + first * south[1])
-            placed.append(stamp(part, corner, east, (flip * south[0], flip * south[1])))
+    for part, top in zip(parts, tops, strict=True):
+        flip = rng.choice([1, -1])
+        first = top if flip == 1 else top + len(part[0]) - 1
+        corner = (left * east[0] + first * south[0], left * east[1] + first * south[1])
+        placed.append(stamp(part, corner, east, (flip * south[0], flip * south[1])))
     return placed
 
 
@@ -206,7 +177,7 @@ def connect(
 
 
 def lay_out(
-    columns: Sequence[Sequence[Part]],
+    parts: Sequence[Part],
     floor: set[Place],
     east: Place,
     levers: dict[Net, Place],
@@ -222,7 +193,7 @@ def lay_out(
 
     rng = random.Random(0)
     for failed_rounds in range(ROUNDS):
-        placements = [place_parts(columns, floor, east, rng) for _ in range(PLACEMENTS)]
+        placements = [place_parts(parts, floor, east, rng) for _ in range(PLACEMENTS)]
         for placed in sorted(placements, key=length)[: PLACEMENTS // 4]:
             # Each wire is in the way of later ones, so vary their order, and then their routes too.
             rng.shuffle(placed)
@@ -232,50 +203,17 @@ def lay_out(
     raise ValueError("the circuit does not fit")
 
 
-def build(bot: BasicBot, board: Board, known: Known) -> None:
-    """Set down every piece, always the nearest next."""
-    todo = [place for place, piece in board.items() if piece != BUILT]
-    while todo:
-        here = bot.position()
-        place = min(todo, key=lambda other: abs(distance(here, other) - 1))
-        face(bot, place, known)
-        bot.place(*board[place])
-        known[place] = bot.look()
-        todo.remove(place)
-
-
-def measure_reach(bot: BasicBot, lever: Place, known: Known) -> int:
-    """How many tiles of wire the power gets through: one less than the level of a live lever."""
-    face(bot, lever, known)
-    bot.use()
-    level = bot.look().level
-    bot.use()
-    return max(level, bot.look().level) - 1
-
-
-def bare_floor(known: Known) -> set[Place]:
-    return {place for place, tile in known.items() if tile.name == "cave_floor"}
-
-
-def wire_up(
-    bot: BasicBot,
-    columns: Sequence[Sequence[Part]],
-    outputs: Loads,
-    floor: set[Place],
-    known: Known,
-) -> None:
-    """Build a circuit on some floor, from the levers to `outputs`. The exit is at its far end."""
+def build_circuit(bot: BasicBot, parts: Sequence[Part], outputs: Loads, known: Known) -> None:
+    """Build a circuit from a hall's levers to `outputs`, and leave by the exit at the far end."""
     door = exit_of(bot)
     inside = next(place for place in neighbours(door) if place in known and known[place].free)
     east = COMPASS[way_between(inside, door)]
     levers: dict[Net, Place] = {tile.input: place for place, tile in known.items() if tile.input}
     reach = measure_reach(bot, levers[1], known)
-    build(bot, lay_out(columns, floor, east, levers, outputs, reach), known)
-
-
-def build_circuit(bot: BasicBot, columns: Sequence[Sequence[Part]], lamps: dict[int, Net]) -> None:
-    """Pass a hall's test. `lamps` has the net that each output is to show."""
-    known = survey(bot)
-    outputs = [(lamps[tile.output], place) for place, tile in known.items() if tile.output]
-    wire_up(bot, columns, outputs, bare_floor(known), known)
+    build(bot, lay_out(parts, bare_floor(known), east, levers, outputs, reach), known)
     leave(bot, known)
+
+
+def lamp_loads(known: Known, nets: dict[int, Net]) -> Loads:
+    """The lamps of a hall, given the net that each numbered output is to show."""
+    return [(nets[tile.output], place) for place, tile in known.items() if tile.output]

@@ -12,7 +12,8 @@ from collections.abc import Callable, Collection
 
 from voyager_lite.world.bot.basic import BasicBot
 from voyager_lite.world.challenges.draft import Draft, Place, area, beside
-from voyager_lite.world.challenges.families._land import distances, places_of, way_back
+from voyager_lite.world.challenges.families.common.grid import distances, places_of, way_back
+from voyager_lite.world.challenges.families.common.walking import measure_light
 from voyager_lite.world.challenges.moves import (
     COMPASS,
     Known,
@@ -28,7 +29,7 @@ from voyager_lite.world.challenges.moves import (
 RADIUS, ROCK = 9, 0.36
 #: The day leaves ample time to explore. The night lasts this many of the spawners' delays.
 DUSK, WAVES = 800, 8
-#: The ticks that it takes to set a torch down and to dig it up.
+#: The ticks of a flash, in which a torch is set down and dug up again.
 FLASH = 2
 #: Of this many random rounds, the one that lights the most is planted.
 PATROLS_TRIED = 16
@@ -135,15 +136,16 @@ def spawners_lit(known: Known, reach: int) -> dict[Place, int]:
 
 
 def standing_choices(lights: dict[Place, int], torches: int) -> dict[int, list[Place]]:
-    """Where some torches could stand, by the spawners lit. No choice is a part of another."""
+    """Where some torches could stand, by the spawners lit. Dominated choices are left out."""
     choices: dict[int, list[Place]] = {0: []}
-    sites = widest({lit: [place] for place, lit in lights.items()})
+    sites = undominated({lit: [place] for place, lit in lights.items()})
     for _ in range(torches):
-        choices = widest({a | b: choices[a] + sites[b] for a in choices for b in sites})
+        choices = undominated({a | b: choices[a] + sites[b] for a in choices for b in sites})
     return choices
 
 
-def widest(choices: dict[int, list[Place]]) -> dict[int, list[Place]]:
+def undominated(choices: dict[int, list[Place]]) -> dict[int, list[Place]]:
+    """The choices whose lit spawners are not a subset of another choice's."""
     kept: dict[int, list[Place]] = {}
     for lit in sorted(choices, reverse=True):
         if not any(lit | other == other for other in kept):
@@ -187,15 +189,6 @@ def shortest_patrol(
                 heapq.heappush(queue, (total, -now_lit, place, move[1], [*moves, move]))
 
 
-def measure_light(bot: BasicBot) -> int:
-    """How many tiles a torch lights."""
-    bot.turn(next(way for way in COMPASS if bot.look(way).name == "flagstone"))
-    bot.place("torch")
-    reach = bot.look(distance=0).light
-    bot.dig()
-    return reach
-
-
 def walk_round(bot: BasicBot, moves: list[Move]) -> None:
     for move, way, _ in moves:
         if move == "step":
@@ -209,7 +202,7 @@ def walk_round(bot: BasicBot, moves: list[Move]) -> None:
             bot.dig()
 
 
-def keep_watch(
+def guard_cave(
     bot: BasicBot,
     known: Known,
     lights: dict[Place, int],
@@ -228,7 +221,7 @@ def keep_watch(
     walk_to(bot, [home], known)
     while not goal_of(bot).conditions[0].met:
         walk_round(bot, moves)
-        bot.wait(0 if moves else 1)  # what stays can be enough by itself
+        bot.wait(0 if moves else 1)  # the round is empty if the standing items are enough
     bot.step(bot.toward("exit"))
 
 
@@ -242,7 +235,7 @@ def patrol_and_light(bot: BasicBot, torches: int = 1) -> None:
     def light_rest(lit: int, used: set[Place]) -> list[Place] | None:
         return next((choices[more] for more in choices if lit | more == everything), None)
 
-    keep_watch(bot, known, lights, "torch", light_rest)
+    guard_cave(bot, known, lights, "torch", light_rest)
 
 
 def patrol_and_light_with_two(bot: BasicBot) -> None:
@@ -261,4 +254,4 @@ def patrol_and_wall_in(bot: BasicBot) -> None:
         }
         return sorted(sites) if len(sites) <= planks and sites.isdisjoint(used) else None
 
-    keep_watch(bot, known, lights, "oak_planks", wall_in_rest)
+    guard_cave(bot, known, lights, "oak_planks", wall_in_rest)

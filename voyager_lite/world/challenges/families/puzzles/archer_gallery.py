@@ -1,8 +1,8 @@
 """The top levels of `archer`: with no weapon, have skeletons shoot zombies that are out of reach.
 
 All of them stand on islands. A skeleton in range of the player shoots along whichever row or column
-points more nearly at them, so where the player stands aims several at once. The ticks leave little
-to spare beyond the fewest such stands that cover every zombie, and no skeleton may be shot down.
+points more nearly at them, so a stand (a tile that the player waits on) aims several at once. There
+is little more time than the fewest stands that cover every zombie take. No skeleton may be killed.
 """
 
 import math
@@ -12,8 +12,7 @@ from itertools import pairwise, permutations
 
 from voyager_lite.world.bot.basic import BasicBot
 from voyager_lite.world.challenges.draft import Draft, Place, area, beside
-from voyager_lite.world.challenges.families._fights import distance
-from voyager_lite.world.challenges.families._land import distances
+from voyager_lite.world.challenges.families.common.grid import distance, distances
 from voyager_lite.world.challenges.moves import (
     COMPASS,
     Known,
@@ -25,13 +24,13 @@ from voyager_lite.world.challenges.moves import (
 
 #: How far the hall reaches from its middle, and how far out in the chasm the zombies are.
 HALL, RIM = 8, 10
-#: How far a skeleton shoots from, the player sees, and an arrow can be from the player and fly on.
+#: A skeleton's range, how far the player sees, and how far from the player an arrow still flies.
 RANGE, VIEW, FLIGHT = 5, 5, 16
-#: At most: there is seldom space for them all.
+#: How many skeletons are tried for each stand. There is seldom space for them all.
 SKELETONS_PER_STAND = 4
 #: The ticks to look around and to leave, and those to walk to a stand and see its zombies fall.
 TICKS, TICKS_PER_STAND = 195, 93
-#: One arrow's worth, since the crossfire can, rarely, leave no way out of a narrow place.
+#: The harm of one arrow. The crossfire can, rarely, leave no way out of a narrow place.
 MOST_HARM = 3
 #: How many ticks a dodge looks ahead.
 FORESIGHT = 7
@@ -49,7 +48,7 @@ def aim(skeleton: Place, player: Place) -> Place:
     return ((dx > 0) - (dx < 0), 0) if abs(dx) > abs(dy) else (0, (dy > 0) - (dy < 0))
 
 
-def shots(stand: Place, skeletons: Collection[Place], middle: Place) -> list[Place] | None:
+def arrow_ends(stand: Place, skeletons: Collection[Place], middle: Place) -> list[Place] | None:
     """Where on the rim the arrows end while the player stands on a tile, or None if any would hit
     the player or a skeleton. Arrows that meet are lost, so all must fly along the same axis too."""
     ends, axes = [], set()
@@ -74,7 +73,7 @@ def draw_gallery(room: Draft, count: int) -> None:
     for stand in stands * SKELETONS_PER_STAND:
         sites = [p for p in area(1 - HALL, 1 - HALL, HALL - 1, HALL - 1) if _is_aimed(p, stand)]
         for site in rng.sample(sites, len(sites)):
-            island, ends = {site, *beside(site)}, shots(stand, [site], (0, 0))
+            island, ends = {site, *beside(site)}, arrow_ends(stand, [site], (0, 0))
             if (
                 ends
                 and distance(ends[0], stand) <= FLIGHT
@@ -82,7 +81,7 @@ def draw_gallery(room: Draft, count: int) -> None:
                 and _has_one_partner_at_most(site, skeletons)
                 and island.isdisjoint([(0, 0), *stands, *skeletons, *beside(door)])
                 and all(distance(site, s) > RANGE or _is_aimed(site, s) for s in stands)
-                and all(shots(s, [site, *skeletons], (0, 0)) is not None for s in stands)
+                and all(arrow_ends(s, [site, *skeletons], (0, 0)) is not None for s in stands)
                 and len(distances([(0, 0)], floor - island)) == len(floor - island)
             ):
                 floor -= island
@@ -111,7 +110,10 @@ def _spread_out(rng: random.Random, count: int) -> list[Place]:
 
 
 def _has_one_partner_at_most(site: Place, skeletons: list[Place]) -> bool:
-    """A skeleton that is in line with just one other outlives the stray arrows of a short walk."""
+    """Whether no skeleton would share its row and column with more than one other.
+
+    Each then survives the stray arrows that are shot while the player walks past.
+    """
 
     def in_line(place: Place) -> list[Place]:
         return [s for s in skeletons if s != place and (s[0] == place[0] or s[1] == place[1])]
@@ -141,14 +143,14 @@ def fewest_stands(hits: dict[frozenset[Place], Place], zombies: frozenset[Place]
     return covers[frozenset()]
 
 
-def lasts(here: Place, arrows: list[Arrow], floor: set[Place], tick: int) -> bool:
+def can_dodge(here: Place, arrows: list[Arrow], floor: set[Place], tick: int) -> bool:
     """Whether the player, on a tile after so many moves, can keep out of the way of some arrows."""
     for (x, y), (dx, dy) in arrows:
         ahead = x + dx * tick, y + dy * tick
         if here in (ahead, (ahead[0] - dx, ahead[1] - dy)):
             return False
     steps = [step for step in [here, *neighbours(here)] if step in floor]
-    return tick == FORESIGHT or any(lasts(step, arrows, floor, tick + 1) for step in steps)
+    return tick == FORESIGHT or any(can_dodge(step, arrows, floor, tick + 1) for step in steps)
 
 
 def creatures_of(known: Known, name: str) -> set[Place]:
@@ -182,8 +184,8 @@ def move_toward(bot: BasicBot, goals: list[Place], arrows: list[Arrow], memory: 
     def danger(step: Place) -> tuple[bool, bool, int]:
         # An arrow that is shot in this tick moves as if it had been on its skeleton's tile.
         fresh = [(each, aim(each, step)) for each in ready if distance(each, step) <= RANGE]
-        is_safe = lasts(step, arrows + fresh, hall, 1)
-        return not (is_safe or lasts(step, arrows, hall, 1)), not is_safe, steps.get(step, 99)
+        is_safe = can_dodge(step, arrows + fresh, hall, 1)
+        return not (is_safe or can_dodge(step, arrows, hall, 1)), not is_safe, steps.get(step, 99)
 
     step = min((each for each in [here, *neighbours(here)] if each in hall), key=danger)
     if step == here:
@@ -197,7 +199,7 @@ def square(middle: Place, reach: int) -> list[Place]:
     return [(middle[0] + dx, middle[1] + dy) for dx in offsets for dy in offsets]
 
 
-def hold(bot: BasicBot, stand: Place, zombies: int, memory: Memory) -> None:
+def wait_at_stand(bot: BasicBot, stand: Place, zombies: int, memory: Memory) -> None:
     """Stay at a stand until so many zombies are left. It is safe once older arrows have landed."""
     ticks_there = 0
     while goal_of(bot).conditions[0].count > zombies:
@@ -225,17 +227,17 @@ def aim_skeletons(bot: BasicBot) -> None:
     zombies, skeletons = frozenset(creatures_of(known, "zombie")), creatures_of(known, "skeleton")
     hits = {}
     for stand in sorted(distances([bot.position()], hall)):
-        ends = shots(stand, skeletons, middle) or []
+        ends = arrow_ends(stand, skeletons, middle) or []
         hits[stand] = zombies.intersection(e for e in ends if distance(e, stand) <= FLIGHT)
     stands = fewest_stands({hit: stand for stand, hit in hits.items()}, zombies)
     here = bot.position()
-    for stand in min(permutations(stands), key=lambda order: length_of([here, *order, door])):
+    for stand in min(permutations(stands), key=lambda order: path_length([here, *order, door])):
         zombies -= hits[stand]
-        hold(bot, stand, len(zombies), memory)
+        wait_at_stand(bot, stand, len(zombies), memory)
     while door not in neighbours(bot.position()):
         move_toward(bot, neighbours(door), watch(bot, memory), memory)
     bot.step(way_between(bot.position(), door))
 
 
-def length_of(places: list[Place]) -> int:
+def path_length(places: list[Place]) -> int:
     return sum(distance(one, other) for one, other in pairwise(places))

@@ -3,13 +3,14 @@
 from collections import Counter
 
 from voyager_lite.world.challenges.draft import Draft, Place, area
-from voyager_lite.world.challenges.families._production import (
+from voyager_lite.world.challenges.families.common.grid import distance
+from voyager_lite.world.challenges.families.common.hopper_lines import (
     TARGET,
     Outlet,
     draw_supply,
     fewest_parts,
 )
-from voyager_lite.world.challenges.families._sorter_plans import Hall, steps_between, try_plan
+from voyager_lite.world.challenges.families.puzzles.sorter_planner import Hall, try_plan
 from voyager_lite.world.challenges.moves import COMPASS, Known
 from voyager_lite.world.rules.rooms import MOST_NAMES
 
@@ -102,6 +103,6 @@ def read_hall(known: Known, machines: int, in_parallel: bool) -> Hall:
         for (x, y), tile in known.items()
         if tile.name == "hopper"
     ]
-    outlets.sort(key=lambda outlet: -steps_between(outlet[0], chests[WASTE]))
+    outlets.sort(key=lambda outlet: -distance(outlet[0], chests[WASTE]))
     floor = {place for place, tile in known.items() if tile.free and not tile.fixed}
     return floor, _feeds(outlets, machines, in_parallel), chests[TARGET], chests[WASTE]

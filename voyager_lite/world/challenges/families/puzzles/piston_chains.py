@@ -1,4 +1,4 @@
-"""Planning a chain reaction of pistons, for `piston`. This runs in the sandbox.
+"""Planning a chain reaction of pistons, for `piston`.
 
 A link is a piston with a redstone torch ahead of it. It pushes the torch one tile on, where that
 powers the next pistons a tick later. So a signal needs no wire, and goes three tiles for each link.
@@ -16,7 +16,7 @@ Parts = dict[Place, tuple[str, Place]]
 #: A piston to fire, and the least ticks by which it must follow the one before.
 Trigger = tuple[Place, int]
 #: The floor, its tiles that must be left bare, the lever, and each block's start and target.
-Yard = tuple[set[Place], set[Place], Pose, list[tuple[Place, Place]]]
+Hall = tuple[set[Place], set[Place], Pose, list[tuple[Place, Place]]]
 
 #: A search for one chain gives up after so many steps, as a new try is then quicker.
 MOST_STEPS = 120
@@ -192,9 +192,9 @@ def find_chain(
     return None
 
 
-def try_plan(yard: Yard, rng: random.Random) -> Parts | None:
+def try_plan(hall: Hall, rng: random.Random) -> Parts | None:
     """One random try: first the pistons that push the blocks, then a chain to each in turn."""
-    floor, bare, lever, blocks = yard
+    floor, bare, lever, blocks = hall
     straight = [(start, end) for start, end in blocks if start[0] == end[0] or start[1] == end[1]]
     stairs = [staircase(*block, rng) for block in blocks if block not in straight]
     pushers = [[(shifted(place, way, -1), way) for place, way in pushes] for pushes in stairs]

@@ -1,8 +1,8 @@
 """Rooms with a job on many tiles, and no time for a wasted move.
 
-The hands work on the tile ahead, and a step, a step back or a turn takes one tick. In a perfect
-round, each of those moves ends facing a tile whose job is still to do, and the last is beside the
-exit. A room is drawn by making up such a round, and solved by searching for any one.
+The player works on the tile ahead, and a step, a step back or a turn takes one tick. A perfect
+round is a tour in which each of those moves ends facing a tile whose job is still to do, and the
+last ends beside the exit. A room is drawn by planting such a round, and solved by a beam search.
 """
 
 import random
@@ -11,7 +11,7 @@ from typing import Any
 
 from voyager_lite.world.bot.basic import BasicBot
 from voyager_lite.world.challenges.draft import Draft, Place, area, beside
-from voyager_lite.world.challenges.families._wide_bitboards import (
+from voyager_lite.world.challenges.families.common.bitboards import (
     ROW,
     board_of,
     corner_of,
@@ -21,6 +21,7 @@ from voyager_lite.world.challenges.families._wide_bitboards import (
     place_at,
     spread,
 )
+from voyager_lite.world.challenges.families.common.grid import beyond
 from voyager_lite.world.challenges.moves import Known, look_around, way_between
 
 #: Where the player stands, and the tile that they face.
@@ -64,7 +65,7 @@ def plant_round(
     history = [(start, {start[0]: "path"})]
 
     def crowding(move: Pose) -> float:
-        """A round that keeps a little to used ground has fewer bottlenecks to defeat the search."""
+        """Slightly prefer jobs beside used tiles, which leaves the search fewer bottlenecks."""
         return 8 * rng.random() + sum(place in blocks for place in beside(move[1]))
 
     for _ in range(8 * count):
@@ -90,9 +91,6 @@ def plant_round(
 
 
 def _moves_from(here: Place, ahead: Place) -> list[Pose]:
-    def beyond(first: Place, second: Place) -> Place:
-        return 2 * second[0] - first[0], 2 * second[1] - first[1]
-
     turns = [(here, place) for place in beside(here)]
     steps = [(place, beyond(here, place)) for place in beside(here)]
     return [*turns, *steps, (beyond(ahead, here), here)]
@@ -140,9 +138,10 @@ def fetch_supplies(bot: BasicBot) -> Known:
     return known
 
 
-def promise(here: int, faced: int, todo: int, ground: int, ends: int) -> int:
-    """How likely a partial round is to end well, or 0 if it cannot. The last three are bitboards.
+def score_round(here: int, faced: int, todo: int, ground: int, ends: int) -> int:
+    """A heuristic score for a partial round, or 0 if it cannot be completed.
 
+    `here` and `faced` are indices. `todo`, `ground` and `ends` (beside the exit) are bitboards.
     A step is allowed only if it ends facing a job. So the places that are still of use are those
     that such steps reach from the player, and from which such steps lead on to the exit.
     """
@@ -182,6 +181,7 @@ def plan_round(
 
     The tiles of the `closing` jobs cannot be walked on once those are done. A job whose tile is not
     free is a leak to plug: it comes before the other jobs beside it, and its tile is free after.
+    If no perfect round is found, this returns the longest partial one.
     """
     corner = corner_of(known)
     floor = board_of([place for place, tile in known.items() if tile.free], corner)
@@ -192,7 +192,11 @@ def plan_round(
     bonus, rng = dict.fromkeys(indices_in(every_job), 0.0), random.Random(0)
 
     def extend(beam: list[Any]) -> list[Any]:
-        """All that one more move and one more job can make of some partial rounds, best first."""
+        """Extend each partial round by one move and its job, in every way. The best come first.
+
+        A state has its score, the player's index, the index faced, the jobs left, the bonus earned
+        and the state before it.
+        """
         ranked = {}
         for state in beam:
             _, here, faced, todo, earned, _ = state
@@ -207,29 +211,34 @@ def plan_round(
                     # The way that the player faces matters only if they can step back to a job.
                     key = there, rest, job if rest >> there & 1 else 0
                     if key not in ranked:
-                        score = promise(there, job, rest, ground & ~(closes & 1 << job), ends)
+                        score = score_round(there, job, rest, ground & ~(closes & 1 << job), ends)
                         total = earned + bonus[job]
                         ranked[key] = score + total if score else 0, there, job, rest, total, state
         return sorted([state for state in ranked.values() if state[0]], key=lambda s: -s[0])
 
+    def poses_of(state: Any) -> list[Pose]:
+        _, here, faced, _, _, before = state
+        if before is None:
+            return []
+        return [*poses_of(before), (place_at(here, corner), place_at(faced, corner))]
+
+    longest: list[Pose] = []
     indices = [index_of(place, corner) for place in starts]
     first = extend([(0, here, here, every_job, 0, None) for here in indices])
     for width in BEAM_WIDTHS:
         beam = first
         while longer := extend(beam[:width]):
             beam = longer
-        state, plan = beam[0], []
-        if not state[3]:
-            while state[5]:
-                plan.append((place_at(state[1], corner), place_at(state[2], corner)))
-                state = state[5]
-            return plan[::-1]
+        left = beam[0][3]
+        if not left:
+            return poses_of(beam[0])
+        longest = max(longest, poses_of(beam[0]), key=len)
         # Favour what was left undone, and a random patch so that no two passes fail alike.
         patch, lift = spread(1 << rng.choice(list(bonus)), floor, 4), rng.uniform(-5, 5)
         for job in bonus:
-            change = (state[3] >> job & 1) + lift * (patch >> job & 1) + 2 * rng.random()
+            change = (left >> job & 1) + lift * (patch >> job & 1) + 2 * rng.random()
             bonus[job] = 0.7 * bonus[job] + change
-    return []
+    return longest
 
 
 def follow_round(bot: BasicBot, poses: Iterable[Pose]) -> Iterator[Place]:

@@ -1,6 +1,6 @@
 """The rooms of levels 4 and 5 of the circuit families: a cramped hall, and no part to spare.
 
-A hall is drawn around one of the designs in `_designs.py`, so a circuit is sure to fit. The test
+A hall is drawn around one of the designs in `designs.py`, so a circuit is sure to fit. The test
 judges only what the lamps do, and any other circuit that the kit can make will pass as well.
 """
 
@@ -8,9 +8,8 @@ from collections.abc import Iterable
 from itertools import combinations
 
 from voyager_lite.world.challenges.draft import Draft, Place, area, beside
-from voyager_lite.world.challenges.families._circuit_rooms import numbers
-from voyager_lite.world.challenges.families._circuits import Board, Drawing, distance
-from voyager_lite.world.challenges.families._compact import (
+from voyager_lite.world.challenges.families.circuits.boards import Board, Drawing
+from voyager_lite.world.challenges.families.circuits.compact import (
     INPUT_PINS,
     OUTPUT_PINS,
     Pins,
@@ -22,6 +21,8 @@ from voyager_lite.world.challenges.families._compact import (
     pieces_of,
     simulate,
 )
+from voyager_lite.world.challenges.families.circuits.rooms import numbers
+from voyager_lite.world.challenges.families.common.grid import distance
 
 #: The widest margin between the design and a wall, and the share of it that cannot be built on.
 WIDEST_MARGIN, ROUGH_SHARE = 2, 0.3

@@ -1,4 +1,4 @@
-"""The compact circuits of levels 4 and 5, drawn as `_circuits.Drawing` explains.
+"""The compact circuits of levels 4 and 5, drawn as `boards.Drawing` explains.
 
 Nearly all were found by simulated annealing, with millions of trials each: first for a netlist with
 few torches, and then for a layout with little wire. The crossovers' netlist was designed. None is

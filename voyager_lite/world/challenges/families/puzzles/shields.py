@@ -7,7 +7,7 @@ tiles to reach have mark 1, and those to spare have mark 2. Neither can be built
 from collections.abc import Callable, Collection
 
 from voyager_lite.world.challenges.draft import Draft, Place
-from voyager_lite.world.challenges.families._wide_bitboards import (
+from voyager_lite.world.challenges.families.common.bitboards import (
     board_of,
     corner_of,
     indices_in,
@@ -21,7 +21,7 @@ from voyager_lite.world.challenges.moves import Known
 MOST_SHIELDS = 4
 #: How many partial plans the solution's search keeps. It starts narrow, and widens when it fails.
 BEAM_WIDTHS = (10, 40, 160, 640, 2000)
-#: What the search takes a shield to be worth, in sources.
+#: The cost of a shield in the search's heuristic, in which a source costs 1.
 SHIELD_COST = 0.12
 #: A way to use one source, as bitboards: its site, its shields, and the marked tiles it reaches.
 Option = tuple[int, int, int]
@@ -32,7 +32,7 @@ Plan = tuple[int, int]
 def plant_marks(
     room: Draft, floor: Collection[Place], sites: Collection[Place], reach: int, most: int
 ) -> tuple[int, int]:
-    """Mark tiles of some floor as a random plan leaves them.
+    """Plant a random plan, and mark tiles of the floor by whether it reaches them.
 
     Returns the numbers of sources and shields in the best plan that a short search then finds.
     """
@@ -60,14 +60,14 @@ def plant_marks(
     for mark, board in ((1, wanted), (2, spared)):
         room.change([place_at(index, corner) for index in indices_in(board)], mark=mark, fixed=True)
     nearby = spread(sources, ground, 2) & board_of(sites, corner) & ~(wanted | spared)
-    search = searcher(ground, wanted, spared, nearby, reach)
+    search = make_beam_search(ground, wanted, spared, nearby, reach)
     while better := search(sources.bit_count(), shields.bit_count() - 1, 4):
         sources, shields = better
     return sources.bit_count(), shields.bit_count()
 
 
 def options_at(source: int, ground: int, wanted: int, spared: int, reach: int) -> list[Option]:
-    """Each least set of shields that keeps one source from the tiles to spare."""
+    """Each minimal set of shields that keeps one source from reaching the tiles to spare."""
     options: list[Option] = []
     tries = [0]
     for number in range(MOST_SHIELDS + 1):
@@ -92,7 +92,7 @@ def options_at(source: int, ground: int, wanted: int, spared: int, reach: int) -
     return options
 
 
-def searcher(
+def make_beam_search(
     ground: int, wanted: int, spared: int, sites: int, reach: int
 ) -> Callable[[int, int, int], Plan | None]:
     """A beam search for a plan, given the most sources and shields, and the width of the beam."""
@@ -148,7 +148,7 @@ def plan_shields(
     wanted = board_of([place for place in floor if known[place].mark == 1], corner)
     spared = board_of([place for place in floor if known[place].mark == 2], corner)
     vacant = board_of(sites, corner) & ~(wanted | spared)
-    search = searcher(board_of(floor, corner), wanted, spared, vacant, reach)
+    search = make_beam_search(board_of(floor, corner), wanted, spared, vacant, reach)
     for width in BEAM_WIDTHS:
         if plan := search(sources, shields, width):
             placed, built = ([place_at(i, corner) for i in indices_in(board)] for board in plan)

@@ -1,4 +1,4 @@
-"""Laying redstone along a corridor, for the reference solutions. This runs in the sandbox."""
+"""Laying redstone along a corridor, for the reference solutions."""
 
 from voyager_lite.world.bot.basic import BasicBot
 

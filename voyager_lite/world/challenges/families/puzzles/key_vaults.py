@@ -8,7 +8,8 @@
 
 from voyager_lite.world.bot.basic import BasicBot
 from voyager_lite.world.challenges.draft import Draft, Place, area
-from voyager_lite.world.challenges.families._routes import distance, flood, step_along_wall
+from voyager_lite.world.challenges.families.common.grid import distance, distances
+from voyager_lite.world.challenges.families.common.walking import step_along_wall
 from voyager_lite.world.challenges.moves import (
     Known,
     exit_of,
@@ -95,7 +96,7 @@ def best_plan(blocks: Blocks, home: Place) -> tuple[int, list[Move]]:
     loot: dict[int, list[str]] = {}
     for place in [home, *sorted(floor)]:
         if place not in bit_of:
-            space, bit = flood(place, floor), 1 << len(loot)
+            space, bit = distances([place], floor), 1 << len(loot)
             bit_of.update(dict.fromkeys(space, bit))
             loot[bit] = [blocks[other] for other in space]
     ways = []
@@ -145,8 +146,8 @@ def walk_round_gallery(bot: BasicBot) -> Known:
 
 def steps_from(place: Place, blocks: Blocks) -> dict[Place, int]:
     """How far it is to each place that can be reached, taking any loot that is in the way."""
-    return flood(
-        place, {p for p, name in blocks.items() if name in ("flagstone", "iron_door", *LOOT)}
+    return distances(
+        [place], {p for p, name in blocks.items() if name in ("flagstone", "iron_door", *LOOT)}
     )
 
 

@@ -1,4 +1,4 @@
-"""Planning and building a row of sorters, for `smelter` and `factory`. This runs in the sandbox.
+"""Planning and building a row of sorters, for `smelter` and `factory`.
 
 A sorter is three hoppers in a row. The feeder passes an item to the middle one, which offers it to
 a machine at its side. If the machine refuses it, the drain draws it off. That works only if the
@@ -13,7 +13,9 @@ from itertools import pairwise
 
 from voyager_lite.world.bot.basic import BasicBot
 from voyager_lite.world.challenges.draft import Place
-from voyager_lite.world.challenges.families._production import Outlet, beyond
+from voyager_lite.world.challenges.families.common.grid import beyond, distance
+from voyager_lite.world.challenges.families.common.hopper_lines import Outlet
+from voyager_lite.world.challenges.families.common.walking import nearest_first
 from voyager_lite.world.challenges.moves import (
     COMPASS,
     Known,
@@ -37,10 +39,6 @@ Hall = tuple[set[Place], list[list[Outlet]], Place, Place]
 #: A multiple of a hopper's period in every variant, so that the period need not be measured.
 CYCLE = 12
 MOST_TRIES = 8000
-
-
-def steps_between(here: Place, there: Place) -> int:
-    return abs(here[0] - there[0]) + abs(here[1] - there[1])
 
 
 def add_line(
@@ -96,7 +94,7 @@ def choose_sorter(
     dx, dy = front[0] - outlet[0], front[1] - outlet[1]
     for _ in range(40):
         x, y = middle = near[0] + rng.randint(-2, 2), near[1] + rng.randint(-2, 2)
-        feeder = max((x + dy, y + dx), (x - dy, y - dx), key=lambda p: steps_between(p, waste))
+        feeder = max((x + dy, y + dx), (x - dy, y - dx), key=lambda p: distance(p, waste))
         sorter = feeder, middle, (x + dx, y + dy)
         tiles = tiles_of(sorter)
         # Beside the wall, an outlet's lever would stop a hopper, and so restart its timer.
@@ -189,11 +187,9 @@ def build_sorters(bot: BasicBot, hall: Hall, machine: str, known: Known, shown: 
         build_sorter(bot, sorter, known)
         for place in tiles_of(sorter)[:4]:
             hoppers.pop(place, None)
-    while hoppers:
-        here = bot.position()
-        place = min(hoppers, key=lambda p: abs(steps_between(p, here) - 1))
+    for place in nearest_first(bot, hoppers):
         face(bot, place, known)
-        bot.place("hopper", way_between(place, hoppers.pop(place)))
+        bot.place("hopper", way_between(place, hoppers[place]))
     for number, (_, _, place) in enumerate(sorters):
         face(bot, place, known)
         bot.place(machine)

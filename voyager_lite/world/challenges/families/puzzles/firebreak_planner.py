@@ -1,9 +1,9 @@
-"""Planning a round of cuts against several fires, for `firebreak`. This runs in the sandbox."""
+"""Planning a round of cuts against several fires, for `firebreak`."""
 
 from collections.abc import Callable, Collection, Iterator
 
 from voyager_lite.world.challenges.draft import Place
-from voyager_lite.world.challenges.families._land import distances, way_back
+from voyager_lite.world.challenges.families.common.grid import beyond, distances, way_back
 from voyager_lite.world.challenges.moves import neighbours
 
 #: Where the player stands, and the tile that they face.
@@ -15,7 +15,7 @@ Method = Callable[[int, int], int]
 
 
 def threat_of(path: list[Place], loose: Collection[Place], pace: int) -> Threat:
-    """From the trees that lead from a fire to a bale."""
+    """The threat along a path from a fire to a bale, of which only `loose` trees can be cut."""
     return {tree: steps * pace for steps, tree in enumerate(path, 1) if tree in loose}
 
 
@@ -33,7 +33,7 @@ def approaches(pose: Pose, steps: dict[Place, int], tree: Place) -> Iterator[tup
     """The ticks needed to face a tree from each side. Walking straight at it saves a turn."""
     for side in neighbours(tree):
         if side in steps:
-            behind = 2 * side[0] - tree[0], 2 * side[1] - tree[1]
+            behind = beyond(tree, side)
             is_straight = pose == (side, tree) or steps.get(behind) == steps[side] - 1
             yield steps[side] + (0 if is_straight else 1), side
 
@@ -41,7 +41,7 @@ def approaches(pose: Pose, steps: dict[Place, int], tree: Place) -> Iterator[tup
 def walk_up_to(cut: Pose, steps: dict[Place, int]) -> list[Place]:
     """The steps of the walk that `approaches` counts."""
     side, tree = cut
-    behind = 2 * side[0] - tree[0], 2 * side[1] - tree[1]
+    behind = beyond(tree, side)
     if steps.get(behind) == steps[side] - 1:
         return [*way_back(behind, steps)[::-1], side]
     return way_back(side, steps)[::-1]
@@ -59,7 +59,7 @@ def is_too_late(here: Place, tick: int, threats: list[Threat], pace: int) -> boo
     )
 
 
-def plan_round(
+def plan_cuts(
     start: Pose, ground: set[Place], threats: list[Threat], pace: int, method: Method
 ) -> list[Pose] | None:
     """Depth-first search for cuts that end every threat in time, at `pace` ticks for each tree.

@@ -5,9 +5,8 @@ from collections.abc import Mapping
 
 from voyager_lite.world.bot.basic import BasicBot
 from voyager_lite.world.challenges.draft import Draft, Place, beside
-from voyager_lite.world.challenges.moves import (
-    way_between,
-)
+from voyager_lite.world.challenges.families.common.grid import beyond, distances
+from voyager_lite.world.challenges.moves import way_between
 from voyager_lite.world.challenges.shapes import winding_path
 
 #: The mark of the chest that the product must reach. Supply chests have the marks after it.
@@ -15,11 +14,6 @@ TARGET = 1
 
 #: A locked hopper that leads from a supply chest, and the tile that it faces.
 Outlet = tuple[Place, Place]
-
-
-def beyond(first: Place, second: Place) -> Place:
-    """The next place in a straight line through two places that are side by side."""
-    return 2 * second[0] - first[0], 2 * second[1] - first[1]
 
 
 def draw_supply(room: Draft, outlet: Outlet, items: list[tuple[str, int]], mark: int) -> None:
@@ -79,15 +73,9 @@ def require_output(
 
 def fewest_parts(room: Draft) -> int:
     """The tiles that lie between the target chest and the farthest supply chest."""
-    layer = [place for place, tile in room.tiles.items() if tile.get("mark") == TARGET]
-    seen, steps, farthest = set(layer), 0, 0
-    while layer:
-        if any(room.tiles[place].get("mark", 0) > TARGET for place in layer):
-            farthest = steps
-        layer = list({other for p in layer for other in beside(p) if other in room.tiles} - seen)
-        seen.update(layer)
-        steps += 1
-    return farthest - 1
+    marks = {place: tile.get("mark", 0) for place, tile in room.tiles.items()}
+    steps = distances([place for place in marks if marks[place] == TARGET], room.tiles)
+    return max(steps[place] for place in steps if marks[place] > TARGET) - 1
 
 
 def build_behind(bot: BasicBot, item: str) -> None:

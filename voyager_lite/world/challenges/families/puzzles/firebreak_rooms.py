@@ -3,16 +3,16 @@
 import random
 
 from voyager_lite.world.challenges.draft import Draft, Place, area, beside
-from voyager_lite.world.challenges.families._firebreak_rounds import (
+from voyager_lite.world.challenges.families.common.grid import distances
+from voyager_lite.world.challenges.families.puzzles.firebreak_planner import (
     Method,
     approaches,
     by_hand,
-    plan_round,
+    plan_cuts,
     threat_of,
     walk_up_to,
     with_flint,
 )
-from voyager_lite.world.challenges.families._land import distances
 
 #: All of the floor is in view from its middle, where the player starts.
 FLOOR = area(-5, -5, 5, 5)
@@ -66,12 +66,14 @@ def _plant_round(rng: random.Random, cuts: int, pace: int) -> list[Trail]:
 
 def _can_be_saved(trails: list[Trail], pace: int, method: Method) -> bool:
     threats = [threat_of(trail[1:], trail[-1 - LOOSE : -1], pace) for trail in trails]
-    return bool(plan_round(START, set(FLOOR).difference(*trails), threats, pace, method))
+    return bool(plan_cuts(START, set(FLOOR).difference(*trails), threats, pace, method))
 
 
 def _tighten(trails: list[Trail], pace: int) -> bool:
-    """Move fires closer to their bales, until neither a faster fire can be beaten, nor this one
-    with no flint. Returns whether it came to that."""
+    """Move fires closer to their bales, for as long as the room can still be solved.
+
+    Returns whether it is then tight: it cannot be solved with no flint, or with a faster fire.
+    """
     for trail in trails:
         while len(trail) > 3:
             fire = trail.pop(0)

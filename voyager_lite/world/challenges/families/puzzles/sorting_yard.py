@@ -3,14 +3,14 @@
 Chests stand on a grid, with a hopper between each two and a lever in each square. A hopper runs
 only while the levers on both its sides are off. Each time it runs, it passes on the item that it
 holds and then draws the first item of the chest behind it, whether that is wanted or not. A chest
-puts an item in its first empty slot. No way leads back, so one wrong move can spoil the yard.
+puts an item in its first empty slot. No way leads back, so one wrong move can be fatal.
 """
 
 import random
 
 from voyager_lite.world.bot.basic import BasicBot
 from voyager_lite.world.challenges.draft import Draft, Place, area
-from voyager_lite.world.challenges.families._routes import distance
+from voyager_lite.world.challenges.families.common.grid import distance
 from voyager_lite.world.challenges.moves import (
     COMPASS,
     goal_of,
@@ -71,10 +71,10 @@ def draw_yard(room: Draft, columns: int, rows: int, count: int, runs: int) -> No
     }
     slot_of, links = number_slots(chests, ways)
     first = last = (*rng.sample(GOODS, count), *[""] * (SLOTS * len(chests) + len(ways) - count))
-    done = 0
+    runs_done = 0
     for hopper in rng.choices(list(links), k=20 * runs):
-        if done < runs and (after := run_hopper(last, hopper, links)) != last:
-            last, done = after, done + 1
+        if runs_done < runs and (after := run_hopper(last, hopper, links)) != last:
+            last, runs_done = after, runs_done + 1
 
     def goods_in(stock: Stock, chest: Place) -> list[str]:
         return [item for item in stock[slot_of[chest] : slot_of[chest] + SLOTS] if item]
@@ -110,7 +110,7 @@ def upstream(chest: int, links: Links, blocked: tuple[int, ...] = ()) -> set[int
 
 
 def can_be_sorted(stock: Stock, targets: dict[str, int], links: Links, cache: Upstream) -> bool:
-    """A quick test that finds most spoilt yards. `targets` has the chest that wants each item.
+    """A quick test that finds most dead ends. `targets` has the chest that wants each item.
 
     An item that has arrived must never be drawn. So what lies after it in its chest stays there,
     and a hopper behind that chest can let go of an item only by drawing an unwanted one instead.

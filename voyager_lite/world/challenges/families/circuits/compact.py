@@ -2,7 +2,7 @@
 
 The circuit is one of some known designs, made of torches, wire and crossings. It is tried in every
 place and orientation, with a lead of wire from each of its pins to a port. A model of the circuit
-tells which ways of connecting it would pass the room's test. All of this runs in the sandbox.
+tells which ways of connecting it would pass the room's test.
 """
 
 from collections import Counter
@@ -12,17 +12,17 @@ from itertools import product
 from voyager_lite.records.rooms import TestStep
 from voyager_lite.world.bot.basic import BasicBot
 from voyager_lite.world.challenges.draft import Place
-from voyager_lite.world.challenges.families._circuits import (
+from voyager_lite.world.challenges.families.circuits.boards import (
     CROSSING,
     WIRE,
     Board,
     Drawing,
     bare_floor,
     build,
-    distance,
     measure_reach,
     stamp,
 )
+from voyager_lite.world.challenges.families.common.grid import distance
 from voyager_lite.world.challenges.moves import COMPASS, Known, goal_of, leave, neighbours, survey
 
 INPUT_PINS, OUTPUT_PINS = "abcde", "xyzw"
@@ -37,7 +37,7 @@ State = frozenset[Node]
 
 
 def pieces_of(design: Drawing, east: Place = (1, 0), south: Place = (0, 1)) -> tuple[Board, Pins]:
-    """A design's pieces and pins. `east` and `south` are the steps that those become."""
+    """A design's pieces and pins, in the orientation that `stamp` gives it."""
     pieces, outputs, inputs = stamp(
         (design, {pin: pin for pin in INPUT_PINS + OUTPUT_PINS}), (0, 0), east, south
     )

@@ -1,0 +1,1 @@
+"""What many families use, to draw their rooms and to solve them."""
