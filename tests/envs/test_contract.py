@@ -13,7 +13,12 @@ from gymnasium.utils.env_checker import check_env, data_equivalence
 import voyager_lite as vl
 from voyager_lite.envs.game import OBSERVATIONS
 
-pytestmark = pytest.mark.filterwarnings("error")
+# Dask's tests leave an event loop with its sockets, and those can be collected during any test.
+pytestmark = pytest.mark.filterwarnings(
+    "error",
+    "ignore:unclosed event loop:ResourceWarning",
+    "ignore:unclosed <socket:ResourceWarning",
+)
 
 
 @pytest.fixture(params=["Overworld", "Overworld survival", "Crafter", "Skills", "Challenge"])
