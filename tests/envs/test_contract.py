@@ -11,14 +11,10 @@ import pytest
 from gymnasium.utils.env_checker import check_env, data_equivalence
 
 import voyager_lite as vl
+from tests.marks import warnings_are_errors
 from voyager_lite.envs.game import OBSERVATIONS
 
-# Dask's tests leave an event loop with its sockets, and those can be collected during any test.
-pytestmark = pytest.mark.filterwarnings(
-    "error",
-    "ignore:unclosed event loop:ResourceWarning",
-    "ignore:unclosed <socket:ResourceWarning",
-)
+pytestmark = warnings_are_errors
 
 
 @pytest.fixture(params=["Overworld", "Overworld survival", "Crafter", "Skills", "Challenge"])

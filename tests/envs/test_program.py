@@ -7,6 +7,7 @@ from gymnasium.utils.env_checker import check_env
 
 import voyager_lite as vl
 from tests import glade
+from tests.marks import warnings_are_errors
 from voyager_lite.envs.tasks import goals_of
 from voyager_lite.errors import BadInput
 from voyager_lite.parsing.names import words
@@ -33,7 +34,7 @@ def make(glade_rules):
         env.close()
 
 
-@pytest.mark.filterwarnings("error")
+@warnings_are_errors
 def test_it_passes_gymnasiums_checker(make):
     check_env(make(goal="get 1 log").unwrapped)
 

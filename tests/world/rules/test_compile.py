@@ -8,6 +8,7 @@ import pytest
 import tomli_w
 
 from tests.chance import examples, garbled
+from tests.marks import warnings_are_errors
 from tests.world.invented import BLOCKS, CREATURES, ITEMS, invented
 from voyager_lite.errors import BadInput
 from voyager_lite.world import World, load_rules
@@ -55,7 +56,7 @@ def leaves(table, path=()):
             yield (*path, key), table
 
 
-@pytest.mark.filterwarnings("error")
+@warnings_are_errors
 def test_no_field_lets_through_a_name_or_a_number_that_cannot_be_compiled(tmp_path):
     tried, own = set(), {*ITEMS, *BLOCKS, *CREATURES}
     for dice in examples(6):
@@ -81,7 +82,7 @@ def with_an_odd_value(text, dice):
     return tomli_w.dumps(document)
 
 
-@pytest.mark.filterwarnings("error")
+@warnings_are_errors
 @pytest.mark.parametrize("spoil", [with_an_odd_value, garbled])
 def test_a_spoilt_rulebook_is_refused_by_name_or_can_be_played_and_drawn(tmp_path, spoil):
     refusals = []
