@@ -81,7 +81,8 @@ def test_a_seed_that_fails_is_not_dropped_from_the_score(bench):
 
 
 def test_a_check_finds_a_changed_score_and_an_answer_that_does_not_pass(bench, cli, tmp_path):
-    assert bench("--agent", f"{PLUGINS}:Remembers")["score"] == 100
+    (figures,) = bench("--agent", f"{PLUGINS}:Remembers")["agents"].values()
+    assert (figures["score"], figures["forward_transfer"]) == (100, 0)  # its learning is free
     assert "its plug-ins were not run" in cli("bench", "--out", "out", "--check")[1]
     edit(tmp_path / "out/score.json", lambda result: result.update(ticks=1e9))
     code, _, error = cli("bench", "--out", "out", "--check")

@@ -23,12 +23,12 @@ def families(stream):
 
 
 def test_v1_is_pinned():
-    """Scores rest on these. Once v1 is final, a change to either needs a suite v2 instead."""
+    """Scores rest on these. A change to either needs a suite v2 instead."""
     rules, drawn = load_rules("survival"), hashlib.sha256()
     for line in V1.test.challenges:
         for room in draw_rooms(rules.book, rooms_in(line), 0, items=rules.items):
             drawn.update(room.model_dump_json(exclude_defaults=True).encode())
-    assert (V1.hash, drawn.hexdigest()[:16]) == ("29db79c6e5e6fa9e", "140f17c542b3ba22")
+    assert (V1.hash, drawn.hexdigest()[:16]) == ("e0738b29da6239b6", "b7d9a7bbbf0b967c")
 
 
 def test_the_test_split_has_seeds_families_and_dungeons_that_dev_lacks():

@@ -54,7 +54,9 @@ def _from_journal(
 ) -> Checkpoints:
     dungeons = {name for name, line in protocol.named.items() if len(rooms_in(line)) > 1}
     run, spent = LoopRun(journal, plugins, dungeons), spent_by_iteration(journal)
-    iterations = [last_within(budget, spent) for budget in budgets]
+    # The probe at 0 comes before any iteration, even one that costs nothing.
+    shares = zip(protocol.probes, budgets, strict=True)
+    iterations = [last_within(budget, spent) if share else 0 for share, budget in shares]
     points = [Checkpoint(Frozen(run, n), spent[n], frozenset(run.attempted(n))) for n in iterations]
     if 0 not in protocol.probes:  # forward transfer is measured against that probe
         return Checkpoints(points)

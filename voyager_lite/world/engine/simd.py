@@ -35,7 +35,7 @@ def convert(lanes: Lanes, kind: type) -> Lanes:
     return lanes.astype(kind)
 
 
-def below(left: Lanes | float, right: Lanes | float) -> int:
+def below(left: Lanes | float, right: Lanes | float | np.uint32) -> int:
     """A bit for each lane in which `left` is less than `right`."""
     return sum(1 << lane for lane in np.flatnonzero(np.less(left, right)).tolist())
 
