@@ -1,1 +1,1 @@
-"""Fine-tuning a small language model on the built-in learner's runs. See docs/training.md."""
+"""Fine-tuning a small language model on the built-in learner's runs. See docs/results.md."""

@@ -1,4 +1,4 @@
-"""python -m experiments.fine_tune {data,train,score} FOLDER. See docs/training.md."""
+"""python -m experiments.fine_tune {data,train,score} FOLDER. See docs/results.md."""
 
 from pathlib import Path
 
