@@ -84,6 +84,10 @@ def test_a_check_finds_a_changed_score_and_an_answer_that_does_not_pass(bench, c
     (figures,) = bench("--agent", f"{PLUGINS}:Remembers")["agents"].values()
     assert (figures["score"], figures["forward_transfer"]) == (100, 0)  # its learning is free
     assert "its plug-ins were not run" in cli("bench", "--out", "out", "--check")[1]
+    table = tmp_path / "out/table.md"
+    table.write_text(table.read_text().replace("| 100 |", "| 101 |"))
+    code, _, error = cli("bench", "--out", "out", "--check")
+    assert (code, "table.md is not" in error) == (1, True)
     edit(tmp_path / "out/score.json", lambda result: result.update(ticks=1e9))
     code, _, error = cli("bench", "--out", "out", "--check")
     assert (code, "`ticks` in" in error) == (1, True)

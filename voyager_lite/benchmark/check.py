@@ -43,11 +43,15 @@ def check(out: Path) -> Iterator[str]:
                 if state_of(folder)[0] != "finished":
                     raise Mismatch(f"{folder} is not a finished run")
                 how = _check_run(folder, setup.protocol(suite, stage), seed, entrant.player)
-                yield f"{name}, {stage}, seed {seed}: {how}."
+                yield f"{name}, {stage} run of seed {seed}: {how}."
     derived = summary(suite, setup, out / RUNS)
     if wrong := [key for key, value in derived.items() if stored.get(key) != value]:
         raise Mismatch(f"`{wrong[0]}` in {out / SCORE} is not what the runs give")
-    yield f"\n{report.main_table(derived)}"
+    table = report.main_table(derived)
+    for file, text in ((report.TABLE, table), (report.REPORT, report.markdown(derived))):
+        if read_text(out / file, MAX_SCORE_CHARACTERS).split() != text.split():
+            raise Mismatch(f"{out / file} is not what the runs give")
+    yield f"\n{table}\nEvery figure follows from the runs in this folder."
 
 
 def _read_score(path: Path) -> tuple[dict[str, Any], Setup]:
@@ -68,7 +72,7 @@ def _check_run(folder: Path, protocol: Protocol, seed: int, player: Player) -> s
         raise Mismatch(f"{folder} was not probed at the suite's shares of the budget")
     with Journal(folder) as journal, Scorer(protocol, seed) as scorer:
         _check_start(journal, protocol, seed)
-        who = f"the coder {journal.status().coder}" if player == "loop" else f"the agent {player}"
+        who = f"the coder is {journal.status().coder}" if player == "loop" else f"it is {player}"
         how, points = _checkpoints(player, scorer, journal, stored)
         again = probes.take_probes(scorer, points)
     for ours, theirs in zip(again.probes, stored.probes, strict=True):
@@ -100,5 +104,5 @@ def _checkpoints(
         return "frozen and scored again, with the same result", derived
     points = [replace(p, agent=agent) for p, agent in zip(derived.by_budget, agents, strict=True)]
     first_sight = stored.recorded_agent(stored.first_sight or {}) if derived.first_sight else None
-    how = "its stored answers pass, but its plug-ins were not run"
+    how = "its stored programs give the same result, but its plug-ins were not run"
     return how, Checkpoints(points, first_sight)

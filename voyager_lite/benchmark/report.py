@@ -16,8 +16,8 @@ from voyager_lite.lab.stats import Estimate
 REPORT, TABLE, FIGURE = "report.md", "table.md", "curves.png"
 _TITLES = {
     "score": "Score",
-    "score_quarter": "At a quarter",
-    "score_four_times": "At four times",
+    "score_quarter": "At a quarter of the budget",
+    "score_four_times": "At four times the budget",
     "gain": "Gain from library",
     "forward_transfer": "Forward transfer",
     "forgetting": "Forgetting",
@@ -59,7 +59,10 @@ def markdown(summary: Summary) -> str:
         if others := {n: a for n, a in scored.items() if n != summary["agent"]}:
             rows = ([n, *(_cell(a, "gaps", key) for key in COMPARED)] for n, a in others.items())
             titles = ["Agent", *(_TITLES[key] for key in COMPARED)]
-            parts += ["## Less the first agent, on the same seeds", table(titles, rows)]
+            parts += [
+                f"## Difference from {summary['agent']}, on the same seeds",
+                table(titles, rows),
+            ]
         parts.append(f"![The score against the ticks and tokens spent]({FIGURE})")
     return "\n\n".join(parts) + "\n"
 
