@@ -198,7 +198,7 @@ def shown(estimate: Estimate, sign: str = "", limit: float = math.inf) -> str:
 
     def number(value: float) -> str:
         digits = 1 if abs(estimate.value) < 1000 else 0
-        return f"{value:{sign},.{digits}f}".removesuffix(".0") if value else "0"
+        return f"{value:{sign},.{digits}f}".removesuffix(".0") if round(value, digits) else "0"
 
     if estimate.value > limit:
         return f"over {limit:,}"
