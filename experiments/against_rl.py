@@ -1,6 +1,6 @@
 """Random play, PPO, PPO over skills and the built-in learner, at equal ticks, on Crafter's rules.
 
-    python -m experiments.against_rl > experiments/results/against_rl.md
+    python -m experiments.against_rl
 
 For each seed, each learner gets the same budget of ticks. Then it stops learning, and all play the
 same new worlds, each to the first death.

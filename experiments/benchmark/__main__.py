@@ -1,6 +1,6 @@
 """Time every command and public Python call, at the usual size and at ten times that.
 
-    python -m experiments.benchmark > experiments/results/benchmark.md
+    python -m experiments.benchmark
     python -m experiments.benchmark status bot.mine --inputs kept
 
 It forks, and so needs Linux or macOS, and the `mcp` extra. `rows.py` has the rows and the sizes.
