@@ -87,7 +87,8 @@ def test_the_snippets_of_a_page_run(page, run_command):
 
 
 def anchors(page):
-    titles = (b.content for a, b in pairwise(tokens(page)) if a.type == "heading_open")
+    headings = (b.children for a, b in pairwise(tokens(page)) if a.type == "heading_open")
+    titles = ("".join(part.content for part in heading) for heading in headings)
     return {re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in titles}
 
 
