@@ -1,4 +1,5 @@
 import json
+import zlib
 from pathlib import Path
 
 import numpy as np
@@ -35,3 +36,14 @@ def test_terrain_does_not_depend_on_the_order_in_which_it_is_seen():
     world, other = World("overworld", 3), World("overworld", 3)
     other.survey(900, -900, 50, 50, layer=2)
     assert np.array_equal(world.survey(40, 40, 60, 60)[7:, 5:], other.survey(45, 47, 55, 53))
+
+
+@pytest.mark.parametrize(("name", "checksum"), [("crafter", 0xFD4E9D74), ("overworld", 0xDDF93ADD)])
+def test_terrain_is_that_of_the_released_version_on_which_stored_runs_depend(name, checksum):
+    rules = load_rules(name)
+    maps = [
+        World(rules, seed).survey(-70, -70, 140, 140, layer=layer)
+        for seed in range(5)
+        for layer in range(len(rules.book.layers))
+    ]
+    assert zlib.crc32(np.array(maps, np.int64)) == checksum

@@ -1,7 +1,7 @@
 """The records that compiled code works on.
 
 By convention `rules` is a rulebook's `TABLES`, `world` one world's `STATE`, `bag` its counts,
-`archive` its stored chunks, and `canvas` scratch space that holds nothing between calls.
+`archive` its stored chunks, and `canvas` scratch space that is no part of a world's state.
 `mechanics` is the state of `mechanics/`, or None under a rulebook that has none. numba then leaves
 out each branch under `if mechanics is not None`, so such a rulebook pays nothing for them.
 """
@@ -75,7 +75,7 @@ RESTLESS_BITS = 14
 TIMER_UNITS = 2
 MOST_METERS, MOST_LAYERS, MOST_FIELDS, MOST_WORN = 6, 16, 63, 8
 MOST_CREATURES, MOST_PLANTS, MOST_NOTES = 64, 64, 32
-MOST_SIGNALS = 8
+MOST_SIGNALS, MOST_STROKES = 8, 1024
 #: With mechanics, a view has at most this many tiles, so that two numbers have a bit for each.
 MOST_VIEW = 121
 #: Noise is at its finest with two lattice lines to a tile.
@@ -170,7 +170,7 @@ TABLES = record(
     rest_meter="i4", sleeping="i4", health_reward="f8", most_reward="f4", weapons=GROUP,
     has_mechanics="?", n_stacks="i4", pages_per_tick="i4",
     meters=(METER, MOST_METERS), layers=(LAYER, MOST_LAYERS), species=(SPECIES, KINDS),
-    spawnings=(SPAWNING, KINDS), fields=(FIELD, MOST_FIELDS), strokes=(STROKE, 1024),
+    spawnings=(SPAWNING, KINDS), fields=(FIELD, MOST_FIELDS), strokes=(STROKE, MOST_STROKES),
     # By cell, so that one look-up also tells that nobody stands there.
     passage=("u1", 1 << 16),
     # By thing: the deed that `do` performs on it.
@@ -206,12 +206,15 @@ STATE = record(
 )
 #: In an archive, a page also says whether the chunk has held life, and the tick that it stands at.
 PAGE = record(key="i8", cells=("u2", CHUNK_AREA), lived="i4", tick="i4")
+#: By id of a block or biome: its region of the chunk last painted. Only those in `ids` can have
+#: one: the layer's own, and one for each stroke. The rest of `ids` pads it to a whole cache line.
+COVER = record(regions=("u2", BLOCKS, LANES), ids=("u2", MOST_STROKES + 31), n_ids="u2")
 #: Its size, and that of each of its first arrays, is a whole number of cache lines.
 CANVAS = record(
     fields=("f4", MOST_FIELDS, CHUNK_AREA), lines=("i4", LANES),
     heights=("f4", MOST_LINES, LANES), slopes=("f4", MOST_LINES, LANES), shares=("f4", 4, LANES),
     missed=("i4", LANES),
     census=("i4", KINDS, LANES), cells=("u2", CHUNK_AREA), biomes=("u1", CHUNK_AREA),
-    spare=("u1", 16), chosen=("i4", LANES), among=("i4", LANES),
+    spare=("u1", 16), block_cover=COVER, biome_cover=COVER,
 )
 # fmt: on

@@ -46,6 +46,11 @@ def add_noise(canvas: Canvas, values: Array, noise: Row, salt: int, left: int, t
     whole_x, whole_y = math.floor(x), math.floor(y)
     columns, u, east = _locate(x - whole_x, noise.across)
     lines, v, south = _locate(y - whole_y, noise.down)
+    weight = float32(noise.weight * _GAIN)
+    above, below = weight * (1 - south), weight * south
+    for n, share in enumerate((above, above * v, below, below * (v - 1))):
+        store(canvas.shares[n], 0, LANES, share)
+    store(canvas.lines, 0, LANES, lines)
     origin = (salt + whole_x * _ACROSS + whole_y * _DOWN) & 0xFFFFFFFF
     corners = convert(columns, uint32) * _ACROSS + origin
     for line in range(noise.lines):
@@ -53,11 +58,6 @@ def add_noise(canvas: Canvas, values: Array, noise: Row, salt: int, left: int, t
         store(canvas.heights[line], 0, LANES, west_x * u * (1 - east) + east_x * (u - 1) * east)
         store(canvas.slopes[line], 0, LANES, west_y * (1 - east) + east_y * east)
         corners = corners + _DOWN
-    weight = float32(noise.weight * _GAIN)
-    above, below = weight * (1 - south), weight * south
-    for n, share in enumerate((above, above * v, below, below * (v - 1))):
-        store(canvas.shares[n], 0, LANES, share)
-    store(canvas.lines, 0, LANES, lines)
     for row in range(CHUNK):
         total = load(values, row * CHUNK, CHUNK)
         for n in range(2):

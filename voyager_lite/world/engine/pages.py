@@ -29,10 +29,14 @@ def subkey(key: int, number: int) -> int:
 
 
 @helper
+def _first_slot(pages: Array, key: int) -> int:
+    return scramble(0, key) & (len(pages) - 1)
+
+
+@helper
 def _probe(pages: Array, key: int) -> int:
     """Where the key is, or where it would go."""
-    last = len(pages) - 1
-    index = scramble(0, key) & last
+    index, last = _first_slot(pages, key), len(pages) - 1
     while pages[index].key != key and pages[index].key != _EMPTY:
         index = (index + 1) & last
     return index
@@ -48,7 +52,7 @@ def find_page(pages: Array, key: int) -> int:
 @helper
 def prefetch_page(pages: Array, key: int) -> None:
     """Start reading where a search for a key will begin."""
-    prefetch(pages, scramble(0, key) & (len(pages) - 1), 0, 1)
+    prefetch(pages, _first_slot(pages, key), 0, 1)
 
 
 @helper

@@ -1,8 +1,8 @@
 """Arithmetic on sixteen numbers at once.
 
 A row of a chunk or a list of creatures is too short for numba to vectorise a loop over it. So
-compiled code can `load` such a row as lanes, and use `+ - * & ^ >>` and `abs` on it. Lanes act as a
-small numpy array, but never widen: a number that meets them takes their type.
+compiled code can `load` such a row as lanes, and use `+ - * & | ^ >>` and `abs` on it. Lanes act as
+a small numpy array, but never widen: a number that meets them takes their type.
 
 The bodies here say what each function does, and are what runs under NUMBA_DISABLE_JIT=1.
 `simd_llvm.py` says the same to LLVM.

@@ -81,9 +81,19 @@ _PAIRS = ((_Lanes, _Lanes), (_Lanes, types.Number), (types.Number, _Lanes))
 @_teaches(simd.load, _type_loaded, _RUN)
 def _load(context: Any, builder: Any, call: Any, values: Any) -> Any:
     count = call.args[2].literal_value
-    run = ir.VectorType(context.get_data_type(call.args[0].dtype), count)
-    numbers = builder.load(_pointer(context, builder, call, values, count, run), align=1)
-    return _pick(builder, numbers, [min(lane, count) for lane in range(LANES)])
+    number = context.get_data_type(call.args[0].dtype)
+    first = _pointer(context, builder, call, values, count, number)
+    lanes, done = ir.VectorType(number, LANES)(None), 0
+    # LLVM loads the end of a run one number at a time, unless its length is a power of two.
+    while done < count:
+        size = 1 << simd.highest_bit(count - done)
+        run = ir.VectorType(number, size).as_pointer()
+        part = builder.load(builder.bitcast(builder.gep(first, [_I32(done)]), run), align=1)
+        part = _pick(builder, part, [min(lane, size) for lane in range(LANES)])
+        order = [lane if lane < done else LANES + lane - done for lane in range(LANES)]
+        lanes = builder.shuffle_vector(lanes, part, ir.VectorType(_I32, LANES)(order))
+        done += size
+    return lanes
 
 
 @_teaches(simd.store, _type_stored, (*_RUN, _Lanes))
@@ -140,6 +150,7 @@ _teach_operator(operator.add, "add", "add", "fadd")
 _teach_operator(operator.sub, "sub", "sub", "fsub")
 _teach_operator(operator.mul, "mul", "mul", "fmul")
 _teach_operator(operator.and_, "and_", "and_")
+_teach_operator(operator.or_, "or_", "or_")
 _teach_operator(operator.xor, "xor", "xor")
 _teach_operator(operator.rshift, "ashr", "lshr")
 

@@ -13,6 +13,7 @@ from voyager_lite.world.engine.layout import BLOCKS, CERTAIN, NONE, Array, Row, 
 from voyager_lite.world.engine.mechanics.plans import compile_plans
 from voyager_lite.world.engine.mechanics.tables import MechanicsCompiler, mechanics_actions
 from voyager_lite.world.engine.pages import PER_TICK
+from voyager_lite.world.engine.terrain import id_bit
 from voyager_lite.world.rules.deeds import MAKING_VERBS, Deed, list_deeds
 from voyager_lite.world.rules.rooms import Room
 from voyager_lite.world.rules.schema import Block, Creature, Item, Rulebook, Stroke, TerrainField
@@ -246,8 +247,8 @@ class _Compiler:
             chance=stroke.chance,
             on=self._run(on),
             within=self._run(within),
-            on_bits=_bits({each % layout.ID_BITS for each in on}) or -1,
-            within_bits=_bits({each % layout.ID_BITS for each in within}) or -1,
+            on_bits=sum(set(map(id_bit, on))) or -1,
+            within_bits=sum(set(map(id_bit, within))) or -1,
             n_bounds=len(stroke.where),
         )
         for n, (name, bounds) in enumerate(stroke.where.items()):

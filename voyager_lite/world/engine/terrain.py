@@ -9,6 +9,7 @@ world.
 import numpy as np
 from numpy import float32, uint32
 
+from voyager_lite.world.engine import regions
 from voyager_lite.world.engine.jit import helper, inlined
 from voyager_lite.world.engine.layout import (
     BLOCK_BITS,
@@ -20,17 +21,15 @@ from voyager_lite.world.engine.layout import (
     PAINTS_BIOME,
     PAINTS_BLOCK,
     VOID,
-    Array,
     Canvas,
     Row,
     Tables,
 )
 from voyager_lite.world.engine.noise import add_noise
+from voyager_lite.world.engine.regions import RUNS
 from voyager_lite.world.engine.rng import reroll, scramble, spread, stir
-from voyager_lite.world.engine.simd import LANES, below, highest_bit, load, store, where
+from voyager_lite.world.engine.simd import LANES, Lanes, below, highest_bit, load, store, where
 
-#: The tiles that a stroke has chosen are kept as bits, a run of lanes to a number.
-_RUNS, _EVERY_LANE = CHUNK_AREA // LANES, (1 << LANES) - 1
 _COLUMN = (np.arange(CHUNK_AREA) % CHUNK).astype(float32)
 _ROW = (np.arange(CHUNK_AREA) // CHUNK).astype(float32)
 
@@ -64,55 +63,45 @@ def _compute_field(
 
 
 @inlined
-def _keep_among(rules: Tables, canvas: Canvas, group: Row, plane: Array) -> None:
-    """Narrow the chosen tiles to those whose entry in `plane` is in a group, if there is one."""
-    if group.size == 0:
-        return
-    for run in range(_RUNS):
-        canvas.among[run], canvas.chosen[run] = canvas.chosen[run], 0
-    for m in range(group.first, group.first + group.size):
-        member = int(rules.members[m])
-        for run in range(_RUNS):
-            equal = below(load(plane, run * LANES, LANES) ^ member, 1)
-            canvas.chosen[run] |= canvas.among[run] & equal
-
-
-@inlined
-def _keep_within(canvas: Canvas, bound: Row) -> None:
-    for run in range(_RUNS):
+def _within(canvas: Canvas, bound: Row) -> Lanes:
+    tiles = regions.nowhere()
+    for run in range(RUNS):
         values = load(canvas.fields[bound.field], run * LANES, LANES)
-        canvas.chosen[run] &= below(bound.above, values) & ~below(bound.at_most, values)
+        inside = below(bound.above, values) & ~below(bound.at_most, values)
+        tiles = tiles | regions.in_run(run, inside)
+    return tiles
 
 
 @inlined
-def _thin_out(canvas: Canvas, chance: float, salt: int) -> None:
-    limit = uint32(chance * 2**32)
-    for run in range(_RUNS):
-        canvas.chosen[run] &= below(stir(spread(salt >> 32)), limit)
+def _by_chance(chance: float, salt: int) -> Lanes:
+    tiles, limit = regions.nowhere(), uint32(chance * 2**32)
+    for run in range(RUNS):
+        tiles = tiles | regions.in_run(run, below(stir(spread(salt >> 32)), limit))
         salt = reroll(salt)
+    return tiles
 
 
 @inlined
-def _any_chosen(canvas: Canvas) -> bool:
-    found = 0
-    for run in range(_RUNS):
-        found |= canvas.chosen[run]
-    return found != 0
-
-
-@inlined
-def _id_bit(number: int) -> int:
+def id_bit(number: int) -> int:
     return 1 << int(np.uint16(number) % ID_BITS)
 
 
 @inlined
-def _apply(canvas: Canvas, stroke: Row) -> None:
-    value = int(stroke.value)
-    for run in range(_RUNS):
-        at, chosen = run * LANES, int(canvas.chosen[run])
-        if stroke.paints == PAINTS_BIOME:
+def _apply(rules: Tables, canvas: Canvas, stroke: Row, tiles: Lanes) -> None:
+    value, paints = int(stroke.value), stroke.paints
+    if paints == PAINTS_BIOME:
+        regions.uncover(rules, canvas.biome_cover, stroke.within, tiles)
+        regions.add(canvas.biome_cover, value, tiles)
+    else:
+        # A tile with a creature on it counts as no block's, so later strokes pass it over.
+        regions.uncover(rules, canvas.block_cover, stroke.on, tiles)
+        if paints == PAINTS_BLOCK:
+            regions.add(canvas.block_cover, value, tiles)
+    for run in range(RUNS):
+        at, chosen = run * LANES, regions.lanes_of(tiles, run)
+        if paints == PAINTS_BIOME:
             store(canvas.biomes, at, LANES, where(chosen, value, load(canvas.biomes, at, LANES)))
-        elif stroke.paints == PAINTS_BLOCK:
+        elif paints == PAINTS_BLOCK:
             store(canvas.cells, at, LANES, where(chosen, value, load(canvas.cells, at, LANES)))
         else:
             cells = load(canvas.cells, at, LANES)
@@ -130,35 +119,36 @@ def paint(rules: Tables, canvas: Canvas, seed: int, left: int, top: int, layer: 
         canvas.cells[i] = fill
     for i in range(CHUNK_AREA):
         canvas.biomes[i] = biome
-    # The fields that have been computed, and the blocks and biomes that have been painted.
-    computed, blocks, biomes = 0, _id_bit(fill), _id_bit(biome)
+    regions.start_over(canvas.block_cover, fill)
+    regions.start_over(canvas.biome_cover, biome)
+    # The fields that have been computed, and the blocks and biomes that the chunk may hold.
+    computed, blocks, biomes = 0, id_bit(fill), id_bit(biome)
     for number in range(rules.n_strokes):
         stroke = rules.strokes[number]
         may_fit = (stroke.within_bits & biomes != 0) & (stroke.on_bits & blocks != 0)
         if not stroke.layers >> layer & may_fit:
             continue
-        for run in range(_RUNS):
-            canvas.chosen[run] = _EVERY_LANE
-        _keep_among(rules, canvas, stroke.within, canvas.biomes)
-        _keep_among(rules, canvas, stroke.on, canvas.cells)
+        tiles = regions.covered_by(rules, canvas.biome_cover, stroke.within)
+        tiles = tiles & regions.covered_by(rules, canvas.block_cover, stroke.on)
         if stroke.chance < 1:
-            _thin_out(canvas, stroke.chance, scramble(chunk_seed, number))
+            tiles = tiles & _by_chance(stroke.chance, scramble(chunk_seed, number))
         for b in range(stroke.n_bounds):
             bound = stroke.bounds[b]
             wanted = rules.fields[bound.field].reads & ~computed
             # Noise is the dear part, so it waits until some tile depends on it.
-            if wanted and not _any_chosen(canvas):
+            if wanted and regions.is_empty(tiles):
                 break
             computed |= wanted
             while wanted:
                 index = highest_bit(wanted & -wanted)
                 wanted ^= 1 << index
                 _compute_field(rules, canvas, index, layer_seed, left, top)
-            _keep_within(canvas, bound)
-        if _any_chosen(canvas):
-            _apply(canvas, stroke)
-            biomes |= _id_bit(stroke.value) if stroke.paints == PAINTS_BIOME else 0
-            blocks |= _id_bit(stroke.value) if stroke.paints == PAINTS_BLOCK else 0
+            tiles = tiles & _within(canvas, bound)
+        # Whether chance alone left any tile is unpredictable, so testing costs more than painting.
+        if stroke.n_bounds == 0 or not regions.is_empty(tiles):
+            _apply(rules, canvas, stroke, tiles)
+            biomes |= id_bit(stroke.value) if stroke.paints == PAINTS_BIOME else 0
+            blocks |= id_bit(stroke.value) if stroke.paints == PAINTS_BLOCK else 0
     if rules.size and not (min(left, top) >= 0 and max(left, top) + CHUNK <= rules.size):
         for i in range(CHUNK_AREA):
             x, y = left + i % CHUNK, top + i // CHUNK
