@@ -1,10 +1,11 @@
 """What a sandboxed program pays for its Bot calls, beside a bare round trip through a pipe.
 
-python experiments/sandbox_speed.py [--rounds N] [--one-core]
+python experiments/sandbox_speed.py [--rounds N]
 
-Each round times every row once, and the table has the medians. A round trip costs several times as
-much between two cores as on one, so the processes are pinned to cores. Processor time is that of
-both processes. Time by the clock means little on a busy machine. This needs Linux.
+Each round times every row once, and the table has the medians. The bare round trip runs wherever
+the system puts its two processes. On an idle machine that is on two cores, which costs several
+times as much as on one, so the sandbox keeps its own two together. Processor time is that of both
+processes. This needs Linux and a quiet machine.
 """
 
 import os
@@ -71,6 +72,16 @@ def rows(seed: int, echo: Any, sandbox: Sandbox) -> Iterator[tuple[str, int, Cal
             echo.stdin.flush()
             echo.stdout.readline()
 
+    def allow(cores: set[int]) -> None:
+        for process in (0, echo.pid):
+            os.sched_setaffinity(process, cores)
+
+    def round_trips_on_one_core() -> None:
+        cores = os.sched_getaffinity(0)
+        allow({min(cores)})
+        round_trips()
+        allow(cores)
+
     def run(program: Program, world: World, times: int = 1) -> None:
         with world.attempt(ticks=10_000):
             for _ in range(times):
@@ -78,6 +89,7 @@ def rows(seed: int, echo: Any, sandbox: Sandbox) -> Iterator[tuple[str, int, Cal
 
     run(SHORT_PROGRAM, World())  # starts the worker
     yield BARE, 1000, round_trips
+    yield "the same, on one core", 1000, round_trips_on_one_core
     for name, (bot, repeats, body) in LOOPS.items():
         loop = f"for _ in range({repeats}):\n{textwrap.indent(body, '    ')}"
         program = Program(f"def main(bot):\n{textwrap.indent(loop, '    ')}")
@@ -88,9 +100,7 @@ def rows(seed: int, echo: Any, sandbox: Sandbox) -> Iterator[tuple[str, int, Cal
     yield "a short program in a new worker", 1, partial(run, SHORT_PROGRAM, World())
 
 
-def main(rounds: int = 15, one_core: bool = False) -> None:
-    cores = sorted(os.sched_getaffinity(0))
-    os.sched_setaffinity(0, cores[:1])
+def main(rounds: int = 15) -> None:
     used, elapsed = defaultdict(list), defaultdict(list)
     pipes: Any = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     with (
@@ -99,8 +109,6 @@ def main(rounds: int = 15, one_core: bool = False) -> None:
     ):
         for seed in range(100, 100 + rounds):
             for name, repeats, work in rows(seed, echo, sandbox):
-                for child in children():
-                    os.sched_setaffinity(child, cores[:1] if one_core else cores[-1:])
                 used_before, start = processor_seconds(), time.perf_counter()
                 work()
                 elapsed[name].append((time.perf_counter() - start) / repeats * 1e6)

@@ -1,5 +1,6 @@
 """What the sandbox stops, and that the next program runs all the same."""
 
+import os
 import signal
 import subprocess
 import sys
@@ -184,3 +185,20 @@ Sandbox(Limits(cpu_seconds=120)).run(Program("def f(bot): print(1); 10**10**9"),
         psutil.wait_procs([worker], timeout=0.05)
     worker.kill()
     pytest.fail("the worker outlived its host")
+
+
+@linux
+def test_host_and_worker_share_a_core_only_while_a_program_runs(sandbox):
+    before, during = os.sched_getaffinity(0), []
+
+    class Spy:
+        def say(self, text):
+            during.append((os.sched_getaffinity(0), set(worker_of(sandbox).cpu_affinity())))
+            raise ZeroDivisionError
+
+    with pytest.raises(ZeroDivisionError):
+        sandbox.run(Program("def f(bot): print(1)"), Spy())
+    ((mine, its),) = during
+    assert len(mine) == 1
+    assert mine == its
+    assert os.sched_getaffinity(0) == before

@@ -65,7 +65,8 @@ class Sandbox:
             worker = self._worker = Process(self.limits.memory_mb)
         conversation = _Conversation(program, bot, skills, self.limits)
         try:
-            result = conversation.hold(worker, self.watch)
+            with worker.on_my_core():
+                result = conversation.hold(worker, self.watch)
         except wire.Garbled as garbled:
             output = garbled.text + b"\n" + worker.remaining_output()
             self.close()

@@ -1,12 +1,14 @@
 """Starting, talking to and killing the worker, from the host's side."""
 
 import contextlib
+import functools
 import importlib.util
 import os
 import subprocess
 import sys
+from collections.abc import Iterator
 from pathlib import Path
-from typing import IO, cast
+from typing import IO, Any, cast
 
 from voyager_lite.sandbox import wire
 
@@ -53,6 +55,21 @@ class Process:
             pass  # The worker has died, and the read below shows why.
         return self._output.readline(wire.MAX_LINE_BYTES).removesuffix(b"\n")
 
+    @contextlib.contextmanager
+    def on_my_core(self) -> Iterator[None]:
+        """Keep the worker and this thread on one core for a while, where the system allows that.
+
+        The two only ever take turns, and waking another core costs more than most Bot calls do.
+        """
+        with contextlib.ExitStack() as undo:
+            if sys.platform == "linux":
+                with contextlib.suppress(OSError):
+                    undo.callback(os.sched_setaffinity, 0, os.sched_getaffinity(0))
+                    core = {_libc().sched_getcpu()}
+                    os.sched_setaffinity(self._process.pid, core)
+                    os.sched_setaffinity(0, core)
+            yield
+
     def remaining_output(self) -> bytes:
         """Tell the worker to exit, and read what else it wrote."""
         with contextlib.suppress(OSError):
@@ -62,6 +79,13 @@ class Process:
     def kill(self) -> None:
         with contextlib.suppress(OSError), self._process:
             self._process.kill()
+
+
+@functools.cache
+def _libc() -> Any:
+    import ctypes  # late, since the worker loads this module too
+
+    return ctypes.CDLL(None)
 
 
 def _home(package: str) -> str:
