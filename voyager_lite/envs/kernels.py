@@ -12,7 +12,7 @@ from voyager_lite.envs.observations import (
     write_world,
 )
 from voyager_lite.envs.records import Challenges
-from voyager_lite.envs.thread_pool import claim
+from voyager_lite.envs.thread_pool import Progress, claim
 from voyager_lite.world.art.painter import Paints, paint
 from voyager_lite.world.engine import pages
 from voyager_lite.world.engine.jit import helper, inlined, kernel, row_of
@@ -224,7 +224,7 @@ def has_effect(tables: Array, worlds: tuple, number: int) -> bool:
 
 @kernel
 def advance(
-    progress: Array, thread: int, game: tuple, batch: tuple, actions: Array, results: tuple
+    progress: Progress, thread: int, game: tuple, batch: tuple, actions: Array, results: tuple
 ) -> None:
     """Give each row of a batch its action. Any number of threads can share the call."""
     rules, config, plans, challenges = game[0][0], game[1][0], game[2], game[3]
@@ -307,7 +307,7 @@ def write_masks(
 
 
 @kernel
-def write_one_hot(progress: Array, thread: int, ids: Array, spec: tuple, vectors: Array) -> None:
+def write_one_hot(progress: Progress, thread: int, ids: Array, spec: tuple, vectors: Array) -> None:
     """Write ids as vectors. `spec` has each entry's place in them, encoding and highest value."""
     offsets, encodings, highest = spec
     rows = claim(progress, thread, range(0), len(ids))
@@ -332,7 +332,7 @@ def write_one_hot(progress: Array, thread: int, ids: Array, spec: tuple, vectors
 
 @kernel
 def write_pixels(
-    progress: Array, thread: int, tables: Array, worlds: tuple, paints: Paints, frames: Array
+    progress: Progress, thread: int, tables: Array, worlds: tuple, paints: Paints, frames: Array
 ) -> None:
     states, bags, all_mechanics = worlds
     rows = claim(progress, thread, range(0), len(states))

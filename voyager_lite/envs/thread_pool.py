@@ -4,8 +4,11 @@ This is work stealing. The rows are split into one share for each thread, the ca
 thread claims a few rows at a time from its own share, which keeps a row in one core's cache from
 call to call, and then from the other shares. So a thread that is slow to wake delays nothing.
 
-Idle threads sleep, and take no processor time from a learner. When the threads do not get to run
-in parallel, as on a busy machine, the caller backs off and does more and more calls alone.
+Waking a thread takes as long as a hundred rows, and so does waiting for the interpreter's lock. So
+a thread that has finished lingers in compiled code, where it holds no lock, until the caller is
+back in compiled code too. If that takes over a tenth of a millisecond or so, it sleeps, and takes
+no more processor time from a learner. When the threads do not get to run in parallel, as on a busy
+machine, the caller backs off and does more and more calls alone.
 """
 
 import threading
@@ -21,12 +24,16 @@ from numba.extending import intrinsic, overload
 from voyager_lite.world.engine.jit import helper
 from voyager_lite.world.engine.layout import Array
 
-# The first cache line of `progress` counts the rows done by all threads, and by the caller. Each
-# later line counts the rows that have been claimed from one share.
-_DONE, _OWN, _LINE = 0, 1, 16
-_ROWS_AT_A_TIME = 32
-#: How often the caller polls before it sleeps. That takes about as long as one claim's rows do.
-_POLLS = 4000
+#: The counts of this call, and those of the call before.
+Progress = tuple[Array, Array]
+
+# Counts that different threads write are a cache line apart: the rows done by all threads, those
+# done by the caller, whether the others may stop lingering, and the rows claimed from each share.
+_LINE = 16
+_DONE, _OWN, _DISMISSED, _SHARES = range(0, 4 * _LINE, _LINE)
+_ROWS_AT_A_TIME = 16
+#: How often a thread polls before it sleeps.
+_POLLS = 30_000
 #: The most consecutive calls that the caller does alone when it backs off.
 _MOST_BACKOFF = 31
 _INTERPRETED = threading.Lock()
@@ -57,22 +64,33 @@ def _compiled_fetch_add(counts: Array, index: int, amount: int) -> Any:
 
 
 @helper
-def claim(progress: Array, thread: int, done: range, rows: int) -> range:
+def _wait_for(counts: Array, index: int, value: int) -> bool:
+    for _ in range(_POLLS):  # noqa: SIM110 (numba has no generators)
+        if _fetch_add(counts, index, 0) >= value:
+            return True
+    return False
+
+
+@helper
+def claim(progress: Progress, thread: int, done: range, rows: int) -> range:
     """Count a thread's rows as done, and return its next rows. The range is empty at the end."""
-    _fetch_add(progress, _DONE, len(done))
+    counts, earlier = progress
+    _fetch_add(counts, _DONE, len(done))
     if thread == 0:
-        progress[_OWN] += len(done)
-    shares = len(progress) // _LINE - 1
+        if counts[_OWN] == 0:
+            _fetch_add(earlier, _DISMISSED, 1)
+        counts[_OWN] += len(done)
+    shares = (len(counts) - _SHARES) // _LINE
     for turn in range(shares):
         share = (thread + turn) % shares
         start, end = rows * share // shares, rows * (share + 1) // shares
-        first = start + _fetch_add(progress, _LINE * (share + 1), _ROWS_AT_A_TIME)
+        first = start + _fetch_add(counts, _SHARES + _LINE * share, _ROWS_AT_A_TIME)
         if first < end:
             return range(first, min(first + _ROWS_AT_A_TIME, end))
-    # The other threads are nearly done, so polling is quicker than sleeping and waking.
-    for _ in range(_POLLS if thread == 0 else 0):
-        if _fetch_add(progress, _DONE, 0) == rows:
-            break
+    if thread != 0:
+        _wait_for(counts, _DISMISSED, 1)
+    elif not _wait_for(counts, _DONE, rows):
+        _fetch_add(counts, _DISMISSED, 1)  # the caller now sleeps until they return
     return range(rows, rows)
 
 
@@ -97,6 +115,7 @@ class ThreadPool:
                 target=_serve, args=(jobs, self._finished, thread), daemon=True
             ).start()
         self._backoff = self._solo_calls = 0
+        self._counts = np.zeros(_SHARES + _LINE * threads, np.int64)
         self.close = weakref.finalize(self, _stop, self._queues)
 
     def run(
@@ -106,7 +125,8 @@ class ThreadPool:
 
         A `light` call, in which few rows have anything to do, is not worth waking a thread for.
         """
-        progress = np.zeros(_LINE * (self.threads + 1), np.int64)
+        counts = np.zeros(len(self._counts), np.int64)
+        progress, self._counts = (counts, self._counts), counts
         worth_sharing = self._queues and rows > 2 * _ROWS_AT_A_TIME and not light
         if not worth_sharing or self._solo_calls:
             self._solo_calls -= bool(worth_sharing)
@@ -117,9 +137,9 @@ class ThreadPool:
             if jobs.empty():
                 jobs.put((function, progress, arguments))
         function(progress, 0, *arguments)
-        while progress[_DONE] < rows or not self._finished.empty():
+        while counts[_DONE] < rows or not self._finished.empty():
             self._finished.get()
-        in_parallel = _ROWS_AT_A_TIME < progress[_OWN] < rows
+        in_parallel = _ROWS_AT_A_TIME < counts[_OWN] < rows
         self._backoff = 0 if in_parallel else min(2 * self._backoff + 1, _MOST_BACKOFF)
         self._solo_calls = self._backoff
 
