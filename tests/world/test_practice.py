@@ -1,3 +1,4 @@
+import weakref
 from functools import partial
 
 import pytest
@@ -141,3 +142,11 @@ def test_what_the_interpreter_lacks_cannot_be_run(grounds, action):
     drill = Room(grounds, family("moat"), 1, "").drill("left")
     assert drill.can_run(BRIDGE)
     assert not drill.can_run((Rule((), (action,)),))
+
+
+def test_the_instances_of_finished_runs_make_way_for_those_of_later_ones():
+    rules, maze = load_rules("survival"), family("maze")
+    first = weakref.ref(RoomFactory(rules, 0).instances(maze, 1))
+    for seed in range(1, 70):
+        RoomFactory(rules, seed).instances(maze, 1)
+    assert first() is None

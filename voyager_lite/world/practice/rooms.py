@@ -23,20 +23,17 @@ class RoomFactory:
     """Draws the practice instances of one rulebook and one seed, and caches the latest."""
 
     def __init__(self, rules: Rules, seed: int, hints: HintLevel = "feedback") -> None:
-        self.rules, self.hints, self.meter, self.compiler = (
-            rules,
-            hints,
-            TickCounter(),
-            Compiler(rules),
-        )
+        self.rules, self.hints = rules, hints
+        self.meter, self.compiler = TickCounter(), Compiler(rules)
         self._first_seed = FIRST_SEED + seed % 2**32 * INSTANCES
-        self.instances = lru_cache(_KINDS_KEPT)(self._instances)
 
     def world(self, family: Family, level: int, instance: int) -> World:
         seed = self._first_seed + instance
         return World(self.rules, seed, hints=self.hints, challenge=((family, level),))
 
-    def _instances(self, family: Family, level: int) -> Instances:
+    # One cache for the whole process, so that a finished run's instances make way for the next's.
+    @lru_cache(_KINDS_KEPT)  # noqa: B019
+    def instances(self, family: Family, level: int) -> Instances:
         def start(instance: int) -> tuple[Body, int]:
             world = self.world(family, level, instance)
             return world.body, world.ticks_allowed
