@@ -151,7 +151,7 @@ def _take_plugins(keywords: dict[str, Any]) -> plugins.Plugins:
 def _named_roles(config: AnyPath | None, keywords: dict[str, Any]) -> Collection[str]:
     """A config file names plug-ins as keyword arguments do, unless it comes from a run folder."""
     path = Path(config) if config else None
-    is_of_a_run = path and (path.name == SETTINGS or (path.parent / database.NAME).exists())
+    is_of_a_run = path and (path.name == SETTINGS or database.is_run(path.parent))
     return keywords if is_of_a_run else PLUGIN_ROLES
 
 

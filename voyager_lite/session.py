@@ -67,7 +67,7 @@ def session(folder: Path, guest_name: str, **settings: Any) -> Iterator[Session]
 def _opened(folder: Path, guest: Guest, settings: dict[str, Any]) -> AbstractContextManager[Agent]:
     wanted = settle(None, **settings)
     roles = dict.fromkeys(("curriculum", "coder", "critic"), guest)
-    if (folder / database.NAME).exists():
+    if database.is_run(folder):
         given = {name: getattr(wanted, name) for name in settings}
         if "rules" not in given:  # the run has its own copy, and the file may be gone
             return reopened(folder, given, roles)

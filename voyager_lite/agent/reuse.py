@@ -11,7 +11,8 @@ from voyager_lite.parsing.names import words
 from voyager_lite.records import Goal, Program, Task
 from voyager_lite.roles import Knowledge, Situation
 from voyager_lite.settings import Settings
-from voyager_lite.skills_lib import Skill, find_entry
+from voyager_lite.skills_lib import Skill
+from voyager_lite.skills_lib.source import optional_parameters
 from voyager_lite.skills_lib.trace import deeds_in
 
 
@@ -50,11 +51,8 @@ def replay(goal: Goal, situation: Situation) -> Program | None:
 
 def _call(skill: Skill, count: int) -> str | None:
     """A skill's `count` is changed only if it stood for the count of its goal."""
-    entry, arguments = find_entry(skill.source), dict(skill.arguments)
-    parameters = (
-        zip(entry.args.args[::-1], entry.args.defaults[::-1], strict=False) if entry else ()
-    )
-    defaults = {parameter.arg: getattr(value, "value", None) for parameter, value in parameters}
+    parameters, arguments = optional_parameters(skill.source), dict(skill.arguments)
+    defaults = {name: getattr(default, "value", None) for name, default in parameters}
     if (defaults | arguments).get("count") == skill.goal.count:
         arguments["count"] = count
     elif count > skill.goal.count:

@@ -9,9 +9,9 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, BaseModel, Field, ValidationError
 
 from voyager_lite.errors import BadInput
-from voyager_lite.lab.spec import Keyed, Variant
+from voyager_lite.lab.spec import Variant
 from voyager_lite.parsing import names
-from voyager_lite.parsing.files import first_mistake, parse_toml, read_text, tidy_keys
+from voyager_lite.parsing.files import Keyed, first_mistake, parse_toml, read_text, tidy_keys
 from voyager_lite.world.challenges.catalogue import Challenge, read_challenge
 from voyager_lite.world.challenges.streams import MOST_CHALLENGES
 

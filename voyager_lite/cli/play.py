@@ -46,7 +46,7 @@ def play(
 
     folder, rooms = options.run_folder(run), None
     if challenge is not None:
-        if not (folder / database.NAME).exists():
+        if not database.is_run(folder):
             rules = rules or "survival"
         # A mistake is found here, before it could leave a run behind.
         book = load_rules(rules or "survival").book

@@ -19,7 +19,7 @@ from voyager_lite.records.policies import NoPractice, Practice
 from voyager_lite.roles import Situation
 from voyager_lite.sandbox import Sandbox
 from voyager_lite.settings import HUMAN
-from voyager_lite.skills_lib import find_entry
+from voyager_lite.skills_lib.source import optional_parameters
 from voyager_lite.store import Entry, Reply
 from voyager_lite.wiring.challenges import WorldChallenges
 from voyager_lite.wiring.prompts import prompts_for
@@ -122,12 +122,10 @@ class RunExamples:
 def as_reply(program: Program) -> str:
     """A program as a model would write it. A reply has no arguments, so they become defaults."""
     lines = [line.encode(errors="replace") for line in re.split(r"\r\n?|\n", program.source)]
-    if entry := find_entry(program.source):
-        # From last to first, so that one change does not move the place of the next.
-        parameters = zip(entry.args.args[::-1], entry.args.defaults[::-1], strict=False)
-        for parameter, old in parameters:
-            if parameter.arg in program.arguments and isinstance(old, ast.Constant):
-                line, new = lines[old.lineno - 1], repr(program.arguments[parameter.arg]).encode()
-                lines[old.lineno - 1] = line[: old.col_offset] + new + line[old.end_col_offset :]
+    # From last to first, so that one change does not move the place of the next.
+    for name, old in optional_parameters(program.source):
+        if name in program.arguments and isinstance(old, ast.Constant):
+            line, new = lines[old.lineno - 1], repr(program.arguments[name]).encode()
+            lines[old.lineno - 1] = line[: old.col_offset] + new + line[old.end_col_offset :]
     source = b"\n".join(lines).decode().strip("\n")
     return f"```python\n{source}\n```"

@@ -28,10 +28,9 @@ from voyager_lite.world.engine.layout import (
     Tables,
 )
 from voyager_lite.world.engine.mechanics.actions import allowed_deed
-from voyager_lite.world.engine.mechanics.containers import is_empty, stack_for
+from voyager_lite.world.engine.mechanics.containers import stack_for, takes_as_recipe
 from voyager_lite.world.engine.mechanics.layout import (
     AMOUNT,
-    CRAFT,
     ITEM,
     STACKS,
     is_fixed,
@@ -62,8 +61,7 @@ def _can_put(rules: Tables, world: State, bag: Array, mechanics: Mechanics, item
     part, tile = part_at(rules, world, at), mechanics.tiles[at]
     if not bag[COUNT, item] or is_locked(mechanics, at):
         return False
-    takes_recipe = part.machine == CRAFT and not is_fixed(mechanics, at) and is_empty(tile)
-    is_recipe = takes_recipe and rules.mechanics.crafts[item] != NONE
+    is_recipe = takes_as_recipe(rules, world, mechanics, at, item)
     return is_recipe or stack_for(rules, part, tile, item) != NONE
 
 

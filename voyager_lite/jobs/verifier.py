@@ -1,6 +1,5 @@
 """The verifier. Only it sets `passes`, which requires a met goal and a skill that replays."""
 
-import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
@@ -14,7 +13,7 @@ from voyager_lite.records import Feature, Goal
 from voyager_lite.roles import Situation
 from voyager_lite.skills_lib import Skill
 from voyager_lite.store import Entry, Ruling
-from voyager_lite.store.codec import compact
+from voyager_lite.store.codec import fingerprint
 
 
 @dataclass
@@ -101,7 +100,7 @@ class Verifier:
         """A hash of everything a replay depends on. While it is unchanged, no replay is needed."""
         sources = self.situation.knowledge.library.sources(skill.source)
         parts = (self.rules, skill.name, skill.version, skill.source, sorted(sources.items()))
-        return hashlib.sha256(compact(parts).encode()).hexdigest()[:16]
+        return fingerprint(parts)[:16]
 
     def _fresh_ruling(self, skill: Skill) -> Ruling | None:
         """The gate's ruling on a skill, if the gate admitted the skill during these iterations."""

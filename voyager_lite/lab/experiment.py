@@ -10,7 +10,6 @@ from voyager_lite.lab.plan import Cell, plan
 from voyager_lite.lab.results import Result, read_results
 from voyager_lite.lab.spec import Spec
 from voyager_lite.lab.sweep import Runner
-from voyager_lite.lab.trial import has_run
 from voyager_lite.store import database
 from voyager_lite.store.outputs import ResultsFolder
 
@@ -61,7 +60,7 @@ def experiment(
 
 
 def _is_started(cell: Cell, runs: Path) -> bool:
-    return any(has_run(runs / trial.name) for trial in cell.trials)
+    return any(database.is_run(runs / trial.name) for trial in cell.trials)
 
 
 def _refuse_to_empty(table: Path, runs: Path) -> None:

@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal, get_args
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from voyager_lite.errors import BadInput
-from voyager_lite.parsing.files import first_mistake, parse_toml, read_text, tidy_keys
+from voyager_lite.parsing.files import Keyed, first_mistake, parse_toml, read_text, tidy_keys
 from voyager_lite.settings import Dollars, OrPlugin, Settings, Tidied
 
 MAX_SPEC_CHARACTERS = 50_000
@@ -17,7 +17,6 @@ MAX_RUNS, MAX_ROWS = 100_000, 1000
 #: The built-in learner was tuned on the seeds below this one.
 FIRST_SEED = 100
 
-Keyed = BeforeValidator(tidy_keys)
 Table = Annotated[dict[str, Any], Keyed]
 Tables = Annotated[dict[str, Table], Keyed]
 Name = Annotated[str, Tidied]

@@ -13,7 +13,7 @@ from tqdm import tqdm
 
 from voyager_lite.errors import BadInput
 from voyager_lite.lab.pools import Pool, open_pool
-from voyager_lite.lab.trial import Trial, WorkerLost, has_run, record, state_of, status_of
+from voyager_lite.lab.trial import Trial, WorkerLost, record, state_of, status_of
 from voyager_lite.llm.models import notify
 from voyager_lite.store import Journal, database
 from voyager_lite.wiring.inputs import check_models
@@ -80,7 +80,7 @@ class Runner:
 
     def _older_run(self, trial: Trial) -> str:
         """For an unstarted trial, the latest run that other code made with the same settings."""
-        if has_run(self.runs / trial.name):
+        if database.is_run(self.runs / trial.name):
             return ""
         pattern = f"{trial.settings_hash}*/{trial.settings.seed}/{database.NAME}"
         found = sorted(

@@ -122,7 +122,7 @@ class Trial:
 
         Such a run counts as finished, because leaving it out would inflate the arm's results.
         """
-        if not has_run(folder):
+        if not database.is_run(folder):
             return False
         with Journal(folder) as journal:
             status, settings = journal.status(), journal.settings()
@@ -183,15 +183,11 @@ def record(folder: Path, state: State, cause: str = "") -> None:
     replace_files({folder / STATE: f"{state}\n{cause}"})
 
 
-def has_run(folder: Path) -> bool:
-    return (folder / database.NAME).exists()
-
-
 def state_of(folder: Path) -> tuple[State, str]:
     """How a trial last ended, and why."""
     text = (folder / STATE).read_text("utf-8") if (folder / STATE).exists() else ""
     state, _, cause = text.partition("\n")
-    started = has_run(folder)
+    started = database.is_run(folder)
     if state == "finished" and started:
         return "finished", ""
     if state == "failed":
@@ -201,7 +197,7 @@ def state_of(folder: Path) -> tuple[State, str]:
 
 def status_of(folder: Path) -> Status:
     """The run's status, or an empty status if the folder holds no run."""
-    if not has_run(folder):
+    if not database.is_run(folder):
         return Status()
     with Journal(folder) as journal:
         return journal.status()
@@ -231,7 +227,7 @@ def _is_answer(reply: Reply) -> bool:
 
 
 def _run(trial: Trial, folder: Path) -> None:
-    resumed = has_run(folder)
+    resumed = database.is_run(folder)
     if resumed:
         # The folder may have moved, as it does on a cluster, and its replay with it.
         values = anchored(trial.settings, folder).model_dump(include=_ONLY_STOP_A_RUN | {"replay"})

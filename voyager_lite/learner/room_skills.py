@@ -75,7 +75,7 @@ class RoomSkills:
     def _still_passes(self, repaired: Step) -> bool:
         """Whether a library skill, once repaired, passes the rooms that it passed before."""
         skill = self._knowledge.library.named.get(repaired.repairs)
-        if not skill or skill.pinned or skill.origin.source.startswith("library"):
+        if not skill or skill.pinned or skill.origin.is_import:
             return False  # where an imported skill has passed is not known
         rooms = [
             (self._situation.practice.rooms(challenge)[number], room.solutions)

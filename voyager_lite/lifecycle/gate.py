@@ -139,21 +139,17 @@ class Gate:
             failure = None if verdict.passed else Failure("goal_not_met", verdict.critique)
             # A stranger chooses the start as well as the code, and may put the goal in it.
             idle = Outcome(outcome.before, outcome.before)
-            can_be_checked = _is_import(skill) and skill.goal.verb != "other"
+            can_be_checked = skill.origin.is_import and skill.goal.verb != "other"
             if can_be_checked and self.critic.judge(Task(skill.goal), idle, there).passed:
                 failure = Failure("goal_not_met", "its goal is met before it starts")
         calls = {callee for caller, callee, _ in outcome.calls if caller == skill.name != callee}
         return Rehearsal(skill.name, seed, outcome.ticks, failure), calls
 
 
-def _is_import(skill: Skill) -> bool:
-    return skill.origin.source.startswith("library")
-
-
 def _start_layer(skill: Skill, layers: int) -> int:
     """Its own, or the next one if its goal is to reach its own, which would prove nothing."""
     is_there = skill.goal.verb == "reach" and layer_number(skill.goal.name) == skill.layer
-    if is_there and layers > 1 and (skill.unrehearsed or _is_import(skill)):
+    if is_there and layers > 1 and (skill.unrehearsed or skill.origin.is_import):
         return skill.layer - 1 if skill.layer else 1
     return skill.layer
 

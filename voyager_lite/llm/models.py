@@ -1,6 +1,5 @@
 """Asking a role's model. A stored reply from a journal is used if there is one."""
 
-import hashlib
 import json
 import random
 import sys
@@ -20,7 +19,7 @@ from voyager_lite.llm.prompts import Prompts
 from voyager_lite.llm.replies import without_thinking
 from voyager_lite.settings import HUMAN
 from voyager_lite.store import Journal, Reply
-from voyager_lite.store.codec import compact
+from voyager_lite.store.codec import fingerprint
 from voyager_lite.store.journal import InheritedReplies
 from voyager_lite.store.writer import Store
 
@@ -41,7 +40,7 @@ def notify(text: str) -> None:
 
 def key_of(question: tuple) -> str:
     """The key under which the journal stores the reply to a question."""
-    return hashlib.sha256(compact(question).encode()).hexdigest()
+    return fingerprint(question)
 
 
 @dataclass

@@ -7,10 +7,17 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from voyager_lite.errors import BadInput
-from voyager_lite.parsing.files import Listed, first_mistake, parse_toml, read_text, tidy_keys
+from voyager_lite.parsing.files import (
+    Keyed,
+    Listed,
+    first_mistake,
+    parse_toml,
+    read_text,
+    tidy_keys,
+)
 from voyager_lite.parsing.goals import parse_goal
 from voyager_lite.parsing.layout import Layout
 from voyager_lite.parsing.lists import Line, read_goals, unchecked_words
@@ -49,7 +56,7 @@ class _TomlBrief(BaseModel):
 
     title: str = ""
     goals: Annotated[list[str], Listed] = []
-    blueprints: dict[str, Annotated[_Blueprint, BeforeValidator(tidy_keys)]] = {}
+    blueprints: dict[str, Annotated[_Blueprint, Keyed]] = {}
 
 
 def brief_text(path: Path) -> str:

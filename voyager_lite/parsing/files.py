@@ -88,6 +88,10 @@ def tidy_keys(table: Any, *, tidy: Callable[[str], str] = names.tidy) -> Any:
     return {tidied: table[key] for tidied, key in typed.items()}
 
 
+#: A pydantic validator that applies `tidy_keys`.
+Keyed = BeforeValidator(tidy_keys)
+
+
 def first_mistake(
     error: ValidationError, fields: Collection[str] = (), top: Collection[str] = ()
 ) -> str:

@@ -415,6 +415,10 @@ class Origin:
     source: str
     iteration: int = 0
 
+    @property
+    def is_import(self) -> bool:
+        return self.source.startswith("library")
+
 
 @dataclass(frozen=True)
 class TaskRecord:

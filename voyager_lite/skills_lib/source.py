@@ -16,6 +16,14 @@ def find_entry(source: str) -> ast.FunctionDef | None:
         return None
 
 
+def optional_parameters(source: str) -> list[tuple[str, ast.expr]]:
+    """The name and default of each optional parameter of the entry function, from last to first."""
+    if (entry := find_entry(source)) is None:
+        return []
+    pairs = zip(entry.args.args[::-1], entry.args.defaults[::-1], strict=False)
+    return [(parameter.arg, default) for parameter, default in pairs]
+
+
 @lru_cache(maxsize=1024)
 def global_names(source: str) -> tuple[frozenset[str], frozenset[str]]:
     """The global names that the source reads, and those that its top level defines."""

@@ -24,8 +24,8 @@ def compact(data: object) -> str:
     return json.dumps(data, separators=(",", ":"))
 
 
-def fingerprint(text: str) -> str:
-    return hashlib.sha256(compact(text).encode()).hexdigest()
+def fingerprint(data: object) -> str:
+    return hashlib.sha256(compact(data).encode()).hexdigest()
 
 
 def as_data(record: object) -> Any:

@@ -19,7 +19,7 @@ from voyager_lite.store.saving import copied, memory_text, put, save
 def refuse_clutter(folder: Path, names: Iterable[str]) -> None:
     """Refuse a folder that has no journal but already holds a file with one of these names."""
     found = next((name for name in names if (folder / name).exists()), None)
-    if found and not (folder / database.NAME).exists():
+    if found and not database.is_run(folder):
         raise BadInput(f"{folder} holds {found} but no {database.NAME}. Choose another folder.")
 
 
@@ -47,7 +47,7 @@ def create(
         raise BadInput(f"cannot make the folder {folder}: {error.strerror}") from None
     draft = folder / f".{database.NAME}"
     with database.explained(folder), locked(folder):
-        if (folder / database.NAME).exists():
+        if database.is_run(folder):
             raise BadInput(f"another process has just started a run in {folder}")
         draft.unlink(missing_ok=True)
         with closing(sqlite3.connect(draft)) as db:

@@ -68,6 +68,10 @@ NEWER_TABLES = {
 }
 
 
+def is_run(folder: Path) -> bool:
+    return (folder / NAME).exists()
+
+
 class MismatchedLog(BadInput):
     """`run.db` and its write-ahead log were copied at different times, and do not match."""
 

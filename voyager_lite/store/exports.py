@@ -50,7 +50,7 @@ _File = TypeVar("_File", bound=BaseModel)
 
 def read_knowledge(folder: Path) -> Knowledge:
     """Read the knowledge in an export, or in a run's journal (ignoring edits to its files)."""
-    if (folder / database.NAME).exists():
+    if database.is_run(folder):
         with Journal(folder) as journal:
             return journal.knowledge()
     if not folder.is_dir():
@@ -68,7 +68,7 @@ def read_knowledge(folder: Path) -> Knowledge:
 
 def read_library(folder: Path) -> Knowledge:
     """Like `read_knowledge`, but refuse a run with skill edits that its journal does not have."""
-    if (folder / database.NAME).exists():
+    if database.is_run(folder):
         with Journal(folder) as journal:
             for edit in journal.edits():
                 if edit.name.startswith("skills/"):
@@ -119,7 +119,7 @@ def gather(sources: Iterable[str | PathLike[str]]) -> Knowledge:
 
 def export(knowledge: Knowledge, folder: Path, force: bool = False) -> None:
     """Write an export to a new or empty folder. With `force`, overwrite an existing export."""
-    if (folder / database.NAME).exists():
+    if database.is_run(folder):
         raise BadInput(f"{folder} is not empty: it holds a run. Choose another folder.")
     texts = {
         FACTS: _text(facts=knowledge.facts.entries, things=knowledge.facts.things),

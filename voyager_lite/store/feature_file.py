@@ -8,11 +8,11 @@ from dataclasses import fields, replace
 from graphlib import CycleError, TopologicalSorter
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StrictBool, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, StrictBool, ValidationError
 
 from voyager_lite.errors import BadInput
 from voyager_lite.parsing.briefs import MAX_GOALS
-from voyager_lite.parsing.files import Listed, about_line, first_mistake, tidy_keys
+from voyager_lite.parsing.files import Keyed, Listed, about_line, first_mistake, tidy_keys
 from voyager_lite.parsing.goals import VERBS
 from voyager_lite.parsing.names import nearest, suggestion, tidy
 from voyager_lite.parsing.vocabulary import Vocabulary
@@ -33,16 +33,13 @@ class Mistake(BadInput):
         self.line = line
 
 
-_Tidied = BeforeValidator(tidy_keys)
-
-
 class _Listed(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     id: str = Field(default="", max_length=200)
     description: str = Field(default="", max_length=1000)
     #: A goal record, or a goal in words. If it is empty, the description is parsed as the goal.
-    goal: Annotated[dict[str, Any] | str, _Tidied] = ""
+    goal: Annotated[dict[str, Any] | str, Keyed] = ""
     depends_on: Annotated[tuple[str, ...], Listed] = ()
     passes: StrictBool = False
 

@@ -103,11 +103,9 @@ class Documents:
 
     def _run(self, journal: Journal) -> dict[str, Any]:
         self._check_beside(journal)  # either run may have been replaced
-        pulse, status, stream = (
-            self._pulse(journal),
-            journal.status(),
-            stored_worlds.stream_of(journal),
-        )
+        pulse = self._pulse(journal)
+        status = journal.status()
+        stream = stored_worlds.stream_of(journal)
         gains = _first_passes(journal) if stream else Counter(journal.items().values())
         passes = enumerate(journal.passes(status.iterations), 1)
         kind = f"{self.playable} {bool(stream)} {bool(self._beside)}"

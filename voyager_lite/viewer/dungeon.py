@@ -92,10 +92,8 @@ def _trace(journal: Journal, entry: Entry) -> tuple[list[Running], dict[str, str
     # An imported skill joins the library in the iteration that first calls it.
     before, after = (journal.shelf("skills", Skill, when) for when in (iteration - 1, iteration))
     skills = Library(after | before).sources(program.source)
-    world, actions = (
-        stored_worlds.start_of(journal, entry),
-        stored_worlds.actions_of(journal, entry),
-    )
+    world = stored_worlds.start_of(journal, entry)
+    actions = stored_worlds.actions_of(journal, entry)
     start = len(world.actions)
     with Sandbox(RERUN_LIMITS) as sandbox:
         points, failure = run_traced(program, world, len(actions), sandbox, skills)

@@ -128,10 +128,8 @@ class Hosted:
                 f"the {self._role}'s state needs text keys and JSON values: {error}"
             ) from None
         # A dict's order is part of the state, so store every key again if the order has changed.
-        stored_state, old = (
-            self._models.store.knowledge.state,
-            [self._prefix + k for k in self._stored()],
-        )
+        stored_state = self._models.store.knowledge.state
+        old = [self._prefix + k for k in self._stored()]
         kept = [key for key in old if key in new]
         is_in_order = kept == list(new)[: len(kept)]
         for key in old:

@@ -45,7 +45,7 @@ def opened(folder: Path, wanted: Settings, own: Plugins) -> AbstractContextManag
     wanted, files = setup.prepare(wanted, vocabulary)
     wanted = with_time_for_structures(wanted, rules)
     files |= input_copies(wanted, vocabulary) | stream_copy(wanted, rules)
-    if (folder / database.NAME).exists():
+    if database.is_run(folder):
         _refuse_other_start(folder, wanted, rules, files)
     else:
         _start(folder, wanted, rules, own, files)

@@ -92,10 +92,8 @@ class Scenes:
     def _moments(self, entry: Entry, caption: Caption) -> Iterator[tuple[Image.Image, Caption]]:
         """Pictures of an attempt. In a room, the caption shows the function that is running."""
         journal = self._journal
-        world, actions = (
-            stored_worlds.start_of(journal, entry),
-            stored_worlds.actions_of(journal, entry),
-        )
+        world = stored_worlds.start_of(journal, entry)
+        actions = stored_worlds.actions_of(journal, entry)
         has_rooms = self._rules.book.mechanics is not None
         frames = Camera(stored_worlds.start_of(journal, entry)).record(actions) if has_rooms else []
         route = route_of(journal, entry, frames)

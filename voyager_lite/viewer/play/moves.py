@@ -5,14 +5,12 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
-
 from voyager_lite.errors import ActionFailed, AttemptOver, BadInput
 from voyager_lite.records import Event, Observation, Outcome
 from voyager_lite.world import World
 from voyager_lite.world.bot.basic import BasicBot
 from voyager_lite.world.bot.bot import Bot
-from voyager_lite.world.engine.layout import APPLY, COUNT, DROP, FIRST_MOVE, NOOP, PUT, WAYS, WORK
+from voyager_lite.world.engine.layout import APPLY, DROP, FIRST_MOVE, NOOP, PUT, WAYS, WORK
 
 _CLIMBS = {"dig_down": 1, "climb_up": -1}
 _IN_MENU = (WORK, APPLY, PUT, DROP)
@@ -114,7 +112,7 @@ def menu(world: World, outcomes: Sequence[Outcome]) -> Iterator[dict[str, Any]]:
             if ready or not (world.rooms and verb in ("craft", "smelt")):
                 yield {"verb": verb, "item": item, "ready": ready}
     if isinstance(world.bot, BasicBot):
-        verbs = {"put": _faces_container(world), "drop": _is_full(world)}
+        verbs = {"put": _faces_container(world), "drop": world.bot.observe().free_slots == 0}
         for verb in filter(verbs.get, verbs):
             yield from ({"verb": verb, "item": it, "ready": True} for it in world.bot.inventory())
 
@@ -122,14 +120,6 @@ def menu(world: World, outcomes: Sequence[Outcome]) -> Iterator[dict[str, Any]]:
 def _faces_container(world: World) -> bool:
     block = world.rules.book.blocks.get(world.bot.look().name)
     return bool(block and block.stacks)
-
-
-def _is_full(world: World) -> bool:
-    """Whether every slot of the inventory is taken."""
-    rules, tables = world.rules, world.rules.tables[0]
-    items = slice(len(rules.book.meters), len(rules.book.meters) + len(rules.items))
-    stacks = np.ceil(world.body.bag[COUNT, items] / tables["slots"]["stack"][items])
-    return bool(stacks.sum() >= tables["n_stacks"])
 
 
 def _can(world: World, index: int) -> bool:

@@ -34,6 +34,7 @@ from voyager_lite.world.engine.mechanics.layout import (
     FIXED,
     INPUT_PORT,
     ITEM,
+    LABEL_MASK,
     LEVEL,
     LIGHT,
     MARK,
@@ -58,7 +59,6 @@ LAYERS = ("block", "fixed", "figure", "light", "badge", "label")
 STRENGTHS, SHADES = 3, 4
 N_LAYERS, N_WAYS = len(LAYERS), 4
 _WEST, _EAST = WAYS.index("west"), WAYS.index("east")
-_PORT_AND_NUMBER = INPUT_PORT | OUTPUT_PORT | NUMBER_MASK
 # Out of 256.
 _CAVE_GLOOM, _NIGHT_GLOOM = 120, 200
 _FULL_DAY = 0.75
@@ -185,7 +185,7 @@ def _label(rules: Tables, world: State, mechanics: Mechanics, styles: Row, at: i
         return 0
     # A patch of marked tiles shows its number only in its corner, so as not to hide what is on it.
     west, north = mechanics.tiles[at - 1, MARK], mechanics.tiles[at - WINDOW, MARK]
-    continues = number in (west & _PORT_AND_NUMBER, north & _PORT_AND_NUMBER)
+    continues = number in (west & LABEL_MASK, north & LABEL_MASK)
     is_bare = continues and not part_at(rules, world, at).stacks
     return (styles.corners if is_bare else styles.marks) + number
 

@@ -20,7 +20,6 @@ from voyager_lite.world.engine.mechanics import layout
 from voyager_lite.world.engine.tables import Rules
 from voyager_lite.world.rules.schema import Look
 
-_EVERY_SIDE = layout.SENDS_AHEAD | layout.SENDS_ASIDE | layout.SENDS_BEHIND
 _MARK_COLOURS = ("#ffd23f", "#4fe0d0", "#ff7ad9", "#9be84f", "#b79bff")
 _INPUT, _OUTPUT, _INK = "#5ab4ff", "#ff9d3c", "#1b1820"
 _LAMPLIGHT, _NIGHT, _PALE = "#ffcf70", "#080c34", "#b8aab0"
@@ -122,14 +121,15 @@ def _sides(rules: Rules) -> Array:
     """By block and signal: the sides on which it sends or takes that signal, in any state."""
     table = rules.tables[0]["mechanics"]
     parts = table["parts"][: len(rules.blocks)]
-    sides = parts["sends"] & _EVERY_SIDE
-    sides[parts["sends"] & (layout.CARRIES | layout.CROSSES) != 0] = _EVERY_SIDE
+    sides = parts["sends"] & layout.EVERY_SIDE
+    sides[parts["sends"] & (layout.CARRIES | layout.CROSSES) != 0] = layout.EVERY_SIDE
     sides[:, layout.LIGHT_SIGNAL] = 0
     states = [(block, other) for block, other in enumerate(parts["toggles"]) if other]
     for block, (first, size) in enumerate(parts["reactions"].tolist()):
         for reaction in table["reactions"][rules.tables[0]["members"][first : first + size]]:
             for signal in {reaction["given"], reaction["without"]} - {NONE, layout.LIGHT_SIGNAL}:
-                sides[block, signal] |= layout.SENDS_BEHIND if reaction["behind"] else _EVERY_SIDE
+                read = layout.SENDS_BEHIND if reaction["behind"] else layout.EVERY_SIDE
+                sides[block, signal] |= read
             if reaction["becomes"]:
                 states.append((block, reaction["becomes"]))
     own = sides.copy()

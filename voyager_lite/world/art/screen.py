@@ -18,12 +18,10 @@ from voyager_lite.world.engine.simd import LANES
 from voyager_lite.world.engine.tables import Rules
 from voyager_lite.world.world import World
 
-_SMALLEST_SIDE, _SMALL_SIDE, _LARGE_SIDE, _LARGEST_SIDE = (
-    math.ceil(LANES / 3),
-    7,
-    3 * SIDE,
-    8 * SIDE,
-)
+_SMALLEST_SIDE = math.ceil(LANES / 3)
+_SMALL_SIDE = 7
+_LARGE_SIDE = 3 * SIDE
+_LARGEST_SIDE = 8 * SIDE
 _PANEL = np.array([34, 36, 48])
 #: The share of red, green and blue that full dark takes.
 _NIGHT = np.array([0.92, 0.86, 0.62])

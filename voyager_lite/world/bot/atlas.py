@@ -109,10 +109,8 @@ def draw_chart(rules: Tables, world: State, controller: Controller, atlas: Array
     for index in range(world.n_creatures):
         creature = world.creatures[index]
         if in_view(rules, world, shadows, creature):
-            x, y = (
-                world.left + creature.x - controller.left,
-                world.top + creature.y - controller.top,
-            )
+            x = world.left + creature.x - controller.left
+            y = world.top + creature.y - controller.top
             controller.chart[y * CHART + x] |= creature.kind << BLOCK_BITS
             found |= controller.wanted[BLOCKS + creature.kind]
     return found

@@ -67,10 +67,8 @@ def _sighting(body: Body, thing: int, count: int, x: int, y: int, layer: int) ->
     if thing >= THINGS:
         name, kind = body.rules.biomes[thing - THINGS], "biome"
     else:
-        name, kind = (
-            body.rules.thing_names.get(thing, ""),
-            "block" if thing < BLOCKS else "creature",
-        )
+        name = body.rules.thing_names.get(thing, "")
+        kind = "block" if thing < BLOCKS else "creature"
     fields = {"name": name, "kind": kind, "count": count, "x": x, "y": y, "layer": layer}
     return quick_record(Sighting, fields)
 

@@ -18,7 +18,10 @@ from voyager_lite.world.engine.layout import (
     State,
     Tables,
 )
-from voyager_lite.world.engine.mechanics.layout import INPUT_PORT, MARK, NUMBER_MASK, OUTPUT_PORT
+from voyager_lite.world.engine.mechanics.layout import (
+    LABEL_MASK,
+    MARK,
+)
 from voyager_lite.world.engine.mechanics.sight import sees
 
 #: A target is a block's or a creature's id, the exit, or the exit plus a mark's number.
@@ -41,7 +44,7 @@ def _is_target(world: State, mechanics: Mechanics, at: int, target: int) -> bool
         return world.cells[at] & BLOCK_MASK == target
     if target < EXIT:
         return occupant(world.cells[at]) == target - BLOCKS
-    return mechanics.tiles[at, MARK] & (NUMBER_MASK | INPUT_PORT | OUTPUT_PORT) == target - EXIT
+    return mechanics.tiles[at, MARK] & LABEL_MASK == target - EXIT
 
 
 @helper

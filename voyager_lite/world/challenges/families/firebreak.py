@@ -14,7 +14,7 @@ import math
 from voyager_lite.world.bot.basic import BasicBot
 from voyager_lite.world.challenges.draft import Draft, Place, area
 from voyager_lite.world.challenges.families.common.grid import distances, places_of, way_back
-from voyager_lite.world.challenges.families.common.rooms import walkway
+from voyager_lite.world.challenges.families.common.rooms import count_marked, walkway
 from voyager_lite.world.challenges.families.common.walking import (
     is_beside_mark,
     leave_when_open,
@@ -42,8 +42,7 @@ def draw(room: Draft, level: int) -> None:
         _draw_wood(room)
     else:
         draw_trails(room, level + 2)
-    hay = sum("mark" in tile for tile in room.tiles.values())
-    room.require("blocks", "hay_block", mark=1, at_least=hay)
+    room.require("blocks", "hay_block", mark=1, at_least=count_marked(room, 1))
     room.require("blocks", "fire", at_most=0)
     room.ticks = 2 * room.delay("burn_out") + (10, 16, 24, 30, 30)[level - 1] * room.delay("ignite")
 
@@ -143,10 +142,8 @@ def outrun_fires(bot: BasicBot) -> None:
     steps = distances(places_of(known, "fire"), {*logs, *hay})
     paths = [way_back(bale, steps)[::-1] for bale in hay]
     loose = {tree for tree in logs if not known[tree].fixed}
-    ground, start = (
-        set(places_of(known, "flagstone")),
-        (bot.position(), (bot.look().x, bot.look().y)),
-    )
+    ground = set(places_of(known, "flagstone"))
+    start = (bot.position(), (bot.look().x, bot.look().y))
     for pace in range(4, 16):
         threats = [threat_of(path, loose, pace) for path in paths]
         if cuts := plan_cuts(start, ground, threats, pace, with_flint):

@@ -183,18 +183,23 @@ def produce(rules: Tables, part: Row, tile: Array) -> None:
 
 
 @helper
+def takes_as_recipe(rules: Tables, world: State, mechanics: Mechanics, at: int, item: int) -> bool:
+    is_crafter = part_at(rules, world, at).machine == CRAFT
+    can_be_set = is_crafter and not is_fixed(mechanics, at) and is_empty(mechanics.tiles[at])
+    return can_be_set and rules.mechanics.crafts[item] != NONE
+
+
+@helper
 def put_by_hand(
     rules: Tables, world: State, bag: Array, mechanics: Mechanics, at: int, item: int
 ) -> bool:
     """Put in one held item. A crafter takes any product that it is no input of as its recipe."""
-    part, tile = part_at(rules, world, at), mechanics.tiles[at]
     if not bag[COUNT, item]:
         return False
     if not insert(rules, world, mechanics, at, item):
-        can_be_set = part.machine == CRAFT and not is_fixed(mechanics, at) and is_empty(tile)
-        if not can_be_set or rules.mechanics.crafts[item] == NONE:
+        if not takes_as_recipe(rules, world, mechanics, at, item):
             return False
-        tile[ITEM + OUTPUT_STACK] = item
+        mechanics.tiles[at, ITEM + OUTPUT_STACK] = item
         wake(world, at)
         return True
     # The wear of a tool stays with the player, or storing it would mend it.

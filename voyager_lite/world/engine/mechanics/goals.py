@@ -18,6 +18,7 @@ from voyager_lite.world.engine.mechanics.layout import (
     AMOUNT,
     INPUT_PORT,
     ITEM,
+    LABEL_MASK,
     LIGHT,
     MARK,
     N_BLOCKS,
@@ -44,7 +45,7 @@ def _is_named(condition: Row, thing: int) -> bool:
 
 @helper
 def _covers(mechanics: Mechanics, condition: Row, at: int) -> bool:
-    return condition.mark in (0, mechanics.tiles[at, MARK] & (NUMBER_MASK | _PORTS))
+    return condition.mark in (0, mechanics.tiles[at, MARK] & LABEL_MASK)
 
 
 @helper

@@ -14,11 +14,14 @@ FUEL_STACK, OUTPUT_STACK = 2, 3
 
 # MARK holds a number (of a mark, an input or an output), and flags above it.
 NUMBER_MASK, INPUT_PORT, OUTPUT_PORT, FIXED, LOCKED = 15, 16, 32, 64, 128
+#: The part of MARK that a goal or a program can refer to.
+LABEL_MASK = NUMBER_MASK | INPUT_PORT | OUTPUT_PORT
 
 #: Light is always the first signal.
 LIGHT_SIGNAL = 0
 # The bits of `part.sends`: the sides that a source sends to, and what other blocks do.
 SENDS_AHEAD, SENDS_ASIDE, SENDS_BEHIND, CARRIES, CROSSES = 1, 2, 4, 8, 16
+EVERY_SIDE = SENDS_AHEAD | SENDS_ASIDE | SENDS_BEHIND
 
 REACTIONS = ("change", "transfer", "smelt", "craft", "spawn")
 CHANGE, TRANSFER, SMELT, CRAFT, SPAWN = range(len(REACTIONS))

@@ -13,7 +13,6 @@ from voyager_lite.world.rules.schema import Rulebook
 
 #: The kinds of action that there is one of for each item, by the start of their names.
 ITEM_ACTIONS = {"apply": engine.APPLY, "put": engine.PUT, "drop": engine.DROP}
-_EVERY_SIDE = layout.SENDS_AHEAD | layout.SENDS_ASIDE | layout.SENDS_BEHIND
 
 
 def mechanics_actions(book: Rulebook, slots: Mapping[str, int]) -> dict[str, tuple[int, int, int]]:
@@ -50,11 +49,9 @@ class MechanicsCompiler:
         group: Callable[[Iterable[int]], tuple[int, int]],
     ) -> None:
         self.book, self.mechanics, self.things, self.group = book, mechanics, things, group
-        self.tables, self.table, self.parts = (
-            tables,
-            tables["mechanics"],
-            tables["mechanics"]["parts"],
-        )
+        self.tables = tables
+        self.table = tables["mechanics"]
+        self.parts = tables["mechanics"]["parts"]
         names = dict.fromkeys([mechanics.light, *book.signals])
         self.signals = {name: number for number, name in enumerate(names)}
 
@@ -102,7 +99,7 @@ class MechanicsCompiler:
             number = self.signals[name]
             self.table["strengths"][number] = signal.range + 1
             for refs, bits in (
-                (signal.sources, _EVERY_SIDE),
+                (signal.sources, layout.EVERY_SIDE),
                 (signal.sent_ahead, layout.SENDS_AHEAD),
                 (signal.sent_except_behind, layout.SENDS_AHEAD | layout.SENDS_ASIDE),
             ):

@@ -87,11 +87,9 @@ def add_delivery(
     site, facing = pusher
     choices = [(way, other) for way in onward(facing) for other in onward(facing) if way != other]
     for way, other in rng.sample(choices, len(choices)):
-        waiting, carrier, torch = (
-            shifted(site, way, -1),
-            shifted(site, way, -2),
-            shifted(site, other, -1),
-        )
+        waiting = shifted(site, way, -1)
+        carrier = shifted(site, way, -2)
+        torch = shifted(site, other, -1)
         tiles, powered = {waiting, carrier, torch}, powered_by((torch, other))
         if tiles <= free and live.isdisjoint(tiles) and pistons.isdisjoint(powered[1:]):
             parts[waiting], parts[carrier] = ("piston", facing), ("piston", way)
