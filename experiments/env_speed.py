@@ -2,7 +2,7 @@
 
     python experiments/env_speed.py > experiments/results/env_speed.md
 
-It takes about two minutes, and a few more with `craftax` and `envpool` (which needs Python 3.12).
+It takes a few minutes, and more with `craftax` and `envpool` (which needs Python 3.12).
 The contenders take turns, so that all meet the same load on the machine.
 """
 

@@ -232,9 +232,10 @@ def test_a_video_is_recorded(tmp_path):
 
 @pytest.mark.parametrize("name", [OVERWORLD, CRAFTER])
 def test_a_world_takes_under_16_kb_when_reset(name):
-    envs = gym.make_vec(name, 256)
+    """This includes its share of the scratch space, of which each thread has one."""
+    envs = gym.make_vec(name, 1024)
     envs.reset(seed=0)
-    assert sum(part.nbytes for part in envs._batch.parts() if part is not None) < 256 * 16_000
+    assert sum(part.nbytes for part in envs._batch.parts() if part is not None) < 1024 * 16_000
 
 
 @pytest.mark.parametrize(("limit", "cut"), [(None, True), (-1, False)])

@@ -4,6 +4,7 @@ import os
 import signal
 import subprocess
 import sys
+from contextlib import nullcontext
 from unittest.mock import Mock
 
 import psutil
@@ -63,7 +64,7 @@ def test_new_limits_apply_to_the_next_run_in_the_same_worker(sandbox, run, monke
 )
 def test_the_host_obeys_no_invalid_line(bot, line):
     sandbox = Sandbox()
-    sandbox._worker = worker = Mock(memory_mb=sandbox.limits.memory_mb)
+    sandbox._worker = worker = Mock(memory_mb=sandbox.limits.memory_mb, on_my_core=nullcontext)
     worker.ask.side_effect, worker.remaining_output.return_value = [line], b""
     assert sandbox.run(Program("def f(bot): pass"), bot).failure.kind == "crashed"
     assert (bot.mined, worker.kill.called) == ([], True)
