@@ -319,9 +319,9 @@ class Settings(BaseModel):
         for name in ours:
             if name not in free and ours[name] != theirs[name]:
                 raise BadInput(
-                    f"the run was started with {name} = {ours[name]!r}, not {theirs[name]!r}; "
-                    "only budgets, timeouts and the endpoint can change, and `resume` can "
-                    "change request parameters or --unset temperature"
+                    f"the run was started with {name} = {ours[name]!r}, not {theirs[name]!r}. "
+                    "Start a new run in another folder. In this one, only budgets, timeouts and "
+                    "the endpoint can change, and with `resume`, a model's request parameters"
                 )
         return wanted
 

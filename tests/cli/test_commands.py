@@ -94,6 +94,11 @@ def test_bad_input_exits_2_with_its_cause_and_leaves_nothing(cli, tmp_path, comm
     assert not list(tmp_path.iterdir())
 
 
+def test_the_folder_above_a_run_is_refused_with_the_way_to_the_run(cli, play):
+    play()
+    assert "Did you mean run?" in cli("status", ".")[2]
+
+
 def test_skills_are_listed_shown_searched_and_exported(cli, play):
     play()
     assert cli("skills", "export", "run", "out")[0] == 0

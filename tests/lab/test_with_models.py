@@ -154,7 +154,7 @@ def test_tuning_leaves_the_users_own_prompts_and_folders_alone(lab, model):
         path.parent.mkdir(parents=True)
         path.write_text("You write.")
     lab.write("[arms.a]", "seeds = 1", f"{model}iterations = 1")
-    with pytest.raises(vl.BadInput, match=r"coder\.system\.jinja was not written by this command"):
+    with pytest.raises(vl.BadInput, match=r"coder\.system\.jinja is there already, and may hold"):
         tuner(lab)
     assert [path.read_text() for path in mine] == ["You write."] * 2
 

@@ -254,6 +254,7 @@ class Invents:
     [
         ({"memory": "diary"}, "FILE.py:Name"),
         ({"memory": "gone.py:Diary"}, "cannot make the memory gone.py:Diary"),
+        ({"memory": f"{__name__}:Dairy"}, "has no memory called Dairy. Did you mean Diary"),
         ({"memory": Recalls()}, "Recalls is no memory: it has no observe or recall"),
         ({"memory": Diary, "arguments": {"memory": {"size": 1}}}, "cannot make the memory Diary"),
         ({"memory": Diary(), "arguments": {"memory": {"size": 1}}}, "must be a class"),

@@ -72,13 +72,13 @@ def _field(value: object) -> object:
 
 def markdown(spec: Spec, results: Sequence[Result], figures: Iterable[str] = ()) -> str:
     last = spec.first_seed + spec.seeds - 1
-    seeds = f"Seeds {spec.first_seed} to {last}." if spec.seeds > 1 else f"Seed {last} alone."
+    how = f"Seeds {spec.first_seed} to {last}. {_HOW}"
     rows = ([r.label, _count(r), *(_cell(r, name) for name in spec.measures)] for r in results)
     gaps, unfinished = list(_gap_rows(spec, results)), list(_unfinished_rows(results))
     parts = [
         f"# {_text(spec.title)}",
         _text(spec.question),
-        f"{seeds} {_HOW}",
+        how if spec.seeds > 1 else f"Seed {last} alone, so no figure has an interval.",
         _other_code(results),
         table(["Arm", "Runs", *spec.measures], rows),
         "\n".join(f"- {_text(name)}: {_text(note)}" for name, note in _notes(results)),

@@ -78,7 +78,9 @@ class MismatchedLog(BadInput):
 
 def require(folder: Path) -> None:
     if not (folder / NAME).is_file():
-        raise BadInput(f"{folder} is not a run folder: it has no {NAME}")
+        inside = min(folder.glob(f"*/{NAME}"), default=None)
+        hint = f". Did you mean {inside.parent}?" if inside else ""
+        raise BadInput(f"{folder} is not a run folder: it has no {NAME}{hint}")
 
 
 def connect(folder: Path) -> sqlite3.Connection:

@@ -71,7 +71,7 @@ def check_file(path: Path, is_ours: Callable[[bytes], bool], force: bool = False
             raise BadInput(f"cannot write {path}: it is there already, and is not a file")
         if not (force or is_ours(path.read_bytes())):
             raise BadInput(
-                f"{path} was not written by this command, or has been edited since. "
+                f"{path} is there already, and may hold work of your own. "
                 "Move it, write somewhere else, or give --force to replace it."
             )
 

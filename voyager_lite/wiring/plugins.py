@@ -1,5 +1,6 @@
 """Plug-ins: loading them, and handing each its state and its model. See docs/plugins.md."""
 
+import difflib
 import importlib.util
 import inspect
 import json
@@ -54,9 +55,13 @@ def find(role: str, reference: str, folder: Path = Path()) -> tuple[Any, ModuleT
         module = (
             _module_in(folder / home) if home.endswith(".py") else importlib.import_module(home)
         )
-        return getattr(module, name), module
     except Exception as error:  # a user's module can raise anything
         raise BadInput(f"cannot make the {role} {reference}: {error}") from None
+    if not hasattr(module, name):
+        close = difflib.get_close_matches(name, dir(module), n=1)
+        hint = f" Did you mean {close[0]}?" if close else ""
+        raise BadInput(f"{home} has no {role} called {name}.{hint}")
+    return getattr(module, name), module
 
 
 def _module_in(path: Path) -> ModuleType:

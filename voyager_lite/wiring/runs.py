@@ -172,8 +172,9 @@ def _refuse_other_start(
         for name, text in files.items():
             if journal.file(name) != text:
                 raise BadInput(
-                    f"the file given for {name} has changed since the run copied it. Use `resume` "
-                    "to go on as before; a job's goals are changed in its feature-list.json"
+                    f"the {name.partition('.')[0]} file has changed since the run copied it. "
+                    "Use `resume` to go on as before; a job's goals are changed in its "
+                    "feature-list.json"
                 )
 
 
