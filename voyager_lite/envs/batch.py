@@ -18,7 +18,7 @@ class Batch:
     """Each world has a small table for its archive of changed chunks.
 
     An archive that outgrows its table moves to the annex, one array that all rows share, until the
-    row's next reset.
+    row's next reset. On a bounded map it stays there, since most episodes need as much room again.
     """
 
     def __init__(self, rules: Rules, size: int, threads: int, label: str) -> None:

@@ -241,7 +241,7 @@ def advance(
             prefetch(states, row + _AHEAD, 0, _USUAL_CREATURES)
             prefetch(bags, row + _AHEAD, 0, bags.strides[1])
             _prefetch_mechanics(all_mechanics, row + _AHEAD)
-            if action == RESTART:
+            if action == RESTART and not rules.size:
                 row_info.size = 0
             archive = (
                 annex[row_info.start : row_info.start + row_info.size]

@@ -168,7 +168,7 @@ TABLES = record(
     n_meters="i4", n_items="i4", n_actions="i4", n_blocks="i4", n_layers="i4",
     n_strokes="i4", n_spawnings="i4",
     rest_meter="i4", sleeping="i4", health_reward="f8", most_reward="f4", weapons=GROUP,
-    has_mechanics="?", n_stacks="i4", pages_per_tick="i4",
+    has_biomes="?", has_mechanics="?", n_stacks="i4", pages_per_tick="i4",
     meters=(METER, MOST_METERS), layers=(LAYER, MOST_LAYERS), species=(SPECIES, KINDS),
     spawnings=(SPAWNING, KINDS), fields=(FIELD, MOST_FIELDS), strokes=(STROKE, MOST_STROKES),
     # By cell, so that one look-up also tells that nobody stands there.

@@ -133,6 +133,7 @@ class _Compiler:
             view_x=world.view[0] // 2,
             view_y=world.view[1] // 2,
             size=world.size,
+            has_biomes=bool(book.biome_names()),
             reach=world.reach,
             day=world.day,
             sleep_speed=book.sleep.speed,

@@ -48,13 +48,17 @@ def fetch(
 
     Returns its page, or NONE.
     """
-    key = chunk_key(x, y, layer)
-    prefetch_page(archive, key)
-    paint(rules, canvas, world.seed, x - x % CHUNK, y - y % CHUNK, layer)
+    key, left, top = chunk_key(x, y, layer), x - x % CHUNK, y - y % CHUNK
+    # A page holds no biomes, so if there are any, even an archived chunk must be painted.
+    if rules.has_biomes:
+        prefetch_page(archive, key)
+        paint(rules, canvas, world.seed, left, top, layer)
     page = find_page(archive, key) if world.n_pages else NONE
     if page != NONE:
         for i in range(CHUNK_AREA):
             canvas.cells[i] = archive[page].cells[i]
+    elif not rules.has_biomes:
+        paint(rules, canvas, world.seed, left, top, layer)
     return page
 
 
