@@ -48,17 +48,13 @@ def fetch(
 
     Returns its page, or NONE.
     """
-    key, left, top = chunk_key(x, y, layer), x - x % CHUNK, y - y % CHUNK
+    page = find_page(archive, chunk_key(x, y, layer)) if world.n_pages else NONE
     # A page holds no biomes, so if there are any, even an archived chunk must be painted.
-    if rules.has_biomes:
-        prefetch_page(archive, key)
-        paint(rules, canvas, world.seed, left, top, layer)
-    page = find_page(archive, key) if world.n_pages else NONE
+    if page == NONE or rules.has_biomes:
+        paint(rules, canvas, world.seed, x - x % CHUNK, y - y % CHUNK, layer)
     if page != NONE:
         for i in range(CHUNK_AREA):
             canvas.cells[i] = archive[page].cells[i]
-    elif not rules.has_biomes:
-        paint(rules, canvas, world.seed, left, top, layer)
     return page
 
 
@@ -153,6 +149,11 @@ def _centre_on(
     across, down = (left - world.left) // CHUNK, (top - world.top) // CHUNK
     if layer != world.layer:
         across = SPAN
+    # The pages of the chunks that come in are seldom in the processor's cache.
+    for chunk in range(SPAN * SPAN):
+        column, row = chunk % SPAN, chunk // SPAN
+        if not _in_window(column + across, row + down):
+            prefetch_page(archive, chunk_key(left + column * CHUNK, top + row * CHUNK, layer))
     if mechanics is not None:
         store_tiles(world, archive, mechanics)
     for chunk in range(SPAN * SPAN if world.layer != NONE else 0):
